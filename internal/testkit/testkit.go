@@ -1,0 +1,81 @@
+// Package testkit holds what the tests of several packages share.
+package testkit
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Missing skips a test that lacks something. In CI it fails instead.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("%s is missing: ./scripts/test installs it", what)
+	}
+	t.Skipf("%s is missing: ./scripts/test installs it", what)
+}
+
+// Tool returns the path of a program that the test needs.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name)
+	}
+	return path
+}
+
+// Run runs a tool that must succeed, and returns its standard output.
+func Run(t testing.TB, name string, args ...string) []byte {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.Command(Tool(t, name), args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	require.NoError(t, err, "%s %v\n%s", name, args, &stderr)
+	return out
+}
+
+// Sweep returns sample, or full where EMTERP_SWEEP is set.
+func Sweep(sample, full int) int {
+	if os.Getenv("EMTERP_SWEEP") != "" {
+		return full
+	}
+	return sample
+}
+
+// Path returns the absolute path of a file named from the repository's root.
+func Path(elements ...string) string {
+	_, self, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(self), "..", ".."}, elements...)...)
+}
+
+// File writes a file into a new temporary folder and returns its path.
+func File(t testing.TB, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+	return path
+}
+
+// Wat assembles a module from the text format, with its names.
+func Wat(t testing.TB, text string) []byte {
+	t.Helper()
+	return Run(t, "wat2wasm", "--debug-names", "--output=-", File(t, "module.wat", text))
+}
+
+// Module assembles and validates a module.
+func Module(t testing.TB, text string) *wasm.Module {
+	t.Helper()
+	m, err := wasm.Parse(Wat(t, text))
+	require.NoError(t, err)
+	return m
+}

@@ -1,0 +1,276 @@
+// Package wasm reads, validates and writes WebAssembly 2.0 binary modules.
+package wasm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+//go:generate go run ./gen
+
+// PageSize is the unit in which memory grows.
+const PageSize = 1 << 16
+
+// ValType is a value type, by its binary encoding.
+type ValType byte
+
+// The value types. Unknown is the type of operands in unreachable code.
+const (
+	Unknown   ValType = 0
+	I32       ValType = 0x7f
+	I64       ValType = 0x7e
+	F32       ValType = 0x7d
+	F64       ValType = 0x7c
+	V128      ValType = 0x7b
+	FuncRef   ValType = 0x70
+	ExternRef ValType = 0x6f
+)
+
+var typeNames = map[ValType]string{
+	Unknown: "any", I32: "i32", I64: "i64", F32: "f32", F64: "f64", V128: "v128", FuncRef: "funcref", ExternRef: "externref",
+}
+
+func (t ValType) String() string { return typeNames[t] }
+
+// IsRef reports whether t is a reference type.
+func (t ValType) IsRef() bool { return t == FuncRef || t == ExternRef }
+
+// Slots is the number of 64-bit words that a value of type t takes.
+func (t ValType) Slots() int {
+	if t == V128 {
+		return 2
+	}
+	return 1
+}
+
+// Slots is the number of 64-bit words that values of these types take.
+func Slots(types []ValType) int {
+	n := 0
+	for _, t := range types {
+		n += t.Slots()
+	}
+	return n
+}
+
+// FuncType is a function's or a block's signature.
+type FuncType struct{ Params, Results []ValType }
+
+// Equal reports whether two signatures are the same.
+func (t FuncType) Equal(u FuncType) bool {
+	return slices.Equal(t.Params, u.Params) && slices.Equal(t.Results, u.Results)
+}
+
+func (t FuncType) String() string { return typeList(t.Params) + " -> " + typeList(t.Results) }
+
+func typeList(types []ValType) string {
+	names := make([]string, len(types))
+	for i, t := range types {
+		names[i] = t.String()
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}
+
+// Module is a decoded module. Funcs, Tables, Memories and Globals are whole index spaces: imported
+// entries come first. Byte slices alias the decoded input.
+type Module struct {
+	Types    []FuncType
+	Funcs    []Func
+	Tables   []Table
+	Memories []Memory
+	Globals  []Global
+	Exports  []Export
+	Start    *uint32
+	Elems    []Elem
+	Datas    []Data
+	// Customs holds every custom section but "name", whose function and global names are in Funcs and Globals.
+	Customs []Custom
+	// TypeIDs maps each type index to the first index with the same signature. Validate fills it.
+	TypeIDs []uint32
+
+	hasDataCount bool
+	declared     []bool // functions that ref.func may name
+}
+
+// Import names where an imported entry comes from.
+type Import struct{ Module, Name string }
+
+func (i Import) String() string { return i.Module + "." + i.Name }
+
+// Func is a defined or imported function.
+type Func struct {
+	Type   uint32
+	Import *Import
+	Name   string    // from the name section; may be empty
+	Locals []ValType // declared locals, without the parameters
+	Code   []byte    // instructions, with the final end
+	// Offset is where Code begins in the code section's contents. DWARF addresses count from the same place.
+	Offset uint32
+	Facts  Facts
+}
+
+// Facts is what validation learns of a function's reachable instructions.
+type Facts struct {
+	Instructions  int
+	Calls         []uint32       // one entry a call instruction
+	IndirectCalls []IndirectCall // one entry a call_indirect instruction
+	RefFuncs      []uint32       // operands of ref.func
+	Globals       []uint32       // globals read or written, each once
+	TablesWritten []uint32       // tables set, filled, grown, initialised or copied to, each once
+	HasLoop       bool
+	HasBulk       bool // has a memory or table instruction whose cost depends on an operand
+}
+
+// IndirectCall is a call through a table. Type is an entry of Module.TypeIDs.
+type IndirectCall struct{ Table, Type uint32 }
+
+// Limits bounds a table in elements or a memory in pages.
+type Limits struct {
+	Min, Max uint32
+	HasMax   bool
+}
+
+// Table is a defined or imported table.
+type Table struct {
+	Elem ValType
+	Limits
+	Import *Import
+}
+
+// Memory is a defined or imported memory.
+type Memory struct {
+	Limits
+	Import *Import
+}
+
+// Global is a defined or imported global.
+type Global struct {
+	Type    ValType
+	Mutable bool
+	Init    Const
+	Import  *Import
+	Name    string
+}
+
+// Const is a constant expression: one const, ref.null, ref.func or global.get instruction.
+// Lo holds the value's bits, the reference type or the index; Hi is a v128's upper half.
+type Const struct {
+	Op     Opcode
+	Lo, Hi uint64
+}
+
+// ExternKind says which index space an import or export is in.
+type ExternKind byte
+
+// The kinds of imports and exports.
+const (
+	ExternFunc ExternKind = iota
+	ExternTable
+	ExternMemory
+	ExternGlobal
+)
+
+// Export gives an entry of an index space a name.
+type Export struct {
+	Name  string
+	Kind  ExternKind
+	Index uint32
+}
+
+// SegmentMode says when a segment is applied.
+type SegmentMode byte
+
+// The modes of element and data segments.
+const (
+	Active SegmentMode = iota
+	Passive
+	Declarative
+)
+
+// Elem is an element segment.
+type Elem struct {
+	Mode   SegmentMode
+	Table  uint32
+	Offset Const
+	Type   ValType
+	Items  []Const
+}
+
+// Data is a data segment.
+type Data struct {
+	Mode   SegmentMode
+	Offset Const
+	Bytes  []byte
+}
+
+// Custom is a custom section.
+type Custom struct {
+	Name string
+	Data []byte
+}
+
+// FuncType returns the signature of function fn.
+func (m *Module) FuncType(fn uint32) *FuncType { return &m.Types[m.Funcs[fn].Type] }
+
+// LocalTypes returns the types of function fn's parameters and declared locals.
+func (m *Module) LocalTypes(fn uint32) []ValType {
+	return slices.Concat(m.FuncType(fn).Params, m.Funcs[fn].Locals)
+}
+
+// ImportedFuncs is the number of imported functions, and so the index of the first defined one.
+func (m *Module) ImportedFuncs() int {
+	n := 0
+	for n < len(m.Funcs) && m.Funcs[n].Import != nil {
+		n++
+	}
+	return n
+}
+
+// FuncName returns function fn's name: "module.name" for an import, and "func[N]" where there is none.
+func (m *Module) FuncName(fn uint32) string {
+	switch f := &m.Funcs[fn]; {
+	case f.Import != nil:
+		return f.Import.String()
+	case f.Name != "":
+		return f.Name
+	}
+	return fmt.Sprintf("func[%d]", fn)
+}
+
+// Export returns the index of the exported entry with this name and kind.
+func (m *Module) Export(name string, kind ExternKind) (uint32, bool) {
+	for _, e := range m.Exports {
+		if e.Name == name && e.Kind == kind {
+			return e.Index, true
+		}
+	}
+	return 0, false
+}
+
+// Custom returns the contents of the first custom section with this name, or nil.
+func (m *Module) Custom(name string) []byte {
+	for _, c := range m.Customs {
+		if c.Name == name {
+			return c.Data
+		}
+	}
+	return nil
+}
+
+// AddType returns the index of signature t, and appends it if the module lacks it.
+func (m *Module) AddType(t FuncType) uint32 {
+	if i := slices.IndexFunc(m.Types, t.Equal); i >= 0 {
+		return uint32(i)
+	}
+	m.Types = append(m.Types, t)
+	return uint32(len(m.Types) - 1)
+}
+
+// Clone copies the module deeply enough that entries can be replaced and appended.
+func (m *Module) Clone() *Module {
+	c := *m
+	c.Types, c.Funcs, c.Tables = slices.Clone(m.Types), slices.Clone(m.Funcs), slices.Clone(m.Tables)
+	c.Memories, c.Globals, c.Exports = slices.Clone(m.Memories), slices.Clone(m.Globals), slices.Clone(m.Exports)
+	c.Elems, c.Datas, c.Customs = slices.Clone(m.Elems), slices.Clone(m.Datas), slices.Clone(m.Customs)
+	return &c
+}
