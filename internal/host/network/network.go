@@ -1,0 +1,94 @@
+// Package network fetches URLs for a guest, from the hosts that the embedder allows and no others.
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// ErrDenied is the cause of a request, or a redirect, to a host that the Policy does not allow.
+var ErrDenied = errors.New("the network is closed to this host")
+
+const maxRedirects = 10
+
+// Policy says where a guest may connect. The zero Policy allows nothing.
+type Policy struct {
+	// Allow lists hosts as "name" (any port), "name:port", "*.domain" (its subdomains) or "*".
+	Allow []string
+	// BaseURL is what relative URLs resolve against. It allows nothing by itself.
+	BaseURL string
+	// Client makes the requests. The default is http.DefaultClient.
+	Client *http.Client
+}
+
+// Do sends a GET request. As with http.Client.Do, the caller checks the status and closes the body.
+func (p Policy) Do(ctx context.Context, address string, header http.Header) (*http.Response, error) {
+	target, err := p.resolve(address)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.check(target); err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	if header != nil {
+		request.Header = header.Clone()
+	}
+	client := *cmp.Or(p.Client, http.DefaultClient)
+	embedders := client.CheckRedirect
+	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		if embedders != nil {
+			if err := embedders(next, via); err != nil {
+				return err
+			}
+		}
+		if len(via) > maxRedirects {
+			return fmt.Errorf("more than %d redirects", maxRedirects)
+		}
+		return p.check(next.URL)
+	}
+	return client.Do(request)
+}
+
+func (p Policy) resolve(address string) (*url.URL, error) {
+	target, err := url.Parse(address)
+	if err != nil || target.IsAbs() {
+		return target, err
+	}
+	base, err := url.Parse(p.BaseURL)
+	if err != nil || !base.IsAbs() {
+		return nil, fmt.Errorf("the relative URL %q needs an absolute base URL (--base-url)", address)
+	}
+	return base.ResolveReference(target), nil
+}
+
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+func (p Policy) check(target *url.URL) error {
+	defaultPort, ok := defaultPorts[target.Scheme]
+	if !ok || target.Hostname() == "" {
+		return fmt.Errorf("%q is not an http or https URL", target.Redacted())
+	}
+	name, port := strings.ToLower(target.Hostname()), cmp.Or(target.Port(), defaultPort)
+	for _, entry := range p.Allow {
+		entry = strings.ToLower(strings.TrimSpace(entry))
+		allowed := url.URL{Host: entry}
+		if strings.Count(entry, ":") > 1 && !strings.HasPrefix(entry, "[") {
+			allowed.Host = "[" + entry + "]" // a bare IPv6 address has no port
+		}
+		pattern := allowed.Hostname()
+		matches := pattern == name || pattern == "*" || strings.HasPrefix(pattern, "*.") && strings.HasSuffix(name, pattern[1:])
+		if matches && cmp.Or(allowed.Port(), port) == port {
+			return nil
+		}
+	}
+	return fmt.Errorf("%w: %q (--allow-net opens it)", ErrDenied, target.Host)
+}
