@@ -1,0 +1,225 @@
+package whitelist
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/emterp/emterp/internal/callgraph"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Mode says how a function runs.
+type Mode uint8
+
+// The modes. Bytecode and Hot functions are listed: they can be on the stack at a stop.
+const (
+	Native Mode = iota
+	Bytecode
+	Hot
+)
+
+func (m Mode) String() string {
+	if m > Hot {
+		return fmt.Sprintf("Mode(%d)", uint8(m))
+	}
+	return [...]string{"native", "bytecode", "hot"}[m]
+}
+
+// Options says how to split a module.
+type Options struct {
+	// Whitelist, if not nil, replaces the static analysis.
+	Whitelist *List
+	// Blacklist names functions that stay native, and through which no suspension is expected.
+	Blacklist *List
+	// InterpretAll makes every function bytecode, apart from blacklisted ones.
+	InterpretAll bool
+	// Suspends says which imports may suspend. If it is nil, all may.
+	Suspends func(wasm.Import) bool
+}
+
+// setjmpImport returns twice, so its callers' frames must be data.
+var setjmpImport = wasm.Import{Module: "emterp", Name: "setjmp"}
+
+// Assign gives each function of g's module a mode, and says what looks wrong with the lists.
+func Assign(g *callgraph.Graph, o Options) (modes []Mode, notices []string) {
+	s := newStatic(g, o)
+	notices = s.notices
+	switch {
+	case o.InterpretAll:
+		modes = s.modes(func(uint32) Mode { return Bytecode })
+	case o.Whitelist != nil:
+		matches := s.symbols().match(o.Whitelist)
+		listed := listedModes(g.Module, matches)
+		modes = s.modes(func(fn uint32) Mode { return listed[fn] })
+		notices = slices.Concat(notices, s.symbols().unmatched(matches), s.missingCallers(modes))
+	default:
+		modes = s.defaultModes()
+	}
+	return modes, notices
+}
+
+// static is what the call graph alone says of a module.
+type static struct {
+	g           *callgraph.Graph
+	m           *wasm.Module
+	suspends    func(fn uint32) bool // true of imports only
+	blacklisted []bool
+	callsSetjmp []bool
+	maySuspend  []bool // by node
+	notices     []string
+	names       *symbols
+}
+
+func newStatic(g *callgraph.Graph, o Options) *static {
+	m := g.Module
+	s := &static{g: g, m: m, blacklisted: make([]bool, len(m.Funcs)), callsSetjmp: make([]bool, len(m.Funcs))}
+	s.suspends = func(fn uint32) bool {
+		from := m.Funcs[fn].Import
+		return from != nil && *from != setjmpImport && (o.Suspends == nil || o.Suspends(*from))
+	}
+	if o.Blacklist != nil {
+		s.blacklisted, s.notices = o.Blacklist.Select(m, false)
+		for i := range s.notices {
+			s.notices[i] = "blacklist: " + s.notices[i]
+		}
+	}
+	for fn := range m.ImportedFuncs() {
+		if *m.Funcs[fn].Import != setjmpImport {
+			continue
+		}
+		for _, caller := range g.Callers[fn] {
+			if g.IsDispatch(caller) {
+				continue
+			}
+			if s.callsSetjmp[caller] = true; s.blacklisted[caller] {
+				s.notices = append(s.notices, s.symbols().name(caller)+" calls setjmp, so it stays listed despite the blacklist")
+			}
+		}
+	}
+	s.maySuspend = g.Reaching(s.suspends, func(fn uint32) bool { return s.blacklisted[fn] })
+	return s
+}
+
+func (s *static) symbols() *symbols {
+	if s.names == nil {
+		s.names = newSymbols(s.m)
+	}
+	return s.names
+}
+
+// modes applies the rules that hold whatever is wanted.
+func (s *static) modes(wanted func(fn uint32) Mode) []Mode {
+	modes := make([]Mode, len(s.m.Funcs))
+	for fn := uint32(s.m.ImportedFuncs()); int(fn) < len(modes); fn++ {
+		if !s.blacklisted[fn] {
+			modes[fn] = wanted(fn)
+		}
+		if s.callsSetjmp[fn] {
+			modes[fn] = max(modes[fn], Bytecode)
+		}
+	}
+	return modes
+}
+
+func (s *static) defaultModes() []Mode {
+	cold := s.cold()
+	return s.modes(func(fn uint32) Mode {
+		switch {
+		case !s.maySuspend[fn] && !s.callsSetjmp[fn]:
+			return Native
+		case cold[fn]:
+			return Bytecode
+		}
+		return Hot
+	})
+}
+
+func listedModes(m *wasm.Module, matches []match) []Mode {
+	modes := make([]Mode, len(m.Funcs))
+	for _, found := range matches {
+		for _, fn := range slices.Concat(found.fns, found.startup) {
+			modes[fn] = max(modes[fn], Bytecode)
+		}
+		for _, fn := range found.fns {
+			if found.hot {
+				modes[fn] = Hot
+			}
+		}
+	}
+	return modes
+}
+
+// entries marks the functions that the host may call: exports, the start function, and those table
+// members that are shaped like a callback or that nothing in the module calls.
+func (s *static) entries() []bool {
+	entries := make([]bool, len(s.m.Funcs))
+	for _, members := range callgraph.TableMembers(s.m) {
+		for _, fn := range members {
+			t := s.m.FuncType(fn)
+			callback := len(t.Results) == 0 && !slices.ContainsFunc(t.Params, func(p wasm.ValType) bool { return p != wasm.I32 })
+			callers := s.g.Callers[fn]
+			entries[fn] = callback || len(callers) == 0 || !s.g.IsDispatch(callers[len(callers)-1])
+		}
+	}
+	for _, e := range s.m.Exports {
+		if e.Kind == wasm.ExternFunc {
+			entries[e.Index] = true
+		}
+	}
+	if s.m.Start != nil {
+		entries[*s.m.Start] = true
+	}
+	return entries
+}
+
+// missingCallers finds listed functions that can suspend, and that only run beneath an unlisted one.
+func (s *static) missingCallers(modes []Mode) (notices []string) {
+	entries := s.entries()
+	isEntry := func(fn uint32) bool { return entries[fn] }
+	live := s.g.ReachableFrom(isEntry, nil)
+	unlisted := func(fn uint32) bool { return modes[fn] == Native }
+	covered := s.g.ReachableFrom(isEntry, unlisted)
+	for fn := range uint32(len(modes)) {
+		if unlisted(fn) || s.callsSetjmp[fn] || covered[fn] || !live[fn] || !s.maySuspend[fn] {
+			continue
+		}
+		callers := slices.DeleteFunc(s.callers(fn), func(caller uint32) bool { return !live[caller] || !unlisted(caller) })
+		if len(callers) == 0 {
+			continue // the fault lies further up
+		}
+		if len(notices) == maxNotices {
+			return append(notices, "more listed functions lack a caller")
+		}
+		notices = append(notices, s.describeMissing(fn, callers))
+	}
+	return notices
+}
+
+// callers returns the functions that can call fn, directly or through a table.
+func (s *static) callers(fn uint32) (callers []uint32) {
+	for _, node := range s.g.Callers[fn] {
+		if s.g.IsDispatch(node) {
+			callers = append(callers, s.g.Callers[node]...)
+		} else {
+			callers = append(callers, node)
+		}
+	}
+	slices.Sort(callers)
+	return slices.Compact(callers)
+}
+
+func (s *static) describeMissing(fn uint32, callers []uint32) string {
+	const shown = 4
+	var names []string
+	for _, caller := range callers[:min(len(callers), shown)] {
+		names = append(names, s.symbols().name(caller))
+	}
+	if len(callers) == 1 {
+		return fmt.Sprintf("the list has %s but lacks its caller %s", s.symbols().name(fn), names[0])
+	}
+	if len(callers) > shown {
+		names = append(names, fmt.Sprintf("%d more", len(callers)-shown))
+	}
+	return fmt.Sprintf("the list has %s but lacks a caller of it: %s", s.symbols().name(fn), strings.Join(names, " or "))
+}

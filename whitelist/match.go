@@ -1,0 +1,167 @@
+package whitelist
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// match is what one entry selects.
+type match struct {
+	entry
+	fns     []uint32
+	startup []uint32 // the frames above main, for an entry that means main
+}
+
+// Select reports for each function whether the list names it, with notices of entries that name nothing.
+// If startup is set, "main" also selects the start-up frames above it.
+func (l *List) Select(m *wasm.Module, startup bool) (selected []bool, notices []string) {
+	s := newSymbols(m)
+	matches := s.match(l)
+	selected = make([]bool, len(m.Funcs))
+	for _, found := range matches {
+		for _, fn := range found.fns {
+			selected[fn] = true
+		}
+		for _, fn := range found.startup {
+			selected[fn] = selected[fn] || startup
+		}
+	}
+	return selected, s.unmatched(matches)
+}
+
+func (s *symbols) match(l *List) []match {
+	// Only the Emterpreter's dialect says _main. There _exit means exit, even if the module has an _exit.
+	underscored := s.exact["_main"] == nil && slices.ContainsFunc(l.entries, func(e entry) bool { return e.text == "_main" })
+	matches := make([]match, len(l.entries))
+	for i, e := range l.entries {
+		spellings := []string{e.text}
+		if stripped, ok := strings.CutPrefix(e.text, "_"); ok && stripped != "" {
+			if spellings = append(spellings, stripped); underscored {
+				slices.Reverse(spellings)
+			}
+		}
+		matches[i] = s.resolve(e, spellings)
+	}
+	return matches
+}
+
+// resolve tries ever looser readings of an entry, and stops at the first that selects something.
+func (s *symbols) resolve(e entry, spellings []string) match {
+	for _, text := range spellings {
+		if text == "main" {
+			if own, startup := s.mains(); own != nil {
+				return match{e, own, startup}
+			}
+		}
+		if fns := s.literal(text); fns != nil {
+			return match{entry: e, fns: fns}
+		}
+	}
+	readings := []func(string) []uint32{s.alias, s.pattern}
+	if e.quoted {
+		readings = readings[:1]
+	}
+	for _, read := range readings {
+		for _, text := range spellings {
+			if fns := read(text); fns != nil {
+				return match{entry: e, fns: fns}
+			}
+		}
+	}
+	return match{entry: e}
+}
+
+func (s *symbols) alias(text string) []uint32 {
+	a, key := s.spellings(), looseKey(readable(text))
+	for _, fns := range [][]uint32{a.other[text], a.loose[key], a.bare[key]} {
+		if fns != nil {
+			return fns
+		}
+	}
+	return nil
+}
+
+func (s *symbols) pattern(text string) (fns []uint32) {
+	if !isPattern(text) || strings.HasPrefix(text, "func[") {
+		return nil
+	}
+	pattern, err := compilePattern(text)
+	if err != nil {
+		return nil
+	}
+	readable := s.spellings().readable
+	for fn := uint32(s.m.ImportedFuncs()); int(fn) < len(s.m.Funcs); fn++ {
+		if name := s.m.Funcs[fn].Name; pattern.MatchString(name) || readable[fn] != name && pattern.MatchString(readable[fn]) {
+			fns = append(fns, fn)
+		}
+	}
+	if demangled, ok := demanglePrefix(text); ok && fns == nil && len(demangled) < len(text)*2 && !strings.HasPrefix(demangled, "_Z") {
+		return s.pattern(demangled)
+	}
+	return fns
+}
+
+// maxNotices bounds each kind of notice, and with it the search for near names.
+const maxNotices = 20
+
+func (s *symbols) unmatched(matches []match) (notices []string) {
+	count := 0
+	for _, found := range matches {
+		if found.fns == nil {
+			if count++; count <= maxNotices {
+				notices = append(notices, s.whyUnmatched(found.entry))
+			}
+		}
+	}
+	if count > maxNotices {
+		notices = append(notices, fmt.Sprintf("%d more entries match no function", count-maxNotices))
+	}
+	return notices
+}
+
+func (s *symbols) whyUnmatched(e entry) string {
+	problem := quote(e.text) + " matches no function"
+	name := withoutParameters(readable(e.text))
+	imported := slices.ContainsFunc(s.m.Funcs[:s.m.ImportedFuncs()], func(f wasm.Func) bool {
+		return slices.Contains([]string{f.Import.String(), f.Import.Name, "_" + f.Import.Name}, e.text)
+	})
+	switch {
+	case imported:
+		return problem + ": it is an import, and those are chosen with --imports"
+	case strings.HasPrefix(e.text, "func["):
+		return problem + ": the module defines none with that index"
+	case len(s.exact) == 0:
+		return problem + ": the module has no names; link it with them, or list functions as func[INDEX]"
+	case isPattern(name) && !e.quoted:
+		return problem
+	case bytes.Contains(s.m.Custom(".debug_str"), []byte("\x00"+name+"\x00")):
+		return problem + ": the debug information knows it, so it was probably inlined"
+	}
+	if fn, ok := s.nearest(e.text); ok {
+		return fmt.Sprintf("%s: did you mean %s?", problem, quote(s.m.Funcs[fn].Name))
+	}
+	return problem + ": it was probably inlined, or removed as unused"
+}
+
+// nearest finds the function whose name is a few slips away from text, if there is one.
+func (s *symbols) nearest(text string) (best uint32, ok bool) {
+	const longest = 200
+	simplify := func(name string) string { return strings.ToLower(strings.TrimLeft(withoutParameters(name), "_")) }
+	want := simplify(readable(text))
+	limit := min(1+len(want)/4, 4, len(want)-1)
+	for fn, name := range s.spellings().readable {
+		if name = simplify(name); name == "" || len(name) > longest || max(len(name)-len(want), len(want)-len(name)) > limit {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(want, name); distance <= limit {
+			best, ok, limit = uint32(fn), true, distance-1
+		}
+	}
+	return best, ok
+}
