@@ -49,6 +49,15 @@ func (op Opcode) String() string { return opInfos[op].Name }
 // IsCall reports whether op is call or call_indirect.
 func (op Opcode) IsCall() bool { return op == OpCall || op == OpCallIndirect }
 
+// Fuel is what running op costs: one unit, or nothing for the instructions that only give structure.
+func (op Opcode) Fuel() int32 {
+	switch op {
+	case OpNop, OpBlock, OpLoop, OpElse, OpEnd:
+		return 0
+	}
+	return 1
+}
+
 // IsBulk reports whether op's cost depends on its last operand, a length.
 func (op Opcode) IsBulk() bool {
 	switch op {
