@@ -1,0 +1,128 @@
+package stream
+
+import (
+	"bytes"
+	"io"
+	"reflect"
+	"sync"
+	"time"
+)
+
+// pump runs a reader's blocking Read on a goroutine that lasts for that one call.
+type pump struct {
+	reader io.Reader
+
+	mu      sync.Mutex
+	wake    func()
+	reading bool
+	buffer  []byte
+	data    []byte // the part of buffer that has not been read
+	err     error
+	expiry  *time.Timer
+}
+
+// A Read cannot be called off, so it may outlive its instance. The next instance on the same
+// reader, such as a restored one, takes it over from orphans and gets its bytes.
+var orphans sync.Map // of io.Reader to *pump
+
+// orphanLife is how long bytes that arrived for a closed instance wait for another one.
+const orphanLife = time.Minute
+
+// maxEmptyReads is how often a reader may return neither bytes nor an error.
+const maxEmptyReads = 100
+
+func isPointer(r io.Reader) bool { return reflect.TypeOf(r).Kind() == reflect.Pointer }
+
+func newPump(r io.Reader, wake func()) *pump {
+	if isPointer(r) {
+		if orphan, ok := orphans.LoadAndDelete(r); ok {
+			p := orphan.(*pump)
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			if p.expiry != nil {
+				p.expiry.Stop()
+			}
+			p.wake = wake
+			return p
+		}
+	}
+	return &pump{reader: r, wake: wake}
+}
+
+func (p *pump) Read(into []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.request(len(into)) {
+		return 0, ErrWouldBlock
+	}
+	if n := copy(into, p.data); n > 0 {
+		p.data = p.data[n:]
+		return n, nil
+	}
+	err := p.err
+	p.err = nil
+	return 0, err
+}
+
+func (p *pump) ready() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.request(1)
+}
+
+// request reports whether a result is at hand, and otherwise sees to it that one is on its way.
+func (p *pump) request(size int) bool {
+	if len(p.data) > 0 || p.err != nil {
+		return true
+	}
+	if !p.reading {
+		if len(p.buffer) < size {
+			p.buffer = make([]byte, size)
+		}
+		p.reading = true
+		go p.run(p.buffer[:size])
+	}
+	return false
+}
+
+func (p *pump) run(buffer []byte) {
+	var n int
+	var err error
+	for tries := 0; n == 0 && err == nil; tries++ {
+		if tries == maxEmptyReads {
+			err = io.ErrNoProgress
+			break
+		}
+		n, err = p.reader.Read(buffer)
+	}
+	p.mu.Lock()
+	p.reading, p.data, p.err = false, buffer[:n], err
+	wake := p.wake
+	if wake == nil && isPointer(p.reader) {
+		forget := func() { orphans.CompareAndDelete(p.reader, p) }
+		if n == 0 {
+			forget()
+		} else {
+			p.expiry = time.AfterFunc(orphanLife, forget)
+		}
+	}
+	p.mu.Unlock()
+	if wake != nil {
+		wake()
+	}
+}
+
+func (p *pump) taken() []byte {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return bytes.Clone(p.data)
+}
+
+func (p *pump) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.wake = nil
+	if p.reading && isPointer(p.reader) {
+		orphans.Store(p.reader, p)
+	}
+}

@@ -1,0 +1,132 @@
+package wasi
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/emterp/emterp/internal/host/stream"
+	"github.com/emterp/emterp/internal/host/vfs"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// stateVersion covers the file system's part too.
+const stateVersion = 1
+
+var errDamaged = errors.New("the saved WASI state is damaged")
+
+// Save returns, in wasm's numbers and vectors: the version, arguments, environment, count of random
+// draws, input taken but not read, terminal mode, descriptors, and the file system if it is in use.
+func (s *Service) Save() ([]byte, error) {
+	var w wasm.Writer
+	w.U32(stateVersion)
+	for _, list := range [...][]string{s.args, s.environ} {
+		w.Len(len(list))
+		for _, text := range list {
+			w.Name(text)
+		}
+	}
+	w.Signed(int64(s.draws))
+	w.Sized(s.input.Taken())
+	if w.Byte(when(s.mode != nil, byte(1))); s.mode != nil {
+		w.U32(s.mode.Flags)
+		w.U32(s.mode.Min)
+		w.U32(s.mode.Time)
+	}
+	hasFiles := s.fs != nil || len(s.bundles) > 0
+	var files []*vfs.File
+	w.Len(len(s.table))
+	for i := range s.table {
+		d := &s.table[i]
+		w.Byte(byte(d.role))
+		w.Byte(d.flags)
+		w.U32(uint32(d.dropped))
+		w.U32(uint32(d.droppedBelow))
+		if hasFiles && s.fileOf(d) != nil {
+			files = append(files, d.file)
+		}
+	}
+	if w.Byte(when(hasFiles, byte(1))); hasFiles {
+		if err := s.files().Save(&w, files); err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+// Restore takes everything but streams and mounts from data. After an error, only Close may be called.
+func (s *Service) Restore(data []byte) error {
+	r := &wasm.Reader{Data: data}
+	if version := r.U32(); r.Err == nil && version != stateVersion {
+		return fmt.Errorf("the saved WASI state has format %d, and this emterp reads format %d", version, stateVersion)
+	}
+	room := maxStringBytes
+	s.args, s.environ = restoreStrings(r, &room), restoreStrings(r, &room)
+	s.draws = uint64(r.Signed(64))
+	taken := r.Bytes(r.U32())
+	var mode *stream.Mode
+	if r.Byte() != 0 {
+		mode = &stream.Mode{Flags: r.U32(), Min: r.U32(), Time: r.U32()}
+	}
+	s.restoreDescriptors(r)
+	if r.More() || len(taken) > maxTaken {
+		r.Fail(errDamaged)
+	}
+	if r.Err != nil {
+		s.table = nil
+		return fmt.Errorf("restoring files and streams: %w", r.Err)
+	}
+	s.input.Unread(taken)
+	if mode != nil {
+		if errno := s.setMode(*mode); errno != vfs.OK {
+			return fmt.Errorf("restoring the terminal's mode: %w", errno.Err())
+		}
+	}
+	return nil
+}
+
+// maxTaken is well above the input that can lie between a reader and the guest.
+const maxTaken = 16 * scratchSize
+
+func restoreStrings(r *wasm.Reader, room *int) (list []string) {
+	for count := r.Count(); len(list) < count && r.Err == nil; {
+		text := r.Bytes(r.U32())
+		if *room -= len(text) + stringCost; *room < 0 {
+			r.Fail(errLongStrings)
+			break
+		}
+		list = append(list, string(text))
+	}
+	return list
+}
+
+func (s *Service) restoreDescriptors(r *wasm.Reader) {
+	count := r.Count()
+	if count > maxDescriptors {
+		r.Fail(errDamaged)
+		return
+	}
+	s.table, s.firstFree = s.initial[:0], 0
+	for range count {
+		d := descriptor{role: role(r.Byte()), flags: r.Byte(), dropped: rights(r.U32()), droppedBelow: rights(r.U32())}
+		if s.table = append(s.table, d); d.role > opened || d.flags > allFlags {
+			r.Fail(errDamaged)
+		}
+	}
+	var files []*vfs.File
+	hasFiles := r.Byte() != 0
+	if hasFiles {
+		files = s.files().Restore(r, count)
+	}
+	for i := 0; i < count && r.Err == nil; i++ {
+		switch d := &s.table[i]; {
+		case d.role < preopen, d.role == preopen && !hasFiles:
+		case len(files) == 0, d.role == preopen && files[0].Kind() != vfs.Directory:
+			r.Fail(errDamaged)
+		default:
+			d.file, files = files[0], files[1:]
+		}
+	}
+	if len(files) > 0 {
+		r.Fail(errDamaged)
+	}
+}
