@@ -1,0 +1,196 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/emterp/emterp/internal/codegen"
+	"github.com/emterp/emterp/internal/optable"
+)
+
+// The loop spells out every access: Go inlines almost nothing into a function this large.
+const fastStart = `import ("math"; "math/bits"; "unsafe")
+
+// fast runs instructions until an event or a slow op. The verifier has bounded every register, index
+// and jump, so only what depends on values is checked here.
+//
+//go:norace
+//go:nocheckptr
+func (m *Machine) fast() {
+	top := unsafe.Pointer(&m.records[m.depth])
+	pc, fp := *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.Memory)), uint64(len(m.store.Memory))
+	budget := m.Budget
+	for {
+		if counting { count(pc) }
+		switch *(*uint32)(pc) {`
+
+const fastEnd = `default:
+			m.event = slowOp
+			goto save
+		}
+	}
+outOfBounds:
+	m.event, m.trap = Trapped, ErrOutOfBounds
+	goto save
+expired:
+	m.event = Expired
+save:
+	(*record)(top).pc, m.Budget = uintptr(pc), budget
+	m.depth = int((uintptr(top) - uintptr(unsafe.Pointer(&m.records[0]))) / unsafe.Sizeof(record{}))
+}
+
+// slow runs one instruction that calls Go functions.
+//
+//go:nocheckptr
+func (m *Machine) slow() error {
+	top := &m.records[m.depth]
+	pc, fp := *(*unsafe.Pointer)(unsafe.Pointer(top)), unsafe.Add(m.slotBase, top.base)
+	switch *(*uint32)(pc) {`
+
+func interpreter(ops []*optable.Op, fused [][]optable.Step) *codegen.File {
+	f := codegen.NewFile("../../vm/loop_gen.go", "vm")
+	f.Line("%s", fastStart)
+	for i, op := range ops {
+		if !op.Slow {
+			handler(f, i, []optable.Step{{Op: op}})
+		}
+	}
+	for i, run := range fused {
+		handler(f, len(ops)+i, run)
+	}
+	f.Line("%s", fastEnd)
+	for i, op := range ops {
+		if op.Slow {
+			handler(f, i, []optable.Step{{Op: op}})
+		}
+	}
+	f.Line("}\ntop.pc = uintptr(pc)\nreturn nil\n}")
+	return f
+}
+
+func handler(f *codegen.File, opcode int, run []optable.Step) {
+	var names []string
+	for _, s := range run {
+		names = append(names, s.Name)
+	}
+	f.Line("case %d: // %s", opcode, strings.Join(names, ", "))
+	at := 0
+	for i, s := range run {
+		e := emitter{f, s, at}
+		result := fmt.Sprint("result", i)
+		forwards := i+1 < len(run) && run[i+1].Forwarded != ""
+		if forwards {
+			f.Line("var %s %s", result, s.Operands[0].Type)
+		}
+		f.Line("{")
+		for _, o := range s.Operands {
+			if o.Name == s.Forwarded {
+				f.Line("%s := %s", o.Name, reinterpret(fmt.Sprint("result", i-1), run[i-1].Operands[0].Type, o.Type))
+			} else {
+				e.declare(o)
+			}
+		}
+		e.body()
+		if forwards {
+			f.Line("%s = d", result)
+		}
+		f.Line("}")
+		at += s.Words()
+	}
+	if last := run[len(run)-1]; !last.Ends && !last.Leaves {
+		f.Line("pc = %s", address(at))
+	}
+}
+
+// reinterpret converts a value as a store to a register and a load from it would.
+func reinterpret(value, from, to string) string {
+	switch {
+	case from == to:
+		return value
+	case strings.HasPrefix(from, "float"):
+		return reinterpret(fmt.Sprintf("math.Float%sbits(%s)", from[5:], value), "uint"+from[5:], to)
+	case strings.HasPrefix(to, "float"):
+		return fmt.Sprintf("math.Float%sfrombits(%s)", to[5:], reinterpret(value, from, "uint"+to[5:]))
+	}
+	return to + "(" + value + ")"
+}
+
+// emitter writes one step, whose instruction begins at word at of the handler's.
+type emitter struct {
+	*codegen.File
+	optable.Step
+	at int
+}
+
+func address(word int) string { return fmt.Sprintf("unsafe.Add(pc, %d)", 4*word) }
+
+func load(as string, word int) string { return fmt.Sprintf("*(*%s)(%s)", as, address(word)) }
+
+func (e emitter) word(operand string) int { return e.at + operandWord(e.Op, operand) }
+
+func (e emitter) register(o optable.Operand, as string) string {
+	return fmt.Sprintf("(*%s)(unsafe.Add(fp, uintptr(%s)*8))", as, load("uint32", e.word(o.Name)))
+}
+
+func (e emitter) declare(o optable.Operand) {
+	switch word := e.word(o.Name); o.Kind {
+	case "Jump":
+	case "Result":
+		e.Line("var d %s", o.Type)
+	case "Reg":
+		e.Line("%s := *%s", o.Name, e.register(o, o.Type))
+	case "WideReg", "WideResult":
+		e.Line("%s := %s", o.Name, e.register(o, o.Type))
+	case "Imm":
+		e.Line("%s := %s(%s)", o.Name, o.Type, load("int32", word))
+	case "Imm64":
+		e.Line("%s := %s", o.Name, load("uint64", word))
+	default:
+		e.Line("%s := %s", o.Name, load("uint32", word))
+	}
+}
+
+var macro = regexp.MustCompile(`(TRAP|JUMP|EXIT)\((\w+)\)|HERE|NEXT`)
+
+func (e emitter) body() {
+	var lines []string
+	for line := range strings.SplitSeq(e.Body, "\n") {
+		if strings.Contains(line, "MEMORY") {
+			// Linking adds the access's size to its offset, which saves an addition here.
+			lines = append(lines, "past := uint64(a) + uint64(end)",
+				fmt.Sprintf("if past > size { pc = %s; goto outOfBounds }", address(e.at)))
+			line = strings.ReplaceAll(line, "MEMORY", fmt.Sprintf("unsafe.Add(mem, past-%d)", e.Size))
+		}
+		lines = append(lines, macro.ReplaceAllStringFunc(line, e.expand))
+	}
+	e.Line("%s", strings.Join(lines, "\n"))
+	if len(e.Operands) == 0 || e.Operands[0].Kind != "Result" {
+		return
+	}
+	// Every result fills its slot: a wide load after a narrow store would stall.
+	if d := e.Operands[0]; d.Type == "float64" {
+		e.Line("*%s = d", e.register(d, d.Type))
+	} else {
+		e.Line("*%s = %s", e.register(d, "uint64"), reinterpret("d", d.Type, "uint64"))
+	}
+}
+
+func (e emitter) expand(text string) string {
+	here, next := address(e.at), address(e.at+e.Words())
+	switch m := macro.FindStringSubmatch(text); {
+	case text == "HERE":
+		return here
+	case text == "NEXT":
+		return next
+	case m[1] == "TRAP":
+		return fmt.Sprintf("pc, m.event, m.trap = %s, Trapped, Err%s; goto save", here, m[2])
+	case m[1] == "EXIT":
+		return fmt.Sprintf("pc, m.event = %s, %s; goto save", next, m[2])
+	default:
+		word := e.word(m[2])
+		return fmt.Sprintf("budget -= int64(%s); pc = unsafe.Add(pc, int(%s)*4+%d); if budget < 0 { goto expired }; continue",
+			load("int32", word+1), load("int32", word), 4*e.at)
+	}
+}

@@ -1,0 +1,115 @@
+package vm
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/parallel"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Image is a module's bytecode, linked to run. Any number of machines may share it.
+//
+// Calls stay in the VM for the functions that the image was made with. Every other function is
+// lowered when a frame of it first appears on a stack.
+type Image struct {
+	Module *wasm.Module
+
+	entries   []entry
+	typeIDs   []uint32
+	functions []atomic.Pointer[function]
+	options   map[uint32]bytecode.Options
+}
+
+// entry is what a call needs of its callee. code is nil if the call leaves the VM.
+type entry struct {
+	code       unsafe.Pointer
+	frameBytes uint64
+}
+
+type function struct {
+	code      []uint32
+	slots     int
+	loopHeads []uint32
+
+	mapOnce sync.Once
+	frames  *bytecode.Map // nil if the code is not what its source compiles to
+}
+
+func (f *function) address(pc uint32) uintptr { return uintptr(unsafe.Pointer(&f.code[pc])) }
+
+func (f *function) isLoopHead(pc uint32) bool {
+	_, found := slices.BinarySearch(f.loopHeads, pc)
+	return found
+}
+
+// NewImage links functions that were compiled from m or verified against it. It takes over their code.
+func NewImage(m *wasm.Module, funcs []*bytecode.Func) *Image {
+	n := len(m.Funcs)
+	image := &Image{Module: m, entries: make([]entry, n), typeIDs: make([]uint32, n), functions: make([]atomic.Pointer[function], n)}
+	for fn := range m.Funcs {
+		image.typeIDs[fn] = m.TypeIDs[m.Funcs[fn].Type]
+	}
+	linked := make([]*function, len(funcs))
+	_ = parallel.Each(len(funcs), func(l *linker, i int) error {
+		linked[i] = l.link(funcs[i])
+		return nil
+	})
+	for i, f := range funcs {
+		image.install(f.Index, linked[i])
+	}
+	return image
+}
+
+func (image *Image) install(fn uint32, f *function) {
+	image.functions[fn].Store(f)
+	image.entries[fn] = entry{unsafe.Pointer(&f.code[0]), 8 * uint64(f.slots)}
+}
+
+// With returns a copy of the image in which the given functions are bytecode of other lowerings.
+// Frames move between images through Export and Import.
+func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
+	derived := &Image{
+		Module: image.Module, entries: slices.Clone(image.entries), typeIDs: image.typeIDs,
+		functions: make([]atomic.Pointer[function], len(image.functions)), options: map[uint32]bytecode.Options{},
+	}
+	for fn := range image.functions {
+		derived.functions[fn].Store(image.functions[fn].Load())
+	}
+	maps.Copy(derived.options, image.options)
+	for fn, options := range lowerings {
+		derived.options[fn] = options
+		derived.install(fn, derived.lower(fn))
+	}
+	return derived
+}
+
+func (image *Image) lower(fn uint32) *function {
+	code, frames := bytecode.CompileWithMap(image.Module, fn, image.options[fn])
+	f := new(linker).link(code)
+	f.mapOnce.Do(func() { f.frames = frames })
+	return f
+}
+
+func (image *Image) function(fn uint32) *function {
+	slot := &image.functions[fn]
+	if slot.Load() == nil {
+		slot.CompareAndSwap(nil, image.lower(fn))
+	}
+	return slot.Load()
+}
+
+// Map returns the map of the image's lowering of fn, or nil if its bytecode was altered after compiling.
+func (image *Image) Map(fn uint32) *bytecode.Map {
+	f := image.function(fn)
+	f.mapOnce.Do(func() {
+		if fresh := image.lower(fn); fresh.slots == f.slots && slices.Equal(fresh.code, f.code) {
+			f.frames = fresh.frames
+		}
+	})
+	return f.frames
+}

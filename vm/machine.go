@@ -1,0 +1,166 @@
+// Package vm interprets bytecode on an explicit stack. Calls between bytecode functions never recurse
+// in Go, so a stopped Machine is plain data. It knows nothing of other engines, files or clocks:
+// whatever it cannot do itself, Run hands to its caller as an Event.
+package vm
+
+import (
+	"errors"
+	"unsafe"
+)
+
+// Event says why Run returned.
+type Event uint8
+
+// The events.
+const (
+	// Returned: the function above the newest barrier returned. Results holds its values.
+	Returned Event = iota
+	// Calls: the top frame calls Callee, which is not bytecode. Results holds the arguments, and takes the results.
+	Calls
+	// Expired: Budget is negative, and the top frame is at a function's entry or a loop's head.
+	Expired
+	// Stopped: the top frame reached a stop of its lowering.
+	Stopped
+	// Trapped: Trap says why. The frames stay as they were.
+	Trapped
+
+	slowOp
+)
+
+// The traps.
+var (
+	ErrUnreachable       = errors.New("unreachable")
+	ErrOutOfBounds       = errors.New("out of bounds memory access")
+	ErrTableOutOfBounds  = errors.New("out of bounds table access")
+	ErrUndefinedElement  = errors.New("indirect call outside the table")
+	ErrNullElement       = errors.New("indirect call through a null pointer")
+	ErrSignatureMismatch = errors.New("indirect call type mismatch")
+	ErrDivideByZero      = errors.New("integer divide by zero")
+	ErrIntegerOverflow   = errors.New("integer overflow")
+	ErrInvalidConversion = errors.New("invalid conversion to integer")
+	ErrStackExhausted    = errors.New("call stack exhausted")
+)
+
+// Limits on one Machine's stack.
+const (
+	MaxDepth = 1 << 20 // frames
+	MaxSlots = 1 << 25 // 64-bit words in all frames
+)
+
+// record is the part of a frame that bytecode cannot address.
+type record struct {
+	pc   uintptr // where the frame goes on; the Image keeps that code alive
+	base uint32  // byte offset of its slots
+	fn   uint32
+	mark uint32
+}
+
+// Machine is one stack of frames. Only one goroutine may use it at a time.
+type Machine struct {
+	// Budget is the fuel left. Run returns Expired soon after it turns negative.
+	Budget int64
+	// Callee is the function that a Calls event is about.
+	Callee uint32
+
+	// The loop reads these without bounds checks.
+	slotBase, lastRecord      unsafe.Pointer
+	slotBytes                 uint64
+	entries, typeIDs, globals unsafe.Pointer
+
+	image   *Image
+	store   *Store
+	slots   []uint64
+	records []record
+	depth   int
+	event   Event
+	trap    error
+}
+
+// NewMachine returns a machine that holds one barrier.
+func NewMachine(image *Image, store *Store) *Machine {
+	m := &Machine{store: store, globals: unsafe.Pointer(unsafe.SliceData(store.Globals))}
+	m.Reset(image)
+	return m
+}
+
+// Reset drops every frame, and makes the machine run image, which must be of the same module.
+func (m *Machine) Reset(image *Image) {
+	m.image, m.depth = image, 0
+	m.entries, m.typeIDs = unsafe.Pointer(unsafe.SliceData(image.entries)), unsafe.Pointer(unsafe.SliceData(image.typeIDs))
+	if len(m.records) == 0 || len(m.slots)+len(m.records) > keptWords {
+		m.slots, m.records = nil, nil
+		m.reserve(0, 0)
+	}
+	m.records[0] = barrier(0)
+}
+
+// keptWords is how much stack an idle machine holds on to.
+const keptWords = 1 << 14
+
+// reserve makes room for a record at this depth and for slots up to end, if the limits allow.
+func (m *Machine) reserve(depth, end int) bool {
+	if depth > MaxDepth || end > MaxSlots {
+		return false
+	}
+	if depth >= len(m.records) {
+		m.records = grown(m.records, min(max(2*depth, 16), MaxDepth+1))
+		m.lastRecord = unsafe.Pointer(&m.records[len(m.records)-1])
+	}
+	// One slot is spare, so that the address of an empty frame is inside the array.
+	if end >= len(m.slots) {
+		m.slots = grown(m.slots, min(max(2*end, 64), MaxSlots+1))
+		m.slotBase, m.slotBytes = unsafe.Pointer(&m.slots[0]), 8*uint64(len(m.slots)-1)
+	}
+	return true
+}
+
+func grown[T any](old []T, length int) []T {
+	larger := make([]T, length)
+	copy(larger, old)
+	return larger
+}
+
+// Run continues the top frame until an event.
+func (m *Machine) Run() Event {
+	for {
+		m.fast()
+		switch m.event {
+		case slowOp:
+			if m.trap = m.slow(); m.trap != nil {
+				return Trapped
+			}
+		case Calls:
+			if m.image.entries[m.Callee].code == nil {
+				return Calls
+			}
+			if _, m.trap = m.Enter(m.Callee); m.trap != nil {
+				return Trapped
+			}
+			if m.Budget < 0 {
+				return Expired
+			}
+		case Expired:
+			// The count is exact only at entries and loop heads, and one of them comes soon.
+			if top := m.Top(); top.PC == 0 || m.image.function(top.Func).isLoopHead(top.PC) {
+				return Expired
+			}
+		default:
+			return m.event
+		}
+	}
+}
+
+// Trap returns the cause of the last Trapped event.
+func (m *Machine) Trap() error { return m.trap }
+
+// StepOver moves the top frame past the stop that it is at, if it is at one.
+func (m *Machine) StepOver() {
+	if top := &m.records[m.depth]; *(*uint32)(top.pointer()) == opStop {
+		top.pc += 4
+	}
+}
+
+func (r *record) pointer() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(r)) }
+
+// frameSlots returns the slots from the top frame's first on.
+func (m *Machine) frameSlots() []uint64 { return m.slots[m.records[m.depth].base/8:] }
