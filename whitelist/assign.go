@@ -3,7 +3,6 @@ package whitelist
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/wasm"
@@ -43,14 +42,17 @@ var setjmpImport = wasm.Import{Module: "emterp", Name: "setjmp"}
 
 // Assign gives each function of g's module a mode, and says what looks wrong with the lists.
 func Assign(g *callgraph.Graph, o Options) (modes []Mode, notices []string) {
-	s := newStatic(g, o)
+	return newStatic(g, o).assign(o)
+}
+
+func (s *static) assign(o Options) (modes []Mode, notices []string) {
 	notices = s.notices
 	switch {
 	case o.InterpretAll:
 		modes = s.modes(func(uint32) Mode { return Bytecode })
 	case o.Whitelist != nil:
 		matches := s.symbols().match(o.Whitelist)
-		listed := listedModes(g.Module, matches)
+		listed := listedModes(s.m, matches)
 		modes = s.modes(func(fn uint32) Mode { return listed[fn] })
 		notices = slices.Concat(notices, s.symbols().unmatched(matches), s.missingCallers(modes))
 	default:
@@ -210,16 +212,12 @@ func (s *static) callers(fn uint32) (callers []uint32) {
 }
 
 func (s *static) describeMissing(fn uint32, callers []uint32) string {
-	const shown = 4
 	var names []string
-	for _, caller := range callers[:min(len(callers), shown)] {
+	for _, caller := range callers {
 		names = append(names, s.symbols().name(caller))
 	}
 	if len(callers) == 1 {
 		return fmt.Sprintf("the list has %s but lacks its caller %s", s.symbols().name(fn), names[0])
 	}
-	if len(callers) > shown {
-		names = append(names, fmt.Sprintf("%d more", len(callers)-shown))
-	}
-	return fmt.Sprintf("the list has %s but lacks a caller of it: %s", s.symbols().name(fn), strings.Join(names, " or "))
+	return fmt.Sprintf("the list has %s but lacks a caller of it: %s", s.symbols().name(fn), abridge(names, " or "))
 }

@@ -106,13 +106,18 @@ func parseJSON(text string) ([]entry, error) {
 	}
 	entries := make([]entry, len(items))
 	for i, item := range items {
-		name, hot := cutHot(item)
-		entries[i] = entry{text: name, hot: hot}
-		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-			entries[i].text, entries[i].quoted = unquoted, true
-		}
+		entries[i] = itemEntry(item)
 	}
 	return entries, nil
+}
+
+// itemEntry reads an entry that stands alone, and so has no comment and is not split.
+func itemEntry(item string) entry {
+	name, hot := cutHot(item)
+	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return entry{unquoted, hot, true}
+	}
+	return entry{text: name, hot: hot}
 }
 
 func parseLines(text string) ([]entry, error) {

@@ -101,7 +101,7 @@ func (s *symbols) pattern(text string) (fns []uint32) {
 			fns = append(fns, fn)
 		}
 	}
-	if demangled, ok := demanglePrefix(text); ok && fns == nil && len(demangled) < len(text)*2 && !strings.HasPrefix(demangled, "_Z") {
+	if demangled, ok := demanglePrefix(text); ok && fns == nil && !strings.HasPrefix(demangled, "_Z") {
 		return s.pattern(demangled)
 	}
 	return fns
