@@ -1,0 +1,162 @@
+package asyncify
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// maxPlacementWords bounds the set operations that placeSaves spends on one function.
+const maxPlacementWords = 1 << 22
+
+// placeSaves decides where each local is saved and restored.
+//
+// Once for the whole function is smallest. But a value restored at the top is carried through every
+// loop head on the way to its call, and so takes a register or a store at every turn. Restoring at each
+// call is no better: it makes a loop's invariants vary. So a local is restored just inside the innermost
+// loop at whose head it is dead, which leaves the compiler the same live ranges as before.
+func (p *rewindPlanner) placeSaves() {
+	shared := make(localSet, (len(p.temps.Types)+63)/64)
+	byLoop := len(shared)*len(p.pads) <= maxPlacementWords && p.placeByLoop(shared)
+	if !byLoop {
+		for _, pad := range p.pads {
+			pad.private, pad.zeroed = nil, nil
+		}
+		for _, l := range p.landings {
+			l.addNeeds(shared)
+		}
+	}
+	for _, local := range p.deep {
+		shared.add(local)
+	}
+	p.shared = p.byType(slices.Collect(shared.all()))
+	for _, pad := range p.pads {
+		pad.pass.hoisted = len(pad.private)+len(pad.zeroed) > 0
+	}
+	if byLoop {
+		p.forget()
+	}
+}
+
+func (l *landing) addNeeds(set localSet) {
+	set.merge(l.need)
+	for _, local := range l.needSlots {
+		set.add(local)
+	}
+}
+
+// placeByLoop fills the pads, and adds the rest to shared. It gives up if that would much enlarge the function.
+func (p *rewindPlanner) placeByLoop(shared localSet) bool {
+	budget := p.scope.m.Funcs[p.fn].Facts.Instructions
+	regions := p.unwindingRegions()
+	wants := map[*region]localSet{} // what a rewind must bring to each loop's head
+	for _, r := range slices.Backward(regions[1:]) {
+		want := make(localSet, len(r.live))
+		split := func(need localSet, slots []uint32) []uint32 {
+			private := slices.Clone(need)
+			for i, word := range r.live {
+				want[i] |= need[i] & word
+				private[i] &^= word
+			}
+			return p.byType(slices.AppendSeq(slices.Clip(slots), private.all()))
+		}
+		for _, l := range r.landings {
+			l.private = split(l.need, l.needSlots)
+			slices.Sort(l.idleLocals)
+			l.zeroed = slices.DeleteFunc(slices.Compact(l.idleLocals), func(local uint32) bool {
+				return int(local) < p.own && (r.live.has(local) || l.need.has(local))
+			})
+			if budget -= len(l.private); budget < 0 {
+				return false
+			}
+		}
+		for _, loop := range r.loops {
+			loop.private = split(wants[loop], nil)
+			if budget -= len(loop.private); budget < 0 {
+				return false
+			}
+		}
+		wants[r] = want
+	}
+	for _, l := range regions[0].landings {
+		l.addNeeds(shared)
+	}
+	for _, loop := range regions[0].loops {
+		shared.merge(wants[loop])
+	}
+	return true
+}
+
+// forgetFrom is the number of calls from which a loop is taken for an interpreter's, and worth the code.
+const forgetFrom = 16
+
+// forget keeps the function's save from making its locals live throughout an outermost loop of many calls.
+func (p *rewindPlanner) forget() {
+	end := int32(len(p.landings))
+	for _, loop := range slices.Backward(p.spans[0].region.loops) {
+		if int(end-loop.first) >= forgetFrom {
+			for _, local := range p.shared {
+				if int(local) < p.own && !loop.live.has(local) {
+					loop.forgotten = append(loop.forgotten, local)
+				}
+			}
+		}
+		end = loop.first
+	}
+}
+
+// hasExit reports whether an unwind has work to do as it leaves this loop.
+func (r *region) hasExit() bool { return len(r.private)+len(r.forgotten) > 0 }
+
+// byType sorts locals into runs of one type, i32 first.
+func (p *rewindPlan) byType(locals []uint32) []uint32 {
+	slices.SortStableFunc(locals, func(a, b uint32) int { return int(p.temps.Types[b]) - int(p.temps.Types[a]) })
+	return locals
+}
+
+func (p *rewindPlanner) checkSavable() error {
+	m := p.scope.m
+	check := func(saved []uint32) error {
+		if last := len(saved) - 1; last >= 0 && p.temps.Types[saved[last]].IsRef() {
+			return fmt.Errorf("function %s keeps a reference (%s) across a call that can unwind, and memory cannot hold one: "+
+				"keep it in a table or a global, or narrow the imports or the lists", m.FuncName(p.fn), p.temps.Types[saved[last]])
+		}
+		return nil
+	}
+	for _, pad := range p.pads {
+		if err := check(pad.private); err != nil {
+			return err
+		}
+	}
+	return check(p.shared)
+}
+
+func (l *landing) callee(m *wasm.Module) string {
+	if l.call.Op == wasm.OpCallIndirect {
+		return "an indirect one"
+	}
+	return fmt.Sprintf("%q", m.FuncName(l.call.Index))
+}
+
+// numbered reports whether a frame must say at which call it stopped.
+func (p *rewindPlan) numbered() bool { return len(p.landings) > 1 }
+
+func (p *rewindPlan) frameSize() int {
+	size := func(batches []batch) (bytes int) {
+		for _, b := range batches {
+			bytes += b.size()
+		}
+		return bytes
+	}
+	regions, largest := p.unwindingRegions(), map[*region]int{}
+	for _, r := range slices.Backward(regions) {
+		for _, l := range r.landings {
+			largest[r] = max(largest[r], size(p.batches(l.private, false)))
+		}
+		for _, loop := range r.loops {
+			largest[r] = max(largest[r], largest[loop]+size(p.batches(loop.private, false)))
+		}
+	}
+	return largest[regions[0]] + size(p.batches(p.shared, p.numbered()))
+}
