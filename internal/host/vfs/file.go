@@ -170,7 +170,7 @@ func (file *File) isRemoved() bool { return file.removed || file.node != nil && 
 // SetAppend says whether every write goes to the end.
 func (file *File) SetAppend(on bool) Errno {
 	flags := file.flags &^ Append
-	if on {
+	if on && file.kind != Directory {
 		flags |= Append
 	}
 	if flags != file.flags && file.host != nil && flags&Write != 0 {

@@ -74,25 +74,23 @@ func (f *FS) placeLazy(file lazyFile) error {
 	if file.path == "/" || f.child(dir, name) != nil {
 		return fmt.Errorf("the guest already has a %s", file.path)
 	}
-	n := f.newNode(Regular)
-	n.lazy, n.pinned, n.synthetic = &file, true, true
-	f.attach(dir, name, n)
+	f.attach(dir, name, &node{kind: Regular, inode: inodeOf(file.path), lazy: &file, pinned: true, synthetic: true})
 	return nil
 }
 
 // mountPoint returns the directory at a path, which it makes if need be, and pins it.
 func (f *FS) mountPoint(guest string) (*node, error) {
-	dir := f.root
+	dir, walked := f.root, ""
 	for name := range strings.FieldsFuncSeq(guest, func(r rune) bool { return r == '/' }) {
+		walked += "/" + name
 		n := f.child(dir, name)
 		if n == nil {
-			n = f.newNode(Directory)
-			n.synthetic = true
+			n = &node{kind: Directory, inode: inodeOf(walked), synthetic: true}
 			f.attach(dir, name, n)
 			inherit(dir, name, n)
 		}
 		if n.kind != Directory {
-			return nil, fmt.Errorf("%s, on the way to %s, is a file", name, guest)
+			return nil, fmt.Errorf("%s, on the way to %s, is a file", walked, guest)
 		}
 		dir, n.pinned = n, true
 	}
@@ -172,11 +170,16 @@ func (m *mount) describe(rel string, info fs.FileInfo) Stat {
 	}
 	stat := Stat{Device: m.device, Links: 1, Kind: kindOf(info.Mode()), Size: info.Size(), Times: Times{modified, modified, modified}}
 	if !describeSystem(&stat, info.Sys()) {
-		hash := fnv.New64a()
-		_, _ = hash.Write([]byte(rel))
-		stat.Inode = hash.Sum64()
+		stat.Inode = inodeOf(rel)
 	}
 	return stat
+}
+
+// inodeOf makes up a number that is the same in every process.
+func inodeOf(path string) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(path))
+	return hash.Sum64()
 }
 
 func kindOf(mode fs.FileMode) Kind {

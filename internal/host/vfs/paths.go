@@ -208,6 +208,8 @@ func (dir *File) Rename(oldName string, newDir *File, newName string) Errno {
 		return EXDEV
 	case from.place == to.place:
 		return OK
+	case isDir && to.liesIn(from.place):
+		return EINVAL
 	case to.exists:
 		if errno := f.removable(to, isDir); errno != OK {
 			return errno
@@ -215,11 +217,6 @@ func (dir *File) Rename(oldName string, newDir *File, newName string) Errno {
 	}
 	if from.mount != nil {
 		return f.renameMounted(from, to)
-	}
-	for above := to.dir.node; isDir && above != nil; above = above.parent {
-		if above == from.node {
-			return EINVAL
-		}
 	}
 	if !to.exists && nameCost(to.name) > f.free {
 		return ENOSPC
@@ -230,11 +227,19 @@ func (dir *File) Rename(oldName string, newDir *File, newName string) Errno {
 	return OK
 }
 
+func (t target) liesIn(dir place) bool {
+	if dir.mount != nil {
+		return strings.HasPrefix(t.rel, dir.rel+"/")
+	}
+	above := t.dir.node
+	for above != nil && above != dir.node {
+		above = above.parent
+	}
+	return above != nil
+}
+
 func (f *FS) renameMounted(from, to target) Errno {
 	root := from.mount.root
-	if strings.HasPrefix(to.rel, from.rel+"/") {
-		return EINVAL
-	}
 	if to.kind == Directory { // Go never renames over a directory, even an empty one
 		if err := root.Remove(to.rel); err != nil {
 			return ErrnoOf(err)

@@ -214,7 +214,7 @@ func (f *FS) resize(n *node, size int64) Errno {
 	}
 	f.free -= growth
 	switch old, room := int64(len(n.data)), int64(cap(n.data)); {
-	case n.shared || size > room || size < room/4:
+	case n.shared || size > room || size < room/2:
 		room = size
 		if !n.shared && size > old {
 			room = max(size, min(2*old, size+f.free))

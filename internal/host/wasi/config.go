@@ -29,7 +29,7 @@ type Config struct {
 	Bundles []*bundle.Bundle
 	// LazyFiles are read-only, and fetched as they are read. New asks each source for its size.
 	LazyFiles []bundle.Spec
-	// Network governs the redirects of lazy files, and resolves nothing else.
+	// Network fetches lazy files. It need allow only the hosts that they redirect to.
 	Network network.Policy
 	// MaxFileBytes limits the in-memory file system. Zero means DefaultMaxFileBytes.
 	MaxFileBytes int64
