@@ -1,0 +1,167 @@
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/emterp/emterp/internal/parallel"
+)
+
+// Job is one program or library to build.
+type Job struct {
+	// Inputs are sources (.c, .cpp, .cc), objects and archives.
+	Inputs []string
+	// Flags are clang's, for compiling and linking. The default is -O2.
+	Flags []string
+	// Stderr receives the compiler's messages. If it is nil, those of a failure are part of the error.
+	Stderr io.Writer
+}
+
+// Build compiles and links a module, or takes it from the cache. Inputs without main give a library.
+func (t *Toolchain) Build(ctx context.Context, job Job) ([]byte, error) {
+	in, err := parseArgs(append([]string{"-O2"}, job.Flags...), false)
+	if err != nil {
+		return nil, err
+	}
+	if len(in.stop) > 0 {
+		return nil, fmt.Errorf("%s would stop before linking: use `emterp cc` for that", in.stop[0])
+	}
+	for _, input := range job.Inputs {
+		in.addFile(input)
+	}
+	b := &builder{Toolchain: t, ctx: ctx, stderr: job.Stderr}
+	defer b.close()
+	return b.build(in)
+}
+
+// builder is the state of one build.
+type builder struct {
+	*Toolchain
+	ctx    context.Context
+	stderr io.Writer
+
+	printing   sync.Mutex
+	work, dirs lazyPath // a temporary folder; the folder of emterp's headers
+	files      atomic.Int64
+}
+
+// lazyPath is a folder that a build from the cache does not need.
+type lazyPath struct {
+	once sync.Once
+	path string
+	err  error
+}
+
+func (l *lazyPath) get(create func() (string, error)) (string, error) {
+	l.once.Do(func() { l.path, l.err = create() })
+	return l.path, l.err
+}
+
+func (b *builder) close() {
+	if b.work.path != "" {
+		_ = os.RemoveAll(b.work.path)
+	}
+}
+
+// scratch returns a new path that ends in name and lasts as long as the build.
+func (b *builder) scratch(name string) (string, error) {
+	work, err := b.work.get(func() (string, error) { return os.MkdirTemp("", "emterp-") })
+	return filepath.Join(work, fmt.Sprint(b.files.Add(1), "-", filepath.Base(name))), err
+}
+
+func (b *builder) scratchFile(name string, data []byte) (string, error) {
+	path, err := b.scratch(name)
+	if err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, data, 0o600)
+}
+
+func (b *builder) build(in *invocation) ([]byte, error) {
+	items, err := in.resolve()
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(items, func(it item) bool { return it.path != "" }) {
+		return nil, errors.New("no input files")
+	}
+	if slices.ContainsFunc(items, func(it item) bool { return isCXX(it.language) }) {
+		if _, err := b.profile(b.ctx, true); err != nil { // once, not in every worker
+			return nil, err
+		}
+	}
+	inputs := make([]linkInput, len(items))
+	err = parallel.Each(len(items), func(_ *struct{}, i int) (err error) {
+		it := items[i]
+		inputs[i] = linkInput{name: it.path, arg: it.linker}
+		switch {
+		case it.language != "":
+			inputs[i].name += ".o"
+			inputs[i].data, err = b.compile(it, flagsFor(it.language, in.compile))
+		case it.path != "":
+			inputs[i].data, err = os.ReadFile(it.path)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return b.link(inputs, in)
+}
+
+const (
+	noExceptions = "C++ exceptions (throw, try, catch) are unsupported; return errors, or use setjmp and longjmp"
+	noThreads    = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
+)
+
+// advice explains the messages that clang and wasm-ld give for what emterp does not support.
+var advice = []struct{ message, explanation string }{
+	{`with exceptions disabled|undefined symbol: (__cxa_(throw|allocate_exception|begin_catch)|_Unwind_)`, noExceptions},
+	{`undefined symbol: (pthread_|thrd_)|single threaded system|named '(j?thread|mutex|async)' in namespace 'std'|without support for threads`, noThreads},
+	{`undefined symbol: (fork|exec[lv][pe]*|waitpid|pipe)\b`, "processes are unsupported"},
+	{`undefined symbol: `, "define each undefined symbol, or declare it with EMTERP_IMPORT from <emterp.h> if the Go host provides it"},
+}
+
+// run runs a tool, and passes on its messages in one piece so that parallel jobs do not interleave.
+func (b *builder) run(action string, cmd *exec.Cmd) error {
+	var output bytes.Buffer
+	cmd.Stderr = &output
+	err := cmd.Run()
+	if b.ctx.Err() != nil {
+		return context.Cause(b.ctx)
+	}
+	messages := output.String()
+	b.printing.Lock()
+	defer b.printing.Unlock()
+	if b.stderr != nil && messages != "" {
+		_, _ = io.WriteString(b.stderr, messages)
+	}
+	if err == nil {
+		return nil
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || !exit.Exited() {
+		return fmt.Errorf("%s: %w", action, err)
+	}
+	text := action + " failed"
+	for _, a := range advice {
+		if regexp.MustCompile(a.message).MatchString(messages) {
+			text += ": " + a.explanation
+			break
+		}
+	}
+	if b.stderr == nil {
+		text += "\n" + strings.TrimSpace(messages)
+	}
+	return errors.New(text)
+}

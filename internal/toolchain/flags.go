@@ -1,0 +1,209 @@
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// invocation is a compiler command line, sorted by who needs each part.
+type invocation struct {
+	items    []item   // what is linked, in order
+	compile  []string // flags for the compiler
+	depends  []string // flags that ask for dependency files
+	stop     []string // flags that stop before linking
+	libDirs  []string
+	output   string
+	cxx      bool // treat sources as C++, and link its library
+	noEntry  bool // link a library even if there is a main
+	language string
+}
+
+// item is one of a file, a library name and a linker argument.
+type item struct {
+	path, language  string // language is empty for objects and archives
+	library, linker string
+}
+
+var languages = map[string]string{
+	".c": "c", ".i": "cpp-output", ".h": "c-header", ".hpp": "c++-header", ".s": "assembler", ".S": "assembler-with-cpp",
+	".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++", ".ll": "ir", ".bc": "ir",
+}
+
+// patterns are flags, in which * stands for anything.
+type patterns []string
+
+func (p patterns) match(flag string) bool {
+	flag = strings.ReplaceAll(flag, "/", "_")
+	return slices.ContainsFunc(p, func(pattern string) bool {
+		ok, _ := path.Match(pattern, flag)
+		return ok
+	})
+}
+
+var (
+	// takesValue are the flags whose value may be the next argument.
+	takesValue = patterns{"-[oxIDULlzuB]", "-M[FTQJ]", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot",
+		"-Xlinker", "-Xclang", "-Xpreprocessor", "-mllvm", "-target", "-arch", "--param", "--sysroot"}
+	// ignored are flags for native targets, and those that would lose names or change the target.
+	ignored = patterns{"-march=*", "-mtune=*", "-mcpu=native", "-m32", "-m64", "-msse*", "-mssse3", "-mavx*", "-mfpmath=*",
+		"-arch", "-target", "--target=*", "-f[pP][iI][cCeE]", "-pie", "-no-pie", "-pthread", "-rdynamic", "-static*", "-s", "-pg",
+		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-fcommon", "-flto*", "-fuse-ld=*",
+		"-fexceptions", "-fcxx-exceptions", "-stdlib=*", "--param", "--param=*", "-pipe"}
+	ignoredByLinker = patterns{"-E", "-export-dynamic", "--export-dynamic", "-[sSx]", "--strip-*", "-O*", "--*as-needed",
+		"--start-group", "--end-group", "-[()]", "-B*", "--hash-style=*", "--no-undefined", "--sort-common", "--build-id*",
+		"--warn-common", "-rpath*", "--rpath*", "-soname*", "-dead_strip", "--*-new-dtags", "-z"}
+	linkerTakesValue = patterns{"-z", "-rpath", "--rpath", "-rpath-link", "-soname"}
+	// builtIn are the libraries whose functions are in libc or emterp's runtime.
+	builtIn = patterns{"c", "m", "dl", "pthread", "rt", "util", "crypt", "gcc", "atomic", "readline", "history", "wasi-emulated-*"}
+)
+
+func parseArgs(args []string, cxx bool) (*invocation, error) {
+	args, err := expandResponseFiles(args)
+	if err != nil {
+		return nil, err
+	}
+	in := &invocation{cxx: cxx}
+	for i := 0; i < len(args); i++ {
+		words := args[i : i+1]
+		if takesValue.match(args[i]) {
+			if i++; i == len(args) {
+				return nil, fmt.Errorf("%s needs a value", words[0])
+			}
+			words = args[i-1 : i+1]
+		}
+		if err := in.add(words); err != nil {
+			return nil, err
+		}
+	}
+	return in, nil
+}
+
+func expandResponseFiles(args []string) (expanded []string, err error) {
+	for _, arg := range args {
+		if file, ok := strings.CutPrefix(arg, "@"); ok {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				return nil, err
+			}
+			expanded = append(expanded, splitWords(strings.TrimPrefix(string(text), "\ufeff"))...)
+		} else if arg != "" {
+			expanded = append(expanded, arg)
+		}
+	}
+	return expanded, nil
+}
+
+// add takes one argument, with its value if that was separate.
+func (in *invocation) add(words []string) error {
+	flag, joined := words[0], strings.Join(words, "")
+	switch {
+	case flag == "-" || !strings.HasPrefix(flag, "-"):
+		in.addFile(flag)
+	case flag == "-shared" || flag == "-dynamiclib":
+		return fmt.Errorf("%s: shared libraries are unsupported; build a static archive with `emterp ar` and link that", flag)
+	case flag == "-fopenmp":
+		return errors.New("-fopenmp: " + noThreads)
+	case flag == "-fwasm-exceptions":
+		return errors.New("-fwasm-exceptions: " + noExceptions)
+	case ignored.match(flag):
+	case flag == "-mexec-model=reactor":
+		in.noEntry = true
+	case patterns{"-[cESM]", "-MM", "-fsyntax-only"}.match(flag):
+		in.stop = append(in.stop, flag)
+	case strings.HasPrefix(flag, "-M"):
+		in.depends = append(in.depends, words...)
+	case strings.HasPrefix(flag, "-o"):
+		in.output = joined[2:]
+	case strings.HasPrefix(flag, "-x"):
+		in.language = strings.TrimPrefix(joined[2:], "none")
+	case strings.HasPrefix(flag, "-L"):
+		in.libDirs = append(in.libDirs, joined[2:])
+	case strings.HasPrefix(flag, "-l"):
+		in.items = append(in.items, item{library: joined[2:]})
+	case strings.HasPrefix(flag, "-Wl,"):
+		in.addLinker(strings.Split(flag, ",")[1:])
+	case flag == "-Xlinker":
+		in.addLinker(words[1:])
+	case flag == "-z" || flag == "-u":
+		in.addLinker(words)
+	default:
+		in.compile = append(in.compile, words...)
+	}
+	return nil
+}
+
+func (in *invocation) addFile(path string) {
+	language := in.language
+	if language == "" {
+		language = languages[filepath.Ext(path)]
+		if path == "-" {
+			language = "c"
+		}
+		if language == "c" && in.cxx {
+			language = "c++"
+		}
+	}
+	in.items = append(in.items, item{path: path, language: language})
+}
+
+func (in *invocation) addLinker(args []string) {
+	for _, arg := range args {
+		if arg != "" {
+			in.items = append(in.items, item{linker: arg})
+		}
+	}
+}
+
+// resolve returns the items with libraries turned into files, and without what means nothing to wasm-ld.
+func (in *invocation) resolve() (items []item, err error) {
+	for i := 0; i < len(in.items); i++ {
+		switch it := in.items[i]; {
+		case linkerTakesValue.match(it.linker) && i+1 < len(in.items):
+			if i++; strings.HasPrefix(in.items[i].linker, "stack-size=") {
+				items = append(items, it, in.items[i])
+			}
+		case ignoredByLinker.match(it.linker):
+		case it.linker == "--no-entry":
+			in.noEntry = true
+		case it.library == "":
+			items = append(items, it)
+		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi":
+			in.cxx = true
+		default:
+			if path, ok := findLibrary(it.library, in.libDirs); ok {
+				items = append(items, item{path: path})
+			} else if !builtIn.match(it.library) && !isRuntimeLibrary(it.library) {
+				return nil, fmt.Errorf("cannot find -l%s: build it with `emterp cc` and `emterp ar`, and name its folder with -L", it.library)
+			}
+		}
+	}
+	return items, nil
+}
+
+// flagsFor drops a -std of the other language, so that one build can mix C and C++.
+func flagsFor(language string, flags []string) []string {
+	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
+		return strings.HasPrefix(flag, "-std=") && strings.Contains(flag, "++") != isCXX(language)
+	})
+}
+
+func isCXX(language string) bool { return strings.HasPrefix(language, "c++") }
+
+// searchDirs lists the folders that the user's flags add to the search for headers.
+func searchDirs(flags []string) (dirs []string) {
+	for i, flag := range flags {
+		for _, prefix := range []string{"-I", "-isystem", "-iquote"} {
+			if dir, ok := strings.CutPrefix(flag, prefix); ok && dir != "" {
+				dirs = append(dirs, dir)
+			} else if ok && i+1 < len(flags) {
+				dirs = append(dirs, flags[i+1])
+			}
+		}
+	}
+	return dirs
+}

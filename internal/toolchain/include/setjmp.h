@@ -1,0 +1,22 @@
+/* The engine implements these, and needs setjmp's caller to call the import itself. */
+#ifndef _SETJMP_H
+#define _SETJMP_H
+#include <emterp.h>
+__EMTERP_BEGIN
+
+typedef struct __jmp_buf_tag {
+  __extension__ unsigned long long __state[2];
+} jmp_buf[1];
+typedef jmp_buf sigjmp_buf;
+
+__EMTERP_BUILTIN(setjmp) int setjmp(jmp_buf) __attribute__((__returns_twice__));
+__EMTERP_BUILTIN(longjmp) void longjmp(jmp_buf, int) __attribute__((__noreturn__));
+
+#define setjmp setjmp
+#define _setjmp setjmp
+#define _longjmp longjmp
+#define sigsetjmp(buffer, save_mask) setjmp(((void)(save_mask), (buffer)))
+#define siglongjmp longjmp
+
+__EMTERP_END
+#endif
