@@ -1,0 +1,140 @@
+package emscripten
+
+import (
+	"cmp"
+	"container/heap"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+// stateVersion is the first byte of a saved state. JSON follows.
+const stateVersion = 1
+
+// savedState holds nothing of the Config: a snapshot grants no host and no folder.
+type savedState struct {
+	Sequence  int64           `json:",omitzero"`
+	Timers    timerQueue      `json:",omitempty"`
+	Loop      *mainLoop       `json:",omitzero"`
+	Burst     burst           `json:",omitzero"`
+	LastID    uint32          `json:",omitzero"`
+	Transfers []savedTransfer `json:",omitempty"`
+	Stored    []savedEntry    `json:",omitempty"`
+}
+
+// savedTransfer has no result if it is a download to be issued again.
+type savedTransfer struct {
+	request
+	Result *result
+}
+
+type savedEntry struct{ Database, Key, Value []byte }
+
+// Save returns the timers, the main loop, the transfers and the in-memory storage. It lets storage
+// operations end first, so that a restored guest repeats none.
+func (s *Service) Save() ([]byte, error) {
+	state := savedState{Sequence: s.sequence, Timers: s.timers, Loop: s.loop, Burst: s.burst}
+	if s.io != nil {
+		s.io.save(&state)
+	}
+	text, err := json.Marshal(state)
+	return append([]byte{stateVersion}, text...), err
+}
+
+func (io *transfers) save(state *savedState) {
+	if io.lastStore != nil {
+		<-io.lastStore
+	}
+	state.LastID = io.lastID
+	for _, t := range io.byID {
+		saved := savedTransfer{request: t.request}
+		// After Close, a download has failed only because it was abandoned.
+		if t.finished() && (t.Operation != opDownload || t.err == nil || io.ctx.Err() == nil) {
+			saved.Result = &t.result
+		}
+		state.Transfers = append(state.Transfers, saved)
+	}
+	slices.SortFunc(state.Transfers, func(a, b savedTransfer) int { return cmp.Compare(a.Sequence, b.Sequence) })
+	if memory, ok := io.store.(*memoryStore); ok {
+		for _, db := range slices.Sorted(maps.Keys(memory.databases)) {
+			for _, key := range slices.Sorted(maps.Keys(memory.databases[db])) {
+				state.Stored = append(state.Stored, savedEntry{[]byte(db), []byte(key), memory.databases[db][key]})
+			}
+		}
+	}
+}
+
+// Restore takes over a saved state. Unfinished downloads are issued again, under this service's Config.
+// With a storage folder, the snapshot's in-memory storage is dropped: restoring writes no file.
+func (s *Service) Restore(data []byte) error {
+	if len(data) == 0 || data[0] != stateVersion {
+		return errors.New("the saved event loop is from another version of emterp")
+	}
+	var state savedState
+	err := json.Unmarshal(data[1:], &state)
+	if err == nil {
+		err = s.restore(&state)
+	}
+	if err != nil {
+		return fmt.Errorf("the saved event loop is damaged: %w", err)
+	}
+	return nil
+}
+
+func (s *Service) restore(state *savedState) error {
+	if len(state.Timers) > maxTimers || state.Sequence < 0 || state.Sequence > math.MaxInt64/2 {
+		return errors.New("too many timers")
+	}
+	if loop := state.Loop; loop != nil && (loop.Period <= 0 || loop.Period > int64(time.Second) || loop.Due < 0) {
+		return errors.New("a main loop with an impossible rate")
+	}
+	s.sequence, s.timers, s.loop, s.burst = state.Sequence, state.Timers, state.Loop, state.Burst
+	heap.Init(&s.timers)
+	if state.LastID == 0 && len(state.Transfers) == 0 && len(state.Stored) == 0 {
+		return nil
+	}
+	io := s.transfers()
+	io.lastID = state.LastID
+	for _, saved := range state.Transfers {
+		if err := io.restore(saved); err != nil {
+			return err
+		}
+	}
+	if memory, ok := io.store.(*memoryStore); ok {
+		for _, entry := range state.Stored {
+			if err := memory.put(string(entry.Database), string(entry.Key), entry.Value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (io *transfers) restore(saved savedTransfer) error {
+	if err := io.admit(saved.Operation, saved.Name, saved.Key); err != nil {
+		return err
+	}
+	t := &transfer{request: saved.request}
+	switch {
+	case t.ID == 0 || io.byID[t.ID] != nil:
+		return errors.New("a transfer without a number of its own")
+	case saved.Result == nil && t.Operation != opDownload:
+		return errors.New("an unfinished storage operation")
+	case saved.Result == nil:
+		io.unsent = append(io.unsent, t)
+	case !io.reserve(len(saved.Result.Data)):
+		return errTooLarge
+	default:
+		t.result = *saved.Result
+		t.done.Store(true)
+	}
+	io.byID[t.ID] = t
+	if t.Callback != 0 {
+		io.queue = append(io.queue, t)
+	}
+	return nil
+}
