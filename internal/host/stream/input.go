@@ -77,7 +77,10 @@ func (in *Input) Unread(p []byte) { in.unread = slices.Concat(p, in.unread) }
 func (in *Input) Taken() []byte { return slices.Concat(in.unread, in.source.taken()) }
 
 // Close stops watching the reader, which stays open.
-func (in *Input) Close() { in.source.close() }
+func (in *Input) Close() {
+	in.source.close()
+	*in = Input{source: immediate{}} // a second Close must not touch a pump that has been taken over
+}
 
 // immediate is a reader that is known not to wait.
 type immediate struct{ reader io.Reader }

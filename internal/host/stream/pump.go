@@ -17,6 +17,7 @@ type pump struct {
 	reading bool
 	buffer  []byte
 	data    []byte // the part of buffer that has not been read
+	saved   bool   // data is in a snapshot
 	err     error
 	expiry  *time.Timer
 }
@@ -96,15 +97,10 @@ func (p *pump) run(buffer []byte) {
 		n, err = p.reader.Read(buffer)
 	}
 	p.mu.Lock()
-	p.reading, p.data, p.err = false, buffer[:n], err
+	p.reading, p.data, p.saved, p.err = false, buffer[:n], false, err
 	wake := p.wake
-	if wake == nil && isPointer(p.reader) {
-		forget := func() { orphans.CompareAndDelete(p.reader, p) }
-		if n == 0 {
-			forget()
-		} else {
-			p.expiry = time.AfterFunc(orphanLife, forget)
-		}
+	if wake == nil {
+		p.orphan()
 	}
 	p.mu.Unlock()
 	if wake != nil {
@@ -115,6 +111,7 @@ func (p *pump) run(buffer []byte) {
 func (p *pump) taken() []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.saved = true
 	return bytes.Clone(p.data)
 }
 
@@ -122,7 +119,22 @@ func (p *pump) close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.wake = nil
-	if p.reading && isPointer(p.reader) {
+	p.orphan()
+}
+
+// orphan keeps the pump of a closed instance in orphans for as long as it has something to hand on.
+func (p *pump) orphan() {
+	if !isPointer(p.reader) {
+		return
+	}
+	forget := func() { orphans.CompareAndDelete(p.reader, p) }
+	switch {
+	case p.reading:
 		orphans.Store(p.reader, p)
+	case len(p.data) > 0 && !p.saved:
+		orphans.Store(p.reader, p)
+		p.expiry = time.AfterFunc(orphanLife, forget)
+	default:
+		forget()
 	}
 }

@@ -127,6 +127,16 @@ func TestAnyReaderLosesNothingInAHop(t *testing.T) {
 	g.awaitWake()
 	g.hop() // with its bytes taken
 	require.Equal(t, "first", g.read(0, 9))
+
+	require.Equal(t, blocked, g.tryRead(0, 9))
+	data := g.save()
+	send(t, w, "too late")
+	g.awaitWake()
+	require.NoError(t, g.Close())
+	g = newGuest(t, g.cfg)
+	require.NoError(t, g.Restore(data))
+	require.Equal(t, "too late", g.read(0, 9))
+
 	require.NoError(t, w.CloseWithError(io.ErrUnexpectedEOF))
 	require.Equal(t, vfs.EIO, g.call("fd_read", 0, vectorAt, 2, resultAt))
 }

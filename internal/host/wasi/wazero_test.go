@@ -104,10 +104,14 @@ func BenchmarkFolder(b *testing.B) {
 			compiled, err := runtime.CompileModule(b.Context(), binary)
 			require.NoError(b, err)
 			b.SetBytes(2 * 256 << 20)
-			for b.Loop() {
+			once := func() {
 				instance, err := runtime.InstantiateModule(b.Context(), compiled, cfg)
 				require.NoError(b, err)
 				require.NoError(b, instance.Close(b.Context()))
+			}
+			once() // whoever first fills the system's page cache pays several times as much
+			for b.Loop() {
+				once()
 			}
 		}
 		b.Run(strings.Join(way, "-")+"/emterp", func(b *testing.B) {
