@@ -182,11 +182,26 @@ func (s *static) missingCallers(modes []Mode) (notices []string) {
 	live := s.g.ReachableFrom(isEntry, nil)
 	unlisted := func(fn uint32) bool { return modes[fn] == Native }
 	covered := s.g.ReachableFrom(isEntry, unlisted)
+	through := make([][]uint32, len(live)) // the suspects of each dispatch node
+	suspects := func(node uint32) (callers []uint32) {
+		for _, caller := range s.g.Callers[node] {
+			if s.g.IsDispatch(caller) {
+				callers = append(callers, through[caller]...)
+			} else if live[caller] && unlisted(caller) {
+				callers = append(callers, caller)
+			}
+		}
+		slices.Sort(callers)
+		return slices.Compact(callers)
+	}
+	for node := len(modes); node < len(live); node++ {
+		through[node] = suspects(uint32(node))
+	}
 	for fn := range uint32(len(modes)) {
 		if unlisted(fn) || s.callsSetjmp[fn] || covered[fn] || !live[fn] || !s.maySuspend[fn] {
 			continue
 		}
-		callers := slices.DeleteFunc(s.callers(fn), func(caller uint32) bool { return !live[caller] || !unlisted(caller) })
+		callers := suspects(fn)
 		if len(callers) == 0 {
 			continue // the fault lies further up
 		}
@@ -196,19 +211,6 @@ func (s *static) missingCallers(modes []Mode) (notices []string) {
 		notices = append(notices, s.describeMissing(fn, callers))
 	}
 	return notices
-}
-
-// callers returns the functions that can call fn, directly or through a table.
-func (s *static) callers(fn uint32) (callers []uint32) {
-	for _, node := range s.g.Callers[fn] {
-		if s.g.IsDispatch(node) {
-			callers = append(callers, s.g.Callers[node]...)
-		} else {
-			callers = append(callers, node)
-		}
-	}
-	slices.Sort(callers)
-	return slices.Compact(callers)
 }
 
 func (s *static) describeMissing(fn uint32, callers []uint32) string {

@@ -95,9 +95,10 @@ func (s *symbols) pattern(text string) (fns []uint32) {
 	if err != nil {
 		return nil
 	}
-	readable := s.spellings().readable
+	readable, prefix := s.spellings().readable, text[:strings.IndexAny(text, "*?[.#")]
+	matches := func(name string) bool { return strings.HasPrefix(name, prefix) && pattern.MatchString(name) }
 	for fn := uint32(s.m.ImportedFuncs()); int(fn) < len(s.m.Funcs); fn++ {
-		if name := s.m.Funcs[fn].Name; pattern.MatchString(name) || readable[fn] != name && pattern.MatchString(readable[fn]) {
+		if name := s.m.Funcs[fn].Name; matches(name) || readable[fn] != name && matches(readable[fn]) {
 			fns = append(fns, fn)
 		}
 	}
@@ -154,12 +155,16 @@ func (s *symbols) nearest(text string) (best uint32, ok bool) {
 	const longest = 200
 	simplify := func(name string) string { return strings.ToLower(strings.TrimLeft(withoutParameters(name), "_")) }
 	want := simplify(readable(text))
-	limit := min(1+len(want)/4, 4, len(want)-1)
+	limit := min(1+len(want)/6, 4, len(want)-1)
 	for fn, name := range s.spellings().readable {
 		if name = simplify(name); name == "" || len(name) > longest || max(len(name)-len(want), len(want)-len(name)) > limit {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(want, name); distance <= limit {
+		distance := levenshtein.ComputeDistance(want, name)
+		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(want))), slices.Sorted(slices.Values([]byte(name)))) {
+			distance = 1 // two letters swapped are one slip
+		}
+		if distance <= limit {
 			best, ok, limit = uint32(fn), true, distance-1
 		}
 	}
