@@ -83,7 +83,7 @@ func (e *rewindEmitter) step() {
 	case len(e.pending) > 0 && e.pending[0].offset == w.Offset:
 		e.checkUnwind(e.pending[0])
 		e.pending = e.pending[1:]
-	case e.scope.options.Asserts || e.scope.couldUnwind(&w.Instr):
+	case e.scope.mustCheck(&w.Instr):
 		e.out.Index(wasm.OpGlobalGet, e.support.state)
 		e.support.trapIf(&e.out, trapUnlisted)
 	}
@@ -351,21 +351,23 @@ func (e *rewindEmitter) checkUnwind(l *landing) {
 // emitAsserts makes a function that is not rewritten trap if the state changes during one of its calls.
 func emitAsserts(scope *unwindScope, support *support, fn uint32, w *wasm.Walker) (locals []wasm.ValType, code []byte) {
 	f := &scope.m.Funcs[fn]
-	if len(f.Facts.Calls)+len(f.Facts.IndirectCalls) == 0 {
-		return f.Locals, f.Code
-	}
 	w.Reset(scope.m, fn)
 	entryState := uint32(len(w.Locals))
 	var out wasm.Writer
+	checked := false
 	out.Index(wasm.OpGlobalGet, support.state)
 	out.Index(wasm.OpLocalSet, entryState)
 	for w.Next() {
-		if out.Raw(w.Bytes()); w.Op.IsCall() && w.Reachable() {
+		if out.Raw(w.Bytes()); w.Op.IsCall() && w.Reachable() && scope.mustCheck(&w.Instr) {
+			checked = true
 			out.Index(wasm.OpGlobalGet, support.state)
 			out.Index(wasm.OpLocalGet, entryState)
 			out.Op(wasm.OpI32Ne)
 			support.trapIf(&out, trapUnlisted)
 		}
+	}
+	if !checked {
+		return f.Locals, f.Code
 	}
 	return append(slices.Clip(f.Locals), wasm.I32), out
 }

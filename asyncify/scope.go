@@ -26,6 +26,7 @@ type unwindScope struct {
 	unwinds []bool // calls of it are rewritten
 	could   []bool // it could unwind, if the options' promises are broken
 	reruns  []bool // a rewind runs it from the top, so it needs its arguments again
+	yields  []bool // it has no assert that would keep it from returning in an unwind
 }
 
 func newUnwindScope(m *wasm.Module, o *Options) (*unwindScope, error) {
@@ -46,15 +47,17 @@ func newUnwindScope(m *wasm.Module, o *Options) (*unwindScope, error) {
 	} else {
 		s.propagate(removed)
 	}
-	s.reruns = make([]bool, len(s.unwinds))
+	s.reruns, s.yields = make([]bool, len(s.unwinds)), make([]bool, len(s.unwinds))
 	for node := range uint32(len(s.unwinds)) {
 		if !s.g.IsDispatch(node) {
 			s.reruns[node] = s.isSource(node)
+			s.yields[node] = s.unwinds[node] || s.starts[node] || m.Funcs[node].Import != nil
 			continue
 		}
 		for _, member := range s.g.Callees[node] {
 			s.unwinds[node] = s.unwinds[node] || s.unwinds[member]
 			s.reruns[node] = s.reruns[node] || s.reruns[member]
+			s.yields[node] = s.yields[node] || s.yields[member]
 		}
 	}
 	return s, nil
@@ -177,8 +180,13 @@ func (s *unwindScope) canUnwind(fn uint32, call *wasm.Instr) bool {
 	return s.isOpen(call) || s.unwinds[s.g.Target(call)]
 }
 
-// couldUnwind reports whether only the options' promises keep a reachable call from unwinding.
-func (s *unwindScope) couldUnwind(call *wasm.Instr) bool {
+// mustCheck reports whether a reachable call that is not rewritten is to trap if it unwinds. With
+// Asserts the first frame that cannot unwind does so. Without, only rewritten functions check, and
+// only where the options' promises are all that keeps the call from unwinding.
+func (s *unwindScope) mustCheck(call *wasm.Instr) bool {
+	if s.options.Asserts {
+		return s.isOpen(call) || s.yields[s.g.Target(call)]
+	}
 	return s.isOpen(call) || s.could[s.g.Target(call)]
 }
 

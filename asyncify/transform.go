@@ -26,7 +26,7 @@ type Options struct {
 	IgnoreIndirect bool
 	// FixedTables promises that the host puts no function into an imported or exported table.
 	FixedTables bool
-	// Asserts makes functions that are not rewritten trap when an unwind reaches them.
+	// Asserts makes the first function that an unwind reaches trap, if it is not rewritten. It costs little.
 	Asserts bool
 	// ImportGlobals and ExportGlobals share the unwinding state between dynamically linked modules.
 	ImportGlobals, ExportGlobals bool
@@ -70,7 +70,7 @@ func Transform(module []byte, o Options) (rewritten []byte, notices []string, er
 		switch f := &out.Funcs[fn]; {
 		case plans[fn] != nil:
 			f.Locals, f.Code = emitRewind(scope, support, plans[fn], w)
-		case o.Asserts && f.Import == nil && !scope.drives(uint32(fn)):
+		case scope.rewrites(uint32(fn)) || o.Asserts && f.Import == nil && !scope.drives(uint32(fn)):
 			f.Locals, f.Code = emitAsserts(scope, support, uint32(fn), w)
 		}
 		return nil

@@ -1,0 +1,121 @@
+package asyncify_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/toolchain"
+)
+
+const onlySleep = "imports@env.emscripten_sleep"
+
+func compileC(t testing.TB, source string, flags ...string) []byte {
+	t.Helper()
+	tools, err := toolchain.Find()
+	if err != nil {
+		testkit.Missing(t, "a C toolchain")
+	}
+	binary, err := tools.Build(context.Background(), toolchain.Job{Inputs: []string{source}, Flags: flags})
+	require.NoError(t, err)
+	return binary
+}
+
+// sharedCase compiles one of testdata/cases, and says what it must print and return.
+func sharedCase(t *testing.T, name string, flags ...string) (binary []byte, output string, status uint32) {
+	t.Helper()
+	want, err := os.ReadFile(testkit.Path("testdata", "cases", name+".out"))
+	require.NoError(t, err)
+	return compileC(t, testkit.Path("testdata", "cases", name+".c"), flags...), string(want), map[string]uint32{"lifecycle": 3}[name]
+}
+
+// shallowCases fit the small buffer of asyncify-wasm. jump is left out everywhere: its setjmp is emterp's own import.
+var shallowCases = []string{"comparator", "growth", "lifecycle", "rare", "values"}
+
+func TestCasesUnwindOnWazero(t *testing.T) {
+	for _, name := range append([]string{"deep"}, shallowCases...) {
+		for level, passArgs := range map[string][]string{"-O0": {"asserts"}, "-O2": {onlySleep}} {
+			t.Run(name+level, func(t *testing.T) {
+				binary, output, wantStatus := sharedCase(t, name, level)
+				h, status := runProgram(t, transformed(t, binary, passArgs...))
+				assert.Equal(t, output, h.stdout.String())
+				assert.Equal(t, wantStatus, status)
+				assert.Positive(t, h.unwinds)
+			})
+		}
+	}
+}
+
+// csmithStatement matches the start of a line that holds a whole assignment, which is always inside braces.
+var csmithStatement = regexp.MustCompile(`(?m)^ {4,}(?:[lgp]_\d+ [-+^|&]?= |\(\*+[lgp]_\d+\) [-+^|&]?= |return )`)
+
+// sleepyCsmith writes a random program that sleeps in its statements and inside its expressions.
+// It reports false if the program does not end soon.
+func sleepyCsmith(t *testing.T, seed int) (source string, ok bool) {
+	dir := t.TempDir()
+	generate := exec.Command(testkit.Tool(t, "csmith"), "--seed", fmt.Sprint(seed), "--max-funcs", "6", "--no-argc")
+	generate.Dir = dir
+	program, err := generate.Output()
+	require.NoError(t, err)
+	text := csmithStatement.ReplaceAllString(string(program), "    nap(0);$0")
+	text = regexp.MustCompile(`\(safe_(add|sub|mul)_func_u?int\d+_t_\w_\w\(`).ReplaceAllString(text, "${0}nap(0) + ")
+	source = filepath.Join(dir, "random.c")
+	require.NoError(t, os.WriteFile(source, []byte(`
+#ifdef __wasm__
+#include <emscripten.h>
+#else
+#define emscripten_sleep(ms)
+#endif
+static __attribute__((noinline)) int nap(int zero) {
+  static unsigned calls;
+  if (++calls < 2000 || calls % 4096 == 0) emscripten_sleep(0);
+  return zero;
+}
+`+text), 0o644))
+	native := filepath.Join(dir, "random")
+	testkit.Run(t, "gcc", "-w", csmithInclude(t), source, "-o", native)
+	ctx, cancel := context.WithTimeout(context.Background(), 300*time.Millisecond)
+	defer cancel()
+	return source, exec.CommandContext(ctx, native).Run() == nil
+}
+
+func csmithInclude(t *testing.T) string {
+	installed, err := filepath.EvalSymlinks(testkit.Tool(t, "csmith"))
+	require.NoError(t, err)
+	found, _ := filepath.Glob(filepath.Join(installed, "..", "..", "include", "csmith*"))
+	if len(found) == 0 {
+		testkit.Missing(t, "csmith.h")
+	}
+	return "-I" + found[0]
+}
+
+func TestCsmithProgramsUnwindOnWazero(t *testing.T) {
+	unwinds := 0
+	for seed := 1; seed <= testkit.Sweep(6, 200); seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			source, ends := sleepyCsmith(t, seed)
+			if !ends {
+				return
+			}
+			binary := compileC(t, source, "-w", csmithInclude(t), []string{"-O0", "-O2", "-Os"}[seed%3])
+			want, _ := runProgram(t, binary)
+			got, _ := runProgram(t, transformed(t, binary, onlySleep))
+			require.True(t, strings.HasPrefix(want.stdout.String(), "checksum = "))
+			require.Equal(t, want.stdout.String(), got.stdout.String())
+			unwinds += got.unwinds
+		})
+	}
+	if testkit.Tool(t, "csmith"); !t.Failed() {
+		require.Greater(t, unwinds, 100)
+	}
+}
