@@ -43,6 +43,14 @@ func (m *Machine) Place(depth int) Place {
 // Func returns the function at a depth, or Barrier.
 func (m *Machine) Func(depth int) uint32 { return m.records[depth].fn }
 
+// AppendFuncs appends Func of every depth.
+func (m *Machine) AppendFuncs(funcs []uint32) []uint32 {
+	for i := range m.records[:m.depth+1] {
+		funcs = append(funcs, m.records[i].fn)
+	}
+	return funcs
+}
+
 // Mark returns the mark of the frame at a depth.
 func (m *Machine) Mark(depth int) uint32 { return m.records[depth].mark }
 
@@ -103,3 +111,6 @@ func (m *Machine) Reserve(room int) error {
 
 // Truncate drops the records above a depth.
 func (m *Machine) Truncate(depth int) { m.depth = depth }
+
+// Capacity returns how many slots the stack has room for.
+func (m *Machine) Capacity() int { return len(m.slots) }

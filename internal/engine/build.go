@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/cache"
+	"github.com/emterp/emterp/internal/native"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+	"github.com/emterp/emterp/whitelist"
+)
+
+// build is a program's native part, compiled for one way of running.
+type build struct {
+	*native.Plan
+	image      *vm.Image
+	hasHot     bool
+	hasGuards  bool
+	generated  *native.Module
+	runtime    wazero.Runtime // nil if every function is bytecode
+	main       compiledCode
+	loops      sync.Map // loopKey to *loop
+	background sync.WaitGroup
+}
+
+type compiledCode struct {
+	*native.Code
+	compiled wazero.CompiledModule
+}
+
+// cachedSize is the size from which a module's machine code is worth keeping on disk.
+const cachedSize = 16 << 10
+
+func newBuild(p *Program, key buildKey) (*build, error) {
+	options := native.Options{Modes: slices.Clone(p.Modes), Suspends: p.Suspends, Metering: key.metering}
+	for _, kind := range p.intrinsics {
+		options.Jumps = append(options.Jumps, kind == setjmp || kind == longjmp)
+	}
+	defined := options.Modes[len(p.intrinsics):]
+	for i, mode := range defined {
+		if key.listAll && mode == whitelist.Native {
+			defined[i] = whitelist.Hot
+		}
+	}
+	b := &build{Plan: native.NewPlan(p.Graph, options), image: p.image, hasHot: slices.Contains(defined, whitelist.Hot)}
+	if !b.hasHot && !slices.Contains(defined, whitelist.Native) {
+		return b, nil
+	}
+	b.hasGuards = slices.Contains(b.Guarded[:len(p.Modes)], true)
+	b.generated, b.main.Code = native.Generate(b.Plan, p.callsSetjmp)
+	lowerings := map[uint32]bytecode.Options{}
+	for fn, interpreted := range b.generated.Interpreted {
+		if interpreted && options.Modes[fn] == whitelist.Hot {
+			lowerings[uint32(fn)] = bytecode.Options{}
+		}
+	}
+	if len(lowerings) > 0 {
+		b.image = b.image.With(lowerings)
+	}
+	err := b.start(len(b.main.Wasm) >= cachedSize)
+	if err != nil && len(b.main.Wasm) >= cachedSize {
+		// The cache may be damaged or full.
+		if dir, err := cache.Dir(machineCodeCache); err == nil {
+			_ = os.RemoveAll(dir)
+		}
+		err = b.start(false)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("compiling the native functions: %w", err)
+	}
+	return b, nil
+}
+
+const machineCodeCache = "machine-code"
+
+func (b *build) start(cached bool) (err error) {
+	ctx := context.Background()
+	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(MaxPages)
+	if cached {
+		if dir, err := cache.Dir(machineCodeCache); err == nil {
+			if disk, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
+				config = config.WithCompilationCache(disk)
+			}
+		}
+	}
+	b.runtime = wazero.NewRuntimeWithConfig(ctx, config)
+	if err = b.provideServices(ctx); err == nil {
+		b.main.compiled, err = b.compile(b.main.Code)
+	}
+	if err != nil {
+		_ = b.runtime.Close(ctx)
+	}
+	return err
+}
+
+func (b *build) compile(code *native.Code) (compiled wazero.CompiledModule, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("wazero failed: %v", failure)
+		}
+	}()
+	return b.runtime.CompileModule(experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), code.Wasm)
+}
+
+func (b *build) provideServices(ctx context.Context) error {
+	builder := b.runtime.NewHostModuleBuilder(native.HostModule)
+	for i, s := range b.generated.Services {
+		builder.NewFunctionBuilder().WithGoFunction(serve(uint32(i), s), valueTypes(s.Type.Params), valueTypes(s.Type.Results)).
+			Export(native.Name(native.ServiceName, i))
+	}
+	if slices.Contains(b.MayPark, true) {
+		ctx = experimental.WithFunctionListenerFactory(ctx, experimental.FunctionListenerFactoryFunc(b.listenerFor))
+	}
+	_, err := builder.Instantiate(ctx)
+	return err
+}
+
+func valueTypes(types []wasm.ValType) []api.ValueType {
+	converted := make([]api.ValueType, len(types))
+	for i, t := range types {
+		converted[i] = api.ValueType(t)
+	}
+	return converted
+}

@@ -1,0 +1,148 @@
+package engine
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/tetratelabs/wazero/api"
+
+	"github.com/emterp/emterp/asyncify"
+	"github.com/emterp/emterp/internal/native"
+	"github.com/emterp/emterp/whitelist"
+)
+
+type loopKey struct{ fn, pc uint32 }
+
+// loop is a loop of a hot function that the VM has found itself in. All instances share it.
+type loop struct {
+	site  int // zero if the loop can have no copy
+	heat  atomic.Int64
+	begun atomic.Bool
+	code  atomic.Pointer[compiledCode]
+}
+
+// A copy is compiled once the VM has spent about a tenth of the time that compiling will take.
+const (
+	baseHeat           = 50_000
+	heatPerInstruction = 100
+	// exitHeat is what leaving an inner loop's copy for an outer loop costs.
+	exitHeat = 2000
+)
+
+// loopAt returns the loop whose head an interpreted frame is at.
+func (in *Instance) loopAt(fn, pc uint32) *loop {
+	b := in.build
+	if known, ok := b.loops.Load(loopKey{fn, pc}); ok {
+		return known.(*loop)
+	}
+	l := new(loop)
+	if frames := in.image.Map(fn); frames != nil {
+		point, _ := frames.AtPC(pc, false)
+		l.site = max(0, slices.IndexFunc(b.generated.Sites[fn], func(s asyncify.Site) bool { return s.Offset == point.Offset && !s.Calling }))
+	}
+	known, _ := b.loops.LoadOrStore(loopKey{fn, pc}, l)
+	return known.(*loop)
+}
+
+// warm returns a loop's copy if it is ready, and has it compiled in the background once it is wanted.
+func (in *Instance) warm(fn uint32, l *loop, spent int64) *compiledCode {
+	b := in.build
+	threshold := baseHeat + heatPerInstruction*int64(in.Program.Module.Funcs[fn].Facts.Instructions)
+	if l.site == 0 || l.begun.Load() || !in.config.EagerLoops && l.heat.Add(spent) < threshold || l.begun.Swap(true) {
+		return l.code.Load()
+	}
+	b.background.Go(func() {
+		if code := b.generated.LoopCopy(fn, l.site); code != nil {
+			// If wazero refuses the copy, the VM goes on with the loop.
+			if compiled, err := b.compile(code); err == nil {
+				l.code.Store(&compiledCode{code, compiled})
+			}
+		}
+	})
+	if in.config.EagerLoops {
+		b.background.Wait()
+	}
+	return l.code.Load()
+}
+
+func (in *Instance) loopCallable(l *loop, code *compiledCode, results int) (*callable, **callable, error) {
+	c := &in.compiled
+	if len(c.modules) == 0 {
+		if err := in.instantiateMain(); err != nil {
+			return nil, nil, err
+		}
+	}
+	pool := in.callPool()
+	if pool.loops[l] == nil {
+		if pool.loops == nil {
+			pool.loops = map[*loop]**callable{}
+		}
+		pool.loops[l] = new(*callable)
+	}
+	free := pool.loops[l]
+	if *free != nil {
+		return *free, free, nil
+	}
+	if c.loops[l] == nil {
+		module, err := in.instantiate(*code)
+		if err != nil {
+			return nil, nil, err
+		}
+		if c.loops == nil {
+			c.loops = map[*loop]api.Module{}
+		}
+		c.loops[l] = module
+	}
+	return &callable{c.loops[l].ExportedFunction(native.Name(native.FuncName, 0)), make([]uint64, results), nil}, free, nil
+}
+
+// enterLoop continues the top frame, which is at a loop's head, in compiled code if it can. The frame
+// stays on the VM's stack meanwhile, for longjmp to find. again says that it is at another loop's head.
+func (in *Instance) enterLoop(s *stack, spent int64) (result step, again bool) {
+	m, b := s.machine, in.build
+	top := m.Top()
+	if b.Modes[top.Func] != whitelist.Hot || in.nesting >= maxNesting || in.image != b.image {
+		return proceeds, false
+	}
+	l := in.loopAt(top.Func, top.PC)
+	code := in.warm(top.Func, l, spent)
+	if code == nil {
+		return proceeds, false
+	}
+	if b.MayPark[top.Func] && s.worker == nil && len(s.levels) == 0 {
+		return needsWorker, false
+	}
+	c, free, err := in.loopCallable(l, code, in.Program.shape(top.Func).results)
+	if err != nil {
+		return in.fail(err), false
+	}
+	sp, slots := &in.spill, m.Slots(m.Depth())
+	sp.fill = sp.fill[:0]
+	for _, v := range b.generated.Sites[top.Func][l.site].Values {
+		sp.fill = append(sp.fill, slots[v.Slot:][:v.Type.Slots()]...)
+	}
+	sp.filling = sp.fill
+	in.Stats.LoopEntries++
+	if result = in.callCompiled(s, level{fn: top.Func, code: code.Code, isCopy: true}, c, free); result == jumped {
+		return jumped, false
+	}
+	m.Truncate(m.Depth() - 1)
+	if result == failed {
+		return failed, false
+	}
+	in.hurry()
+	if len(sp.frames) == 0 {
+		return in.setResults(s, c.values), false
+	}
+	sp.frames[len(sp.frames)-1].place.Mark = top.Mark
+	switch {
+	case result == proceeds: // the copy reached an enclosing loop
+		result = in.rest(s)
+		return result, result == proceeds
+	case result == waits && in.Program.intrinsics[s.pending.fn] == setjmp:
+		if result = in.rest(s); result == proceeds {
+			result = in.servePendingIntrinsic(s)
+		}
+	}
+	return result, false
+}

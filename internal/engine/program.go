@@ -1,0 +1,156 @@
+// Package engine runs a module on the VM and on wazero together.
+//
+// A stopped guest is frames on VM stacks. Compiled code is entered from the VM and calls back into it;
+// hot frames in between unwind onto the VM's stack when the guest stops. Only a stop under an unlisted
+// frame keeps a goroutine.
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/callgraph"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/native"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+	"github.com/emterp/emterp/whitelist"
+)
+
+// intrinsic is an import that works on stacks, and so is the engine's own.
+type intrinsic uint8
+
+const (
+	notIntrinsic intrinsic = iota
+	setjmp
+	longjmp
+	fiberInit
+	fiberSwap
+	fiberDrop
+)
+
+var intrinsics = [...]host.Func{
+	setjmp:    {Import: wasm.Import{Module: "emterp", Name: "setjmp"}, Type: host.Signature("i>i")},
+	longjmp:   {Import: wasm.Import{Module: "emterp", Name: "longjmp"}, Type: host.Signature("ii>")},
+	fiberInit: {Import: wasm.Import{Module: "emterp", Name: "fiber_init"}, Type: host.Signature("iiii>")},
+	fiberSwap: {Import: wasm.Import{Module: "emterp", Name: "fiber_swap"}, Type: host.Signature("ii>"), Suspends: true},
+	fiberDrop: {Import: wasm.Import{Module: "emterp", Name: "fiber_drop"}, Type: host.Signature("i>")},
+}
+
+// Intrinsics describes the imports that the engine provides itself. They need no Binding.
+func Intrinsics() []host.Func { return intrinsics[setjmp:] }
+
+// Program is a module with its list and its bytecode. Any number of instances may share it.
+type Program struct {
+	Module *wasm.Module
+	Graph  *callgraph.Graph
+	Modes  []whitelist.Mode
+	// Suspends marks the imported functions that may hand control back. The others wait in place.
+	Suspends []bool
+
+	image        *vm.Image
+	intrinsics   []intrinsic // by imported function
+	shapes       []shape     // by type
+	stackPointer int         // the C stack pointer's global, or -1
+
+	mu     sync.Mutex
+	builds map[buildKey]func() (*build, error)
+	closed bool
+}
+
+// shape counts a signature's slots.
+type shape struct{ params, results int }
+
+// NewProgram takes over code, the compiled or verified bytecode of the functions whose mode is Bytecode.
+func NewProgram(g *callgraph.Graph, modes []whitelist.Mode, suspends []bool, code []*bytecode.Func) *Program {
+	m := g.Module
+	p := &Program{
+		Module: m, Graph: g, Modes: slices.Clone(modes), Suspends: slices.Clone(suspends), image: vm.NewImage(m, code),
+		intrinsics: make([]intrinsic, len(suspends)), stackPointer: findStackPointer(m), builds: map[buildKey]func() (*build, error){},
+	}
+	for _, t := range m.Types {
+		p.shapes = append(p.shapes, shape{wasm.Slots(t.Params), wasm.Slots(t.Results)})
+	}
+	for fn := range p.intrinsics {
+		for kind, f := range intrinsics {
+			if kind != int(notIntrinsic) && f.Import == *m.Funcs[fn].Import && f.Type.Equal(*m.FuncType(uint32(fn))) {
+				p.intrinsics[fn], p.Suspends[fn] = intrinsic(kind), f.Suspends
+			}
+		}
+	}
+	for fn := range uint32(len(m.Funcs)) {
+		if p.Modes[fn] == whitelist.Native && p.callsSetjmp(fn) {
+			p.Modes[fn] = whitelist.Hot
+		}
+	}
+	return p
+}
+
+func findStackPointer(m *wasm.Module) int {
+	index := slices.IndexFunc(m.Globals, func(g wasm.Global) bool { return g.Name == "__stack_pointer" })
+	if exported, ok := m.Export("__stack_pointer", wasm.ExternGlobal); ok {
+		index = int(exported)
+	}
+	// In a stripped module it is the first global: that is where linkers put it.
+	if index = max(index, 0); index < len(m.Globals) && m.Globals[index].Mutable && m.Globals[index].Type == wasm.I32 {
+		return index
+	}
+	return -1
+}
+
+func (p *Program) isImport(fn uint32) bool { return int(fn) < len(p.intrinsics) }
+
+func (p *Program) shape(fn uint32) shape { return p.shapes[p.Module.Funcs[fn].Type] }
+
+func (p *Program) callsSetjmp(fn uint32) bool {
+	for _, callee := range p.Graph.Callees[fn] {
+		if !p.isImport(callee) {
+			break
+		}
+		if p.intrinsics[callee] == setjmp {
+			return true
+		}
+	}
+	return false
+}
+
+// ErrClosed reports the use of a closed program or instance.
+var ErrClosed = errors.New("the program or instance is closed")
+
+// buildFor compiles the native part for a way of running, once.
+func (p *Program) buildFor(key buildKey) (*build, error) {
+	p.mu.Lock()
+	if p.builds[key] == nil && !p.closed {
+		p.builds[key] = sync.OnceValues(func() (*build, error) { return newBuild(p, key) })
+	}
+	get := p.builds[key]
+	p.mu.Unlock()
+	if get == nil {
+		return nil, ErrClosed
+	}
+	return get()
+}
+
+// Close frees the compiled code. Every instance must be closed first.
+func (p *Program) Close() (err error) {
+	p.mu.Lock()
+	builds := p.builds
+	p.builds, p.closed = nil, true
+	p.mu.Unlock()
+	for _, get := range builds {
+		if b, failed := get(); failed == nil && b.runtime != nil {
+			b.background.Wait()
+			err = errors.Join(err, b.runtime.Close(context.Background()))
+		}
+	}
+	return err
+}
+
+// buildKey is what of a Config changes the compiled code.
+type buildKey struct {
+	metering native.Metering
+	listAll  bool
+}

@@ -1,0 +1,307 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+	"github.com/emterp/emterp/whitelist"
+)
+
+// State is a stopped instance in the source module's terms, without its memory's contents and its services.
+type State struct {
+	Pages                     uint32
+	Globals                   []vm.Value
+	Tables                    [][]uint32
+	DroppedData, DroppedElems []bool
+	Tasks                     []TaskState // oldest first
+	Fibers                    []FiberState
+	Serial                    uint64
+	Clock, FuelUsed           int64
+}
+
+// TaskState is a call from outside the guest.
+type TaskState struct {
+	ID       uint64
+	Kind     TaskKind
+	Func     uint32
+	CallerSP uint32
+	MovedSP  bool
+	Stack    StackState
+}
+
+// FiberState is a fiber that is not running.
+type FiberState struct {
+	Key, SP uint32
+	Stack   StackState
+}
+
+// StackState is one stack.
+type StackState struct {
+	Task   uint64 // the ID of the task whose call is at its bottom, or zero
+	Frames []vm.Frame
+	// Pending is the call that the top frame waits in or, without frames, the one that is yet to begin.
+	Pending *PendingState
+	Jumps   []JumpState // by mark
+}
+
+// PendingState is a call that has not returned.
+type PendingState struct {
+	Func uint32
+	Args []vm.Value
+	Wait host.Wait
+}
+
+// JumpState holds where one frame has called setjmp.
+type JumpState struct {
+	Serial  uint64
+	Targets []JumpTargetState
+}
+
+// JumpTargetState is a frame as it was at a setjmp.
+type JumpTargetState struct {
+	Buffer, SP uint32
+	Frame      vm.Frame
+}
+
+// State describes the stopped instance. It fails with an UnlistedError if a stack is parked.
+func (in *Instance) State() (*State, error) {
+	switch {
+	case in.closed:
+		return nil, ErrClosed
+	case in.stack != nil:
+		return nil, ErrBusy
+	}
+	store := in.Store()
+	state := &State{
+		Pages: uint32(len(store.Memory) / wasm.PageSize), Globals: vm.Typed(in.Program.globalTypes(), store.Globals),
+		DroppedData: slices.Clone(store.DroppedData), DroppedElems: slices.Clone(store.DroppedElems),
+		Serial: in.serial, Clock: in.Env.Now(), FuelUsed: in.FuelUsed(),
+	}
+	for _, refs := range store.Tables {
+		state.Tables = append(state.Tables, slices.Clone(refs))
+	}
+	for _, t := range in.tasks {
+		saved, err := in.exportStack(t.stack)
+		if err != nil {
+			return nil, err
+		}
+		state.Tasks = append(state.Tasks, TaskState{t.id, t.kind, t.fn, t.callerSP, t.movedSP, saved})
+	}
+	for _, key := range slices.Sorted(maps.Keys(in.fibers)) {
+		saved, err := in.exportStack(in.fibers[key])
+		if err != nil {
+			return nil, err
+		}
+		state.Fibers = append(state.Fibers, FiberState{key, in.fibers[key].sp, saved})
+	}
+	return state, nil
+}
+
+func (p *Program) globalTypes() (types []wasm.ValType) {
+	for _, g := range p.Module.Globals {
+		types = append(types, g.Type)
+	}
+	return types
+}
+
+func (in *Instance) exportStack(s *stack) (saved StackState, err error) {
+	if s.worker != nil {
+		return saved, in.unlistedError(s)
+	}
+	p := &s.pending
+	if saved.Task = s.task; p.active {
+		saved.Pending = &PendingState{p.fn, vm.Typed(in.Program.Module.FuncType(p.fn).Params, p.values), p.wait}
+	}
+	if saved.Frames, err = s.machine.Export(p.active); err != nil {
+		return saved, err
+	}
+	live := uint32(0)
+	for _, f := range saved.Frames {
+		live = max(live, f.Mark)
+	}
+	for _, frame := range s.jumps[:live] {
+		jump := JumpState{Serial: frame.serial}
+		for _, t := range frame.targets {
+			f, err := in.image.Export(t.place, true, t.slots)
+			if err != nil {
+				return saved, err
+			}
+			jump.Targets = append(jump.Targets, JumpTargetState{t.buffer, t.sp, f})
+		}
+		saved.Jumps = append(saved.Jumps, jump)
+	}
+	return saved, nil
+}
+
+// Stacks yields the stacks of all tasks and fibers.
+func (s *State) Stacks(yield func(*StackState) bool) {
+	for i := range s.Tasks {
+		if !yield(&s.Tasks[i].Stack) {
+			return
+		}
+	}
+	for i := range s.Fibers {
+		if !yield(&s.Fibers[i].Stack) {
+			return
+		}
+	}
+}
+
+// Restore makes an instance from a state, which it does not trust and does not keep. The memory is
+// zero: the caller fills it.
+func (p *Program) Restore(config Config, state *State) (*Instance, error) {
+	if len(p.Module.Memories) > 0 && state.Pages < p.Module.Memories[0].Min {
+		return nil, errors.New("the memory is smaller than the module's minimum")
+	}
+	for saved := range state.Stacks {
+		// An unlisted function's frame could never leave the VM.
+		config.Saveable = config.Saveable || slices.ContainsFunc(saved.Frames, func(f vm.Frame) bool {
+			return int(f.Func) < len(p.Modes) && p.Modes[f.Func] == whitelist.Native && p.Module.Funcs[f.Func].Facts.HasLoop
+		})
+	}
+	config.Global = func(int) (lo, hi uint64) { return 0, 0 }
+	in, err := p.newInstance(config, state.Pages)
+	if err != nil {
+		return nil, err
+	}
+	if err = in.restoreStore(state); err == nil {
+		err = in.restoreStacks(state, in.image)
+	}
+	if err != nil {
+		return nil, errors.Join(err, in.Close())
+	}
+	in.Env.SkipTo(state.Clock)
+	in.serial, in.meter.used = state.Serial, state.FuelUsed
+	return in, nil
+}
+
+// maxClock leaves a restored clock a century to run.
+const maxClock = 1 << 62
+
+func (in *Instance) restoreStore(state *State) error {
+	store, m := in.store, in.Program.Module
+	if len(state.Tables) != len(m.Tables) || len(state.DroppedData) != len(m.Datas) || len(state.DroppedElems) != len(m.Elems) || state.Clock > maxClock {
+		return errors.New("the tables, segments or clock do not fit the module")
+	}
+	if _, err := in.image.Untyped(store.Globals[:0], in.Program.globalTypes(), state.Globals); err != nil {
+		return fmt.Errorf("globals: %w", err)
+	}
+	copy(store.DroppedData, state.DroppedData)
+	copy(store.DroppedElems, state.DroppedElems)
+	for i, refs := range state.Tables {
+		table := uint32(i)
+		growth := len(refs) - len(store.Tables[i])
+		if growth < 0 || growth > vm.MaxTableElements || int32(store.GrowTable(table, 0, uint32(growth))) < 0 ||
+			slices.ContainsFunc(refs, func(ref uint32) bool { return !store.Holds(table, ref) }) {
+			return fmt.Errorf("table %d does not fit the module", i)
+		}
+		copy(store.Tables[i], refs)
+	}
+	return nil
+}
+
+// restoreStacks replaces the instance's stacks with ones that run image, or a variant of it that can
+// hold frames which a debugger stopped between safepoints.
+func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
+	if len(state.Tasks) > MaxTasks+2 || len(state.Fibers) > MaxFibers {
+		return errors.New("too many tasks or fibers")
+	}
+	in.image, in.idle, in.tasks, in.fibers = in.imageFor(state, image), nil, nil, nil
+	budget := 2 * vm.MaxSlots
+	for _, t := range state.Tasks {
+		s, err := in.importStack(&t.Stack, &budget)
+		if err == nil && (t.Kind >= taskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {
+			err = errors.New("a task is of no known kind or function")
+		}
+		if err != nil {
+			return err
+		}
+		in.tasks = append(in.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP})
+	}
+	for _, f := range state.Fibers {
+		s, err := in.importStack(&f.Stack, &budget)
+		if err != nil {
+			return err
+		}
+		s.sp = f.SP
+		in.storeFiber(f.Key, s)
+	}
+	return nil
+}
+
+func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
+	stops := map[uint32][]uint32{}
+	for saved := range state.Stacks {
+		if len(saved.Frames) == 0 {
+			continue
+		}
+		top := saved.Frames[len(saved.Frames)-1]
+		if top.Calling || int(top.Func) >= len(in.Program.Module.Funcs) || in.Program.isImport(top.Func) {
+			continue
+		}
+		if _, err := image.Point(top.Func, top.Offset, false); errors.Is(err, vm.ErrNoSafepoint) {
+			stops[top.Func] = append(stops[top.Func], top.Offset)
+		}
+	}
+	if len(stops) == 0 {
+		return image
+	}
+	lowerings := map[uint32]bytecode.Options{}
+	for fn, offsets := range stops {
+		lowerings[fn] = bytecode.Options{Stops: func(offset uint32) bool { return slices.Contains(offsets, offset) }}
+	}
+	return image.With(lowerings)
+}
+
+// importStack takes the slots of its frames from budget, since a frame can be far larger than its saved values.
+func (in *Instance) importStack(saved *StackState, budget *int) (*stack, error) {
+	m := in.Program.Module
+	s := &stack{machine: vm.NewMachine(in.image, in.store), task: saved.Task}
+	s.call.Wait = &s.pending.wait
+	waiting := len(saved.Frames) == 0 || saved.Frames[len(saved.Frames)-1].Calling
+	if p := saved.Pending; waiting != (p != nil) || p != nil && int(p.Func) >= len(m.Funcs) {
+		return nil, errors.New("a stack's top frame and its pending call disagree")
+	}
+	if p := saved.Pending; p != nil {
+		args, err := in.image.Untyped(nil, m.FuncType(p.Func).Params, p.Args)
+		if err != nil {
+			return nil, fmt.Errorf("arguments of %s: %w", m.FuncName(p.Func), err)
+		}
+		in.setPending(s, p.Func, args)
+		s.pending.wait = p.Wait
+	}
+	if err := s.machine.Import(saved.Frames); err != nil {
+		return nil, err
+	}
+	if *budget -= s.machine.Capacity(); *budget < 0 {
+		return nil, vm.ErrStackExhausted
+	}
+	mark := uint32(0)
+	for _, f := range saved.Frames {
+		if f.Mark != 0 && f.Mark != mark+1 {
+			return nil, errors.New("the frames that called setjmp are out of order")
+		}
+		mark = max(mark, f.Mark)
+	}
+	if int(mark) != len(saved.Jumps) {
+		return nil, errors.New("the jump buffers do not match the frames")
+	}
+	for i, jump := range saved.Jumps {
+		frame := jumpFrame{serial: jump.Serial}
+		for _, t := range jump.Targets {
+			place, slots, err := in.image.Import(t.Frame)
+			if err != nil || !t.Frame.Calling || int(place.Mark) != i+1 {
+				return nil, errors.Join(errors.New("a jump buffer is not at a call of its frame"), err)
+			}
+			frame.targets = append(frame.targets, jumpTarget{t.Buffer, t.SP, place, slots})
+		}
+		s.jumps = append(s.jumps, frame)
+	}
+	return s, nil
+}

@@ -1,0 +1,69 @@
+// Package memory holds guest memories outside Go's heap. Each reserves its largest size, so it never
+// moves, and the system supplies pages only when the guest touches them.
+package memory
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+)
+
+// Memory is one linear memory.
+type Memory struct {
+	reserved []byte
+	size     int
+}
+
+// New reserves address space for limit bytes. The memory starts empty.
+func New(limit int) (*Memory, error) {
+	if limit == 0 {
+		return &Memory{reserved: []byte{}}, nil
+	}
+	reserved, err := reserve(limit)
+	if err != nil {
+		return nil, fmt.Errorf("reserving %d MiB of address space for guest memory (a lower memory limit needs less): %w", limit>>20, err)
+	}
+	return &Memory{reserved: reserved}, nil
+}
+
+// Bytes returns the memory in place. The slice is valid until Release.
+func (m *Memory) Bytes() []byte { return m.reserved[:m.size:m.size] }
+
+// Grow extends the memory to size bytes, or reports that it cannot.
+func (m *Memory) Grow(size int) bool {
+	if size > len(m.reserved) || size > m.size && commit(m.reserved[m.size:size]) != nil {
+		return false
+	}
+	m.size = max(m.size, size)
+	return true
+}
+
+// Release returns the memory to the system. Releasing it again does nothing.
+func (m *Memory) Release() error {
+	reserved := m.reserved
+	if m.reserved, m.size = nil, 0; len(reserved) == 0 {
+		return nil
+	}
+	return release(reserved)
+}
+
+// BlockSize is the unit in which Used skips zeros.
+const BlockSize = 4096
+
+var zeroBlock [BlockSize]byte
+
+// Used yields each run of blocks that hold anything but zeros, with its offset.
+func Used(data []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		start := 0
+		for end := 0; end <= len(data); end += BlockSize {
+			if end < len(data) && !bytes.Equal(data[end:end+BlockSize], zeroBlock[:]) {
+				continue
+			}
+			if end > start && !yield(start, data[start:end]) {
+				return
+			}
+			start = end + BlockSize
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/emterp/emterp/asyncify"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+	"github.com/emterp/emterp/whitelist"
+)
+
+// rewriter copies one function at a time, and keeps its storage for the next.
+type rewriter struct {
+	*Module
+	fn      uint32
+	w       wasm.Walker
+	out     wasm.Writer
+	hot     *asyncify.Hot // nil in an unlisted function
+	temps   *asyncify.Temps
+	callee  func(fn uint32) uint32
+	paths   pathFinder
+	loops   int   // seen so far
+	fuel    int64 // not yet charged
+	origins []origin
+	// length is the value of the previous instruction, if that was i32.const.
+	length uint64
+}
+
+// define returns what stands for fn in the main module.
+func (r *rewriter) define(m *Module, fn uint32, startsInVM bool) (wasm.Func, []origin) {
+	if m.Modes[fn] == whitelist.Bytecode || !r.reset(m, fn) {
+		m.Interpreted[fn] = true
+		return m.stub(fn), nil
+	}
+	if r.callee = m.entry; m.Guarded[fn] {
+		r.callee = m.body
+	}
+	if m.Checked[fn] {
+		r.poll(max(m.weights[fn], minTurn), 0)
+	}
+	for r.w.Next() {
+		r.instruction()
+	}
+	if r.hot != nil {
+		m.Sites[fn] = r.hot.Sites
+	}
+	if m.Interpreted[fn] = startsInVM; startsInVM {
+		return m.stub(fn), nil
+	}
+	locals := r.temps.Types[len(m.source.FuncType(fn).Params):]
+	return wasm.Func{Type: m.source.Funcs[fn].Type, Locals: locals, Code: slices.Clone(r.out)}, r.origins
+}
+
+func (r *rewriter) reset(m *Module, fn uint32) bool {
+	r.Module, r.fn, r.out, r.loops, r.fuel, r.hot, r.origins = m, fn, r.out[:0], 0, 0, nil, nil
+	r.w.Reset(m.source, fn)
+	if m.Metering == Estimated && m.source.Funcs[fn].Facts.HasLoop {
+		r.paths.longest(m.Plan, fn)
+	}
+	if m.Modes[fn] == whitelist.Native {
+		r.temps = &asyncify.Temps{Types: m.source.LocalTypes(fn)}
+		return true
+	}
+	if r.hot = asyncify.NewHot(m.source, fn, func(call *wasm.Instr) bool { return m.unwinds[m.Graph.Target(call)] }); r.hot != nil {
+		r.temps = &r.hot.Temps
+	}
+	return r.hot != nil
+}
+
+func (r *rewriter) instruction() {
+	w := &r.w
+	if r.Metering >= Exact && w.Reachable() {
+		r.meter()
+	}
+	site := 0
+	if r.hot != nil {
+		site = r.hot.Copy(w, &r.out, r.translate)
+	} else {
+		r.translate()
+	}
+	switch {
+	case w.Op == wasm.OpLoop:
+		if r.loops++; w.Reachable() {
+			r.poll(r.lastTurn(), site)
+		}
+	case site != 0:
+		r.unwindIfAsked(site)
+	}
+	if r.length = w.Lo; w.Op != wasm.OpI32Const {
+		r.length = 1 << 32
+	}
+}
+
+// lastTurn estimates a turn of the loop that was seen last.
+func (r *rewriter) lastTurn() int32 {
+	if r.Metering != Estimated {
+		return 0
+	}
+	return r.paths.turns[r.loops-1]
+}
+
+// translate writes the instruction itself. Unreachable code is left out.
+func (r *rewriter) translate() {
+	w := &r.w
+	if !w.Reachable() {
+		if (w.Op == wasm.OpElse || w.Op == wasm.OpEnd) && w.Label(0).Reachable() {
+			r.out.Raw(w.Bytes())
+		}
+		return
+	}
+	r.noteOrigin()
+	switch w.Op {
+	case wasm.OpCall:
+		r.out.Index(wasm.OpCall, r.callee(w.Index))
+	case wasm.OpGlobalGet, wasm.OpGlobalSet:
+		r.global()
+	case wasm.OpMemoryCopy, wasm.OpMemoryFill:
+		r.bulkMemory()
+	case wasm.OpMemoryGrow:
+		r.serve(0)
+	case wasm.OpRefFunc, wasm.OpDataDrop, wasm.OpElemDrop, wasm.OpTableSize, wasm.OpMemoryInit:
+		r.serve(0, w.Index)
+	case wasm.OpTableInit, wasm.OpTableCopy:
+		r.serve(0, w.Index, w.Index2)
+	case wasm.OpTableGet, wasm.OpTableSet, wasm.OpTableGrow, wasm.OpTableFill:
+		r.serve(r.source.Tables[w.Index].Elem, w.Index)
+	default:
+		r.out.Raw(w.Bytes())
+	}
+}
+
+func (r *rewriter) call(key serviceKey) { r.out.Index(wasm.OpCall, r.services[key]) }
+
+func (r *rewriter) serve(t wasm.ValType, immediates ...uint32) {
+	for _, value := range immediates {
+		r.out.I32(int32(value))
+	}
+	r.call(serviceKey{kind: Instruction, op: r.w.Op, t: t})
+}
+
+func (r *rewriter) global() {
+	w, out := &r.w, &r.out
+	switch slot := r.globalSlots[w.Index]; {
+	case r.source.Globals[w.Index].Type != wasm.V128:
+		out.Index(w.Op, slot)
+	case w.Op == wasm.OpGlobalGet:
+		out.Index(w.Op, slot)
+		out.Op(wasm.OpI64x2Splat)
+		out.Index(w.Op, slot+1)
+		out.Instr(&wasm.Instr{Op: wasm.OpI64x2ReplaceLane, Index2: 1})
+	default:
+		value := r.temps.Scratch(0, wasm.V128)
+		out.Index(wasm.OpLocalSet, value)
+		for lane := range uint32(2) {
+			out.Index(wasm.OpLocalGet, value)
+			out.Instr(&wasm.Instr{Op: wasm.OpI64x2ExtractLane, Index2: lane})
+			out.Index(w.Op, slot+lane)
+		}
+	}
+}
+
+// bulkMemory counts an operation's length, and leaves long ones to Go, which can be interrupted in them.
+func (r *rewriter) bulkMemory() {
+	out := &r.out
+	if r.Metering == Unmetered || r.length <= minTurn {
+		r.fuel += vm.BulkFuel(uint32(r.length))
+		out.Raw(r.w.Bytes())
+		return
+	}
+	operands := [...]uint32{r.temps.Scratch(0, wasm.I32), r.temps.Scratch(1, wasm.I32), r.temps.Scratch(2, wasm.I32)}
+	for _, local := range slices.Backward(operands[:]) {
+		out.Index(wasm.OpLocalSet, local)
+	}
+	push := func() {
+		for _, local := range operands {
+			out.Index(wasm.OpLocalGet, local)
+		}
+	}
+	out.Index(wasm.OpLocalGet, operands[2])
+	out.I32(vm.BulkChunk)
+	out.Op(wasm.OpI32LeU)
+	out.Block(wasm.OpIf, wasm.EmptyBlock)
+	r.charge(func() {
+		out.Index(wasm.OpLocalGet, operands[2])
+		if r.Metering >= Exact {
+			out.I32(vm.BulkFuelShift)
+			out.Op(wasm.OpI32ShrU)
+		}
+		out.Op(wasm.OpI64ExtendI32U)
+	})
+	push()
+	out.Raw(r.w.Bytes())
+	out.Op(wasm.OpElse)
+	push()
+	r.serve(0)
+	out.Op(wasm.OpEnd)
+}

@@ -1,0 +1,132 @@
+package native
+
+import (
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+const (
+	// TicksPerPoll is how much Estimated work passes between polls: some milliseconds.
+	TicksPerPoll = 1 << 25
+	// minTurn is the least that a loop's turn counts, since a few instructions can miss every cache.
+	minTurn = 256
+	// maxUnchecked is the most instructions that a call may run before it needs a check of its own.
+	maxUnchecked = 4000
+)
+
+// weigh picks the checked entries, and finds for each node the most instructions that calling it can
+// run outside loops and checked callees.
+func (p *Plan) weigh() {
+	g := p.Graph
+	p.Checked, p.weights = make([]bool, len(g.Callees)), make([]int32, len(g.Callees))
+	const fresh, open, done = 0, 1, 2
+	state := make([]uint8, len(g.Callees))
+	var breakCycles, measure func(node uint32)
+	breakCycles = func(node uint32) {
+		state[node] = open
+		for _, callee := range g.Callees[node] {
+			switch {
+			case state[callee] == fresh:
+				breakCycles(callee)
+			case state[callee] == open && g.IsDispatch(node):
+				p.Checked[callee] = true
+			case state[callee] == open:
+				p.Checked[node] = true
+			}
+		}
+		state[node] = done
+	}
+	var paths pathFinder
+	measure = func(node uint32) {
+		state[node] = fresh
+		for _, callee := range g.Callees[node] {
+			if state[callee] == done && !p.Checked[callee] {
+				measure(callee)
+			}
+			if g.IsDispatch(node) {
+				p.weights[node] = max(p.weights[node], p.cost(callee))
+			}
+		}
+		if !g.IsDispatch(node) && g.Module.Funcs[node].Import == nil {
+			p.weights[node] = paths.longest(p, node)
+			p.Checked[node] = p.Checked[node] || p.weights[node] > maxUnchecked
+		}
+	}
+	for pass, visit := range []func(uint32){breakCycles, measure} {
+		for node := range state {
+			if state[node] == [...]uint8{fresh, done}[pass] {
+				visit(uint32(node))
+			}
+		}
+	}
+}
+
+// cost is what a call of node adds to its caller's weight.
+func (p *Plan) cost(node uint32) int32 {
+	if p.Checked[node] {
+		return 0
+	}
+	return p.weights[node]
+}
+
+// pathFinder finds the longest ways through a function that take no back edge.
+type pathFinder struct {
+	// turns holds the longest turn of each loop, in order.
+	turns  []int32
+	blocks []pathBlock
+	in     wasm.Instr
+}
+
+type pathBlock struct {
+	entry, exit int32
+	loop        int // index in turns, or -1
+	needsElse   bool
+}
+
+const noPath = -1 << 30
+
+func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
+	f.turns, f.blocks = f.turns[:0], append(f.blocks[:0], pathBlock{exit: noPath, loop: -1})
+	var length int32
+	branch := func(depth uint32) {
+		if b := &f.blocks[len(f.blocks)-1-int(depth)]; b.loop >= 0 {
+			f.turns[b.loop] = max(f.turns[b.loop], length-b.entry)
+		} else {
+			b.exit = max(b.exit, length)
+		}
+	}
+	for r, in := (wasm.Reader{Data: p.Graph.Module.Funcs[fn].Code}), &f.in; r.More(); {
+		r.Instr(in)
+		length++
+		switch top := &f.blocks[len(f.blocks)-1]; in.Op {
+		case wasm.OpCall, wasm.OpCallIndirect:
+			length = min(length+p.cost(p.Graph.Target(in)), TicksPerPoll)
+		case wasm.OpBlock, wasm.OpIf:
+			f.blocks = append(f.blocks, pathBlock{length, noPath, -1, in.Op == wasm.OpIf})
+		case wasm.OpLoop:
+			f.blocks = append(f.blocks, pathBlock{length, noPath, len(f.turns), false})
+			f.turns = append(f.turns, minTurn)
+		case wasm.OpElse:
+			branch(0)
+			length, top.needsElse = top.entry, false
+		case wasm.OpEnd:
+			if length = max(length, top.exit); top.needsElse {
+				length = max(length, top.entry)
+			}
+			f.blocks = f.blocks[:len(f.blocks)-1]
+		case wasm.OpBrIf:
+			branch(in.Index)
+		case wasm.OpBrTable:
+			for _, depth := range in.Labels {
+				branch(depth)
+			}
+			fallthrough
+		case wasm.OpBr:
+			branch(in.Index)
+			length = noPath
+		case wasm.OpReturn, wasm.OpUnreachable:
+			branch(uint32(len(f.blocks) - 1))
+			length = noPath
+		}
+	}
+	return max(length, 0)
+}
