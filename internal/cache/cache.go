@@ -82,12 +82,12 @@ func Get(key Key) ([]byte, bool) {
 	if err != nil || end < 0 || binary.LittleEndian.Uint32(data[end:]) != checksum(key, data[:end]) {
 		return nil, false
 	}
-	Touch(path)
+	touch(path)
 	return data[:end:end], true
 }
 
-// Touch marks a file in the cache as in use, so that it is among the last to be removed.
-func Touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
+// touch marks a file in the cache as in use, so that it is among the last to be removed.
+func touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
 
 // Put stores data under key, if it can.
 func Put(key Key, data []byte) {

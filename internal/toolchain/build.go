@@ -51,9 +51,10 @@ type builder struct {
 	ctx    context.Context
 	stderr io.Writer
 
-	printing   sync.Mutex
-	work, dirs lazyPath // a temporary folder; the folder of emterp's headers
-	files      atomic.Int64
+	printing sync.Mutex
+	work     lazyPath // a temporary folder
+	headers  lazyPath
+	files    atomic.Int64
 }
 
 // lazyPath is a folder that a build from the cache does not need.
@@ -73,6 +74,9 @@ func (b *builder) close() {
 		_ = os.RemoveAll(b.work.path)
 	}
 }
+
+// scratchPrefix matches what scratch puts before a name, which is only noise in messages.
+const scratchPrefix = `\S*emterp-\d+[/\\]\d+-`
 
 // scratch returns a new path that ends in name and lasts as long as the build.
 func (b *builder) scratch(name string) (string, error) {
@@ -142,6 +146,9 @@ func (b *builder) run(action string, cmd *exec.Cmd) error {
 		return context.Cause(b.ctx)
 	}
 	messages := output.String()
+	if messages != "" {
+		messages = regexp.MustCompile(scratchPrefix).ReplaceAllString(messages, "")
+	}
 	b.printing.Lock()
 	defer b.printing.Unlock()
 	if b.stderr != nil && messages != "" {

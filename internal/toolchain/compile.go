@@ -25,7 +25,7 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	if err != nil {
 		return nil, nil, err
 	}
-	ours, err := b.dirs.get(b.installHeaders)
+	ours, err := b.headers.get(b.installHeaders)
 	if err != nil {
 		return nil, nil, err
 	}

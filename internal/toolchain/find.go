@@ -120,7 +120,7 @@ func (t *Toolchain) profile(ctx context.Context, cxx bool) (*profile, error) {
 
 // remembered returns the profile that was found for this question before, if its files are unchanged.
 func remembered(question []string, find func() (*profile, error)) (*profile, error) {
-	key := cache.KeyOf(slices.Concat([]string{"profile 1"}, question)...)
+	key := cache.KeyOf(slices.Concat([]string{"profile 2"}, question)...)
 	known := new(profile)
 	if data, ok := cache.Get(key); ok && json.Unmarshal(data, known) == nil && known.Stamp == known.stamp() {
 		return known, nil

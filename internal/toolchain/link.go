@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/emterp/emterp/internal/cache"
@@ -22,7 +23,7 @@ type linkInput struct {
 
 func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	parts := [][]byte{fmt.Append(nil, "module 1", b.c.Stamp, embeddedID(), in.cxx, in.noEntry)}
-	found := symbols{undefined: map[string]bool{}}
+	found := newSymbols()
 	cacheable := true
 	for _, input := range inputs {
 		parts = append(parts, []byte(input.arg), input.data)
@@ -45,7 +46,11 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	args := append(linkFlags(&found, found.main == nil || in.noEntry), "-o", output)
+	adapter, err := b.adaptMain(found.mains)
+	if err != nil {
+		return nil, err
+	}
+	args := slices.Concat(linkFlags(found, len(found.mains) == 0 || in.noEntry), []string{"-o", output}, adapter)
 	for _, input := range inputs {
 		arg, err := b.linkArg(input)
 		if err != nil {
@@ -96,6 +101,32 @@ func linkFlags(found *symbols, library bool) []string {
 		flags = append(flags, keepArchived+name)
 	}
 	return flags
+}
+
+// adaptMain returns the object, if one is needed, that calls a main of a form that ISO C does not have.
+func (b *builder) adaptMain(mains map[string]wasm.FuncType) ([]string, error) {
+	symbol := "__main_argc_argv"
+	main, odd := mains[symbol]
+	if odd {
+		odd = len(main.Results) == 0
+	} else {
+		symbol = "main"
+		main, odd = mains[symbol]
+	}
+	if _, ok := mains["__main_void"]; ok || !odd {
+		return nil, nil
+	}
+	text, err := embedded.ReadFile("runtime/odd_main.c")
+	if err != nil {
+		return nil, err
+	}
+	source, err := b.scratchFile("odd_main.c", text)
+	if err != nil {
+		return nil, err
+	}
+	object, err := b.compileRuntime(source, `-DSYMBOL="`+symbol+`"`,
+		fmt.Sprint("-DRESULTS=", len(main.Results)), fmt.Sprint("-DPARAMS=", len(main.Params)))
+	return []string{object}, err
 }
 
 // linkArg puts an input where the linker can read it.

@@ -139,8 +139,8 @@ func (p *profile) readLinkLine(words []string) {
 		p.Linker = []string{path}
 	}
 	var dirs []string
-	// mmap comes from wasi-libc's own emulation.
-	for _, word := range append(words[1:], "-lwasi-emulated-mman") {
+	// mmap and strsignal come from wasi-libc's own emulations.
+	for _, word := range append(words[1:], "-lwasi-emulated-mman", "-lwasi-emulated-signal") {
 		if dir, ok := strings.CutPrefix(word, "-L"); ok {
 			dirs = append(dirs, dir)
 		} else if name, ok := strings.CutPrefix(word, "-l"); ok {

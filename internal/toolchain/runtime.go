@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/emterp/emterp/internal/atomicfile"
 	"github.com/emterp/emterp/internal/cache"
@@ -77,7 +78,7 @@ func extract(from, to string) error {
 	return eachEmbedded(from, func(name string, data []byte) error {
 		path := filepath.Join(to, name)
 		if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
-			return nil
+			return os.Chtimes(path, time.Time{}, time.Now()) // or trimming the cache could take it mid-build
 		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
@@ -87,6 +88,15 @@ func extract(from, to string) error {
 }
 
 var runtimeFlags = []string{"-O2", "-std=gnu11", "-D_GNU_SOURCE", "-Wall"}
+
+// compileRuntime compiles one of emterp's own files, and returns the path of the object.
+func (b *builder) compileRuntime(source string, flags ...string) (string, error) {
+	cmd, _, err := b.compiler(false, runtimeFlags, flags, []string{"-c", source, "-o", source + ".o"})
+	if err != nil {
+		return "", err
+	}
+	return source + ".o", b.run("compiling emterp's "+filepath.Base(source), cmd)
+}
 
 // runtimeArchive returns the path of a runtime library, built for this toolchain.
 func (b *builder) runtimeArchive(name string) (string, error) {
@@ -103,14 +113,9 @@ func (b *builder) runtimeArchive(name string) (string, error) {
 	}
 	sources, _ := fs.Glob(os.DirFS(dir), "*.c")
 	objects := make([]string, len(sources))
-	err = parallel.Each(len(sources), func(_ *struct{}, i int) error {
-		source := filepath.Join(dir, sources[i])
-		objects[i] = source + ".o"
-		cmd, _, err := b.compiler(false, runtimeFlags, []string{"-c", source, "-o", objects[i]})
-		if err != nil {
-			return err
-		}
-		return b.run("compiling emterp's "+sources[i], cmd)
+	err = parallel.Each(len(sources), func(_ *struct{}, i int) (err error) {
+		objects[i], err = b.compileRuntime(filepath.Join(dir, sources[i]))
+		return err
 	})
 	if err != nil {
 		return "", err

@@ -12,12 +12,16 @@ import (
 
 // symbols is what the link depends on in a program's objects.
 type symbols struct {
-	main      *wasm.FuncType // nil without a main
+	mains     map[string]wasm.FuncType // the names under which main is defined
 	undefined map[string]bool
 	kept      []string // functions marked EMSCRIPTEN_KEEPALIVE in objects
 	archived  []string // the same in archives
 	bindings  bool     // something is exported to Go, or imported from it
 	debug     bool
+}
+
+func newSymbols() *symbols {
+	return &symbols{mains: map[string]wasm.FuncType{}, undefined: map[string]bool{}}
 }
 
 // From the symbol table of WebAssembly's object file conventions.
@@ -116,14 +120,11 @@ func (s *symbols) readSymbol(m *wasm.Module, r *wasm.Reader, kept *[]string) {
 	case f.Import != nil:
 		builtIn := f.Import.Module == "emterp" || strings.HasPrefix(f.Import.Module, "wasi_") || strings.HasPrefix(f.Import.Name, "emscripten_")
 		s.bindings = s.bindings || !builtIn
-	case name == "main" || name == "__main_argc_argv":
+	case name == "main" || name == "__main_argc_argv" || name == "__main_void":
 		if uint64(f.Type) < uint64(len(m.Types)) {
-			s.main = m.FuncType(index)
+			s.mains[name] = m.Types[f.Type]
 		}
-	case name == "__main_void" || name == "__original_main":
-		if s.main == nil {
-			s.main = &wasm.FuncType{}
-		}
+	case name == "__original_main":
 	case flags&flagExported != 0:
 		s.bindings = true
 	case flags&flagNoStrip != 0:

@@ -44,7 +44,7 @@ func New(env *host.Env, config Config) *Service { return &Service{env: env, conf
 func (s *Service) Close() error {
 	if s.io != nil {
 		s.io.cancel()
-		s.io.workers.Wait()
+		s.io.awaitStorage()
 	}
 	return nil
 }

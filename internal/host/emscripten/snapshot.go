@@ -46,9 +46,7 @@ func (s *Service) Save() ([]byte, error) {
 }
 
 func (io *transfers) save(state *savedState) {
-	if io.lastStore != nil {
-		<-io.lastStore
-	}
+	io.awaitStorage()
 	state.LastID = io.lastID
 	for _, t := range io.byID {
 		saved := savedTransfer{request: t.request}

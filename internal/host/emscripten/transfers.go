@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/emterp/emterp/internal/host"
@@ -77,7 +76,6 @@ type transfers struct {
 	connections chan struct{}
 	ctx         context.Context
 	cancel      context.CancelFunc
-	workers     sync.WaitGroup
 }
 
 func (s *Service) transfers() *transfers {
@@ -169,13 +167,13 @@ func (s *Service) launch() {
 		return
 	}
 	for _, t := range s.io.unsent {
-		s.io.workers.Go(func() {
+		go func() {
 			data, err := s.io.download(s.config.Network, string(t.Name))
 			if err != nil {
 				err = fmt.Errorf("downloading %q: %w", t.Name, err)
 			}
 			s.finish(t, result{uint32(len(data)), data}, err)
-		})
+		}()
 	}
 	s.io.unsent = nil
 }
@@ -185,7 +183,7 @@ func (s *Service) startStorage(t *transfer, value []byte) {
 	io := s.io
 	previous, ended := io.lastStore, make(chan struct{})
 	io.lastStore = ended
-	io.workers.Go(func() {
+	go func() {
 		defer close(ended)
 		if previous != nil {
 			<-previous
@@ -198,7 +196,13 @@ func (s *Service) startStorage(t *transfer, value []byte) {
 			err = fmt.Errorf("storage %q, key %q: %w", t.Name, t.Key, err)
 		}
 		s.finish(t, r, err)
-	})
+	}()
+}
+
+func (io *transfers) awaitStorage() {
+	if io.lastStore != nil {
+		<-io.lastStore
+	}
 }
 
 func (s *Service) finish(t *transfer, r result, err error) {
