@@ -151,6 +151,15 @@ func TestLibrary(t *testing.T) {
 	})
 }
 
+func TestLibraryWithCallbacksImportsTheEventLoop(t *testing.T) {
+	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
+		imports, exports, _ := shape(t, buildText(t, tc, `#include <emscripten.h>
+			EMSCRIPTEN_KEEPALIVE void later(void *block) { emscripten_async_call(free, block, 0); }`))
+		assert.Contains(t, imports, "emterp.event_loop")
+		assert.ElementsMatch(t, []string{"memory", "_initialize", "later", "malloc", "free"}, exports)
+	})
+}
+
 func TestRefusals(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
 		for _, c := range []struct{ file, text, want string }{

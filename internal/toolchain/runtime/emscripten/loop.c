@@ -13,7 +13,8 @@ static inline __attribute__((always_inline)) void run_event_loop(void) {
   __emterp_event_loop();
 }
 
-void __emterp_after_main(int status) {
+// Kept in a library too, where the engine looks for the import to run scheduled callbacks.
+__attribute__((used)) void __emterp_after_main(int status) {
   int left_loop = __emterp_main_loop_exists();
   run_event_loop();
   if (left_loop) emscripten_force_exit(status);
