@@ -20,13 +20,13 @@ import (
 
 const onlySleep = "imports@env.emscripten_sleep"
 
-func compileC(t testing.TB, source string, flags ...string) []byte {
+func compileC(t testing.TB, sources []string, flags ...string) []byte {
 	t.Helper()
 	tools, err := toolchain.Find()
 	if err != nil {
 		testkit.Missing(t, "a C toolchain")
 	}
-	binary, err := tools.Build(context.Background(), toolchain.Job{Inputs: []string{source}, Flags: flags})
+	binary, err := tools.Build(context.Background(), toolchain.Job{Inputs: sources, Flags: flags})
 	require.NoError(t, err)
 	return binary
 }
@@ -36,7 +36,7 @@ func sharedCase(t *testing.T, name string, flags ...string) (binary []byte, outp
 	t.Helper()
 	want, err := os.ReadFile(testkit.Path("testdata", "cases", name+".out"))
 	require.NoError(t, err)
-	return compileC(t, testkit.Path("testdata", "cases", name+".c"), flags...), string(want), map[string]uint32{"lifecycle": 3}[name]
+	return compileC(t, []string{testkit.Path("testdata", "cases", name+".c")}, flags...), string(want), map[string]uint32{"lifecycle": 3}[name]
 }
 
 // shallowCases fit the small buffer of asyncify-wasm. jump is left out everywhere: its setjmp is emterp's own import.
@@ -107,7 +107,7 @@ func TestCsmithProgramsUnwindOnWazero(t *testing.T) {
 			if !ends {
 				return
 			}
-			binary := compileC(t, source, "-w", csmithInclude(t), []string{"-O0", "-O2", "-Os"}[seed%3])
+			binary := compileC(t, []string{source}, "-w", csmithInclude(t), []string{"-O0", "-O2", "-Os"}[seed%3])
 			want, _ := runProgram(t, binary)
 			got, _ := runProgram(t, transformed(t, binary, onlySleep))
 			require.True(t, strings.HasPrefix(want.stdout.String(), "checksum = "))

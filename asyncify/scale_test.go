@@ -2,8 +2,6 @@ package asyncify_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -100,19 +98,5 @@ func BenchmarkTransformExtremes(b *testing.B) {
 				}
 			})
 		}
-	}
-}
-
-// BenchmarkTransform takes the modules in the folder that EMTERP_GUESTS names.
-func BenchmarkTransform(b *testing.B) {
-	paths, _ := filepath.Glob(filepath.Join(os.Getenv("EMTERP_GUESTS"), "*.wasm"))
-	for _, path := range paths {
-		b.Run(filepath.Base(path), func(b *testing.B) {
-			binary, err := os.ReadFile(path)
-			require.NoError(b, err)
-			for b.SetBytes(int64(len(binary))); b.Loop(); {
-				transformed(b, binary, onlySleep)
-			}
-		})
 	}
 }
