@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/emterp/emterp/internal/parallel"
 	"github.com/emterp/emterp/internal/wasm"
@@ -60,6 +61,9 @@ func Transform(module []byte, o Options) (rewritten []byte, notices []string, er
 	})
 	if err != nil {
 		return nil, nil, err
+	}
+	if !slices.ContainsFunc(plans, func(p *rewindPlan) bool { return p != nil }) {
+		scope.notices = append(scope.notices, "no function can unwind, so none was rewritten: check the imports and the lists")
 	}
 	if o.Verbose != nil {
 		describePlans(o.Verbose, m, plans)

@@ -70,20 +70,27 @@ func countOf(n int64, noun string) string {
 
 // Why says of each function that name selects whether it is listed, and shows how it can suspend or why it cannot.
 func (a *Analysis) Why(name string) (string, error) {
-	s := a.s.symbols()
-	e := itemEntry(name)
-	if e.text == "" {
-		return "", errors.New("the function's name is empty")
-	}
-	fns := s.match(&List{[]entry{e}})[0].fns
-	if fns == nil {
-		return "", errors.New(s.whyUnmatched(e))
+	fns, err := a.find(name)
+	if err != nil {
+		return "", err
 	}
 	var answers []string
 	for _, fn := range fns {
 		answers = append(answers, a.why(fn))
 	}
 	return strings.Join(answers, "\n"), nil
+}
+
+func (a *Analysis) find(name string) ([]uint32, error) {
+	s, e := a.s.symbols(), itemEntry(name)
+	if e.text == "" {
+		return nil, errors.New("the function's name is empty")
+	}
+	fns := s.match(&List{[]entry{e}})[0].fns
+	if fns == nil {
+		return nil, errors.New(s.whyUnmatched(e))
+	}
+	return fns, nil
 }
 
 func (a *Analysis) why(fn uint32) string {
