@@ -61,3 +61,15 @@ func create(path string, perm fs.FileMode, fill func(io.Writer) error) (err erro
 	}
 	return f.Sync()
 }
+
+// Probe reports whether Write could begin, and changes nothing.
+func Probe(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil
+	}
+	probed := errors.New("probed")
+	if err := Write(path, 0o600, func(io.Writer) error { return probed }); !errors.Is(err, probed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/atomicfile"
+	"github.com/emterp/emterp/whitelist"
+)
+
+func init() { commands = append(commands, compileCommand) }
+
+// compileFlags are the flags of every command that takes a PROGRAM.
+type compileFlags struct {
+	whitelist, blacklist, optimize string
+	interpretAll, debug            bool
+	imports, preload, cflags       []string
+	prefixed                       [len(prefixedFlags)][]string
+}
+
+var prefixedFlags = [...]struct{ name, letter, usage string }{
+	{"include-dir", "I", "look for headers in `DIR`"},
+	{"define", "D", "define the macro `NAME[=VALUE]`"},
+	{"library-dir", "L", "look for libraries in `DIR`"},
+	{"library", "l", "link the library `NAME`"},
+}
+
+func (c *compileFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&c.whitelist, "whitelist", "", "the functions that can be on the stack at a stop: a file or a JSON array (`LIST`)")
+	flags.StringVar(&c.blacklist, "blacklist", "", "keep the functions in `LIST` native")
+	flags.BoolVar(&c.interpretAll, "interpret-all", false, "make every function bytecode")
+	flags.StringArrayVar(&c.imports, "imports", nil, "the imports that may suspend, as `PATTERNS` between commas")
+	flags.StringArrayVar(&c.preload, "preload-file", nil, "pack a file or folder into the program (`SRC[@DST]`)")
+	flags.StringVarP(&c.optimize, "optimize", "O", "", "optimise C at `LEVEL` 0, 1, 2, 3, s or z (default 2)")
+	flags.BoolVarP(&c.debug, "debug", "g", false, "build C with debug information")
+	for i, f := range prefixedFlags {
+		flags.StringArrayVarP(&c.prefixed[i], f.name, f.letter, nil, f.usage)
+	}
+	flags.StringArrayVar(&c.cflags, "cflag", nil, "pass `FLAG` to the C compiler")
+}
+
+func (c *compileFlags) options() (*emterp.CompileOptions, error) {
+	o := &emterp.CompileOptions{InterpretAll: c.interpretAll, Suspending: c.imports, Preload: c.preload, Log: os.Stderr}
+	if c.interpretAll && c.whitelist != "" {
+		return nil, usageError("--interpret-all lists every function, so it cannot go with --whitelist")
+	}
+	if c.optimize != "" {
+		if !slices.Contains([]string{"0", "1", "2", "3", "s", "z"}, c.optimize) {
+			return nil, usageError("-O takes 0, 1, 2, 3, s or z, not %q", c.optimize)
+		}
+		o.CFlags = append(o.CFlags, "-O"+c.optimize)
+	}
+	if c.debug {
+		o.CFlags = append(o.CFlags, "-g")
+	}
+	for i, values := range c.prefixed {
+		for _, value := range values {
+			o.CFlags = append(o.CFlags, "-"+prefixedFlags[i].letter+value)
+		}
+	}
+	o.CFlags = append(o.CFlags, c.cflags...)
+	var whiteErr, blackErr error
+	if c.whitelist != "" {
+		o.Whitelist, whiteErr = whitelist.Open(c.whitelist)
+	}
+	if c.blacklist != "" {
+		o.Blacklist, blackErr = whitelist.Open(c.blacklist)
+	}
+	return o, errors.Join(whiteErr, blackErr)
+}
+
+// program compiles or loads the inputs.
+func (c *compileFlags) program(ctx context.Context, inputs []string) (*emterp.Program, error) {
+	options, err := c.options()
+	if err != nil {
+		return nil, err
+	}
+	return emterp.CompileFiles(ctx, options, inputs...)
+}
+
+func compileCommand() *cobra.Command {
+	var c compileFlags
+	var output, emit string
+	cmd := &cobra.Command{
+		Use:   "compile [flags] INPUT...",
+		Short: "Compile C, C++, LLVM IR or WebAssembly to a .emt program",
+		Example: `  emterp compile game.c -o game.emt
+  emterp compile --whitelist list.txt --preload-file assets game.wasm`,
+		Args: needs("INPUT"),
+		RunE: func(cmd *cobra.Command, inputs []string) error {
+			if emit != "emt" && emit != "wasm" {
+				return usageError("--emit takes emt or wasm, not %q", emit)
+			}
+			if emit == "wasm" && len(c.preload) > 0 {
+				return usageError("a plain module cannot hold preloaded files: use emterp pack and --bundle")
+			}
+			if output == "" {
+				output = strings.TrimSuffix(filepath.Base(inputs[0]), filepath.Ext(inputs[0])) + "." + emit
+			}
+			if filepath.Ext(output) != "."+emit && slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, output) }) {
+				return usageError("the output %s is also an input", output)
+			}
+			p, err := c.program(cmd.Context(), inputs)
+			if err != nil {
+				return err
+			}
+			if emit == "wasm" {
+				return atomicfile.WriteFile(output, p.Source(), 0o644)
+			}
+			return writeTo(output, p)
+		},
+	}
+	c.register(cmd.Flags())
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: the first input's name, in this folder)")
+	cmd.Flags().StringVar(&emit, "emit", "emt", "the output's `FORMAT`: emt, or wasm for the plain module")
+	return cmd
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+func writeTo(path string, contents io.WriterTo) error {
+	return atomicfile.Write(path, 0o644, func(w io.Writer) error {
+		_, err := contents.WriteTo(w)
+		return err
+	})
+}

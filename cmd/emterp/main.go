@@ -1,0 +1,127 @@
+// Command emterp compiles blocking programs, and runs them so that they can stop and go on later.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/emterp/emterp/emterp"
+)
+
+// version is set by the release script. A build by go install has its module's.
+var version string
+
+// commands holds a constructor for each subcommand. Each file adds its own.
+var commands []func() *cobra.Command
+
+// The exit statuses that are not the guest's own.
+const (
+	statusFailure = 1
+	statusUsage   = 2
+	statusSaved   = 75
+	statusLimit   = 124
+	statusTrap    = 134
+)
+
+// statusError is a failure with an exit status of its own. If err is nil, all has been said.
+type statusError struct {
+	status int
+	err    error
+}
+
+func (e *statusError) Error() string { return fmt.Sprint(e.err) }
+
+func usageError(format string, args ...any) error {
+	return &statusError{statusUsage, fmt.Errorf(format, args...)}
+}
+
+// untilSignal returns a context that the first Ctrl-C or SIGTERM ends. A second one kills the process.
+func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "emterp",
+		Short: "Run blocking C, C++, LLVM IR and WebAssembly so that it can stop and go on later",
+		Example: `  emterp demo
+  emterp compile game.c -o game.emt
+  emterp run game.emt`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		root.Version = cmp.Or(version, info.Main.Version, "unknown")
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}
+
+func main() {
+	root := newRoot()
+	// Whatever cobra refuses before a command begins is wrong usage.
+	begun := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		begun = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return
+	}
+	status := statusFailure
+	if own, ok := errors.AsType[*statusError](err); ok {
+		status, err = own.status, own.err
+	} else if _, trapped := errors.AsType[*emterp.TrapError](err); trapped {
+		status = statusTrap
+	} else if !begun {
+		status = statusUsage
+	}
+	if err != nil {
+		say("%v", err)
+	}
+	if status == statusUsage && err != nil {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+	}
+	os.Exit(status)
+}
+
+// say prints emterp's own words.
+func say(format string, args ...any) { fmt.Fprintf(os.Stderr, "emterp: "+format+"\n", args...) }
+
+// splitProgram separates PROGRAM, or several source files that end with "--", from what follows.
+func splitProgram(args []string) (inputs, rest []string) {
+	if end := slices.Index(args, "--"); end > 0 && (end == 1 || !slices.ContainsFunc(args[:end], isNotSource)) {
+		return args[:end], args[end+1:]
+	}
+	return args[:1], args[1:]
+}
+
+func isNotSource(path string) bool { return !toolchainInput.MatchString(path) }
+
+var toolchainInput = regexp.MustCompile(`(?i)\.(c|cpp|cc|cxx|ll|o|a)$`)
+
+// needs checks that a command has at least the named arguments.
+func needs(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return fmt.Errorf("%s is missing", names[len(args)])
+		}
+		return nil
+	}
+}

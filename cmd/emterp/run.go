@@ -1,0 +1,240 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/atomicfile"
+	"github.com/emterp/emterp/internal/inspect"
+)
+
+func init() { commands = append(commands, runCommand, resumeCommand) }
+
+func runCommand() *cobra.Command {
+	var r runFlags
+	cmd := &cobra.Command{
+		Use:   "run [flags] PROGRAM [ARG...]",
+		Short: "Run a program",
+		Long: `Run a .emt, .wasm, .c, .cpp or .ll file. What follows PROGRAM is the guest's.
+Several source files end with --.`,
+		Example: `  emterp run game.emt
+  emterp run --dir data:/data:ro main.c list.c -- --level 3
+  emterp run --snapshot job.snap --timeout 1m job.wasm`,
+		Args: needs("PROGRAM"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			inputs, rest := splitProgram(args)
+			return r.run(cmd, inputs, rest, (*emterp.Program).Instantiate)
+		},
+	}
+	r.register(cmd)
+	return cmd
+}
+
+func resumeCommand() *cobra.Command {
+	var r runFlags
+	cmd := &cobra.Command{
+		Use:   "resume [flags] PROGRAM SNAPSHOT",
+		Short: "Continue a program from a snapshot",
+		Long:  "Continue a program from a snapshot. Folders, lazy files and the network come only from the flags given here.",
+		Example: `  emterp resume job.emt job.snap
+  emterp resume --snapshot job.snap --timeout 1m job.emt job.snap`,
+		Args: needs("PROGRAM", "SNAPSHOT"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			inputs, rest := splitProgram(args)
+			if len(rest) != 1 {
+				return usageError("resume takes one SNAPSHOT after PROGRAM; the guest keeps its arguments")
+			}
+			return r.run(cmd, inputs, nil, func(p *emterp.Program, c emterp.Config) (*emterp.Instance, error) {
+				return restore(p, rest[0], c)
+			})
+		},
+	}
+	r.register(cmd)
+	return cmd
+}
+
+func restore(p *emterp.Program, path string, config emterp.Config) (*emterp.Instance, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	in, err := p.Restore(bufio.NewReaderSize(f, 1<<16), config)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return in, nil
+}
+
+func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*emterp.Program, emterp.Config) (*emterp.Instance, error)) error {
+	config, err := r.config(cmd, inputs, args)
+	if err == nil {
+		// A long run should not end by finding that it has nowhere to write.
+		err = errors.Join(checkWritable(r.snapshot, inputs), checkWritable(r.trace, inputs))
+	}
+	if err != nil {
+		return err
+	}
+	p, err := r.program(cmd.Context(), inputs)
+	if err != nil {
+		return err
+	}
+	in, err := start(p, config)
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilSignal(cmd.Context())
+	defer stop()
+	if r.timeout > 0 {
+		ctx, stop = context.WithTimeout(ctx, r.timeout)
+		defer stop()
+	}
+	begun := time.Now()
+	err = r.outcome(in, r.runToStop(ctx, in))
+	if r.trace != "" {
+		if failed := atomicfile.Write(r.trace, 0o644, in.WriteTrace); failed != nil {
+			err = alsoFailed(err, failed)
+		}
+	}
+	if r.stats {
+		printStats(p, in.Stats(), time.Since(begun))
+	}
+	if failed := in.Close(); failed != nil {
+		err = alsoFailed(err, failed)
+	}
+	return err
+}
+
+func checkWritable(path string, inputs []string) error {
+	for _, input := range inputs {
+		if sameFile(path, input) {
+			return usageError("%s is the program, and would be overwritten", path)
+		}
+	}
+	if path == "" {
+		return nil
+	}
+	return atomicfile.Probe(path)
+}
+
+// alsoFailed reports a later failure, which changes the exit status only of a run that went well.
+func alsoFailed(first, later error) error {
+	if first == nil {
+		return later
+	}
+	say("%v", later)
+	return first
+}
+
+// grace is how long a guest that cannot be interrupted has to end by itself.
+const grace = 250 * time.Millisecond
+
+// runToStop runs the guest, and takes checkpoints on the way.
+func (r *runFlags) runToStop(ctx context.Context, in *emterp.Instance) error {
+	if r.snapshot == "" {
+		defer r.abortIfStuck(ctx)()
+	}
+	for {
+		checkpoint := time.AfterFunc(r.snapshotEvery, func() {
+			if r.snapshotEvery > 0 {
+				in.Pause()
+			}
+		})
+		err := in.Run(ctx)
+		checkpoint.Stop()
+		if !errors.Is(err, emterp.ErrPaused) || r.base.StopAfter > 0 && in.Stats().Suspensions >= r.base.StopAfter {
+			return err
+		}
+		if err := r.save(in); err != nil {
+			say("warning: no checkpoint was taken, and the last one stands: %v", err)
+		}
+	}
+}
+
+// abortIfStuck ends the process if the guest outlives ctx: without checks, or in a write that nobody reads.
+func (r *runFlags) abortIfStuck(ctx context.Context) (cancel func()) {
+	ended := make(chan struct{})
+	terminal, notTerminal := term.GetState(0)
+	stop := context.AfterFunc(ctx, func() {
+		select {
+		case <-ended:
+			return
+		case <-time.After(grace):
+		}
+		if notTerminal == nil {
+			_ = term.Restore(0, terminal)
+		}
+		failure := r.stopped(ctx.Err())
+		say("%v", failure.err)
+		os.Exit(failure.status)
+	})
+	return func() {
+		stop()
+		close(ended)
+	}
+}
+
+func (r *runFlags) save(in *emterp.Instance) error {
+	return atomicfile.Write(r.snapshot, 0o600, in.Save)
+}
+
+// stopped describes an end that was asked for, or returns nil.
+func (r *runFlags) stopped(err error) *statusError {
+	switch _, trapped := errors.AsType[*emterp.TrapError](err); {
+	case trapped:
+	case errors.Is(err, context.DeadlineExceeded):
+		return &statusError{statusLimit, fmt.Errorf("timed out after %s", r.timeout)}
+	case errors.Is(err, emterp.ErrOutOfFuel):
+		return &statusError{statusLimit, errors.New("out of fuel")}
+	case errors.Is(err, context.Canceled):
+		return &statusError{statusFailure, errors.New("interrupted")}
+	case errors.Is(err, emterp.ErrPaused):
+		return &statusError{statusFailure, fmt.Errorf("stopped at suspension %d", r.base.StopAfter)}
+	}
+	return nil
+}
+
+// outcome turns how the guest ended into how the process does.
+func (r *runFlags) outcome(in *emterp.Instance, err error) error {
+	if stop := r.stopped(err); stop != nil {
+		if r.snapshot == "" {
+			return stop
+		}
+		if err := r.save(in); err != nil {
+			return fmt.Errorf("%w, and saving failed: %w", stop.err, err)
+		}
+		return &statusError{statusSaved, fmt.Errorf("%w; saved to %s", stop.err, r.snapshot)}
+	}
+	if stats := in.Stats(); stats.MemoryRefused && (err != nil || r.maxMemory != "") {
+		say("the guest asked for more memory than its limit allows, and has %s; see --max-memory", humanize.IBytes(uint64(stats.MemoryBytes)))
+	}
+	if exit, exited := errors.AsType[*emterp.ExitError](err); exited {
+		return &statusError{status: int(exit.Code)}
+	}
+	return err
+}
+
+func printStats(p *emterp.Program, s emterp.Stats, elapsed time.Duration) {
+	rows := [][2]string{
+		{"time", elapsed.Round(time.Millisecond).String()},
+		{"memory", humanize.IBytes(uint64(s.MemoryBytes))},
+		{"suspensions", fmt.Sprintf("%d (%d parked under unlisted functions)", s.Suspensions, s.Parked)},
+		{"crossings", fmt.Sprintf("%d into compiled code, %d into bytecode", s.IntoNative, s.IntoBytecode)},
+		{"hot frames", fmt.Sprintf("%d unwound, %d returned to compiled code in a loop", s.UnwoundFrames, s.LoopEntries)},
+		{"interpreted", "about " + humanize.Comma(s.Interpreted) + " instructions"},
+	}
+	inspect.PrintRows(os.Stderr, append(inspect.SplitRows(p.Split()), rows...))
+	if len(s.Busy) > 0 {
+		say("these bytecode functions carry much of the work; mark them in the list:\nhot: %s", strings.Join(s.Busy, "\nhot: "))
+	}
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/host/emscripten"
+	"github.com/emterp/emterp/internal/host/wasi"
+)
+
+// runFlags are the flags of every command that runs a PROGRAM.
+type runFlags struct {
+	compileFlags
+	base                       emterp.Config // what the flags set as they are
+	dirs, bundles              []string
+	maxMemory, trace, snapshot string
+	timeout, snapshotEvery     time.Duration
+	stats                      bool
+}
+
+func (r *runFlags) register(cmd *cobra.Command) {
+	flags, c := cmd.Flags(), &r.base
+	flags.SetInterspersed(false)
+	r.compileFlags.register(flags)
+	flags.StringArrayVar(&r.dirs, "dir", nil, "mount a host folder (`HOST[:GUEST][:ro]`)")
+	flags.StringArrayVar(&c.Env, "env", nil, "set an environment variable (`K=V`; K alone passes on the host's)")
+	flags.StringArrayVar(&r.bundles, "bundle", nil, "add the files in a `FILE` made by emterp pack")
+	flags.StringArrayVar(&c.LazyFiles, "lazy-file", nil, "add a file that is fetched as it is read, from a path or URL (`SRC@DST`)")
+	flags.StringArrayVar(&c.AllowNet, "allow-net", nil, "let the guest download from `HOST`")
+	flags.StringVar(&c.BaseURL, "base-url", "", "resolve the guest's relative URLs against `URL`")
+	flags.StringVar(&c.Storage, "storage", "", "keep emscripten_idb data in `DIR` (default: in your data folder)")
+	flags.BoolVar(&c.VirtualTime, "virtual-time", false, "make sleeps advance a fake clock instead of waiting")
+	flags.BoolVar(&c.Strict, "strict", false, "fail at a suspension under a function that the list lacks")
+	flags.BoolVar(&c.NoInterrupt, "no-interrupt", false, "leave the checks for Ctrl-C and timeouts out of compiled code")
+	flags.DurationVar(&r.timeout, "timeout", 0, "stop after `DURATION`")
+	flags.Int64Var(&c.Fuel, "fuel", 0, "stop after about `N` instructions, at the same place on every machine")
+	flags.StringVar(&r.maxMemory, "max-memory", "", "limit the guest's memory to `SIZE`, such as 256MiB")
+	flags.StringVar(&r.trace, "trace", "", "record the stacks at suspensions in `FILE`, for emterp whitelist")
+	flags.BoolVar(&r.stats, "stats", false, "print what ran where, at the end")
+	flags.StringVar(&r.snapshot, "snapshot", "", "save to `FILE` and exit 75 on a signal, a timeout or spent fuel")
+	flags.Int64Var(&c.StopAfter, "stop-after", 0, "save and exit 75 at the `N`th suspension")
+	flags.DurationVar(&r.snapshotEvery, "snapshot-every", 0, "also save every `DURATION`, and keep running")
+}
+
+func (r *runFlags) check(cmd *cobra.Command) error {
+	c, given := &r.base, cmd.Flags().Changed
+	for name, value := range map[string]int64{
+		"fuel": c.Fuel, "stop-after": c.StopAfter, "timeout": int64(r.timeout), "snapshot-every": int64(r.snapshotEvery),
+	} {
+		if given(name) && value <= 0 {
+			return usageError("--%s must be above zero", name)
+		}
+	}
+	switch {
+	case r.snapshot == "" && (c.StopAfter > 0 || r.snapshotEvery > 0):
+		return usageError("--stop-after and --snapshot-every need --snapshot FILE")
+	case c.NoInterrupt && (r.snapshot != "" || c.Fuel > 0):
+		return usageError("--snapshot and --fuel need the checks that --no-interrupt leaves out")
+	}
+	return nil
+}
+
+// config returns what the flags grant a program with these inputs and arguments, on the process's own streams.
+func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.Config, err error) {
+	if err := r.check(cmd); err != nil {
+		return c, err
+	}
+	c = r.base
+	c.Args, c.Env = append([]string{filepath.Base(inputs[0])}, args...), nil
+	c.Stdin, c.Stdout, c.Stderr = os.Stdin, os.Stdout, os.Stderr
+	c.Saveable, c.Trace = r.snapshot != "", r.trace != ""
+	c.OnWarning = func(err error) { say("warning: %v", err) }
+	for _, variable := range r.base.Env {
+		if value, set := os.LookupEnv(variable); strings.Contains(variable, "=") {
+			c.Env = append(c.Env, variable)
+		} else if set {
+			c.Env = append(c.Env, variable+"="+value)
+		}
+	}
+	if r.maxMemory != "" {
+		size, err := humanize.ParseBytes(r.maxMemory)
+		if err != nil || size == 0 {
+			return c, usageError("--max-memory takes a size such as 256MiB, not %q", r.maxMemory)
+		}
+		c.MaxMemory = int64(min(size, math.MaxInt64))
+	}
+	for _, text := range r.dirs {
+		dir, err := wasi.ParseDir(text)
+		if err != nil {
+			return c, &statusError{statusUsage, err}
+		}
+		c.Mounts = append(c.Mounts, emterp.Mount{Path: dir.Guest, Dir: dir.Host, ReadOnly: dir.ReadOnly})
+	}
+	for _, path := range r.bundles {
+		b, err := emterp.OpenBundle(path)
+		if err != nil {
+			return c, err
+		}
+		c.Bundles = append(c.Bundles, b)
+	}
+	if c.Storage == "" {
+		// Without a data folder, storage lasts as long as the run.
+		c.Storage, _ = emscripten.DefaultStorage(inputs[0])
+	}
+	return c, nil
+}

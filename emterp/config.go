@@ -1,0 +1,95 @@
+package emterp
+
+import (
+	"io"
+	"io/fs"
+	"net/http"
+
+	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/mapfile"
+)
+
+// Config is all that a guest is given, and how it runs. The zero value grants nothing of the host.
+type Config struct {
+	// Args begins with the program's name. Env holds KEY=VALUE. A restored guest keeps its own.
+	Args, Env []string
+	// Stdin is empty if nil. Stdout and Stderr discard if nil.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Random replaces crypto/rand.
+	Random io.Reader
+	// Imports provides the functions that emterp does not, and may replace those that it does.
+	Imports *Imports
+
+	// Mounts adds host folders and file systems to the guest's in-memory one.
+	Mounts []Mount
+	// Bundles adds files packed by emterp pack.
+	Bundles []*Bundle
+	// LazyFiles adds files, each given as SRC@DST where SRC is a path or a URL, that are fetched as they are read.
+	LazyFiles []string
+	// AllowNet lists the hosts that the guest may download from: "name", "name:port", "*.domain" or "*".
+	AllowNet []string
+	// BaseURL is what the guest's relative URLs resolve against.
+	BaseURL string
+	// HTTPClient replaces http.DefaultClient.
+	HTTPClient *http.Client
+	// Storage is the folder for emscripten_idb data, which is otherwise kept in memory.
+	Storage string
+
+	// MaxMemory limits the guest's memory, and MaxFileBytes its in-memory files. Zero means 4 GiB and 1 GiB.
+	MaxMemory, MaxFileBytes int64
+	// VirtualTime makes sleeps advance the guest's clock instead of waiting.
+	VirtualTime bool
+	// Strict makes a suspension under an unlisted function an [UnlistedError]. Without it the call parks on a goroutine.
+	Strict bool
+	// NoInterrupt leaves out the checks through which compiled code can be cancelled or paused. An
+	// endless loop then blocks Go's garbage collector, and so the whole process.
+	NoInterrupt bool
+	// Saveable treats unlisted functions as hot, so that the guest can be paused and saved anywhere.
+	Saveable bool
+	// Fuel, if positive, counts the guest's work exactly and is how much it may do before
+	// [ErrOutOfFuel]. It implies Saveable.
+	Fuel int64
+	// StopAfter, if positive, pauses the guest at that suspension.
+	StopAfter int64
+	// Trace records suspensions and work for [Instance.WriteTrace]. It implies Saveable.
+	Trace bool
+
+	// OnReady is called, from any goroutine, when something other than time may have ended the guest's
+	// wait. It must not block or use the instance.
+	OnReady func()
+	// OnWarning is told, on the goroutine that runs the guest, of failures that the guest survives: an
+	// [UnlistedError] for each new set of missing names, and why a download or a store failed.
+	OnWarning func(error)
+}
+
+// Mount makes the host folder Dir, or else the read-only FS, appear at Path in the guest.
+type Mount struct {
+	Path     string
+	Dir      string
+	FS       fs.FS
+	ReadOnly bool
+}
+
+// Bundle is a file made by emterp pack. Any number of instances may share it.
+type Bundle struct {
+	files  *bundle.Bundle
+	mapped *mapfile.File
+}
+
+// OpenBundle opens a bundle, whose files are read in place.
+func OpenBundle(path string) (*Bundle, error) {
+	mapped, err := mapfile.Open(path)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	files, err := bundle.Open(mapped.Data)
+	if err != nil {
+		_ = mapped.Close()
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return &Bundle{files, mapped}, nil
+}
+
+// Close releases the bundle. Every instance that uses it must be closed first.
+func (b *Bundle) Close() error { return b.mapped.Close() }

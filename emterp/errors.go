@@ -1,0 +1,96 @@
+package emterp
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/whitelist"
+)
+
+var (
+	// ErrPaused reports that [Instance.Pause] or Config.StopAfter stopped the guest. It can go on.
+	ErrPaused = errors.New("the guest is paused")
+	// ErrOutOfFuel reports spent fuel. After Run or Resume the guest can go on, once [Instance.SetFuel] gives it more.
+	ErrOutOfFuel = engine.ErrOutOfFuel
+	// ErrOverlap reports an attempt to start a second call that can hand control back while another is stopped.
+	ErrOverlap = engine.ErrOverlap
+	// ErrIdle reports that the guest has no call to continue.
+	ErrIdle = engine.ErrIdle
+	// ErrBusy reports a method that cannot be called from inside one of the instance's imports.
+	ErrBusy = engine.ErrBusy
+	// ErrClosed reports the use of a closed program or instance.
+	ErrClosed = engine.ErrClosed
+)
+
+// ExitError reports that the guest exited with its field Code. Run and Resume treat a code of zero as success.
+type ExitError = engine.ExitError
+
+// UnlistedError reports a stop under functions that the whitelist lacks. Its field Names has them in list syntax.
+type UnlistedError = engine.UnlistedError
+
+// TrapError reports that the guest, or an import that it called, could not go on.
+type TrapError struct {
+	// Err is the cause: one of package vm's traps, or an import's error.
+	Err error
+	// Stack holds the innermost frames of both engines, innermost first. Truncated says that there were more.
+	Stack     []Frame
+	Truncated bool
+}
+
+// Frame is one frame of a guest's stack.
+type Frame struct {
+	Func string
+	Mode whitelist.Mode
+	// File and Line are set where the program has debug information.
+	File string
+	Line int
+}
+
+func (f Frame) String() string {
+	if f.File != "" {
+		return fmt.Sprintf("%s at %s:%d (%s)", f.Func, f.File, f.Line, f.Mode)
+	}
+	return fmt.Sprintf("%s (%s)", f.Func, f.Mode)
+}
+
+func (e *TrapError) Error() string {
+	var text strings.Builder
+	text.WriteString("trap: " + e.Err.Error())
+	for i := 0; i < len(e.Stack); {
+		frame, first := e.Stack[i], i
+		for i < len(e.Stack) && e.Stack[i] == frame {
+			i++
+		}
+		fmt.Fprintf(&text, "\n  in %s", frame)
+		if i-first > 1 {
+			fmt.Fprintf(&text, ", %d times", i-first)
+		}
+	}
+	if e.Truncated {
+		text.WriteString("\n  and further frames")
+	}
+	return text.String()
+}
+
+func (e *TrapError) Unwrap() error { return e.Err }
+
+// explain turns the engine's errors into the package's own.
+func (in *Instance) explain(err error) error {
+	trap, isTrap := err.(*engine.Trap) //nolint:errorlint // a wrapped one is of a nested call, and explained already
+	if !isTrap {
+		return err
+	}
+	e := &TrapError{Err: trap.Err, Truncated: trap.Truncated}
+	for _, f := range trap.Frames {
+		e.Stack = append(e.Stack, in.program.describe(f))
+	}
+	return e
+}
+
+func (p *Program) describe(f engine.TrapFrame) Frame {
+	return Frame{Func: demangle.Filter(p.engine.Module.FuncName(f.Func)), Mode: f.Mode}
+}

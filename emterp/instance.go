@@ -1,0 +1,129 @@
+package emterp
+
+import (
+	"errors"
+	"io"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/whitelist"
+)
+
+// Instance is one copy of a program, with its own memory, files and clock. It must be closed.
+// Only Pause may be called while another goroutine uses it.
+type Instance struct {
+	program  *Program
+	engine   *engine.Instance
+	services []host.Service // by library
+	trace    *whitelist.Recorder
+	frozen   *frozen
+	// started says that main has begun, or that the embedder has chosen another call to drive.
+	started, closed bool
+}
+
+// Instantiate makes an instance. No guest code runs until it is first called; then the module's start
+// function and a library's constructors run first.
+func (p *Program) Instantiate(config Config) (*Instance, error) {
+	return p.instantiate(&config, p.engine.Instantiate)
+}
+
+func (p *Program) instantiate(config *Config, create func(engine.Config) (*engine.Instance, error)) (*Instance, error) {
+	funcs, err := resolve(p.engine.Module, config.Imports)
+	if err != nil {
+		return nil, err
+	}
+	in := &Instance{program: p, services: make([]host.Service, len(libraries))}
+	settings, err := in.engineConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.acquire(); err != nil {
+		return nil, err
+	}
+	if in.engine, err = create(settings); err != nil {
+		return nil, errors.Join(err, p.release())
+	}
+	for i, l := range libraries {
+		service, err := l.start(in, config)
+		if err != nil {
+			return nil, errors.Join(err, in.Close())
+		}
+		in.services[i] = service
+	}
+	for fn, f := range funcs {
+		in.engine.Bindings[fn] = engine.Binding{Call: f.Call, Service: in.services[f.library]}
+	}
+	if config.Fuel > 0 {
+		in.engine.SetFuel(config.Fuel)
+	}
+	return in, nil
+}
+
+func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
+	settings := engine.Config{
+		VirtualTime: c.VirtualTime, Strict: c.Strict, NoInterrupt: c.NoInterrupt, Saveable: c.Saveable,
+		Metered: c.Fuel > 0, MaxMemory: uint64(c.MaxMemory), StopAfter: c.StopAfter, OnWake: c.OnReady,
+	}
+	if c.MaxMemory < 0 || c.Fuel < 0 {
+		return settings, errors.New("MaxMemory and Fuel cannot be negative")
+	}
+	if c.NoInterrupt && (c.Saveable || c.Fuel > 0) {
+		return settings, errors.New("Saveable and Fuel need the checks that NoInterrupt leaves out")
+	}
+	m := in.program.engine.Module
+	if warn := c.OnWarning; warn != nil {
+		settings.OnUnlisted = func(fns []uint32) { warn(&UnlistedError{Names: whitelist.Names(m, fns)}) }
+	}
+	if c.Trace {
+		in.trace = whitelist.NewRecorder(m)
+		settings.Trace = in.trace
+	}
+	return settings, nil
+}
+
+// Memory returns the guest's memory in place. It never moves, but a later call may return a longer
+// slice. Using the slice after Close crashes the process.
+func (in *Instance) Memory() []byte {
+	in.thaw()
+	return in.engine.Memory()
+}
+
+// Pause makes the running Run or Resume, or else the next one, return [ErrPaused] at the first place
+// where the guest can stop. Unless the instance is Saveable, that is no place under an unlisted function.
+func (in *Instance) Pause() { in.engine.Pause() }
+
+// SetFuel lets an instance that was made with Config.Fuel do this much further work. One unit is one
+// WebAssembly instruction, or eight bytes or elements of a bulk operation. The guest stops at the
+// first loop head or recursive call after it has used more, at the same place under every list.
+func (in *Instance) SetFuel(fuel int64) { in.engine.SetFuel(fuel) }
+
+// FuelUsed returns all the fuel that an instance made with Config.Fuel has used, before any snapshot too.
+func (in *Instance) FuelUsed() int64 { return in.engine.FuelUsed() }
+
+// WriteTrace writes what an instance made with Config.Trace has recorded, for emterp whitelist.
+func (in *Instance) WriteTrace(w io.Writer) error {
+	if in.trace == nil {
+		return errors.New("the instance was made without Config.Trace")
+	}
+	_, err := in.trace.WriteTo(w)
+	return err
+}
+
+// Close abandons any call in progress, and frees the guest's memory and files.
+func (in *Instance) Close() error {
+	if in.closed {
+		return nil
+	}
+	err := in.engine.Close()
+	if errors.Is(err, ErrBusy) {
+		return err
+	}
+	in.closed = true
+	in.thaw()
+	for _, service := range in.services {
+		if service != nil {
+			err = errors.Join(err, service.Close())
+		}
+	}
+	return errors.Join(err, in.program.release())
+}

@@ -1,0 +1,118 @@
+package emterp
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/emscripten"
+	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/host/wasi"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// library is a family of imports with one host.Service for each instance.
+type library struct {
+	name  string // in snapshots
+	funcs []host.Func
+	start func(*Instance, *Config) (host.Service, error)
+}
+
+// The embedder's imports are the first library.
+var libraries = [...]library{
+	{"imports", nil, startImports},
+	{"wasi", wasi.Funcs, startWASI},
+	{"emscripten", emscripten.Funcs, func(in *Instance, c *Config) (host.Service, error) {
+		return emscripten.New(in.engine.Env, emscripten.Config{Network: c.policy(), Storage: c.Storage, Warn: c.OnWarning}), nil
+	}},
+}
+
+func (c *Config) policy() network.Policy {
+	return network.Policy{Allow: c.AllowNet, BaseURL: c.BaseURL, Client: c.HTTPClient}
+}
+
+func startWASI(in *Instance, c *Config) (host.Service, error) {
+	config := wasi.Config{
+		Args: c.Args, Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Random: c.Random,
+		Network: c.policy(), MaxFileBytes: c.MaxFileBytes,
+	}
+	for _, m := range c.Mounts {
+		if m.FS != nil {
+			config.FS = append(config.FS, wasi.FSMount{FS: m.FS, Guest: m.Path})
+		} else {
+			config.Dirs = append(config.Dirs, wasi.Dir{Host: m.Dir, Guest: m.Path, ReadOnly: m.ReadOnly})
+		}
+	}
+	preloaded, err := in.program.bundles()
+	if err != nil {
+		return nil, err
+	}
+	config.Bundles = slices.Clip(preloaded)
+	for _, b := range c.Bundles {
+		config.Bundles = append(config.Bundles, b.files)
+	}
+	if config.LazyFiles, err = parseSpecs(c.LazyFiles); err != nil {
+		return nil, err
+	}
+	return wasi.New(in.engine.Env, config)
+}
+
+// provided is an import with the library that it belongs to.
+type provided struct {
+	*host.Func
+	library int
+}
+
+var builtIn = sync.OnceValue(func() map[wasm.Import]*provided {
+	all := map[wasm.Import]*provided{}
+	add := func(library int, funcs []host.Func) {
+		for i := range funcs {
+			all[funcs[i].Import] = &provided{&funcs[i], library}
+		}
+	}
+	for i, l := range libraries {
+		add(i, l.funcs)
+	}
+	add(0, engine.Intrinsics())
+	return all
+})
+
+func lookUp(imports *Imports, name wasm.Import) *provided {
+	if f := imports.find(name); f != nil {
+		return f
+	}
+	return builtIn()[name]
+}
+
+// resolve finds every import of the module, or names all that it cannot. An imported memory or table is
+// made for the instance, as a defined one is.
+func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
+	var unknown, mismatched []string
+	funcs := make([]*provided, m.ImportedFuncs())
+	for fn := range funcs {
+		name, want := *m.Funcs[fn].Import, m.FuncType(uint32(fn))
+		switch funcs[fn] = lookUp(imports, name); {
+		case funcs[fn] == nil:
+			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))
+		case !funcs[fn].Type.Equal(*want):
+			mismatched = append(mismatched, fmt.Sprintf("%s is imported as %s, and provided as %s", name, want, funcs[fn].Type))
+		}
+	}
+	for _, g := range m.Globals {
+		if g.Import != nil {
+			unknown = append(unknown, fmt.Sprintf("%s, a global of type %s", g.Import, g.Type))
+		}
+	}
+	var problems []error
+	if unknown != nil {
+		problems = append(problems, errors.New("the program needs imports that emterp does not have; "+
+			"build it for WASI with emterp cc, or provide them from Go in Config.Imports:"+quoteAll(unknown)))
+	}
+	if mismatched != nil {
+		problems = append(problems, errors.New("the signatures of these imports do not match:"+quoteAll(mismatched)))
+	}
+	return funcs, errors.Join(problems...)
+}

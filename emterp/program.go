@@ -1,0 +1,99 @@
+package emterp
+
+import (
+	"crypto/sha256"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/emterp/emterp/internal/container"
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Program is a compiled module. Its native part is compiled when it is first instantiated, once for
+// each combination of Config's NoInterrupt, Saveable, Fuel and Trace that is used.
+type Program struct {
+	file     *container.File
+	engine   *engine.Program
+	preloads *bundle.Plan
+	mapped   *mapfile.File
+	bundles  func() ([]*bundle.Bundle, error)
+	identity func() [sha256.Size]byte
+
+	mu        sync.Mutex
+	instances int
+	closed    bool
+}
+
+func newProgram(file *container.File) *Program {
+	p := &Program{file: file, identity: sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(file.Source) })}
+	p.bundles = sync.OnceValues(p.openBundles)
+	return p
+}
+
+// Source returns the plain module that the program was made from. The caller must not change it.
+func (p *Program) Source() []byte { return p.file.Source }
+
+// WriteTo writes the program as a .emt file.
+func (p *Program) WriteTo(w io.Writer) (n int64, err error) {
+	if err := p.acquire(); err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, p.release()) }()
+	if p.preloads != nil {
+		return p.file.Write(w, p.preloads)
+	}
+	return p.file.Write(w)
+}
+
+// Close frees the program's machine code and files, once its last instance is closed.
+func (p *Program) Close() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil
+	}
+	p.closed = true
+	return p.freeIfUnused()
+}
+
+func (p *Program) acquire() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return ErrClosed
+	}
+	p.instances++
+	return nil
+}
+
+func (p *Program) release() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.instances--
+	return p.freeIfUnused()
+}
+
+func (p *Program) freeIfUnused() error {
+	if !p.closed || p.instances > 0 {
+		return nil
+	}
+	err := p.engine.Close()
+	if p.mapped != nil {
+		err = errors.Join(err, p.mapped.Close())
+	}
+	return err
+}
+
+// Suspends reports whether an import of the program may hand control back, as its list assumes.
+func (p *Program) Suspends(module, name string) bool {
+	for fn, suspends := range p.engine.Suspends {
+		if *p.engine.Module.Funcs[fn].Import == (wasm.Import{Module: module, Name: name}) {
+			return suspends
+		}
+	}
+	return false
+}

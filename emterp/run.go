@@ -1,0 +1,106 @@
+package emterp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Run starts main, or continues the call in progress, and waits whenever the guest does. It returns
+// nil when the call ends or the guest exits with status zero. For a library it runs the callbacks that
+// the guest has scheduled.
+//
+// After [ErrPaused] and [ErrOutOfFuel] the guest can go on. So it can after the context's error, if it
+// was waiting or is Saveable; [Instance.InProgress] tells. Any other error has ended the call.
+func (in *Instance) Run(ctx context.Context) error {
+	_, err := in.proceed(ctx, (*engine.Instance).Run)
+	return err
+}
+
+// Resume is Run until the guest waits, and reports whether the call has ended instead. It never
+// waits itself: if the guest's time or input has not come, it returns at once. Under VirtualTime a
+// sleep is always over.
+func (in *Instance) Resume(ctx context.Context) (done bool, err error) {
+	return in.proceed(ctx, (*engine.Instance).Resume)
+}
+
+func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, context.Context) (engine.Outcome, error)) (bool, error) {
+	in.thaw()
+	if !in.started {
+		if err := in.startMain(); err != nil {
+			return false, err
+		}
+	}
+	outcome, err := run(in.engine, ctx)
+	if err != nil {
+		if exit, exited := err.(*ExitError); exited && exit.Code == 0 { //nolint:errorlint // not that of a nested call
+			return true, nil
+		}
+		return !in.engine.InProgress(), in.explain(err)
+	}
+	switch outcome {
+	case engine.Paused:
+		err = ErrPaused
+	case engine.OutOfFuel:
+		err = ErrOutOfFuel
+	case engine.Cancelled:
+		err = ctx.Err()
+	}
+	return outcome == engine.Finished, err
+}
+
+var eventLoop = wasm.Import{Module: "emterp", Name: "event_loop"}
+
+func (in *Instance) startMain() error {
+	m := in.program.engine.Module
+	if fn, ok := m.Export("_start", wasm.ExternFunc); ok && len(m.FuncType(fn).Params) == 0 {
+		in.started = true
+		return in.engine.Begin(fn, nil)
+	}
+	if in.engine.InProgress() {
+		return nil
+	}
+	if fn := slices.IndexFunc(m.Funcs, func(f wasm.Func) bool { return f.Import != nil && *f.Import == eventLoop }); fn >= 0 {
+		return in.engine.Begin(uint32(fn), nil)
+	}
+	return errors.New("the program has no entry point: it exports no _start. Give it a main, or call its exports from Go")
+}
+
+// InProgress reports whether the guest is stopped in a call that Run or Resume would continue.
+func (in *Instance) InProgress() bool { return in.engine.InProgress() }
+
+// Wait is what a suspended guest waits for.
+type Wait struct {
+	// Module and Name name the import that it is in.
+	Module, Name string
+	// Delay is how long until time ends the wait, or negative if only Config.OnReady will tell.
+	Delay time.Duration
+}
+
+// Waiting returns the wait in progress, if the guest is stopped in one.
+func (in *Instance) Waiting() (Wait, bool) {
+	w, waiting := in.engine.Waiting()
+	if !waiting {
+		return Wait{}, false
+	}
+	name := in.program.engine.Module.Funcs[w.Func].Import
+	return Wait{name.Module, name.Name, delay(&w.Wait, in.engine.Env.Now())}, true
+}
+
+func delay(w *host.Wait, now int64) time.Duration {
+	if w.Until == host.Forever {
+		return -1
+	}
+	return time.Duration(max(w.Until, now) - now)
+}
+
+// Await blocks until Resume is worth calling, or the context ends.
+func (in *Instance) Await(ctx context.Context) error {
+	in.engine.Await(ctx)
+	return ctx.Err()
+}

@@ -1,0 +1,152 @@
+package emterp
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/memory"
+	"github.com/emterp/emterp/internal/snapshot"
+)
+
+// startedService is present in a snapshot once main has begun.
+const startedService = "started"
+
+// Save writes the stopped instance as a snapshot, which [Program.Restore] continues under any list of
+// the same module. If the guest is parked under unlisted functions it writes nothing, and returns an
+// [UnlistedError].
+func (in *Instance) Save(w io.Writer) error {
+	s, err := in.capture()
+	if err != nil {
+		return err
+	}
+	named := map[uint32]bool{}
+	for stack := range s.State.Stacks {
+		for _, f := range stack.Frames {
+			named[f.Func] = true
+		}
+		if stack.Pending != nil {
+			named[stack.Pending.Func] = true
+		}
+	}
+	for _, fn := range slices.Sorted(maps.Keys(named)) {
+		s.Names = append(s.Names, snapshot.Name{Func: fn, Text: in.program.engine.Module.FuncName(fn)})
+	}
+	s.Module = in.program.identity()
+	return snapshot.Write(w, s, in.engine.Memory())
+}
+
+func (in *Instance) capture() (*snapshot.Snapshot, error) {
+	state, err := in.engine.State()
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot.Snapshot{State: *state}
+	for i, service := range in.services {
+		data, err := service.Save()
+		if err != nil {
+			return nil, err
+		}
+		if data != nil {
+			s.Services = append(s.Services, snapshot.Service{Name: libraries[i].name, Data: data})
+		}
+	}
+	if in.started {
+		s.Services = append(s.Services, snapshot.Service{Name: startedService})
+	}
+	return s, nil
+}
+
+// Restore makes an instance from a snapshot of the same source module. The snapshot grants nothing:
+// streams, mounts, lazy files, the network and imports come from config alone.
+func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
+	r, err := snapshot.Open(source)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	verified := false
+	if r.Module != p.identity() {
+		err = errors.New("the snapshot is of another program, or of another build of this one")
+	} else {
+		var in *Instance
+		in, err = p.revive(&r.Snapshot, &config, func(guest []byte) error {
+			verified = true
+			_, err := r.ReadMemory(guest)
+			return err
+		})
+		if err == nil || verified {
+			return in, err
+		}
+	}
+	// Damage, if there is any, is the cause.
+	if _, damage := r.ReadMemory(nil); damage != nil {
+		err = damage
+	}
+	return nil, err
+}
+
+func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest []byte) error) (*Instance, error) {
+	in, err := p.instantiate(config, func(settings engine.Config) (*engine.Instance, error) {
+		restored, err := p.engine.Restore(settings, &s.State)
+		if err != nil {
+			return nil, fmt.Errorf("the snapshot cannot be restored: %w", err)
+		}
+		if err := fill(restored.Memory()); err != nil {
+			return nil, errors.Join(err, restored.Close())
+		}
+		return restored, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, saved := range s.Services {
+		switch i := slices.IndexFunc(libraries[:], func(l library) bool { return l.name == saved.Name }); {
+		case saved.Name == startedService:
+			in.started = true
+		case i < 0:
+			err = fmt.Errorf("the snapshot holds state of %q, which this emterp does not know: upgrade emterp", saved.Name)
+		default:
+			err = in.services[i].Restore(saved.Data)
+		}
+		if err != nil {
+			return nil, errors.Join(err, in.Close())
+		}
+	}
+	return in, nil
+}
+
+// frozen is what the forks of an instance start from, until it changes.
+type frozen struct {
+	*snapshot.Snapshot
+	memory *memory.Template
+}
+
+// Fork returns an independent copy of the stopped instance, as Save and Restore would make. Forks
+// made before the instance next runs, or its Memory is asked for, share one frozen copy of the memory,
+// on Linux page by page until they write.
+func (in *Instance) Fork(config Config) (*Instance, error) {
+	if in.frozen == nil {
+		s, err := in.capture()
+		if err != nil {
+			return nil, err
+		}
+		template, err := memory.Freeze(in.engine.Memory())
+		if err != nil {
+			return nil, err
+		}
+		in.frozen = &frozen{s, template}
+	}
+	return in.program.revive(in.frozen.Snapshot, &config, in.frozen.memory.CopyTo)
+}
+
+// thaw must come before anything that can change the instance.
+func (in *Instance) thaw() {
+	if in.frozen != nil {
+		_ = in.frozen.memory.Close() // it was only read
+		in.frozen = nil
+	}
+}

@@ -1,0 +1,81 @@
+package emterp
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/emterp/emterp/internal/container"
+	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/toolchain"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+var sourceExtensions = []string{".c", ".cpp", ".cc", ".cxx", ".ll", ".bc", ".o", ".a"}
+
+func isSource(path string) bool {
+	return slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(path)))
+}
+
+// CompileFiles makes a program from one .emt or .wasm file, or from C, C++ and LLVM IR sources, objects
+// and archives. What the C compiler builds is cached. options may be nil.
+func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string) (*Program, error) {
+	options = cmp.Or(options, &CompileOptions{})
+	if len(paths) == 1 && !isSource(paths[0]) {
+		p, err := load(paths[0], options)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", paths[0], err)
+		}
+		return p, nil
+	}
+	if len(paths) == 0 {
+		return nil, errors.New("no input files")
+	}
+	if i := slices.IndexFunc(paths, func(path string) bool { return !isSource(path) }); i >= 0 {
+		return nil, fmt.Errorf("%s cannot be linked with other inputs: those must end in %s", paths[i], strings.Join(sourceExtensions, " "))
+	}
+	module, err := buildSources(ctx, options, paths)
+	if err != nil {
+		return nil, err
+	}
+	return Compile(module, options)
+}
+
+func buildSources(ctx context.Context, options *CompileOptions, paths []string) ([]byte, error) {
+	tools, err := toolchain.Find()
+	if err != nil {
+		return nil, err
+	}
+	return tools.Build(ctx, toolchain.Job{Inputs: paths, Flags: options.CFlags, Stderr: options.Log})
+}
+
+// load maps a file, so that preloaded files are read only where the guest reads them.
+func load(path string, options *CompileOptions) (p *Program, err error) {
+	mapped, err := mapfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil || len(p.file.Bundles) == 0 {
+			err = errors.Join(err, mapped.Close())
+		} else {
+			p.mapped = mapped
+		}
+	}()
+	file, err := container.Read(mapped.Data)
+	switch {
+	case errors.Is(err, wasm.ErrNotWasm):
+		return nil, fmt.Errorf("%w; emterp takes .emt, .wasm, %s", err, strings.Join(sourceExtensions, ", "))
+	case err != nil:
+		return nil, err
+	case file.Modes == nil && filepath.Ext(path) == ".emt":
+		return nil, errors.New("the file has no list, so it is truncated or a plain module: compile it again, or name it .wasm")
+	}
+	file.Source, file.Bytecode = bytes.Clone(file.Source), bytes.Clone(file.Bytecode)
+	return compile(file, options)
+}

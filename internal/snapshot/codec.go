@@ -1,0 +1,175 @@
+package snapshot
+
+import (
+	"encoding/binary"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+)
+
+// maxItems bounds the entries of all lists together, and so what decoding allocates.
+const maxItems = 2*vm.MaxSlots + vm.MaxTableElements
+
+// codec reads a snapshot from in or, if that is nil, writes it to out. So the layout is stated once.
+type codec struct {
+	in    *wasm.Reader
+	out   wasm.Writer
+	items int
+}
+
+type integer interface {
+	~uint8 | ~uint32 | ~uint64 | ~int64 | ~int
+}
+
+func number[T integer](c *codec, n *T) {
+	if c.in == nil {
+		c.out = binary.AppendUvarint(c.out, uint64(*n))
+		return
+	}
+	value, size := binary.Uvarint(c.in.Data[c.in.Pos:])
+	if *n = T(value); size <= 0 || uint64(*n) != value {
+		c.in.Failf("a number is out of range")
+		return
+	}
+	c.in.Pos += size
+}
+
+func (c *codec) flag(set *bool) {
+	var n uint8
+	if *set {
+		n = 1
+	}
+	number(c, &n)
+	if c.in != nil {
+		*set = n != 0
+	}
+}
+
+func (c *codec) bytes(data *[]byte) {
+	if c.in == nil {
+		c.out.Sized(*data)
+	} else {
+		*data = c.in.Bytes(c.in.U32())
+	}
+}
+
+func (c *codec) text(s *string) {
+	if c.in == nil {
+		c.out.Name(*s)
+	} else {
+		*s = c.in.Name()
+	}
+}
+
+// list codes items that each count as weight against maxItems.
+func list[T any](c *codec, items *[]T, weight int, item func(*T)) {
+	if c.in == nil {
+		c.items += weight * len(*items)
+		c.out.Len(len(*items))
+		for i := range *items {
+			item(&(*items)[i])
+		}
+		return
+	}
+	n := c.in.Count()
+	if c.items += weight * n; c.items > maxItems {
+		c.in.Failf("more frames and values than an instance can hold")
+	}
+	for i := 0; i < n && c.in.Err == nil; i++ {
+		var zero T
+		*items = append(*items, zero)
+		item(&(*items)[i])
+	}
+}
+
+// large is the weight of an item that takes several times a value's memory.
+const large = 8
+
+func (c *codec) snapshot(s *Snapshot) {
+	for i := range s.Module {
+		number(c, &s.Module[i])
+	}
+	c.state(&s.State)
+	list(c, &s.Names, large, func(n *Name) {
+		number(c, &n.Func)
+		c.text(&n.Text)
+	})
+	list(c, &s.Services, large, func(service *Service) {
+		c.text(&service.Name)
+		c.bytes(&service.Data)
+	})
+}
+
+func (c *codec) state(s *engine.State) {
+	number(c, &s.Pages)
+	number(c, &s.Serial)
+	number(c, &s.Clock)
+	number(c, &s.FuelUsed)
+	c.values(&s.Globals)
+	list(c, &s.Tables, 1, func(refs *[]uint32) { list(c, refs, 1, func(ref *uint32) { number(c, ref) }) })
+	list(c, &s.DroppedData, 1, c.flag)
+	list(c, &s.DroppedElems, 1, c.flag)
+	list(c, &s.Tasks, large, func(t *engine.TaskState) {
+		number(c, &t.ID)
+		number(c, &t.Kind)
+		number(c, &t.Func)
+		number(c, &t.CallerSP)
+		c.flag(&t.MovedSP)
+		c.stack(&t.Stack)
+	})
+	list(c, &s.Fibers, large, func(f *engine.FiberState) {
+		number(c, &f.Key)
+		number(c, &f.SP)
+		c.stack(&f.Stack)
+	})
+}
+
+func (c *codec) stack(s *engine.StackState) {
+	number(c, &s.Task)
+	list(c, &s.Frames, large, c.frame)
+	waiting := s.Pending != nil
+	if c.flag(&waiting); waiting {
+		if s.Pending == nil {
+			s.Pending = new(engine.PendingState)
+		}
+		c.pending(s.Pending)
+	}
+	list(c, &s.Jumps, large, func(j *engine.JumpState) {
+		number(c, &j.Serial)
+		list(c, &j.Targets, large, func(t *engine.JumpTargetState) {
+			number(c, &t.Buffer)
+			number(c, &t.SP)
+			c.frame(&t.Frame)
+		})
+	})
+}
+
+func (c *codec) pending(p *engine.PendingState) {
+	number(c, &p.Func)
+	c.values(&p.Args)
+	c.flag(&p.Wait.Retry)
+	number(c, &p.Wait.Kind)
+	number(c, &p.Wait.Until)
+	for i := range p.Wait.State {
+		number(c, &p.Wait.State[i])
+	}
+}
+
+func (c *codec) frame(f *vm.Frame) {
+	number(c, &f.Func)
+	number(c, &f.Offset)
+	c.flag(&f.Calling)
+	number(c, &f.Mark)
+	c.values(&f.Locals)
+	c.values(&f.Operands)
+}
+
+func (c *codec) values(values *[]vm.Value) {
+	list(c, values, 1, func(v *vm.Value) {
+		number(c, &v.Type)
+		if number(c, &v.Lo); v.Type == wasm.V128 {
+			number(c, &v.Hi)
+		}
+	})
+}

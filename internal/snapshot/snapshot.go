@@ -1,0 +1,201 @@
+// Package snapshot reads and writes a stopped instance as a file. docs/formats.md describes it.
+package snapshot
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash"
+	"hash/crc32"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/memory"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Magic begins every snapshot.
+const Magic = "EMTSNAP\x00"
+
+// Version is the format that Write writes.
+const Version = 1
+
+// MaxStateBytes bounds everything but the guest's memory.
+const MaxStateBytes = 2 << 30
+
+// Snapshot is everything but the contents of the guest's memory.
+type Snapshot struct {
+	// Module is the SHA-256 of the source module.
+	Module [sha256.Size]byte
+	State  engine.State
+	// Names holds the names of the functions that State mentions, for readers without the program.
+	Names    []Name
+	Services []Service
+}
+
+// Name is a function's name.
+type Name struct {
+	Func uint32
+	Text string
+}
+
+// Service is what one host.Service saved.
+type Service struct {
+	Name string
+	Data []byte
+}
+
+const (
+	window = 4 << 20
+	// trailerStart makes the checksum a frame that zstd skips.
+	trailerStart = "\x50\x2a\x4d\x18\x04\x00\x00\x00"
+	// residue is the CRC-32 of any text that ends with its own.
+	residue = 0x2144df1c
+)
+
+var (
+	// ErrNotSnapshot reports another kind of file.
+	ErrNotSnapshot = errors.New("not an emterp snapshot")
+	errDamaged     = errors.New("the snapshot is truncated or altered")
+)
+
+// NewCompressor returns the compressor that snapshots use.
+func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
+	return zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(window))
+}
+
+// Write writes a snapshot with the guest's memory, of which it skips the blocks that are zero.
+func Write(w io.Writer, s *Snapshot, guest []byte) error {
+	var c codec
+	if c.snapshot(s); len(c.out) > MaxStateBytes || c.items > maxItems {
+		return errors.New("the guest's stacks and files are too large for a snapshot")
+	}
+	sum := crc32.NewIEEE()
+	summed := io.MultiWriter(w, sum)
+	if _, err := summed.Write(binary.LittleEndian.AppendUint32([]byte(Magic), Version)); err != nil {
+		return err
+	}
+	compressor, err := NewCompressor(summed)
+	if err != nil {
+		return err
+	}
+	// The compressor keeps its first error for Close.
+	piece := func(offset int, data []byte) {
+		_, _ = compressor.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(data))), uint64(offset)))
+		_, _ = compressor.Write(data)
+	}
+	piece(0, c.out)
+	for offset, run := range memory.Used(guest) {
+		piece(offset, run)
+	}
+	piece(0, nil)
+	if err := compressor.Close(); err != nil {
+		return err
+	}
+	if _, err := io.WriteString(summed, trailerStart); err != nil {
+		return err
+	}
+	_, err = w.Write(binary.LittleEndian.AppendUint32(nil, sum.Sum32()))
+	return err
+}
+
+// Reader reads a snapshot in two steps, so that the memory can go straight to its place.
+type Reader struct {
+	Snapshot
+	decompressor *zstd.Decoder
+	contents     *bufio.Reader
+	sum          hash.Hash32
+}
+
+// Open reads all but the memory. Nothing that it returns is verified until ReadMemory has succeeded.
+// The caller must Close the Reader.
+func Open(source io.Reader) (*Reader, error) {
+	r := &Reader{sum: crc32.NewIEEE()}
+	source = io.TeeReader(source, r.sum)
+	var header [len(Magic) + 4]byte
+	n, err := io.ReadFull(source, header[:])
+	if !bytes.HasPrefix([]byte(Magic), header[:min(n, len(Magic))]) || n == 0 && errors.Is(err, io.EOF) {
+		return nil, ErrNotSnapshot
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	if version := binary.LittleEndian.Uint32(header[len(Magic):]); version != Version {
+		return nil, fmt.Errorf("the snapshot has format version %d, and this emterp reads up to %d: upgrade emterp", version, Version)
+	}
+	if r.decompressor, err = zstd.NewReader(source, zstd.WithDecoderMaxWindow(window)); err != nil {
+		return nil, err
+	}
+	r.contents = bufio.NewReader(r.decompressor)
+	if err := r.readState(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func damaged(err error) error { return fmt.Errorf("%w (%w)", errDamaged, err) }
+
+func (r *Reader) piece() (length, offset uint64, err error) {
+	if length, err = binary.ReadUvarint(r.contents); err == nil {
+		offset, err = binary.ReadUvarint(r.contents)
+	}
+	return length, offset, err
+}
+
+func (r *Reader) readState() error {
+	length, _, err := r.piece()
+	if length > MaxStateBytes {
+		return fmt.Errorf("the snapshot claims %d bytes of state, and the limit is %d", length, MaxStateBytes)
+	}
+	var state bytes.Buffer
+	if err == nil {
+		_, err = io.CopyN(&state, r.contents, int64(length))
+	}
+	if err != nil {
+		return damaged(err)
+	}
+	c := codec{in: &wasm.Reader{Data: state.Bytes()}}
+	if c.snapshot(&r.Snapshot); c.in.More() {
+		c.in.Failf("bytes are left over")
+	}
+	if c.in.Err != nil {
+		return damaged(c.in.Err)
+	}
+	return nil
+}
+
+// ReadMemory fills a zeroed memory of State.Pages pages, or skips the contents if guest is nil, and
+// verifies the whole file. It returns how many bytes of memory the file holds.
+func (r *Reader) ReadMemory(guest []byte) (stored int64, err error) {
+	size := uint64(r.State.Pages) * wasm.PageSize
+	for end := uint64(0); ; {
+		length, offset, err := r.piece()
+		switch {
+		case err != nil:
+		case length == 0:
+			if _, err = r.contents.ReadByte(); !errors.Is(err, io.EOF) || r.sum.Sum32() != residue {
+				return 0, errDamaged
+			}
+			return stored, nil
+		case offset < end || offset > size || length > size-offset:
+			err = errors.New("contents outside the memory")
+		case guest == nil:
+			_, err = r.contents.Discard(int(length))
+		default:
+			_, err = io.ReadFull(r.contents, guest[offset:offset+length])
+		}
+		if err != nil {
+			return 0, damaged(err)
+		}
+		end, stored = offset+length, stored+int64(length)
+	}
+}
+
+// Close ends the reader's background work.
+func (r *Reader) Close() { r.decompressor.Close() }
