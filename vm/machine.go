@@ -21,6 +21,9 @@ const (
 	Expired
 	// Stopped: the top frame reached a stop of its lowering.
 	Stopped
+	// Flagged: the top frame is about to make Access, which Store.Shadow flags. The next Run makes it.
+	// The frame is at no safepoint, but its locals are current.
+	Flagged
 	// Trapped: Trap says why. The frames stay as they were.
 	Trapped
 
@@ -61,6 +64,8 @@ type Machine struct {
 	Budget int64
 	// Callee is the function that a Calls event is about.
 	Callee uint32
+	// Access is what a Flagged event is about.
+	Access Access
 
 	// The loop reads these without bounds checks.
 	slotBase, lastRecord      unsafe.Pointer
@@ -74,6 +79,7 @@ type Machine struct {
 	depth   int
 	event   Event
 	trap    error
+	allowed uintptr // the instruction whose flagged access has been reported
 }
 
 // NewMachine returns a machine that holds one barrier.
@@ -85,7 +91,7 @@ func NewMachine(image *Image, store *Store) *Machine {
 
 // Reset drops every frame, and makes the machine run image, which must be of the same module.
 func (m *Machine) Reset(image *Image) {
-	m.image, m.depth = image, 0
+	m.image, m.depth, m.allowed = image, 0, 0
 	m.entries, m.typeIDs = unsafe.Pointer(unsafe.SliceData(image.entries)), unsafe.Pointer(unsafe.SliceData(image.typeIDs))
 	if len(m.records) == 0 || len(m.slots)+len(m.records) > keptWords {
 		m.slots, m.records = nil, nil
@@ -123,9 +129,16 @@ func grown[T any](old []T, length int) []T {
 // Run continues the top frame until an event.
 func (m *Machine) Run() Event {
 	for {
-		m.fast()
+		if m.store.Shadow == nil {
+			m.fast()
+		} else {
+			m.watched()
+		}
 		switch m.event {
 		case slowOp:
+			if m.store.Shadow != nil && m.bulkFlagged() {
+				return Flagged
+			}
 			if m.trap = m.slow(); m.trap != nil {
 				return Trapped
 			}

@@ -13,7 +13,9 @@ const MaxTableElements = 1 << 24
 
 // Store is the state that an instance's machines share.
 type Store struct {
-	Memory  []byte
+	Memory []byte
+	// Shadow, if not nil, has a byte of flags for each byte that Memory can grow to.
+	Shadow  []byte
 	Globals []uint64 // laid out by bytecode.GlobalSlots
 	// Tables holds references as Value describes them.
 	Tables                    [][]uint32

@@ -26,7 +26,7 @@ const (
 	OutOfFuel
 	// Cancelled: the context ended, and the guest is in a state from which it can go on.
 	Cancelled
-	// Stopped: the top frame is at a stop of its lowering.
+	// Stopped: OnStop or OnAccess asked for it.
 	Stopped
 )
 
@@ -144,8 +144,9 @@ func (in *Instance) drive(floor int) (Outcome, error) {
 			return in.stop, nil
 		}
 		if err := in.err; err != nil {
-			in.err = nil
-			in.dropTasks(floor)
+			if in.err = nil; !in.config.KeepTrapped {
+				in.dropTasks(floor)
+			}
 			return 0, err
 		}
 	}

@@ -41,8 +41,12 @@ type Config struct {
 	AlwaysUnwind bool
 	// EagerLoops returns to compiled code at the first chance, and waits for the compiler to do so.
 	EagerLoops bool
-	// Stops makes the stops of a lowering return Stopped. Otherwise they are passed over.
-	Stops bool
+	// OnStop and OnAccess are asked at each stop of a lowering, and before each access that the store's
+	// shadow flags, whether to return Stopped. Without OnStop, stops are passed over.
+	OnStop   func() bool
+	OnAccess func(vm.Access) bool
+	// KeepTrapped leaves a trapped call's frames in place, to be looked at. They cannot run on.
+	KeepTrapped bool
 	// MaxMemory limits the guest's memory, in bytes, unless it is zero.
 	MaxMemory uint64
 	// StopAfter pauses at that suspension, counting from one, unless it is zero.

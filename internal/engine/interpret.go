@@ -77,10 +77,14 @@ func (in *Instance) interpret(s *stack, result step) step {
 		case vm.Expired:
 			result = in.expired(s)
 		case vm.Stopped:
-			if in.config.Stops {
+			if in.config.OnStop != nil && in.config.OnStop() {
 				return in.halt(Stopped)
 			}
 			m.StepOver()
+		case vm.Flagged:
+			if in.config.OnAccess(m.Access) {
+				return in.halt(Stopped)
+			}
 		case vm.Trapped:
 			in.trap(m.Trap())
 			in.traceInterpreted(m, false)

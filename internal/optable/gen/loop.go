@@ -10,27 +10,25 @@ import (
 )
 
 // The loop spells out every access: Go inlines almost nothing into a function this large.
-const fastStart = `import ("math"; "math/bits"; "unsafe")
-
-// fast runs instructions until an event or a slow op. The verifier has bounded every register, index
-// and jump, so only what depends on values is checked here.
-//
+const loopStart = `//
 //go:norace
 //go:nocheckptr
-func (m *Machine) fast() {
+func (m *Machine) %s() {
 	top := unsafe.Pointer(&m.records[m.depth])
 	pc, fp := *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.Memory)), uint64(len(m.store.Memory))
 	budget := m.Budget
+	%s
 	for {
 		if counting { count(pc) }
 		switch *(*uint32)(pc) {`
 
-const fastEnd = `default:
+const loopEnd = `default:
 			m.event = slowOp
 			goto save
 		}
 	}
+%s
 outOfBounds:
 	m.event, m.trap = Trapped, ErrOutOfBounds
 	goto save
@@ -39,38 +37,55 @@ expired:
 save:
 	(*record)(top).pc, m.Budget = uintptr(pc), budget
 	m.depth = int((uintptr(top) - uintptr(unsafe.Pointer(&m.records[0]))) / unsafe.Sizeof(record{}))
+}`
+
+const imports = `import ("math"; "math/bits"; "unsafe")`
+
+// loop writes the interpreter's loop or, if watched, the one that also looks at the shadow memory.
+func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File {
+	name, locals, labels := "fast", "", ""
+	about := `fast runs instructions until an event or a slow op. The verifier has bounded every register, index
+// and jump, so only what depends on values is checked here.`
+	if watched {
+		name, about = "watched", "watched is fast for a store with a shadow."
+		locals = "shadow := unsafe.Pointer(unsafe.SliceData(m.store.Shadow))"
+		labels = "flagged:\nm.event, m.allowed = Flagged, uintptr(pc)\ngoto save"
+	}
+	f := codegen.NewFile("../../vm/"+name+"_gen.go", "vm")
+	f.Line("%s\n// %s\n"+loopStart, imports, about, name, locals)
+	for i, op := range ops {
+		if !op.Slow {
+			handler(f, i, []optable.Step{{Op: op}}, watched)
+		}
+	}
+	for i, run := range fused {
+		handler(f, len(ops)+i, run, watched)
+	}
+	f.Line(loopEnd, labels)
+	return f
 }
+
+func slowOps(ops []*optable.Op) *codegen.File {
+	f := codegen.NewFile("../../vm/slow_gen.go", "vm")
+	f.Line(`import ("math/bits"; "unsafe")
 
 // slow runs one instruction that calls Go functions.
 //
 //go:nocheckptr
 func (m *Machine) slow() error {
 	top := &m.records[m.depth]
-	pc, fp := *(*unsafe.Pointer)(unsafe.Pointer(top)), unsafe.Add(m.slotBase, top.base)
-	switch *(*uint32)(pc) {`
-
-func interpreter(ops []*optable.Op, fused [][]optable.Step) *codegen.File {
-	f := codegen.NewFile("../../vm/loop_gen.go", "vm")
-	f.Line("%s", fastStart)
-	for i, op := range ops {
-		if !op.Slow {
-			handler(f, i, []optable.Step{{Op: op}})
-		}
-	}
-	for i, run := range fused {
-		handler(f, len(ops)+i, run)
-	}
-	f.Line("%s", fastEnd)
+	pc, fp := top.pointer(), unsafe.Add(m.slotBase, top.base)
+	switch *(*uint32)(pc) {`)
 	for i, op := range ops {
 		if op.Slow {
-			handler(f, i, []optable.Step{{Op: op}})
+			handler(f, i, []optable.Step{{Op: op}}, false)
 		}
 	}
 	f.Line("}\ntop.pc = uintptr(pc)\nreturn nil\n}")
 	return f
 }
 
-func handler(f *codegen.File, opcode int, run []optable.Step) {
+func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
 	var names []string
 	for _, s := range run {
 		names = append(names, s.Name)
@@ -78,7 +93,7 @@ func handler(f *codegen.File, opcode int, run []optable.Step) {
 	f.Line("case %d: // %s", opcode, strings.Join(names, ", "))
 	at := 0
 	for i, s := range run {
-		e := emitter{f, s, at}
+		e := emitter{f, s, at, watched}
 		result := fmt.Sprint("result", i)
 		forwards := i+1 < len(run) && run[i+1].Forwarded != ""
 		if forwards {
@@ -121,7 +136,8 @@ func reinterpret(value, from, to string) string {
 type emitter struct {
 	*codegen.File
 	optable.Step
-	at int
+	at      int
+	watched bool
 }
 
 func address(word int) string { return fmt.Sprintf("unsafe.Add(pc, %d)", 4*word) }
@@ -161,6 +177,9 @@ func (e emitter) body() {
 			// Linking adds the access's size to its offset, which saves an addition here.
 			lines = append(lines, "past := uint64(a) + uint64(end)",
 				fmt.Sprintf("if past > size { pc = %s; goto outOfBounds }", address(e.at)))
+			if e.watched {
+				lines = append(lines, e.shadowTest())
+			}
 			line = strings.ReplaceAll(line, "MEMORY", fmt.Sprintf("unsafe.Add(mem, past-%d)", e.Size))
 		}
 		lines = append(lines, macro.ReplaceAllStringFunc(line, e.expand))
@@ -175,6 +194,21 @@ func (e emitter) body() {
 	} else {
 		e.Line("*%s = %s", e.register(d, "uint64"), reinterpret("d", d.Type, "uint64"))
 	}
+}
+
+func (e emitter) shadowTest() string {
+	write, flags, bytes := !strings.HasSuffix(e.Operands[0].Kind, "Result"), "FlagReads", min(e.Size, 8)
+	if write {
+		flags = "FlagWrites"
+	}
+	word := func(back int) string { return fmt.Sprintf("*(*uint%d)(unsafe.Add(shadow, past-%d))", 8*bytes, back) }
+	words := word(bytes)
+	if e.Size > bytes {
+		words += " | " + word(e.Size)
+	}
+	return fmt.Sprintf(`if (%s)&(%s*0x%s) != 0 {
+		if m.allowed != uintptr(%s) { pc, m.Access = %[4]s, Access{uint32(past-%d), %[5]d, %t}; goto flagged }
+		m.allowed = 0 }`, words, flags, strings.Repeat("01", bytes), address(e.at), e.Size, write)
 }
 
 func (e emitter) expand(text string) string {

@@ -25,7 +25,7 @@ func generate() ([]*codegen.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []*codegen.File{opcodes(ops), interpreter(ops, fused), fusions(ops, fused)}, nil
+	return []*codegen.File{opcodes(ops), loop(ops, fused, false), loop(ops, fused, true), slowOps(ops), fusions(ops, fused)}, nil
 }
 
 func constant(name string) string { return "Op" + codegen.Identifier(name) }

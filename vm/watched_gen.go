@@ -8,16 +8,16 @@ import (
 	"unsafe"
 )
 
-// fast runs instructions until an event or a slow op. The verifier has bounded every register, index
-// and jump, so only what depends on values is checked here.
+// watched is fast for a store with a shadow.
 //
 //go:norace
 //go:nocheckptr
-func (m *Machine) fast() {
+func (m *Machine) watched() {
 	top := unsafe.Pointer(&m.records[m.depth])
 	pc, fp := *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.Memory)), uint64(len(m.store.Memory))
 	budget := m.Budget
+	shadow := unsafe.Pointer(unsafe.SliceData(m.store.Shadow))
 	for {
 		if counting {
 			count(pc)
@@ -227,6 +227,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
@@ -240,6 +247,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
@@ -255,6 +269,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
@@ -268,6 +289,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
@@ -283,6 +311,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
@@ -296,6 +331,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
@@ -311,6 +353,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
@@ -324,6 +373,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
@@ -339,6 +395,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
@@ -352,6 +415,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
@@ -367,6 +437,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*int16)(unsafe.Add(mem, past-2)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
@@ -380,6 +457,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d = uint64(*(*int16)(unsafe.Add(mem, past-2)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
@@ -395,6 +479,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*int32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
@@ -408,6 +499,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d = uint64(*(*int32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
@@ -423,6 +521,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 16)
@@ -435,6 +540,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
@@ -449,6 +561,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 16)
@@ -461,6 +580,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
@@ -475,6 +601,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 12)
@@ -487,6 +620,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
@@ -501,6 +641,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
 			pc = unsafe.Add(pc, 16)
@@ -513,6 +660,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
@@ -527,6 +681,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
 			pc = unsafe.Add(pc, 16)
@@ -539,6 +700,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagWrites*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint16)(unsafe.Add(mem, past-2)) = b
 			}
@@ -553,6 +721,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagWrites*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				*(*uint16)(unsafe.Add(mem, past-2)) = b
 			}
 			pc = unsafe.Add(pc, 12)
@@ -565,6 +740,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagWrites*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint16)(unsafe.Add(mem, past-2)) = b
 			}
@@ -2580,6 +2762,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8))|*(*uint64)(unsafe.Add(shadow, past-16)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 16), 16, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				b := (*[2]uint64)(unsafe.Add(mem, past-16))
 				d[0], d[1] = b[0], b[1]
 			}
@@ -2593,6 +2782,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8))|*(*uint64)(unsafe.Add(shadow, past-16)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 16), 16, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				d := (*[2]uint64)(unsafe.Add(mem, past-16))
 				d[0], d[1] = b[0], b[1]
@@ -2733,6 +2929,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint8)(unsafe.Add(mem, past-1))
 				w := uint64(x) * (math.MaxUint64 / math.MaxUint8)
 				d[0], d[1] = w, w
@@ -2750,6 +2953,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint8)(unsafe.Add(mem, past-1))
 				r := *b
 				r[lane%16] = x
@@ -2766,6 +2976,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint8)(unsafe.Add(mem, past-1)) = b[lane%16]
 			}
@@ -3278,6 +3495,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := (*[8]int8)(unsafe.Add(mem, past-8))
 				for i := range 8 {
 					d[i] = int16(x[i])
@@ -3363,6 +3587,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := (*[8]uint8)(unsafe.Add(mem, past-8))
 				for i := range 8 {
 					d[i] = uint16(x[i])
@@ -3415,6 +3646,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint16)(unsafe.Add(mem, past-2))
 				w := uint64(x) * (math.MaxUint64 / math.MaxUint16)
 				d[0], d[1] = w, w
@@ -3432,6 +3670,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint16)(unsafe.Add(mem, past-2))
 				r := *b
 				r[lane%8] = x
@@ -3448,6 +3693,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagWrites*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint16)(unsafe.Add(mem, past-2)) = b[lane%8]
 			}
@@ -4050,6 +4302,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := (*[4]int16)(unsafe.Add(mem, past-8))
 				{
 					d[0] = int32(x[0])
@@ -4198,6 +4457,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := (*[4]uint16)(unsafe.Add(mem, past-8))
 				{
 					d[0] = uint32(x[0])
@@ -4250,6 +4516,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint32)(unsafe.Add(mem, past-4))
 				w := uint64(x) * (math.MaxUint64 / math.MaxUint32)
 				d[0], d[1] = w, w
@@ -4264,6 +4537,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				x := *(*uint32)(unsafe.Add(mem, past-4))
 				d[0], d[1] = uint64(x), 0
@@ -4281,6 +4561,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint32)(unsafe.Add(mem, past-4))
 				r := *b
 				r[lane%4] = x
@@ -4297,6 +4584,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint32)(unsafe.Add(mem, past-4)) = b[lane%4]
 			}
@@ -5284,6 +5578,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := (*[2]int32)(unsafe.Add(mem, past-8))
 				{
 					d[0] = int64(x[0])
@@ -5360,6 +5661,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				x := (*[2]uint32)(unsafe.Add(mem, past-8))
 				{
@@ -6243,6 +6551,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint64)(unsafe.Add(mem, past-8))
 				w := uint64(x) * (math.MaxUint64 / math.MaxUint64)
 				d[0], d[1] = w, w
@@ -6257,6 +6572,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				x := *(*uint64)(unsafe.Add(mem, past-8))
 				d[0], d[1] = uint64(x), 0
@@ -6274,6 +6596,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
 				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				x := *(*uint64)(unsafe.Add(mem, past-8))
 				r := *b
 				r[lane%2] = x
@@ -6290,6 +6619,13 @@ func (m *Machine) fast() {
 				if past > size {
 					pc = unsafe.Add(pc, 0)
 					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
 				}
 				*(*uint64)(unsafe.Add(mem, past-8)) = b[lane%2]
 			}
@@ -7480,6 +7816,13 @@ func (m *Machine) fast() {
 					pc = unsafe.Add(pc, 16)
 					goto outOfBounds
 				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
 				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
 			}
@@ -7489,6 +7832,9 @@ func (m *Machine) fast() {
 			goto save
 		}
 	}
+flagged:
+	m.event, m.allowed = Flagged, uintptr(pc)
+	goto save
 outOfBounds:
 	m.event, m.trap = Trapped, ErrOutOfBounds
 	goto save
@@ -7497,180 +7843,4 @@ expired:
 save:
 	(*record)(top).pc, m.Budget = uintptr(pc), budget
 	m.depth = int((uintptr(top) - uintptr(unsafe.Pointer(&m.records[0]))) / unsafe.Sizeof(record{}))
-}
-
-// slow runs one instruction that calls Go functions.
-//
-//go:nocheckptr
-func (m *Machine) slow() error {
-	top := &m.records[m.depth]
-	pc, fp := *(*unsafe.Pointer)(unsafe.Pointer(top)), unsafe.Add(m.slotBase, top.base)
-	switch *(*uint32)(pc) {
-	case 147: // i32.popcnt
-		{
-			var d int
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			d = bits.OnesCount32(a)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
-		}
-		pc = unsafe.Add(pc, 12)
-	case 148: // i64.popcnt
-		{
-			var d int
-			a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			d = bits.OnesCount64(a)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
-		}
-		pc = unsafe.Add(pc, 12)
-	case 215: // memory.size
-		{
-			var d uint32
-			d = uint32(len(m.store.Memory) >> 16)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
-		}
-		pc = unsafe.Add(pc, 8)
-	case 216: // memory.grow
-		{
-			var d uint32
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			d = m.store.GrowMemory(a)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
-		}
-		pc = unsafe.Add(pc, 12)
-	case 217: // memory.copy
-		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-			m.Budget -= BulkFuel(n)
-			if err := m.store.CopyMemory(a, b, n); err != nil {
-				return err
-			}
-		}
-		pc = unsafe.Add(pc, 16)
-	case 218: // memory.fill
-		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-			m.Budget -= BulkFuel(n)
-			if err := m.store.FillMemory(a, byte(b), n); err != nil {
-				return err
-			}
-		}
-		pc = unsafe.Add(pc, 16)
-	case 219: // memory.init
-		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-			segment := *(*uint32)(unsafe.Add(pc, 16))
-			m.Budget -= BulkFuel(n)
-			if err := m.store.InitMemory(segment, a, b, n); err != nil {
-				return err
-			}
-		}
-		pc = unsafe.Add(pc, 20)
-	case 220: // table.copy
-		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-			to := *(*uint32)(unsafe.Add(pc, 16))
-			from := *(*uint32)(unsafe.Add(pc, 20))
-			m.Budget -= BulkFuel(n)
-			if err := m.store.CopyTable(to, from, a, b, n); err != nil {
-				return err
-			}
-		}
-		pc = unsafe.Add(pc, 24)
-	case 221: // table.fill
-		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-			table := *(*uint32)(unsafe.Add(pc, 16))
-			m.Budget -= BulkFuel(n)
-			if err := m.store.FillTable(table, a, b, n); err != nil {
-				return err
-			}
-		}
-		pc = unsafe.Add(pc, 20)
-	case 222: // table.init
-		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-			segment := *(*uint32)(unsafe.Add(pc, 16))
-			table := *(*uint32)(unsafe.Add(pc, 20))
-			m.Budget -= BulkFuel(n)
-			if err := m.store.InitTable(segment, table, a, b, n); err != nil {
-				return err
-			}
-		}
-		pc = unsafe.Add(pc, 24)
-	case 223: // data.drop
-		{
-			segment := *(*uint32)(unsafe.Add(pc, 4))
-			m.store.DroppedData[segment] = true
-		}
-		pc = unsafe.Add(pc, 8)
-	case 224: // elem.drop
-		{
-			segment := *(*uint32)(unsafe.Add(pc, 4))
-			m.store.DroppedElems[segment] = true
-		}
-		pc = unsafe.Add(pc, 8)
-	case 225: // table.size
-		{
-			var d uint32
-			table := *(*uint32)(unsafe.Add(pc, 8))
-			d = uint32(len(m.store.Tables[table]))
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
-		}
-		pc = unsafe.Add(pc, 12)
-	case 226: // table.grow
-		{
-			var d uint32
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-			table := *(*uint32)(unsafe.Add(pc, 16))
-			d = m.store.GrowTable(table, a, n)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
-		}
-		pc = unsafe.Add(pc, 20)
-	case 227: // table.get
-		{
-			var d uint32
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			table := *(*uint32)(unsafe.Add(pc, 12))
-			var err error
-			if d, err = m.store.TableGet(table, a); err != nil {
-				return err
-			}
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
-		}
-		pc = unsafe.Add(pc, 16)
-	case 228: // table.set
-		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			table := *(*uint32)(unsafe.Add(pc, 12))
-			if err := m.store.FillTable(table, a, b, 1); err != nil {
-				return err
-			}
-		}
-		pc = unsafe.Add(pc, 16)
-	case 229: // move
-		{
-			to := *(*uint32)(unsafe.Add(pc, 4))
-			from := *(*uint32)(unsafe.Add(pc, 8))
-			n := *(*uint32)(unsafe.Add(pc, 12))
-			slots := m.frameSlots()
-			copy(slots[to:to+n], slots[from:])
-		}
-		pc = unsafe.Add(pc, 16)
-	}
-	top.pc = uintptr(pc)
-	return nil
 }
