@@ -1,0 +1,388 @@
+package parse
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// FixedArguments is the attribute that the pre-pass puts on a variadic call, whose signature llir forgets.
+// Its value is the number of arguments before the variable ones.
+const FixedArguments = "emterp-fixed-arguments"
+
+// Limits that keep llir's recursion and arithmetic in proportion to the input.
+const (
+	maxNesting = 500
+	maxLiteral = 2000
+	maxSplat   = 256
+)
+
+// rewriter is the pre-pass. Beside dropping what llir cannot read and we do not need, it turns:
+//
+//	ptr                              into  i8*
+//	a hexadecimal float              into  a bitcast of its bits, since llir loses NaN payloads
+//	getelementptr (T, ptr P, I...)   into  bitcast ({} {T undef, i8* P, I...} to i8*), which llir does not type-check
+//	a constant expression as index   into  a ptrtoint of it, the one kind that llir takes
+//	splat (T V)                      into  a vector
+type rewriter struct {
+	lexer
+	token, ahead token
+	previous     string
+	out          []byte
+	outLine      int
+	groups       []group
+	nextGroup    group // for the next bracket that opens
+	functions    []extent
+	inBody       bool
+	statement
+
+	opaque     bool   // the file has said ptr
+	floatType  string // the last one named, which is that of any literal
+	vectorSize string
+}
+
+// statement is an instruction, or a definition outside functions.
+type statement struct {
+	first     string // its first word or name, leaving out the result's
+	start     int    // in out
+	fixedArgs int    // one more than the fixed arguments of a variadic call
+	named     bool   // a function's header has reached its name
+	byval     bool   // the present argument has that attribute
+}
+
+// group is an open bracket.
+type group struct {
+	open, firstComma, close string // what replaces them, if not empty
+	suffix                  string
+	start, commas, repeat   int
+}
+
+type extent struct {
+	name        string
+	first, last int
+}
+
+func newRewriter(text string) *rewriter {
+	r := &rewriter{lexer: lexer{text: text, line: 1}, outLine: 1, out: make([]byte, 0, len(text))}
+	r.ahead = r.next()
+	return r
+}
+
+func (r *rewriter) functionAt(line int) string {
+	i, _ := slices.BinarySearchFunc(r.functions, line, func(e extent, line int) int { return cmp.Compare(e.last, line) })
+	if i < len(r.functions) && r.functions[i].first <= line {
+		return r.functions[i].name
+	}
+	return ""
+}
+
+func (r *rewriter) advance() {
+	r.previous, r.token, r.ahead = r.token.text, r.ahead, r.next()
+}
+
+func (r *rewriter) emit(text string) {
+	for ; r.outLine < r.token.line; r.outLine++ {
+		r.out = append(r.out, '\n')
+	}
+	r.out = append(append(r.out, text...), ' ')
+	if r.token.kind != word {
+		r.outLine += strings.Count(text, "\n")
+	}
+}
+
+// outermost reports whether the statement has no bracket open.
+func (r *rewriter) outermost() bool { return len(r.groups) == 0 }
+
+func (r *rewriter) run() error {
+	for line := 0; r.ahead.kind != endOfText; line = r.token.line {
+		r.advance()
+		if r.outermost() && (r.token.line > line && r.first != "define" || r.inBody && r.previous == "=") {
+			r.begin()
+		}
+		var err error
+		switch r.token.kind {
+		case word:
+			err = r.word()
+		case name:
+			r.name()
+		case punctuation:
+			err = r.punctuation()
+		case unclosed:
+			err = errors.New("this string or comment has no end")
+		default:
+			err = r.checkTarget()
+			r.emit(r.token.text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rewriter) begin() {
+	r.emit("")
+	r.statement = statement{start: len(r.out)}
+}
+
+func (r *rewriter) checkTarget() error {
+	if text := strings.Trim(r.token.text, `"`); r.first == "triple" {
+		return CheckTarget(text, "")
+	}
+	return nil
+}
+
+// skipGroup moves past the bracket that comes next and all that it holds.
+func (r *rewriter) skipGroup() {
+	for depth := 0; r.ahead.kind != endOfText; {
+		switch r.advance(); r.token.text {
+		case "(", "{", "[":
+			depth++
+		case ")", "}", "]":
+			depth--
+		}
+		if depth == 0 {
+			return
+		}
+	}
+}
+
+// dropStatement removes what was written of the statement, and skips the rest of it.
+func (r *rewriter) dropStatement() {
+	r.outLine -= bytes.Count(r.out[r.start:], []byte("\n"))
+	for r.out = r.out[:r.start]; r.ahead.kind != endOfText && r.ahead.line == r.token.line; {
+		r.skipGroup()
+	}
+}
+
+// dropComma removes the comma, if any, before something that is dropped.
+func (r *rewriter) dropComma() {
+	if r.previous == "," && r.outermost() {
+		r.out = bytes.TrimSuffix(r.out, []byte(", "))
+	}
+}
+
+func (r *rewriter) name() {
+	text := r.token.text
+	switch {
+	case text[0] == '!':
+		r.metadata()
+		return
+	case text[0] == '$' && r.first == "", strings.HasPrefix(text, "#dbg_"),
+		(r.first == "call" || r.first == "declare") && (strings.HasPrefix(text, "@llvm.dbg.") || text == "@llvm.experimental.noalias.scope.decl"):
+		r.dropStatement()
+		return
+	case text[0] == '@' && r.first == "":
+		r.first = "@"
+	case text[0] == '@' && r.first == "define" && !r.named:
+		r.named, r.functions = true, append(r.functions, extent{text, r.token.line, math.MaxInt})
+	}
+	r.emit(text)
+}
+
+// metadata handles a definition or an attachment.
+func (r *rewriter) metadata() {
+	switch {
+	case r.ahead.text == "=":
+		r.emit(r.token.text + " =")
+		if r.advance(); r.ahead.text == "distinct" {
+			r.advance()
+		}
+		if debugFields[r.ahead.text] == "" {
+			r.dropStatement()
+			return
+		}
+		r.node()
+	case r.token.text == "!dbg" && (r.first == "define" || r.inBody && r.first != "freeze"):
+		r.emit(r.token.text)
+		r.node()
+	default:
+		r.dropComma()
+		// A function's body may follow an attachment, so only a bare ! takes braces.
+		if r.advance(); r.token.text == "!" || r.ahead.text == "(" {
+			r.skipGroup()
+		}
+	}
+}
+
+// node copies a reference to a node, or a node with only the fields that we read.
+func (r *rewriter) node() {
+	r.advance()
+	r.emit(r.token.text)
+	fields := debugFields[r.token.text]
+	if r.ahead.text != "(" {
+		return
+	}
+	r.advance()
+	r.emit("(")
+	for separator := ""; r.ahead.kind != endOfText && r.ahead.text != ")"; {
+		r.skipGroup()
+		if r.token.kind == label && strings.Contains(fields, " "+r.token.text+" ") {
+			r.emit(separator + r.token.text)
+			r.advance()
+			r.emit(r.token.text)
+			separator = ","
+		}
+	}
+	r.advance()
+	r.emit(")")
+}
+
+func (r *rewriter) punctuation() error {
+	text := r.token.text
+	switch {
+	case text == "{" && r.outermost() && r.first == "define" && r.named:
+		r.inBody, r.statement = true, statement{start: len(r.out) + 2}
+	case text == "}" && r.outermost() && r.inBody:
+		r.inBody, r.functions[len(r.functions)-1].last = false, r.token.line
+	case strings.Contains("([{<", text):
+		if len(r.groups) == maxNesting {
+			return fmt.Errorf("brackets are nested more than %d deep", maxNesting)
+		}
+		r.emit(cmp.Or(r.nextGroup.open, text))
+		r.nextGroup.start = len(r.out)
+		r.groups, r.nextGroup = append(r.groups, r.nextGroup), group{}
+		return nil
+	case strings.Contains(")]}>", text) && !r.outermost():
+		r.closeGroup()
+		return nil
+	case text == "," && !r.outermost():
+		g := &r.groups[len(r.groups)-1]
+		if g.commas++; g.commas == 1 {
+			text = cmp.Or(g.firstComma, text)
+		}
+		r.byval = r.byval && len(r.groups) > 1
+	case !strings.Contains(",=*", text):
+		return fmt.Errorf("unexpected %q", text)
+	}
+	r.emit(text)
+	return nil
+}
+
+func (r *rewriter) closeGroup() {
+	g := r.groups[len(r.groups)-1]
+	r.groups = r.groups[:len(r.groups)-1]
+	if g.repeat > 1 {
+		element := strings.ReplaceAll(string(r.out[g.start:]), "\n", " ")
+		r.emit(strings.Repeat(","+element, g.repeat-1))
+	}
+	r.emit(cmp.Or(g.close, r.token.text) + g.suffix)
+	if r.first != "call" || !r.outermost() || r.token.text != ")" || r.ahead.text == "*" || r.ahead.text == "(" {
+		return
+	}
+	if r.previous == "..." {
+		r.fixedArgs = g.commas + 1
+	} else if r.fixedArgs > 0 {
+		r.emit(fmt.Sprintf(`%q="%d"`, FixedArguments, r.fixedArgs-1))
+		r.fixedArgs = 0
+	}
+}
+
+func isDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(c rune) bool { return c < '0' || c > '9' })
+}
+
+func isIntegerType(s string) bool { return len(s) < 8 && strings.HasPrefix(s, "i") && isDigits(s[1:]) }
+
+func (r *rewriter) word() error {
+	text := r.token.text
+	switch treatment := keywords[text]; {
+	case treatment >= drop:
+		r.dropComma()
+		if treatment == dropWithArguments && r.ahead.text == "(" {
+			r.skipGroup()
+		}
+		return nil
+	case treatment == keepOperator && r.first != "":
+		text = r.constantExpression()
+	case treatment != refuse:
+		text = r.keyword()
+	case text == "ptr":
+		text, r.opaque = "i8*", true
+	case text == "align":
+		if r.first != "alloca" && r.first != "@" && !r.byval && !strings.HasPrefix(strings.TrimLeft(r.text[r.pos:], " "), "byval") {
+			r.dropComma()
+			r.advance()
+			return nil
+		}
+	case text == "splat":
+		n, _ := strconv.Atoi(r.vectorSize)
+		if n > maxSplat || slices.ContainsFunc(r.groups, func(g group) bool { return g.repeat > 0 }) {
+			return fmt.Errorf("a splat is limited to %d numbers", maxSplat)
+		}
+		text, r.nextGroup = "", group{open: "<", close: ">", repeat: n}
+	case isIntegerType(text):
+	default:
+		var ok bool
+		if text, ok = r.number(text); !ok {
+			return refusal(r.token.text)
+		}
+	}
+	r.emit(text)
+	return nil
+}
+
+func (r *rewriter) keyword() string {
+	text := r.token.text
+	if r.first == "" || r.first == "target" {
+		r.first = text
+	}
+	switch text {
+	case "float", "double", "fp128":
+		r.floatType = text
+	case "x":
+		r.vectorSize = r.previous
+	case "byval":
+		r.byval = true
+	case "inbounds":
+		if r.nextGroup.open != "" {
+			return ""
+		}
+	}
+	return text
+}
+
+func (r *rewriter) constantExpression() string {
+	text := r.token.text
+	switch {
+	case r.first == "getelementptr" && r.outermost() && isIntegerType(r.previous) && text != "ptrtoint":
+		r.nextGroup.suffix = " to " + r.previous + ")"
+		return "ptrtoint (" + r.previous + " " + text
+	case text == "getelementptr" && r.opaque:
+		r.nextGroup = group{open: "({} {", firstComma: "undef,", close: "} to i8*)"}
+		return "bitcast"
+	}
+	return text
+}
+
+var otherNumber = regexp.MustCompile(`^([-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]{1,3})?|[us]0x[0-9A-Fa-f]+|0xL[0-9A-Fa-f]{32}|0x[0-9A-Fa-f]{1,16})$`)
+
+func (r *rewriter) number(text string) (string, bool) {
+	switch {
+	case len(text) > maxLiteral:
+		return "", false
+	case isDigits(strings.TrimPrefix(text, "-")):
+		return text, true
+	case !otherNumber.MatchString(text):
+		return "", false
+	case strings.HasPrefix(text, "0xL"): // the low half comes first
+		return "bitcast (i128 u0x" + text[19:] + text[3:19] + " to fp128)", true
+	case !strings.HasPrefix(text, "0x"):
+		return text, true
+	case r.floatType != "float":
+		return "bitcast (i64 u" + text + " to double)", true
+	}
+	// A float is written as the double of the same value. Converting a NaN in hardware could change it.
+	double, _ := strconv.ParseUint(text[2:], 16, 64)
+	single := math.Float32bits(float32(math.Float64frombits(double)))
+	if math.IsNaN(math.Float64frombits(double)) {
+		single = uint32(double>>32)&(1<<31) | 0xff<<23 | uint32(double>>29)&(1<<23-1)
+	}
+	return fmt.Sprintf("bitcast (i32 %d to float)", single), true
+}
