@@ -31,7 +31,11 @@ func (t *Toolchain) String() string { return strings.Join(t.c.Driver, " ") }
 // with wasi-libc, and zig.
 func Find() (*Toolchain, error) {
 	if name := strings.TrimSpace(os.Getenv("EMTERP_CC")); name != "" {
-		return Named(name)
+		t, err := Named(name)
+		if err != nil {
+			return nil, fmt.Errorf("EMTERP_CC=%s: %w", name, err)
+		}
+		return t, nil
 	}
 	var names []string
 	for _, sdk := range []string{os.Getenv("WASI_SDK_PATH"), "/opt/wasi-sdk"} {

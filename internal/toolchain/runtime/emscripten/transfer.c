@@ -1,6 +1,5 @@
 // The blocking forms of wget and idb.
 #include "transfer.h"
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,17 +20,24 @@ static void make_parents(const char *path) {
   free(copy);
 }
 
+// Writes beside the file and renames, so that a failure leaves the old file whole.
+static int replace_file(const char *path, const char *data, int size) {
+  char *temporary = malloc(strlen(path) + sizeof ".XXXXXX");
+  int fd = temporary ? mkstemp(strcat(strcpy(temporary, path), ".XXXXXX")) : -1, written = 0;
+  for (ssize_t n; fd >= 0 && written < size && (n = write(fd, data + written, size - written)) > 0;) written += n;
+  int failed = fd < 0 || close(fd) != 0 || written < size || rename(temporary, path) != 0;
+  if (failed && fd >= 0) unlink(temporary);
+  free(temporary);
+  return failed;
+}
+
 int __emterp_take_file(int id, int outcome, const char *path) {
   char *data = __emterp_take_data(id, outcome);
   if (!data) return 1;
   make_parents(path);
-  int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666), written = 0;
-  for (ssize_t n; fd >= 0 && written < outcome && (n = write(fd, data + written, outcome - written)) > 0;) written += n;
+  int failed = replace_file(path, data, outcome);
   free(data);
-  if (fd < 0) return 1;
-  if (close(fd) == 0 && written == outcome) return 0;
-  unlink(path);
-  return 1;
+  return failed;
 }
 
 int emscripten_wget(const char *url, const char *file) {
