@@ -14,8 +14,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -74,7 +76,7 @@ func Parse(data []byte) (*List, error) {
 
 // decodeText drops a byte order mark, and follows one that says UTF-16, as PowerShell's ">" writes.
 func decodeText(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
 	return string(data), err
 }
 
@@ -165,7 +167,7 @@ func nameEnd(line string) int {
 	depth := 0
 	for i := 0; i < len(line); i++ {
 		switch c := line[i]; {
-		case c == '#' && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t'), c == ',' && depth == 0:
+		case c == '#' && (i == 0 || endsInSpace(line[:i])), c == ',' && depth == 0:
 			return i
 		case strings.HasPrefix(line[i:], "operator"):
 			i += len("operator") - 1
@@ -181,6 +183,11 @@ func nameEnd(line string) int {
 		}
 	}
 	return len(line)
+}
+
+func endsInSpace(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsSpace(last)
 }
 
 // quote returns name as it is written in a list.

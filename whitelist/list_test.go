@@ -29,7 +29,7 @@ func TestUntidyListsEqualCleanOnes(t *testing.T) {
 		"main\rhot: run\rf(int, char*)",
 		"\n\n  main \t\n\n\thot:run\u00a0\nf(int, char*)",
 		"run\nmain\nmain\nhot:   run\nf(int, char*)\nrun",
-		"# a list\nmain  # why, and why not\nhot: run\t#\nf(int, char*) # g(x)",
+		"# a list\nmain  # why, and why not\nhot: run\t#\nf(int, char*)\u00a0# g(x)",
 		"main,f(int, char*), hot: run,",
 		`"main" # quoted` + "\nmain\nhot: run\nf(int, char*)",
 		"\ufeff [\r\n \"main\", \" hot: run \", \"f(int, char*)\", \"main\", \"\"]\r\n",
