@@ -29,7 +29,7 @@ func (o operand) end() uint32 {
 }
 
 const (
-	maxOperandWords = 6
+	maxOperandWords = 7
 	// maxUnsettled bounds the search for operands that a local.set would overwrite.
 	maxUnsettled = 16
 )
