@@ -134,4 +134,3 @@ func wildcardFor(name string, unsafe func(rune) bool) string {
 		return c
 	}, name)
 }
-
