@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/internal/container"
+	"github.com/emterp/emterp/internal/llvm"
 	"github.com/emterp/emterp/internal/mapfile"
 	"github.com/emterp/emterp/internal/toolchain"
 	"github.com/emterp/emterp/internal/wasm"
@@ -47,11 +48,18 @@ func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string)
 }
 
 func buildSources(ctx context.Context, options *CompileOptions, paths []string) ([]byte, error) {
+	if slices.ContainsFunc(paths, llvm.IsIR) {
+		return llvm.Build(ctx, options.job(paths))
+	}
 	tools, err := toolchain.Find()
 	if err != nil {
 		return nil, err
 	}
-	return tools.Build(ctx, toolchain.Job{Inputs: paths, Flags: options.CFlags, Stderr: options.Log})
+	return tools.Build(ctx, options.job(paths))
+}
+
+func (o *CompileOptions) job(paths []string) toolchain.Job {
+	return toolchain.Job{Inputs: paths, Flags: o.CFlags, Stderr: o.Log}
 }
 
 // load maps a file, so that preloaded files are read only where the guest reads them.

@@ -13,7 +13,9 @@ import (
 )
 
 // IsIR reports whether a file's name says that it holds LLVM IR. Bitcode counts, so that it gets its own error.
-func IsIR(path string) bool { return slices.Contains([]string{".ll", ".bc"}, filepath.Ext(path)) }
+func IsIR(path string) bool {
+	return slices.Contains([]string{".ll", ".bc"}, strings.ToLower(filepath.Ext(path)))
+}
 
 // Build makes a module of sources and of the job's inputs, which may be IR too. It looks for the
 // C toolchain only if there are other inputs, or the IR needs a library.
