@@ -1,0 +1,203 @@
+// Command bench measures emterp beside its peers, and prints each figure with its target.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/emterp/emterp/bench/guests"
+)
+
+var (
+	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and one with about 10,000")
+	only     = flag.String("only", "", "run the sections whose names match this `pattern`")
+	programs = flag.String("programs", "", "run the programs whose names match this `pattern`")
+	runs     = flag.Int("runs", 5, "take the best of this many interleaved runs")
+	wasm3    = flag.String("wasm3", "", "also time the wasm3 at this `path`")
+)
+
+var sections = []struct {
+	name string
+	run  func([]*guest)
+}{
+	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
+	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
+}
+
+var ctx = context.Background()
+
+// guest is a program with its arguments. A program without some kind of arguments skips those runs.
+type guest struct {
+	name, dir             string
+	module                []byte
+	short, long, frequent []string
+	// sleepsInMain says that only main is on the stack at a sleep.
+	sleepsInMain bool
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	all := slices.DeleteFunc(append(ownGuests(), folderGuests()...), func(g *guest) bool { return !regexp.MustCompile(*programs).MatchString(g.name) })
+	// A cache of its own keeps cold loads cold, and the user's cache as it was.
+	scratch := must(os.MkdirTemp("", "emterp-bench"))
+	defer os.RemoveAll(scratch) //nolint:errcheck // temporary
+	check(os.Setenv("EMTERP_CACHE", filepath.Join(scratch, "cache")))
+	fmt.Printf("%s %s/%s, %d cores, best of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
+	for _, s := range sections {
+		if regexp.MustCompile(*only).MatchString(s.name) {
+			s.run(all)
+		}
+	}
+}
+
+func ownGuests() (all []*guest) {
+	for _, g := range []struct{ name, source, short, long, frequent string }{
+		{"duktape", "javascript", "8", "200 20", "200 1"},
+		{"strings", "strings", "40", "2000 10", ""},
+		{"float", "float", "30", "1500 10", ""},
+		{"calls", "calls", "50", "2000 10", ""},
+		{"i64", "wide", "50", "3000 10", ""},
+		{"simd", "vectors", "40", "5000 10", ""},
+	} {
+		all = append(all, &guest{
+			name: g.name, module: must(guests.Build(ctx, g.source)), sleepsInMain: g.name != "duktape",
+			short: arguments(g.short), long: arguments(g.long), frequent: arguments(g.frequent),
+		})
+	}
+	return all
+}
+
+func arguments(line string) []string {
+	if line == "" {
+		return nil
+	}
+	return strings.Fields(line)
+}
+
+func folderGuests() (all []*guest) {
+	if *folder == "" {
+		return nil
+	}
+	for _, path := range must(filepath.Glob(filepath.Join(*folder, "*.wasm"))) {
+		base := strings.TrimSuffix(path, ".wasm")
+		g := &guest{name: filepath.Base(base), dir: *folder, module: must(os.ReadFile(path)), short: []string{}, long: []string{}}
+		if text, err := os.ReadFile(base + ".args"); err == nil {
+			lines := append(strings.Split(string(text), "\n"), "", "")
+			g.short, g.long, g.frequent = arguments(lines[0]), arguments(lines[1]), arguments(lines[2])
+		}
+		all = append(all, g)
+	}
+	return all
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// A trial does its work once, and returns how long the part that counts took, and what it printed.
+type trial func() (time.Duration, string)
+
+// timed makes a trial of work that prints nothing.
+func timed(work func()) trial {
+	return func() (time.Duration, string) {
+		start := time.Now()
+		work()
+		return time.Since(start), ""
+	}
+}
+
+// race returns the best time of each trial, in seconds. All must print the same. A nil trial gives NaN.
+func race(trials ...trial) []float64 {
+	best := slices.Repeat([]float64{math.NaN()}, len(trials))
+	var outputs []string
+	for range *runs {
+		for i, t := range trials {
+			if t == nil {
+				continue
+			}
+			runtime.GC()
+			elapsed, output := t()
+			if outputs = append(outputs, output); output != outputs[0] {
+				log.Fatalf("trial %d printed %q, and the first %q", i, output, outputs[0])
+			}
+			if math.IsNaN(best[i]) || elapsed.Seconds() < best[i] {
+				best[i] = elapsed.Seconds()
+			}
+		}
+	}
+	return best
+}
+
+// table prints rows under a title and a target.
+type table struct {
+	*tabwriter.Writer
+	ratios [][]float64 // by column
+}
+
+func newTable(title, target string, columns ...string) *table {
+	fmt.Printf("\n%s\ntarget: %s\n", title, target)
+	t := &table{tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight), make([][]float64, len(columns))}
+	fmt.Fprintln(t, "\t"+strings.Join(columns, "\t")+"\t")
+	return t
+}
+
+type (
+	ratio   float64
+	seconds float64
+)
+
+func (t *table) row(name string, cells ...any) {
+	fmt.Fprint(t, name+"\t")
+	for i, cell := range cells {
+		text := fmt.Sprint(cell)
+		switch value := cell.(type) {
+		case ratio:
+			if text = fmt.Sprintf("%.2fx", value); !math.IsNaN(float64(value)) {
+				t.ratios[i] = append(t.ratios[i], float64(value))
+			}
+		case seconds:
+			text = fmt.Sprintf("%.1f ms", value*1e3)
+		}
+		if strings.HasPrefix(text, "NaN") {
+			text = "-"
+		}
+		fmt.Fprint(t, text+"\t")
+	}
+	fmt.Fprintln(t)
+}
+
+// end prints the table, with the geometric mean of each column of ratios if means is set.
+func (t *table) end(means bool) {
+	if means {
+		cells := slices.Repeat([]any{""}, len(t.ratios))
+		for i, column := range t.ratios {
+			if sum := 0.0; len(column) > 0 {
+				for _, value := range column {
+					sum += math.Log(value)
+				}
+				cells[i] = ratio(math.Exp(sum / float64(len(column))))
+			}
+		}
+		t.row("geometric mean", cells...)
+	}
+	check(t.Flush())
+}
