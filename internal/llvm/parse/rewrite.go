@@ -52,6 +52,7 @@ type statement struct {
 	first     string // its first word or name, leaving out the result's
 	start     int    // in out
 	fixedArgs int    // one more than the fixed arguments of a variadic call
+	pointerAt int    // in out, of an atomicrmw's ptr
 	named     bool   // a function's header has reached its name
 	byval     bool   // the present argument has that attribute
 }
@@ -155,6 +156,7 @@ func (r *rewriter) skipGroup() {
 
 // dropStatement removes what was written of the statement, and skips the rest of it.
 func (r *rewriter) dropStatement() {
+	r.pointerAt = 0
 	r.outLine -= bytes.Count(r.out[r.start:], []byte("\n"))
 	for r.out = r.out[:r.start]; r.ahead.kind != endOfText && r.ahead.line == r.token.line; {
 		r.skipGroup()
@@ -252,6 +254,10 @@ func (r *rewriter) punctuation() error {
 	case strings.Contains(")]}>", text) && !r.outermost():
 		r.closeGroup()
 		return nil
+	case text == "," && r.outermost() && r.pointerAt > 0:
+		// llir takes the type of an atomicrmw from its pointer.
+		r.out = slices.Replace(r.out, r.pointerAt, r.pointerAt+len("i8"), []byte(strings.Replace(r.ahead.text, "ptr", "i8*", 1))...)
+		r.pointerAt = 0
 	case text == "," && !r.outermost():
 		g := &r.groups[len(r.groups)-1]
 		if g.commas++; g.commas == 1 {
@@ -304,6 +310,9 @@ func (r *rewriter) word() error {
 	case treatment != refuse:
 		text = r.keyword()
 	case text == "ptr":
+		if r.first == "atomicrmw" && r.previous != "," && r.outermost() && r.outLine == r.token.line {
+			r.pointerAt = len(r.out)
+		}
 		text, r.opaque = "i8*", true
 	case text == "align":
 		if r.first != "alloca" && r.first != "@" && !r.byval && !strings.HasPrefix(strings.TrimLeft(r.text[r.pos:], " "), "byval") {

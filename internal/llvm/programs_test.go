@@ -1,0 +1,176 @@
+package llvm_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/llvm"
+	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/toolchain"
+)
+
+// dialect is a compiler and an optimisation level.
+type dialect struct{ clang, level string }
+
+var dialects = []dialect{{"clang-14", "-O0"}, {"clang-19", "-O2"}, {"clang-14", "-O2"}, {"clang-19", "-O0"}}
+
+func (d dialect) String() string { return d.clang + d.level }
+
+func (d dialect) tools(t testing.TB) *toolchain.Toolchain {
+	tools, err := toolchain.Named(testkit.Tool(t, d.clang))
+	require.NoError(t, err)
+	return tools
+}
+
+// emit writes the IR of each source into a temporary folder.
+func (d dialect) emit(t testing.TB, flags []string, sources ...string) (paths []string) {
+	dir := t.TempDir()
+	for _, source := range sources {
+		path := filepath.Join(dir, filepath.Base(source)+".ll")
+		args := slices.Concat([]string{d.level, "-w", "-S", "-emit-llvm", "-o", path, source}, flags)
+		require.NoError(t, d.tools(t).Driver(t.Context(), "cc", args, nil, nil, nil))
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+// build makes a module with clang's own back end.
+func (d dialect) build(t testing.TB, flags []string, sources ...string) []byte {
+	module, err := d.tools(t).Build(t.Context(), toolchain.Job{Inputs: sources, Flags: append([]string{d.level, "-w"}, flags...)})
+	require.NoError(t, err)
+	return module
+}
+
+func buildIR(t testing.TB, paths ...string) []byte {
+	module, err := llvm.Build(t.Context(), toolchain.Job{Inputs: paths})
+	require.NoError(t, err)
+	return module
+}
+
+type outcome struct {
+	output string
+	status int
+}
+
+func execute(ctx context.Context, t testing.TB, module []byte, args ...string) (outcome, error) {
+	program, err := emterp.Compile(module, nil)
+	require.NoError(t, err)
+	defer func() { require.NoError(t, program.Close()) }()
+	var out bytes.Buffer
+	instance, err := program.Instantiate(emterp.Config{Args: append([]string{"program"}, args...), Stdout: &out, VirtualTime: true})
+	require.NoError(t, err)
+	defer func() { require.NoError(t, instance.Close()) }()
+	err = instance.Run(ctx)
+	if exit, ok := errors.AsType[*emterp.ExitError](err); ok {
+		return outcome{out.String(), int(exit.Code)}, nil
+	}
+	return outcome{output: out.String()}, err
+}
+
+func run(t testing.TB, module []byte, args ...string) outcome {
+	result, err := execute(t.Context(), t, module, args...)
+	require.NoError(t, err, result.output)
+	return result
+}
+
+// agree checks that sources print the same through our front end as through clang's back end.
+func (d dialect) agree(t *testing.T, flags []string, sources ...string) {
+	t.Run(strings.Join(append([]string{d.String()}, flags...), ""), func(t *testing.T) {
+		want := run(t, d.build(t, flags, sources...))
+		require.NotEmpty(t, want.output)
+		assert.Equal(t, want, run(t, buildIR(t, d.emit(t, flags, sources...)...)))
+	})
+}
+
+func TestCases(t *testing.T) {
+	sources, err := filepath.Glob(testkit.Path("testdata", "cases", "*.c"))
+	require.NoError(t, err)
+	require.NotEmpty(t, sources)
+	for _, source := range sources {
+		want, err := os.ReadFile(strings.TrimSuffix(source, ".c") + ".out")
+		require.NoError(t, err)
+		for _, d := range dialects {
+			t.Run(filepath.Base(source)+"/"+d.String(), func(t *testing.T) {
+				assert.Equal(t, string(want), run(t, buildIR(t, d.emit(t, nil, source)...)).output)
+			})
+		}
+	}
+}
+
+func TestFeaturesOfC(t *testing.T) {
+	for _, d := range dialects {
+		d.agree(t, nil, "testdata/features.c", "testdata/other.c")
+	}
+	for _, d := range []dialect{{"clang-14", "-O1"}, {"clang-19", "-O3"}, {"clang-19", "-Oz"}} {
+		d.agree(t, []string{"-g"}, "testdata/features.c", "testdata/other.c")
+	}
+}
+
+func TestIRLinksWithC(t *testing.T) {
+	d := dialects[1]
+	want := run(t, d.build(t, nil, "testdata/features.c", "testdata/other.c"))
+	assert.Equal(t, want, run(t, buildIR(t, d.emit(t, nil, "testdata/features.c")[0], "testdata/other.c")))
+}
+
+func TestCPlusPlus(t *testing.T) {
+	for _, d := range dialects[:testkit.Sweep(2, 4)] {
+		d.agree(t, []string{"-std=c++17", "-g"}, "testdata/containers.cpp")
+	}
+}
+
+// includeDir returns the flag for a folder of a Debian package.
+func includeDir(t testing.TB, dir, pkg string) []string {
+	if _, err := os.Stat(dir); err != nil {
+		testkit.Missing(t, pkg)
+	}
+	return []string{"-I" + dir}
+}
+
+func duktapeFlags(t testing.TB) []string { return includeDir(t, "/usr/share/duktape", "duktape-dev") }
+
+func TestDuktape(t *testing.T) {
+	for _, d := range dialects[:testkit.Sweep(1, 4)] {
+		d.agree(t, duktapeFlags(t), "testdata/duktape.c")
+	}
+}
+
+func TestCsmith(t *testing.T) {
+	flags := includeDir(t, "/usr/include/csmith", "libcsmith-dev")
+	testkit.Tool(t, "csmith")
+	t.Chdir(t.TempDir()) // csmith leaves a file behind
+	for seed, left := 1, testkit.Sweep(3, 300); left > 0; seed++ {
+		text := testkit.Run(t, "csmith", "--seed", fmt.Sprint(seed), "--max-funcs", "4", "--max-block-depth", "4", "--no-argc")
+		source := testkit.File(t, "random.c", string(text))
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		want, err := execute(ctx, t, dialects[0].build(t, flags, source))
+		if cancel(); errors.Is(err, context.DeadlineExceeded) {
+			continue // csmith does not promise that its programs end
+		}
+		require.NoError(t, err)
+		require.Contains(t, want.output, "checksum")
+		left--
+		for _, d := range dialects {
+			t.Run(fmt.Sprint(seed, "/", d), func(t *testing.T) {
+				ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+				defer cancel()
+				got, err := execute(ctx, t, buildIR(t, d.emit(t, flags, source)...))
+				require.NoError(t, err)
+				if got != want { // an optimiser may be wrong too, and then its own back end is the judge
+					assert.Equal(t, run(t, d.build(t, flags, source)), got)
+				}
+			})
+		}
+	}
+}
