@@ -1,12 +1,109 @@
 package emterp
 
 import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"slices"
+
+	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// Imports holds Go functions for guests to call.
-type Imports struct{ funcs map[wasm.Import]*provided }
+//go:generate go run ./internal/gen
+
+// Imports holds Go functions and constants for guests. The zero value is ready to use, and once it is
+// filled any number of instances may share it. A later registration of a name replaces the earlier; a
+// bad one is reported by [Program.Instantiate].
+//
+// A function may take a leading [context.Context] and return a trailing error. Its other types cross so:
+//
+//	Go                                   C and WebAssembly
+//	bool, int, uint, uintptr, 8-32 bits  i32
+//	int64, uint64, float32, float64      i64, f32, f64
+//	string                               char *, ended by NUL
+//	[]byte parameter                     void *data, size_t length
+//	[]byte result                        void *, with a last parameter size_t *length
+//	V128, FuncRef                        v128, funcref
+//	Handle                               i32 or externref, as the module declares
+//	pointer, interface, map, chan, func  a Handle of the value
+//
+// The guest owns what an import returns: it frees strings and bytes, and a handle lasts until it is released.
+type Imports struct {
+	funcs    map[wasm.Import]*provided
+	globals  map[wasm.Import]any
+	problems []error
+}
+
+// Func registers a function that runs on the guest's goroutine, and never suspends it. A []byte
+// parameter is the guest's memory in place: the function may write to it, and must not keep it.
+// [Caller] gives the instance, whose exports the function may call.
+func (i *Imports) Func(module, name string, fn any) {
+	if f := i.add(module, name, fn, true); f != nil {
+		if f.Call = fastImport(f, fn); f.Call == nil {
+			f.Call = f.callPlain
+		}
+	}
+}
+
+// Async registers a function that runs once for each call, on a goroutine of its own and with copies
+// of the arguments, while the guest is suspended. Its context ends with that of the Call, Run or Resume
+// that started it, or when the instance is closed. [OperationOf] gives its operation.
+func (i *Imports) Async(module, name string, fn any) {
+	if f := i.add(module, name, fn, true); f != nil {
+		f.Call, f.Suspends, f.start = f.callAsync, true, (*Operation).launch
+	}
+}
+
+// Deferred registers an import that suspends the guest until its [Operation] is completed, and uses
+// no goroutine. Only the type of signature matters, as in (func(int32) string)(nil). start is called
+// once for each call, on the guest's goroutine. If it is nil, take the operations from [Instance.Pending].
+func (i *Imports) Deferred(module, name string, signature any, start func(*Operation)) {
+	if f := i.add(module, name, signature, false); f != nil {
+		f.Call, f.Suspends, f.start, f.deferred = f.callAsync, true, start, true
+	}
+}
+
+// Global gives an imported global its first value, a number or a [V128]. Each instance has its own copy.
+func (i *Imports) Global(module, name string, value any) {
+	if i.globals == nil {
+		i.globals = map[wasm.Import]any{}
+	}
+	i.globals[wasm.Import{Module: module, Name: name}] = value
+}
+
+// goFunc is an import written in Go.
+type goFunc struct {
+	host.Func
+	*signature
+	fn       reflect.Value
+	start    func(*Operation)
+	deferred bool
+}
+
+func (i *Imports) add(module, name string, fn any, isCalled bool) *goFunc {
+	f := &goFunc{Func: host.Func{Import: wasm.Import{Module: module, Name: name}}, fn: reflect.ValueOf(fn)}
+	var err error
+	switch f.signature, err = signatureOf(reflect.TypeOf(fn)); {
+	case err == nil && isCalled && f.fn.IsNil():
+		err = errors.New("the function is nil")
+	case slices.ContainsFunc(engine.Intrinsics(), func(own host.Func) bool { return own.Import == f.Import }):
+		err = errors.New("it works on the guest's stack, so only emterp can provide it")
+	}
+	if err != nil {
+		i.problems = append(i.problems, fmt.Errorf("import %s cannot be registered: %w", f.Import, err))
+		return nil
+	}
+	if i.funcs == nil {
+		i.funcs = map[wasm.Import]*provided{}
+	}
+	f.Type, i.funcs[f.Import] = f.wasmType(), &provided{Func: &f.Func, written: f}
+	return f
+}
 
 func (i *Imports) find(name wasm.Import) *provided {
 	if i == nil {
@@ -15,11 +112,150 @@ func (i *Imports) find(name wasm.Import) *provided {
 	return i.funcs[name]
 }
 
-// operations is an instance's state of the embedder's imports.
-type operations struct{}
+// ImportError is the cause of a [TrapError] when an import written in Go fails, or its values cannot cross.
+type ImportError struct {
+	Module, Name string
+	// Err is what the function returned, a [PanicError], or why a value could not cross.
+	Err error
+}
 
-func startImports(*Instance, *Config) (host.Service, error) { return operations{}, nil }
+func (e *ImportError) Error() string { return fmt.Sprintf("import %s.%s: %v", e.Module, e.Name, e.Err) }
 
-func (operations) Save() ([]byte, error) { return nil, nil }
-func (operations) Restore([]byte) error  { return nil }
-func (operations) Close() error          { return nil }
+func (e *ImportError) Unwrap() error { return e.Err }
+
+// PanicError reports that an import panicked with Value. Stack is the Go stack at that moment.
+type PanicError struct {
+	Value any
+	Stack []byte
+}
+
+func (e *PanicError) Error() string { return fmt.Sprint("panic: ", e.Value) }
+
+// Unwrap returns Value if it is an error.
+func (e *PanicError) Unwrap() error {
+	err, _ := e.Value.(error)
+	return err
+}
+
+// end ends an attempt at the import. An ExitError, such as that of a nested call, exits the guest.
+func (f *goFunc) end(c *host.Call, err error) host.Status {
+	if err == nil {
+		return host.Done
+	}
+	if exit, exited := err.(*ExitError); exited { //nolint:errorlint // a wrapped one may be another instance's
+		c.ExitCode = exit.Code
+		return host.Exited
+	}
+	return c.Trap(&ImportError{f.Module, f.Name, err})
+}
+
+// rescue is deferred by every attempt.
+func (f *goFunc) rescue(c *host.Call, status *host.Status) {
+	if value := recover(); value != nil {
+		*status = f.end(c, &PanicError{value, debug.Stack()})
+	}
+}
+
+func (f *goFunc) callPlain(service host.Service, c *host.Call) (status host.Status) {
+	defer f.rescue(c, &status)
+	b, from := service.(*bindings), slots(c.Stack)
+	data, err := b.lift(f.params, &from, from.next)
+	if err != nil {
+		return f.end(c, err)
+	}
+	args, err := b.unpackAll(f.params, data)
+	if err != nil {
+		return f.end(c, err)
+	}
+	results, err := f.run(b.context(c), args)
+	if err == nil {
+		data, err = b.packAll(f.results, results)
+	}
+	if err == nil {
+		err = f.deliver(b, c, data)
+	}
+	return f.end(c, err)
+}
+
+func (f *goFunc) run(ctx context.Context, args []reflect.Value) (results []reflect.Value, err error) {
+	if f.takesContext {
+		args = append([]reflect.Value{reflect.ValueOf(ctx)}, args...)
+	}
+	if results = f.fn.Call(args); f.returnsError {
+		err, _ = results[len(f.results)].Interface().(error)
+	}
+	return results[:len(f.results)], err
+}
+
+// deliver replaces the call's arguments with its results.
+func (f *goFunc) deliver(b *bindings, c *host.Call, results []datum) (err error) {
+	var lowered []uint64
+	lengths := slots(c.Stack[wasm.Slots(f.Type.Params)-countBytes(f.results):])
+	for i, t := range f.results {
+		if t.kind == kindBytes {
+			if err := b.in.WriteBytes(uint32(lengths.next()), binary.LittleEndian.AppendUint32(nil, uint32(len(results[i].Data)))); err != nil {
+				return err
+			}
+		}
+		if lowered, err = b.lower(c.Context, lowered, t.kind, results[i]); err != nil {
+			return err
+		}
+	}
+	copy(c.Stack, lowered)
+	return nil
+}
+
+func countBytes(types []goType) (count int) {
+	for _, t := range types {
+		if t.kind == kindBytes {
+			count++
+		}
+	}
+	return count
+}
+
+// importContext is the context of an import, which knows its instance or its operation.
+type importContext struct {
+	context.Context
+	caller    *Instance
+	operation *Operation
+}
+
+type importKey struct{}
+
+func (c *importContext) Value(key any) any {
+	if key == (importKey{}) {
+		return c
+	}
+	return c.Context.Value(key)
+}
+
+// Caller returns the instance that called an import registered with [Imports.Func], for use until the
+// import returns. With any other context it returns nil: an asynchronous import must not touch its instance.
+func Caller(ctx context.Context) *Instance {
+	if c, found := ctx.Value(importKey{}).(*importContext); found {
+		return c.caller
+	}
+	return nil
+}
+
+// OperationOf returns the operation of an import registered with [Imports.Async], or else nil.
+func OperationOf(ctx context.Context) *Operation {
+	if c, found := ctx.Value(importKey{}).(*importContext); found {
+		return c.operation
+	}
+	return nil
+}
+
+// context allocates only when the call's context is not the last one's. An import may keep its
+// context, so the wrapper is never changed.
+func (b *bindings) context(c *host.Call) context.Context {
+	if last := b.lastContext; last != nil && (last.Context == c.Context || c.Context == context.Context(last)) {
+		return last
+	}
+	wrapper := &importContext{Context: c.Context, caller: b.in}
+	if t := reflect.TypeOf(c.Context); t.Kind() == reflect.Pointer || t.Size() == 0 && t.Comparable() { // comparing others can panic
+		b.lastContext = wrapper
+	}
+	return wrapper
+}

@@ -71,6 +71,7 @@ func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
 		return settings, errors.New("Saveable and Fuel need the checks that NoInterrupt leaves out")
 	}
 	m := in.program.engine.Module
+	settings.Global = c.Imports.globalValues(m)
 	if warn := c.OnWarning; warn != nil {
 		settings.OnUnlisted = func(fns []uint32) { warn(&UnlistedError{Names: whitelist.Names(m, fns)}) }
 	}

@@ -1,6 +1,7 @@
 package emterp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -64,13 +65,21 @@ func startWASI(in *Instance, c *Config) (host.Service, error) {
 type provided struct {
 	*host.Func
 	library int
+	written *goFunc // if it is the embedder's
+}
+
+func (p *provided) String() string {
+	if p.written == nil {
+		return p.Type.String()
+	}
+	return fmt.Sprintf("%s by %s", p.Type, p.written.fn.Type())
 }
 
 var builtIn = sync.OnceValue(func() map[wasm.Import]*provided {
 	all := map[wasm.Import]*provided{}
 	add := func(library int, funcs []host.Func) {
 		for i := range funcs {
-			all[funcs[i].Import] = &provided{&funcs[i], library}
+			all[funcs[i].Import] = &provided{Func: &funcs[i], library: library}
 		}
 	}
 	for i, l := range libraries {
@@ -91,22 +100,28 @@ func lookUp(imports *Imports, name wasm.Import) *provided {
 // made for the instance, as a defined one is.
 func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	var unknown, mismatched []string
+	imports = cmp.Or(imports, &Imports{})
 	funcs := make([]*provided, m.ImportedFuncs())
 	for fn := range funcs {
 		name, want := *m.Funcs[fn].Import, m.FuncType(uint32(fn))
 		switch funcs[fn] = lookUp(imports, name); {
 		case funcs[fn] == nil:
 			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))
-		case !funcs[fn].Type.Equal(*want):
-			mismatched = append(mismatched, fmt.Sprintf("%s is imported as %s, and provided as %s", name, want, funcs[fn].Type))
+		case !fits(funcs[fn].Type, *want):
+			mismatched = append(mismatched, fmt.Sprintf("%s is imported as %s, and provided as %s", name, want, funcs[fn]))
 		}
 	}
 	for _, g := range m.Globals {
-		if g.Import != nil {
+		if g.Import == nil {
+			break
+		}
+		if value, found := imports.globals[*g.Import]; !found {
 			unknown = append(unknown, fmt.Sprintf("%s, a global of type %s", g.Import, g.Type))
+		} else if _, ok := imports.global(m, g); !ok {
+			mismatched = append(mismatched, fmt.Sprintf("%s is a global of type %s, and provided as %T(%[3]v)", g.Import, g.Type, value))
 		}
 	}
-	var problems []error
+	problems := slices.Clone(imports.problems)
 	if unknown != nil {
 		problems = append(problems, errors.New("the program needs imports that emterp does not have; "+
 			"build it for WASI with emterp cc, or provide them from Go in Config.Imports:"+quoteAll(unknown)))
@@ -115,4 +130,22 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 		problems = append(problems, errors.New("the signatures of these imports do not match:"+quoteAll(mismatched)))
 	}
 	return funcs, errors.Join(problems...)
+}
+
+// global returns the value of an imported global, if one of its type is registered.
+func (i *Imports) global(m *wasm.Module, g wasm.Global) (datum, bool) {
+	t, v, err := adaptTo(i.globals[*g.Import], g.Type)
+	if err != nil || !typeFits(t.kind.wasmType(), g.Type) || t.kind == kindString || t.kind == kindBytes || t.kind == kindObject {
+		return datum{}, false
+	}
+	d, err := new(bindings).pack(t, v)
+	return d, err == nil && (t.kind != kindFuncRef || checkFuncRef(m, uint32(d.Lo)) == nil)
+}
+
+// globalValues is engine.Config.Global, for a module that resolve has accepted.
+func (i *Imports) globalValues(m *wasm.Module) func(index int) (lo, hi uint64) {
+	return func(index int) (lo, hi uint64) {
+		d, _ := i.global(m, m.Globals[index])
+		return d.Lo, d.Hi
+	}
 }

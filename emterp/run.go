@@ -36,7 +36,13 @@ func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, cont
 			return false, err
 		}
 	}
+	if in.bindings().unclaimed() {
+		return false, ErrUnclaimed
+	}
 	outcome, err := run(in.engine, ctx)
+	if outcome == engine.Finished && !in.engine.InProgress() { // it returned or failed
+		err = in.bindings().ended(ctx, err)
+	}
 	if err != nil {
 		if exit, exited := err.(*ExitError); exited && exit.Code == 0 { //nolint:errorlint // not that of a nested call
 			return true, nil

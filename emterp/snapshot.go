@@ -129,6 +129,9 @@ type frozen struct {
 // made before the instance next runs, or its Memory is asked for, share one frozen copy of the memory,
 // on Linux page by page until they write.
 func (in *Instance) Fork(config Config) (*Instance, error) {
+	if in.bindings().changed.Swap(false) {
+		in.thaw()
+	}
 	if in.frozen == nil {
 		s, err := in.capture()
 		if err != nil {

@@ -1,0 +1,136 @@
+package emterp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// bindings is the host.Service that holds what lies between an instance and its embedder.
+type bindings struct {
+	in          *Instance
+	imports     *Imports
+	metered     bool
+	lastContext *importContext
+	handles     Handles
+
+	operations []*Operation
+	lastID     uint64
+	// changed is set when an operation is completed, which makes a frozen copy stale.
+	changed *atomic.Bool
+
+	driven *drivenCall
+}
+
+func startImports(in *Instance, c *Config) (host.Service, error) {
+	return &bindings{in: in, imports: c.Imports, metered: c.Fuel > 0, handles: Handles{owner: in}, changed: new(atomic.Bool)}, nil
+}
+
+func (in *Instance) bindings() *bindings { return in.services[0].(*bindings) }
+
+func (b *bindings) Close() error {
+	b.dropOperations(0)
+	b.handles.values, b.lastContext = nil, nil
+	return nil
+}
+
+// unclaimed reports whether the guest waits for a restored operation that the embedder has not seen.
+func (b *bindings) unclaimed() bool {
+	return len(b.operations) > 0 && b.operations[len(b.operations)-1].unclaimed
+}
+
+const bindingsVersion = 1
+
+type savedBindings struct {
+	LastID     uint64           `json:",omitzero"`
+	Operations []savedOperation `json:",omitzero"`
+	LastHandle Handle           `json:",omitzero"`
+	Handles    []Handle         `json:",omitzero"`
+	Driven     *drivenCall      `json:",omitzero"`
+}
+
+type savedOperation struct {
+	ID                      uint64
+	Module, Name, Signature string
+	Args                    []datum
+	Done                    bool    `json:",omitzero"`
+	Results                 []datum `json:",omitzero"`
+	Failure                 *string `json:",omitzero"`
+}
+
+func (b *bindings) Save() ([]byte, error) {
+	if b.lastID == 0 && b.handles.last == 0 && b.driven == nil {
+		return nil, nil
+	}
+	state := savedBindings{LastID: b.lastID, Driven: b.driven}
+	for _, op := range b.operations {
+		saved := savedOperation{ID: op.ID, Module: op.f.Module, Name: op.f.Name, Signature: op.f.letters(), Args: op.args}
+		if results, done, err := b.outcome(op); done && !op.cutShort {
+			if saved.Done, saved.Results = true, results; err != nil {
+				saved.Failure = new(err.Error())
+			}
+		}
+		state.Operations = append(state.Operations, saved)
+	}
+	state.LastHandle, state.Handles = b.handles.last, slices.Sorted(maps.Keys(b.handles.values))
+	text, err := json.Marshal(state)
+	return append([]byte{bindingsVersion}, text...), err
+}
+
+var errBindingsDamaged = errors.New("the saved imports are damaged")
+
+func (b *bindings) Restore(data []byte) error {
+	if len(data) == 0 || data[0] != bindingsVersion {
+		return errors.New("the saved imports are from another version of emterp")
+	}
+	var state savedBindings
+	if err := json.Unmarshal(data[1:], &state); err != nil {
+		return fmt.Errorf("%w: %w", errBindingsDamaged, err)
+	}
+	if len(state.Handles) > MaxHandles || len(state.Operations) > engine.MaxTasks || !state.Driven.fits(b.in.program.engine.Module) {
+		return errBindingsDamaged
+	}
+	b.lastID, b.driven, b.handles.last, b.handles.values = state.LastID, state.Driven, state.LastHandle, map[Handle]any{}
+	for _, h := range state.Handles {
+		b.handles.values[h] = nil
+	}
+	for i := range state.Operations {
+		if err := b.restoreOperation(&state.Operations[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bindings) restoreOperation(saved *savedOperation) error {
+	name := wasm.Import{Module: saved.Module, Name: saved.Name}
+	found := b.imports.find(name)
+	if found == nil || !found.Suspends || found.written.letters() != saved.Signature {
+		return fmt.Errorf("the guest was saved inside the import %s: register it with Async or Deferred, and with the same Go types", name)
+	}
+	f := found.written
+	if len(saved.Args) != len(f.params) || saved.Done && saved.Failure == nil && len(saved.Results) != len(f.results) {
+		return errBindingsDamaged
+	}
+	types := slices.Clone(f.params)
+	for i, t := range types {
+		if t.kind == kindObject {
+			types[i] = natural[wasm.ExternRef]
+		}
+	}
+	args, err := b.unpackAll(types, detach(slices.Clone(saved.Args)))
+	op := b.newOperation(f, saved.ID, saved.Args)
+	op.Args, op.Restored, op.done, op.unclaimed, op.packed = interfaces(args), true, saved.Done, !saved.Done, saved.Results
+	if op.setContext(context.Background()); saved.Done && saved.Failure != nil {
+		op.err = errors.New(*saved.Failure)
+	}
+	return err
+}

@@ -1,0 +1,132 @@
+// Command gen writes package emterp's adapters for common signatures, which need no reflection.
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/emterp/emterp/internal/codegen"
+)
+
+// shapes lists the signatures as "params>result". Each also gets a form without its result.
+const shapes = `
+	>i i>i ii>i iii>i iiii>i iiiii>i iiiiii>i
+	>u u>u uu>u uuu>u uuuu>u uuuuu>u uuuuuu>u
+	>l l>l ll>l lll>l   >L L>L LL>L LLL>L
+	>f f>f ff>f fff>f   >d d>d dd>d ddd>d
+	>b i>b u>b ii>b     i>l i>d l>i d>i il>l id>d
+	u>i uu>i ui>i iu>i iuu>i uu>L`
+
+// A number's lift and lower are formats that convert from and to a slot.
+type number struct{ name, lift, lower string }
+
+var numbers = map[rune]number{
+	'b': {"bool", "uint32(%s) != 0", "fromBool(%s)"},
+	'i': {"int32", "int32(%s)", "uint64(uint32(%s))"},
+	'u': {"uint32", "uint32(%s)", "uint64(%s)"},
+	'l': {"int64", "int64(%s)", "uint64(%s)"},
+	'L': {"uint64", "%s", "%s"},
+	'f': {"float32", "math.Float32frombits(uint32(%s))", "uint64(math.Float32bits(%s))"},
+	'd': {"float64", "math.Float64frombits(%s)", "math.Float64bits(%s)"},
+}
+
+type shape struct{ params, results []number }
+
+func parseShapes() (all []shape) {
+	texts := strings.Fields(shapes)
+	for _, text := range texts {
+		texts = append(texts, text[:len(text)-1])
+	}
+	slices.Sort(texts)
+	for _, text := range slices.Compact(texts) {
+		params, results, _ := strings.Cut(text, ">")
+		all = append(all, shape{parseNumbers(params), parseNumbers(results)})
+	}
+	return all
+}
+
+func parseNumbers(letters string) (list []number) {
+	for _, letter := range letters {
+		list = append(list, numbers[letter])
+	}
+	return list
+}
+
+func each(list []number, format func(int, number) string) (texts []string) {
+	for i, n := range list {
+		texts = append(texts, format(i, n))
+	}
+	return texts
+}
+
+func typeNames(list []number) []string {
+	return each(list, func(_ int, n number) string { return n.name })
+}
+
+func when(condition bool, text string) []string {
+	if condition {
+		return []string{text}
+	}
+	return nil
+}
+
+func commas(lists ...[]string) string { return strings.Join(slices.Concat(lists...), ", ") }
+
+func (s shape) goType(context, failure bool) string {
+	return fmt.Sprintf("func(%s) (%s)", commas(when(context, "context.Context"), typeNames(s.params)), commas(typeNames(s.results), when(failure, "error")))
+}
+
+func (s shape) writeImport(f *codegen.File, context, failure bool) {
+	args := each(s.params, func(i int, n number) string { return fmt.Sprintf(n.lift, fmt.Sprintf("c.Stack[%d]", i)) })
+	call := fmt.Sprintf("fn(%s)", commas(when(context, "s.(*bindings).context(c)"), args))
+	f.Line("case %s:", s.goType(context, failure))
+	f.Line("return func(s host.Service, c *host.Call) (status host.Status) {\ndefer f.rescue(c, &status)")
+	switch {
+	case len(s.results) == 0 && failure:
+		f.Line("return f.end(c, %s)", call)
+	case len(s.results) == 0:
+		f.Line("%s\nreturn host.Done", call)
+	case failure:
+		f.Line("result, err := %s\nc.Stack[0] = %s\nreturn f.end(c, err)", call, fmt.Sprintf(s.results[0].lower, "result"))
+	default:
+		f.Line("return c.Return(%s)", fmt.Sprintf(s.results[0].lower, call))
+	}
+	f.Line("}")
+}
+
+func (s shape) writeExport(f *codegen.File) {
+	params := each(s.params, func(i int, n number) string { return fmt.Sprintf("a%d %s", i, n.name) })
+	args := each(s.params, func(i int, n number) string { return fmt.Sprintf(n.lower, fmt.Sprint("a", i)) })
+	f.Line("case *%s:", s.goType(true, true))
+	f.Line("*target = func(%s) (%s) {", commas([]string{"ctx context.Context"}, params), commas(typeNames(s.results), []string{"error"}))
+	f.Line("values := [%d]uint64{%s}", max(len(s.params), len(s.results)), commas(args))
+	if len(s.results) == 0 {
+		f.Line("return in.invoke(ctx, fn, values[:])\n}")
+		return
+	}
+	f.Line("err := in.invoke(ctx, fn, values[:])\nif err != nil {\nvalues[0] = 0\n}")
+	f.Line("return %s, err\n}", fmt.Sprintf(s.results[0].lift, "values[0]"))
+}
+
+func adapters() *codegen.File {
+	f := codegen.NewFile("adapters_gen.go", "emterp")
+	f.Line("import (\n%q\n%q\n\n%q\n)", "context", "math", "github.com/emterp/emterp/internal/host")
+	f.Line("// fastImport returns a call of fn without reflection, or nil if its type is not a common one.")
+	f.Line("func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {\nswitch fn := fn.(type) {")
+	for _, s := range parseShapes() {
+		for form := range 4 {
+			s.writeImport(f, form&1 != 0, form&2 != 0)
+		}
+	}
+	f.Line("}\nreturn nil\n}\n")
+	f.Line("// fastExport stores a call of fn without reflection through target, if its type is a common one.")
+	f.Line("func fastExport(target any, in *Instance, fn uint32) bool {\nswitch target := target.(type) {")
+	for _, s := range parseShapes() {
+		s.writeExport(f)
+	}
+	f.Line("default:\nreturn false\n}\nreturn true\n}")
+	return f
+}
+
+func main() { codegen.Write(adapters()) }

@@ -1,0 +1,134 @@
+package emterp
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+)
+
+// ErrOutOfMemory reports that the guest's malloc failed.
+var ErrOutOfMemory = errors.New("the guest is out of memory")
+
+func (in *Instance) view(address, length uint32) ([]byte, error) {
+	memory, end := in.engine.Memory(), uint64(address)+uint64(length)
+	switch {
+	case in.closed:
+		return nil, ErrClosed
+	case end > uint64(len(memory)):
+		return nil, fmt.Errorf("%w: %d bytes at address %#x", vm.ErrOutOfBounds, length, address)
+	}
+	return memory[address:end:end], nil
+}
+
+func (in *Instance) viewString(address uint32) ([]byte, error) {
+	if _, err := in.view(address, 0); err != nil || address == 0 {
+		return nil, err
+	}
+	text, _, ended := bytes.Cut(in.engine.Memory()[address:], []byte{0})
+	if !ended {
+		return nil, fmt.Errorf("%w: the string at address %#x has no end", vm.ErrOutOfBounds, address)
+	}
+	return text, nil
+}
+
+// ReadString returns the C string at an address. A null pointer gives the empty string.
+func (in *Instance) ReadString(address uint32) (string, error) {
+	text, err := in.viewString(address)
+	return string(text), err
+}
+
+// ReadBytes returns a copy of a part of the guest's memory.
+func (in *Instance) ReadBytes(address, length uint32) ([]byte, error) {
+	data, err := in.view(address, length)
+	return bytes.Clone(data), err
+}
+
+// WriteBytes copies data to an address. If it does not all fit, nothing is written.
+func (in *Instance) WriteBytes(address uint32, data []byte) error {
+	in.thaw()
+	target, err := in.view(address, uint32(min(len(data), math.MaxUint32)))
+	copy(target, data)
+	return err
+}
+
+// NewString copies text, as a C string, into memory from the guest's malloc.
+func (in *Instance) NewString(ctx context.Context, text string) (address uint32, err error) {
+	if at := strings.IndexByte(text, 0); at >= 0 {
+		return 0, fmt.Errorf("a C string cannot hold the NUL at byte %d: pass it as []byte", at)
+	}
+	return in.NewBytes(ctx, append([]byte(text), 0))
+}
+
+// NewBytes copies data into memory from the guest's malloc. A nil slice gives a null pointer.
+func (in *Instance) NewBytes(ctx context.Context, data []byte) (address uint32, err error) {
+	if data == nil {
+		return 0, nil
+	}
+	result, err := in.callAllocator(ctx, "malloc", mallocType, uint32(min(max(len(data), 1), math.MaxUint32)))
+	switch {
+	case err != nil:
+		return 0, err
+	case result == 0:
+		return 0, fmt.Errorf("%w: malloc(%d) failed", ErrOutOfMemory, len(data))
+	}
+	return result, in.WriteBytes(result, data)
+}
+
+// Free passes an address to the guest's free.
+func (in *Instance) Free(ctx context.Context, address uint32) error {
+	if address == 0 {
+		return nil
+	}
+	_, err := in.callAllocator(ctx, "free", freeType, address)
+	return err
+}
+
+var mallocType, freeType = host.Signature("i>i"), host.Signature("i>")
+
+// An allocator that is cut short leaves a broken heap, so it may overrun a context and its fuel by this much.
+const (
+	allocatorGrace = 20 * time.Millisecond
+	allocatorFuel  = 1 << 20
+)
+
+func (in *Instance) callAllocator(ctx context.Context, name string, want wasm.FuncType, arg uint32) (uint32, error) {
+	m := in.program.engine.Module
+	fn, found := m.Export(name, wasm.ExternFunc)
+	switch {
+	case in.closed:
+		return 0, ErrClosed
+	case !found || !m.FuncType(fn).Equal(want):
+		return 0, fmt.Errorf("passing strings and bytes needs the export %s %s: link with -Wl,--export=malloc,--export=free", name, want)
+	case in.bindings().metered:
+		in.engine.SetFuel(in.engine.Fuel() + allocatorFuel)
+		defer func() { in.engine.SetFuel(in.engine.Fuel() - allocatorFuel) }()
+	}
+	values := []uint64{uint64(arg)}
+	err := in.invoke(&lenient{Context: ctx}, fn, values)
+	return uint32(values[0]), err
+}
+
+// lenient is a context whose end the engine sees late.
+type lenient struct {
+	context.Context
+	noticed time.Time
+}
+
+func (l *lenient) Err() error {
+	err := l.Context.Err()
+	if err != nil && l.noticed.IsZero() {
+		l.noticed = time.Now()
+	}
+	if err == nil || time.Since(l.noticed) < allocatorGrace {
+		return nil
+	}
+	return err
+}
