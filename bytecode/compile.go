@@ -81,6 +81,7 @@ func (c *compiler) function(m *wasm.Module, fn uint32, options Options) *Func {
 			if options.Stops != nil && options.Stops(c.w.Offset) {
 				c.stop()
 			}
+			c.noteUncharged()
 			c.fuel += c.w.Op.Fuel()
 			c.instruction()
 		case c.w.Op == wasm.OpElse || c.w.Op == wasm.OpEnd:
@@ -201,6 +202,8 @@ func (c *compiler) numeric() {
 	op := fromWasm[c.w.Op]
 	info := op.Info()
 	switch {
+	case op == OpI8x16Shuffle:
+		c.shuffle()
 	case info.abs != 0:
 		c.access(op)
 	case info.imm != 0 || info.commutes || op == OpSub:
@@ -208,6 +211,21 @@ func (c *compiler) numeric() {
 	default:
 		c.plain(op)
 	}
+}
+
+// shuffle has a faster op for the usual case, in which whole 32-bit lanes move.
+func (c *compiler) shuffle() {
+	var lanes uint32
+	for i, bytes := range [...]uint32{uint32(c.w.Lo), uint32(c.w.Lo >> 32), uint32(c.w.Hi), uint32(c.w.Hi >> 32)} {
+		if first := bytes & 0x1c; bytes != first*0x01010101+0x03020100 {
+			c.plain(OpI8x16Shuffle)
+			return
+		}
+		lanes |= bytes & 0x1c >> 2 << (8 * i)
+	}
+	c.flush()
+	b, a := c.pop(), c.pop()
+	c.produce(OpI32x4Shuffle, c.register(a), c.register(b), lanes)
 }
 
 func (c *compiler) binary(op Op) {
@@ -232,8 +250,17 @@ func (c *compiler) binary(op Op) {
 }
 
 func (c *compiler) access(op Op) {
-	c.flush()
 	info, offset := op.Info(), uint32(c.w.Lo)
+	if p := &c.pending; info.plus != 0 && offset == 0 && c.topIsPending() && (p.op == OpAddImm || p.op == OpAdd) {
+		// The addition wraps around, so it cannot become the offset.
+		if p.offset = c.w.Offset; p.op == OpAdd {
+			p.op = info.indexed
+		} else {
+			p.op = info.plus
+		}
+		return
+	}
+	c.flush()
 	isLoad := info.Operands[0] == KindResult
 	var value operand
 	if !isLoad {

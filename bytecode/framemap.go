@@ -24,6 +24,7 @@ type Map struct {
 	fn       uint32
 	points   []Point // ascending in both PC and Offset
 	origins  []origin
+	accesses []access
 	operands sync.Map // Point to []wasm.ValType
 }
 
@@ -64,6 +65,26 @@ func (fm *Map) AtOffset(offset uint32, calling bool) (Point, bool) {
 func (fm *Map) Origin(pc uint32) uint32 {
 	i, _ := slices.BinarySearchFunc(fm.origins, pc+1, func(o origin, pc uint32) int { return cmp.Compare(o.pc, pc) })
 	return fm.origins[max(i-1, 0)].offset
+}
+
+// access is an instruction that touches memory, with the fuel that is yet to be charged before it.
+type access struct {
+	offset    uint32
+	uncharged int32
+}
+
+func (c *compiler) noteUncharged() {
+	if op := c.w.Op; c.frames != nil && (op.Info().Size > 0 || op.IsBulk()) {
+		c.frames.accesses = append(c.frames.accesses, access{c.w.Offset, c.fuel})
+	}
+}
+
+// Uncharged returns the fuel that has been used but not charged when the memory access at offset begins.
+func (fm *Map) Uncharged(offset uint32) int32 {
+	if i, ok := slices.BinarySearchFunc(fm.accesses, offset, func(a access, offset uint32) int { return cmp.Compare(a.offset, offset) }); ok {
+		return fm.accesses[i].uncharged
+	}
+	return 0
 }
 
 // Operands returns the types of the operands that a frame holds at p.

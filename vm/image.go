@@ -81,10 +81,12 @@ func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 		derived.functions[fn].Store(image.functions[fn].Load())
 	}
 	maps.Copy(derived.options, image.options)
-	for fn, options := range lowerings {
-		derived.options[fn] = options
-		derived.install(fn, derived.lower(fn))
-	}
+	maps.Copy(derived.options, lowerings)
+	fns := slices.Collect(maps.Keys(lowerings))
+	_ = parallel.Each(len(fns), func(_ *struct{}, i int) error {
+		derived.install(fns[i], derived.lower(fns[i]))
+		return nil
+	})
 	return derived
 }
 

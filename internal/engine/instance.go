@@ -112,6 +112,8 @@ type Instance struct {
 	frames   []uint32 // scratch for the trace
 	results  []uint64
 	closed   bool
+
+	intercepted bool // see Intercept
 }
 
 // Instantiate makes an instance with its segments applied. Its start function and _initialize run

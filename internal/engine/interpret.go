@@ -18,8 +18,9 @@ func (in *Instance) advance(s *stack) step {
 		return in.unparkAndWait(s)
 	}
 	if s.machine.Depth() > 0 {
-		in.hurry()
-		s.machine.StepOver()
+		if in.hurry(); !in.intercepted {
+			s.machine.StepOver()
+		}
 	}
 	result := in.runOutermost(s)
 	if result == needsWorker {

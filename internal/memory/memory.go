@@ -38,6 +38,19 @@ func (m *Memory) Grow(size int) bool {
 	return true
 }
 
+// Shrink cuts the memory down to size bytes, if it is larger. What it grows by later is zero again.
+func (m *Memory) Shrink(size int) {
+	if size < m.size {
+		for _, run := range Used(m.reserved[size:m.size]) {
+			clear(run)
+		}
+		m.size = size
+	}
+}
+
+// Limit is the size that the memory can grow to.
+func (m *Memory) Limit() int { return len(m.reserved) }
+
 // Release returns the memory to the system. Releasing it again does nothing.
 func (m *Memory) Release() error {
 	reserved := m.reserved

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+	"github.com/emterp/emterp/whitelist"
+)
+
+// Interpreted returns a program of the same module in which every function is bytecode.
+func (p *Program) Interpreted() *Program {
+	modes, imported := slices.Clone(p.Modes), len(p.intrinsics)
+	if !slices.ContainsFunc(modes[imported:], func(mode whitelist.Mode) bool { return mode != whitelist.Bytecode }) {
+		return p
+	}
+	var defined []uint32
+	for fn := imported; fn < len(modes); fn++ {
+		modes[fn], defined = whitelist.Bytecode, append(defined, uint32(fn))
+	}
+	return NewProgram(p.Graph, modes, p.Suspends, bytecode.CompileAll(p.Module, defined))
+}
+
+// Image returns the program's tuned bytecode.
+func (p *Program) Image() *vm.Image { return p.image }
+
+// StackPointer returns the global that holds the C stack pointer, if there is one.
+func (p *Program) StackPointer() (uint32, bool) { return uint32(p.stackPointer), p.stackPointer >= 0 }
+
+// Intercept sets Config's OnStop, OnAccess and KeepTrapped. Unlike Config's, this OnStop is also asked
+// about a stop that the guest rests at when it is resumed, so it misses none.
+func (in *Instance) Intercept(onStop func() bool, onAccess func(vm.Access) bool, keepTrapped bool) {
+	in.config.OnStop, in.config.OnAccess, in.config.KeepTrapped, in.intercepted = onStop, onAccess, keepTrapped, true
+}
+
+// Image returns the bytecode that the instance runs now.
+func (in *Instance) Image() *vm.Image { return in.image }
+
+// Switch moves a stopped instance to p, a program of the same module, and to a lowering of p's
+// bytecode. With a nil image it is p's own.
+func (in *Instance) Switch(p *Program, image *vm.Image) error {
+	b, err := p.buildFor(in.config.key())
+	if err != nil {
+		return err
+	}
+	if image == nil {
+		image = b.image
+	}
+	if b == in.build && image == in.image {
+		return nil
+	}
+	state, err := in.State()
+	if err != nil {
+		return err
+	}
+	if b != in.build {
+		in.Program, in.build, err = p, b, in.compiled.close()
+	}
+	return errors.Join(err, in.restoreStacks(state, image))
+}
+
+// Rewind returns the instance to a state of its own, even after a trap. The memory gets that state's
+// size, and the caller restores its contents. The clock and the services stay as they are.
+func (in *Instance) Rewind(state *State) error {
+	in.globalsToGo()
+	if err := in.compiled.close(); err != nil { // wazero's memories and tables cannot shrink
+		return err
+	}
+	in.spill.reset()
+	in.memory.Shrink(int(state.Pages) * wasm.PageSize)
+	if !(*storeOwner)(in).GrowMemory(state.Pages) {
+		return errors.New("the system refuses the guest's memory")
+	}
+	for i, refs := range state.Tables {
+		in.store.Tables[i] = slices.Clone(refs)
+	}
+	in.serial, in.meter = state.Serial, meter{used: state.FuelUsed, reserve: unlimited, mark: unlimited}
+	in.meter.refill(shortSlice)
+	return errors.Join(in.restoreStore(state), in.restoreStacks(state, in.image))
+}
+
+// MemoryLimit is the size that the memory can grow to.
+func (in *Instance) MemoryLimit() int { return in.memory.Limit() }
+
+// Machine returns the stack of the newest task, or nil. It is valid until the next Switch or Rewind.
+func (in *Instance) Machine() *vm.Machine {
+	if len(in.tasks) == 0 {
+		return nil
+	}
+	return in.tasks[len(in.tasks)-1].stack.machine
+}
+
+// Pending returns the call that the newest task waits in, or has yet to begin.
+func (in *Instance) Pending() (fn uint32, ok bool) {
+	if len(in.tasks) == 0 {
+		return 0, false
+	}
+	p := &in.tasks[len(in.tasks)-1].stack.pending
+	return p.fn, p.active
+}
+
+// Depth counts the interpreted frames of all tasks.
+func (in *Instance) Depth() (frames int) {
+	for i := range in.tasks {
+		frames += in.tasks[i].stack.machine.Depth()
+	}
+	return frames
+}
+
+// InFiber reports whether the newest task runs on a fiber's stack.
+func (in *Instance) InFiber() bool {
+	return len(in.tasks) > 0 && in.tasks[len(in.tasks)-1].stack.task == 0
+}
+
+// LiveFrame is an interpreted frame in place. It is valid until the guest runs.
+type LiveFrame struct {
+	vm.Place
+	Slots []uint64
+	// Calling is false only in the innermost frame, and there unless the guest waits in an import.
+	Calling bool
+}
+
+// FrameAt returns the frame at a depth, from 1 to Depth.
+func (in *Instance) FrameAt(depth int) LiveFrame {
+	for i := 0; ; i++ {
+		s := in.tasks[i].stack
+		if top := s.machine.Depth(); depth <= top {
+			return LiveFrame{s.machine.Place(depth), s.machine.Slots(depth), depth < top || s.pending.active}
+		}
+		depth -= s.machine.Depth()
+	}
+}
+
+// Offset returns the source instruction of a frame: its call, or else the one that runs next.
+func (in *Instance) Offset(f LiveFrame) uint32 {
+	frames := in.image.Map(f.Func)
+	if frames == nil {
+		return in.Program.Module.Funcs[f.Func].Offset
+	}
+	if point, ok := frames.AtPC(f.PC, f.Calling); ok {
+		return point.Offset
+	}
+	return frames.Origin(f.PC)
+}
+
+// Accessing returns the instruction that OnAccess is asked about, and exactly the fuel used before it.
+func (in *Instance) Accessing() (fn, offset uint32, fuel int64) {
+	top := in.Machine().Top()
+	frames := in.image.Map(top.Func)
+	if frames == nil {
+		return top.Func, in.Program.Module.Funcs[top.Func].Offset, in.FuelUsed()
+	}
+	offset = frames.Origin(top.PC)
+	return top.Func, offset, in.FuelUsed() + int64(frames.Uncharged(offset))
+}
