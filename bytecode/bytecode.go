@@ -46,15 +46,29 @@ func (k Kind) Words() int {
 	return 1
 }
 
+// Register is a machine register of the VM's loop.
+type Register uint8
+
+// The registers.
+const (
+	NoRegister Register = iota
+	IntegerRegister
+	FloatRegister // for f64
+)
+
 // Info holds an op's properties.
 type Info struct {
 	Name     string
 	Operands []Kind
 	Words    int // without the jumps that follow br_table
 	Size     int // bytes of memory accessed
+	// Leaves is where the VM keeps the op's result for the next op, and Takes where it can find its own operands.
+	Leaves, Takes Register
 
-	ends, commutes   bool
-	imm, abs, branch Op // the forms with a constant operand, a constant address and a jump; zero if none
+	ends, commutes bool
+	// The op's forms with a constant operand, a constant address, an address that is a register plus a
+	// constant or plus a register, and a jump. Each is zero if there is none.
+	imm, abs, plus, indexed, branch Op
 }
 
 // Info returns op's properties.

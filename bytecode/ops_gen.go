@@ -25,673 +25,702 @@ const (
 	OpZero                      Op = 16
 	OpLoad32                    Op = 17
 	OpLoad32Abs                 Op = 18
-	OpLoad64                    Op = 19
-	OpLoad64Abs                 Op = 20
-	OpLoad8U                    Op = 21
-	OpLoad8UAbs                 Op = 22
-	OpLoad8S                    Op = 23
-	OpLoad8SAbs                 Op = 24
-	OpLoad16U                   Op = 25
-	OpLoad16UAbs                Op = 26
-	OpLoad16S                   Op = 27
-	OpLoad16SAbs                Op = 28
-	OpLoad32S                   Op = 29
-	OpLoad32SAbs                Op = 30
-	OpStore32                   Op = 31
-	OpStore32Abs                Op = 32
-	OpStore32Imm                Op = 33
-	OpStore64                   Op = 34
-	OpStore64Abs                Op = 35
-	OpStore64Imm                Op = 36
-	OpStore8                    Op = 37
-	OpStore8Abs                 Op = 38
-	OpStore8Imm                 Op = 39
-	OpStore16                   Op = 40
-	OpStore16Abs                Op = 41
-	OpStore16Imm                Op = 42
-	OpI32Eq                     Op = 43
-	OpBrI32Eq                   Op = 44
-	OpI32EqImm                  Op = 45
-	OpBrI32EqImm                Op = 46
-	OpI32Ne                     Op = 47
-	OpBrI32Ne                   Op = 48
-	OpI32NeImm                  Op = 49
-	OpBrI32NeImm                Op = 50
-	OpI32LtS                    Op = 51
-	OpBrI32LtS                  Op = 52
-	OpI32LtSImm                 Op = 53
-	OpBrI32LtSImm               Op = 54
-	OpI32LtU                    Op = 55
-	OpBrI32LtU                  Op = 56
-	OpI32LtUImm                 Op = 57
-	OpBrI32LtUImm               Op = 58
-	OpI32LeS                    Op = 59
-	OpBrI32LeS                  Op = 60
-	OpI32LeU                    Op = 61
-	OpBrI32LeU                  Op = 62
-	OpI32GtSImm                 Op = 63
-	OpBrI32GtSImm               Op = 64
-	OpI32GtUImm                 Op = 65
-	OpBrI32GtUImm               Op = 66
-	OpI64Eq                     Op = 67
-	OpBrI64Eq                   Op = 68
-	OpI64EqImm                  Op = 69
-	OpBrI64EqImm                Op = 70
-	OpI64Ne                     Op = 71
-	OpBrI64Ne                   Op = 72
-	OpI64NeImm                  Op = 73
-	OpBrI64NeImm                Op = 74
-	OpI64LtS                    Op = 75
-	OpBrI64LtS                  Op = 76
-	OpI64LtSImm                 Op = 77
-	OpBrI64LtSImm               Op = 78
-	OpI64LtU                    Op = 79
-	OpBrI64LtU                  Op = 80
-	OpI64LtUImm                 Op = 81
-	OpBrI64LtUImm               Op = 82
-	OpI64LeS                    Op = 83
-	OpBrI64LeS                  Op = 84
-	OpI64LeU                    Op = 85
-	OpBrI64LeU                  Op = 86
-	OpI64GtSImm                 Op = 87
-	OpBrI64GtSImm               Op = 88
-	OpI64GtUImm                 Op = 89
-	OpBrI64GtUImm               Op = 90
-	OpAdd                       Op = 91
-	OpAddImm                    Op = 92
-	OpMul                       Op = 93
-	OpMulImm                    Op = 94
-	OpAnd                       Op = 95
-	OpAndImm                    Op = 96
-	OpOr                        Op = 97
-	OpOrImm                     Op = 98
-	OpXor                       Op = 99
-	OpXorImm                    Op = 100
-	OpSub                       Op = 101
-	OpRsubImm                   Op = 102
-	OpExtend32U                 Op = 103
-	OpExtend32S                 Op = 104
-	OpExtend16S                 Op = 105
-	OpExtend8S                  Op = 106
-	OpI32Shl                    Op = 107
-	OpI32ShlImm                 Op = 108
-	OpI64Shl                    Op = 109
-	OpI64ShlImm                 Op = 110
-	OpI32ShrU                   Op = 111
-	OpI32ShrUImm                Op = 112
-	OpI64ShrU                   Op = 113
-	OpI64ShrUImm                Op = 114
-	OpI32ShrS                   Op = 115
-	OpI32ShrSImm                Op = 116
-	OpI64ShrS                   Op = 117
-	OpI64ShrSImm                Op = 118
-	OpI32Rotl                   Op = 119
-	OpI32RotlImm                Op = 120
-	OpI64Rotl                   Op = 121
-	OpI64RotlImm                Op = 122
-	OpI32Rotr                   Op = 123
-	OpI32RotrImm                Op = 124
-	OpI64Rotr                   Op = 125
-	OpI64RotrImm                Op = 126
-	OpI32DivS                   Op = 127
-	OpI32DivSImm                Op = 128
-	OpI64DivS                   Op = 129
-	OpI64DivSImm                Op = 130
-	OpI32DivU                   Op = 131
-	OpI32DivUImm                Op = 132
-	OpI64DivU                   Op = 133
-	OpI64DivUImm                Op = 134
-	OpI32RemS                   Op = 135
-	OpI32RemSImm                Op = 136
-	OpI64RemS                   Op = 137
-	OpI64RemSImm                Op = 138
-	OpI32RemU                   Op = 139
-	OpI32RemUImm                Op = 140
-	OpI64RemU                   Op = 141
-	OpI64RemUImm                Op = 142
-	OpI32Clz                    Op = 143
-	OpI64Clz                    Op = 144
-	OpI32Ctz                    Op = 145
-	OpI64Ctz                    Op = 146
-	OpI32Popcnt                 Op = 147
-	OpI64Popcnt                 Op = 148
-	OpF32Add                    Op = 149
-	OpF32Sub                    Op = 150
-	OpF32Mul                    Op = 151
-	OpF32Div                    Op = 152
-	OpF32Min                    Op = 153
-	OpF32Max                    Op = 154
-	OpF32Abs                    Op = 155
-	OpF32Neg                    Op = 156
-	OpF32Sqrt                   Op = 157
-	OpF32Trunc                  Op = 158
-	OpF32Floor                  Op = 159
-	OpF32Ceil                   Op = 160
-	OpF32Nearest                Op = 161
-	OpF32Copysign               Op = 162
-	OpF32Eq                     Op = 163
-	OpF32Ne                     Op = 164
-	OpF32Lt                     Op = 165
-	OpF32Gt                     Op = 166
-	OpF32Le                     Op = 167
-	OpF32Ge                     Op = 168
-	OpF64Add                    Op = 169
-	OpF64Sub                    Op = 170
-	OpF64Mul                    Op = 171
-	OpF64Div                    Op = 172
-	OpF64Min                    Op = 173
-	OpF64Max                    Op = 174
-	OpF64Abs                    Op = 175
-	OpF64Neg                    Op = 176
-	OpF64Sqrt                   Op = 177
-	OpF64Trunc                  Op = 178
-	OpF64Floor                  Op = 179
-	OpF64Ceil                   Op = 180
-	OpF64Nearest                Op = 181
-	OpF64Copysign               Op = 182
-	OpF64Eq                     Op = 183
-	OpF64Ne                     Op = 184
-	OpF64Lt                     Op = 185
-	OpF64Gt                     Op = 186
-	OpF64Le                     Op = 187
-	OpF64Ge                     Op = 188
-	OpI32TruncF32S              Op = 189
-	OpI32TruncSatF32S           Op = 190
-	OpF32ConvertI32S            Op = 191
-	OpI32TruncF64S              Op = 192
-	OpI32TruncSatF64S           Op = 193
-	OpF64ConvertI32S            Op = 194
-	OpI32TruncF32U              Op = 195
-	OpI32TruncSatF32U           Op = 196
-	OpF32ConvertI32U            Op = 197
-	OpI32TruncF64U              Op = 198
-	OpI32TruncSatF64U           Op = 199
-	OpF64ConvertI32U            Op = 200
-	OpI64TruncF32S              Op = 201
-	OpI64TruncSatF32S           Op = 202
-	OpF32ConvertI64S            Op = 203
-	OpI64TruncF64S              Op = 204
-	OpI64TruncSatF64S           Op = 205
-	OpF64ConvertI64S            Op = 206
-	OpI64TruncF32U              Op = 207
-	OpI64TruncSatF32U           Op = 208
-	OpF32ConvertI64U            Op = 209
-	OpI64TruncF64U              Op = 210
-	OpI64TruncSatF64U           Op = 211
-	OpF64ConvertI64U            Op = 212
-	OpF32DemoteF64              Op = 213
-	OpF64PromoteF32             Op = 214
-	OpMemorySize                Op = 215
-	OpMemoryGrow                Op = 216
-	OpMemoryCopy                Op = 217
-	OpMemoryFill                Op = 218
-	OpMemoryInit                Op = 219
-	OpTableCopy                 Op = 220
-	OpTableFill                 Op = 221
-	OpTableInit                 Op = 222
-	OpDataDrop                  Op = 223
-	OpElemDrop                  Op = 224
-	OpTableSize                 Op = 225
-	OpTableGrow                 Op = 226
-	OpTableGet                  Op = 227
-	OpTableSet                  Op = 228
-	OpMove                      Op = 229
-	OpExit                      Op = 230
-	OpCharge                    Op = 231
-	OpStop                      Op = 232
-	OpV128Copy                  Op = 233
-	OpV128Select                Op = 234
-	OpV128Const                 Op = 235
-	OpV128Load                  Op = 236
-	OpV128Store                 Op = 237
-	OpV128Not                   Op = 238
-	OpV128And                   Op = 239
-	OpV128Andnot                Op = 240
-	OpV128Or                    Op = 241
-	OpV128Xor                   Op = 242
-	OpV128Bitselect             Op = 243
-	OpV128AnyTrue               Op = 244
-	OpI8x16Shuffle              Op = 245
-	OpI8x16Swizzle              Op = 246
-	OpI8x16Splat                Op = 247
-	OpI8x16ReplaceLane          Op = 248
-	OpI8x16ExtractLaneS         Op = 249
-	OpI8x16ExtractLaneU         Op = 250
-	OpV128Load8Splat            Op = 251
-	OpV128Load8Lane             Op = 252
-	OpV128Store8Lane            Op = 253
-	OpI8x16Shl                  Op = 254
-	OpI8x16ShrS                 Op = 255
-	OpI8x16LtS                  Op = 256
-	OpI8x16GtS                  Op = 257
-	OpI8x16LeS                  Op = 258
-	OpI8x16GeS                  Op = 259
-	OpI8x16ShrU                 Op = 260
-	OpI8x16LtU                  Op = 261
-	OpI8x16GtU                  Op = 262
-	OpI8x16LeU                  Op = 263
-	OpI8x16GeU                  Op = 264
-	OpI8x16Add                  Op = 265
-	OpI8x16Sub                  Op = 266
-	OpI8x16Eq                   Op = 267
-	OpI8x16Ne                   Op = 268
-	OpI8x16AvgrU                Op = 269
-	OpI8x16MinS                 Op = 270
-	OpI8x16MaxS                 Op = 271
-	OpI8x16AddSatS              Op = 272
-	OpI8x16SubSatS              Op = 273
-	OpI8x16MinU                 Op = 274
-	OpI8x16MaxU                 Op = 275
-	OpI8x16AddSatU              Op = 276
-	OpI8x16SubSatU              Op = 277
-	OpI8x16Abs                  Op = 278
-	OpI8x16Neg                  Op = 279
-	OpI8x16Popcnt               Op = 280
-	OpI8x16AllTrue              Op = 281
-	OpI8x16Bitmask              Op = 282
-	OpI16x8ExtendLowI8x16S      Op = 283
-	OpI16x8ExtmulLowI8x16S      Op = 284
-	OpI16x8ExtendHighI8x16S     Op = 285
-	OpI16x8ExtmulHighI8x16S     Op = 286
-	OpI16x8ExtaddPairwiseI8x16S Op = 287
-	OpI8x16NarrowI16x8S         Op = 288
-	OpV128Load8x8S              Op = 289
-	OpI16x8ExtendLowI8x16U      Op = 290
-	OpI16x8ExtmulLowI8x16U      Op = 291
-	OpI16x8ExtendHighI8x16U     Op = 292
-	OpI16x8ExtmulHighI8x16U     Op = 293
-	OpI16x8ExtaddPairwiseI8x16U Op = 294
-	OpI8x16NarrowI16x8U         Op = 295
-	OpV128Load8x8U              Op = 296
-	OpI16x8Splat                Op = 297
-	OpI16x8ReplaceLane          Op = 298
-	OpI16x8ExtractLaneS         Op = 299
-	OpI16x8ExtractLaneU         Op = 300
-	OpV128Load16Splat           Op = 301
-	OpV128Load16Lane            Op = 302
-	OpV128Store16Lane           Op = 303
-	OpI16x8Shl                  Op = 304
-	OpI16x8ShrS                 Op = 305
-	OpI16x8LtS                  Op = 306
-	OpI16x8GtS                  Op = 307
-	OpI16x8LeS                  Op = 308
-	OpI16x8GeS                  Op = 309
-	OpI16x8ShrU                 Op = 310
-	OpI16x8LtU                  Op = 311
-	OpI16x8GtU                  Op = 312
-	OpI16x8LeU                  Op = 313
-	OpI16x8GeU                  Op = 314
-	OpI16x8Add                  Op = 315
-	OpI16x8Sub                  Op = 316
-	OpI16x8Mul                  Op = 317
-	OpI16x8Eq                   Op = 318
-	OpI16x8Ne                   Op = 319
-	OpI16x8AvgrU                Op = 320
-	OpI16x8Q15mulrSatS          Op = 321
-	OpI16x8MinS                 Op = 322
-	OpI16x8MaxS                 Op = 323
-	OpI16x8AddSatS              Op = 324
-	OpI16x8SubSatS              Op = 325
-	OpI16x8MinU                 Op = 326
-	OpI16x8MaxU                 Op = 327
-	OpI16x8AddSatU              Op = 328
-	OpI16x8SubSatU              Op = 329
-	OpI16x8Abs                  Op = 330
-	OpI16x8Neg                  Op = 331
-	OpI16x8AllTrue              Op = 332
-	OpI16x8Bitmask              Op = 333
-	OpI32x4ExtendLowI16x8S      Op = 334
-	OpI32x4ExtmulLowI16x8S      Op = 335
-	OpI32x4ExtendHighI16x8S     Op = 336
-	OpI32x4ExtmulHighI16x8S     Op = 337
-	OpI32x4ExtaddPairwiseI16x8S Op = 338
-	OpI32x4DotI16x8S            Op = 339
-	OpI16x8NarrowI32x4S         Op = 340
-	OpV128Load16x4S             Op = 341
-	OpI32x4ExtendLowI16x8U      Op = 342
-	OpI32x4ExtmulLowI16x8U      Op = 343
-	OpI32x4ExtendHighI16x8U     Op = 344
-	OpI32x4ExtmulHighI16x8U     Op = 345
-	OpI32x4ExtaddPairwiseI16x8U Op = 346
-	OpI16x8NarrowI32x4U         Op = 347
-	OpV128Load16x4U             Op = 348
-	OpI32x4Splat                Op = 349
-	OpI32x4ReplaceLane          Op = 350
-	OpI32x4ExtractLane          Op = 351
-	OpV128Load32Splat           Op = 352
-	OpV128Load32Zero            Op = 353
-	OpV128Load32Lane            Op = 354
-	OpV128Store32Lane           Op = 355
-	OpI32x4Shl                  Op = 356
-	OpI32x4ShrS                 Op = 357
-	OpI32x4LtS                  Op = 358
-	OpI32x4GtS                  Op = 359
-	OpI32x4LeS                  Op = 360
-	OpI32x4GeS                  Op = 361
-	OpI32x4ShrU                 Op = 362
-	OpI32x4LtU                  Op = 363
-	OpI32x4GtU                  Op = 364
-	OpI32x4LeU                  Op = 365
-	OpI32x4GeU                  Op = 366
-	OpI32x4Add                  Op = 367
-	OpI32x4Sub                  Op = 368
-	OpI32x4Mul                  Op = 369
-	OpI32x4Eq                   Op = 370
-	OpI32x4Ne                   Op = 371
-	OpI32x4MinS                 Op = 372
-	OpI32x4MaxS                 Op = 373
-	OpI32x4MinU                 Op = 374
-	OpI32x4MaxU                 Op = 375
-	OpI32x4Abs                  Op = 376
-	OpI32x4Neg                  Op = 377
-	OpI32x4AllTrue              Op = 378
-	OpI32x4Bitmask              Op = 379
-	OpI64x2ExtendLowI32x4S      Op = 380
-	OpI64x2ExtmulLowI32x4S      Op = 381
-	OpI64x2ExtendHighI32x4S     Op = 382
-	OpI64x2ExtmulHighI32x4S     Op = 383
-	OpV128Load32x2S             Op = 384
-	OpI64x2ExtendLowI32x4U      Op = 385
-	OpI64x2ExtmulLowI32x4U      Op = 386
-	OpI64x2ExtendHighI32x4U     Op = 387
-	OpI64x2ExtmulHighI32x4U     Op = 388
-	OpV128Load32x2U             Op = 389
-	OpF32x4Add                  Op = 390
-	OpF32x4Sub                  Op = 391
-	OpF32x4Mul                  Op = 392
-	OpF32x4Div                  Op = 393
-	OpF32x4Min                  Op = 394
-	OpF32x4Max                  Op = 395
-	OpF32x4Pmin                 Op = 396
-	OpF32x4Pmax                 Op = 397
-	OpF32x4Abs                  Op = 398
-	OpF32x4Neg                  Op = 399
-	OpF32x4Sqrt                 Op = 400
-	OpF32x4Trunc                Op = 401
-	OpF32x4Floor                Op = 402
-	OpF32x4Ceil                 Op = 403
-	OpF32x4Nearest              Op = 404
-	OpF32x4Eq                   Op = 405
-	OpF32x4Ne                   Op = 406
-	OpF32x4Lt                   Op = 407
-	OpF32x4Gt                   Op = 408
-	OpF32x4Le                   Op = 409
-	OpF32x4Ge                   Op = 410
-	OpI64x2Splat                Op = 411
-	OpI64x2ReplaceLane          Op = 412
-	OpI64x2ExtractLane          Op = 413
-	OpV128Load64Splat           Op = 414
-	OpV128Load64Zero            Op = 415
-	OpV128Load64Lane            Op = 416
-	OpV128Store64Lane           Op = 417
-	OpI64x2Shl                  Op = 418
-	OpI64x2ShrS                 Op = 419
-	OpI64x2LtS                  Op = 420
-	OpI64x2GtS                  Op = 421
-	OpI64x2LeS                  Op = 422
-	OpI64x2GeS                  Op = 423
-	OpI64x2ShrU                 Op = 424
-	OpI64x2Add                  Op = 425
-	OpI64x2Sub                  Op = 426
-	OpI64x2Mul                  Op = 427
-	OpI64x2Eq                   Op = 428
-	OpI64x2Ne                   Op = 429
-	OpI64x2Abs                  Op = 430
-	OpI64x2Neg                  Op = 431
-	OpI64x2AllTrue              Op = 432
-	OpI64x2Bitmask              Op = 433
-	OpF64x2Add                  Op = 434
-	OpF64x2Sub                  Op = 435
-	OpF64x2Mul                  Op = 436
-	OpF64x2Div                  Op = 437
-	OpF64x2Min                  Op = 438
-	OpF64x2Max                  Op = 439
-	OpF64x2Pmin                 Op = 440
-	OpF64x2Pmax                 Op = 441
-	OpF64x2Abs                  Op = 442
-	OpF64x2Neg                  Op = 443
-	OpF64x2Sqrt                 Op = 444
-	OpF64x2Trunc                Op = 445
-	OpF64x2Floor                Op = 446
-	OpF64x2Ceil                 Op = 447
-	OpF64x2Nearest              Op = 448
-	OpF64x2Eq                   Op = 449
-	OpF64x2Ne                   Op = 450
-	OpF64x2Lt                   Op = 451
-	OpF64x2Gt                   Op = 452
-	OpF64x2Le                   Op = 453
-	OpF64x2Ge                   Op = 454
-	OpI32x4TruncSatF32x4S       Op = 455
-	OpF32x4ConvertI32x4S        Op = 456
-	OpI32x4TruncSatF64x2SZero   Op = 457
-	OpF64x2ConvertLowI32x4S     Op = 458
-	OpI32x4TruncSatF32x4U       Op = 459
-	OpF32x4ConvertI32x4U        Op = 460
-	OpI32x4TruncSatF64x2UZero   Op = 461
-	OpF64x2ConvertLowI32x4U     Op = 462
-	OpF32x4DemoteF64x2Zero      Op = 463
-	OpF64x2PromoteLowF32x4      Op = 464
+	OpLoad32Plus                Op = 19
+	OpLoad32Indexed             Op = 20
+	OpLoad64                    Op = 21
+	OpLoad64Abs                 Op = 22
+	OpLoad64Plus                Op = 23
+	OpLoad64Indexed             Op = 24
+	OpLoad8U                    Op = 25
+	OpLoad8UAbs                 Op = 26
+	OpLoad8UPlus                Op = 27
+	OpLoad8UIndexed             Op = 28
+	OpLoad8S                    Op = 29
+	OpLoad8SAbs                 Op = 30
+	OpLoad8SPlus                Op = 31
+	OpLoad8SIndexed             Op = 32
+	OpLoad16U                   Op = 33
+	OpLoad16UAbs                Op = 34
+	OpLoad16UPlus               Op = 35
+	OpLoad16UIndexed            Op = 36
+	OpLoad16S                   Op = 37
+	OpLoad16SAbs                Op = 38
+	OpLoad16SPlus               Op = 39
+	OpLoad16SIndexed            Op = 40
+	OpLoad32S                   Op = 41
+	OpLoad32SAbs                Op = 42
+	OpLoad32SPlus               Op = 43
+	OpLoad32SIndexed            Op = 44
+	OpStore32                   Op = 45
+	OpStore32Abs                Op = 46
+	OpStore32Imm                Op = 47
+	OpStore64                   Op = 48
+	OpStore64Abs                Op = 49
+	OpStore64Imm                Op = 50
+	OpStore8                    Op = 51
+	OpStore8Abs                 Op = 52
+	OpStore8Imm                 Op = 53
+	OpStore16                   Op = 54
+	OpStore16Abs                Op = 55
+	OpStore16Imm                Op = 56
+	OpI32Eq                     Op = 57
+	OpBrI32Eq                   Op = 58
+	OpI32EqImm                  Op = 59
+	OpBrI32EqImm                Op = 60
+	OpI32Ne                     Op = 61
+	OpBrI32Ne                   Op = 62
+	OpI32NeImm                  Op = 63
+	OpBrI32NeImm                Op = 64
+	OpI32LtS                    Op = 65
+	OpBrI32LtS                  Op = 66
+	OpI32LtSImm                 Op = 67
+	OpBrI32LtSImm               Op = 68
+	OpI32LtU                    Op = 69
+	OpBrI32LtU                  Op = 70
+	OpI32LtUImm                 Op = 71
+	OpBrI32LtUImm               Op = 72
+	OpI32LeS                    Op = 73
+	OpBrI32LeS                  Op = 74
+	OpI32LeU                    Op = 75
+	OpBrI32LeU                  Op = 76
+	OpI32GtSImm                 Op = 77
+	OpBrI32GtSImm               Op = 78
+	OpI32GtUImm                 Op = 79
+	OpBrI32GtUImm               Op = 80
+	OpI64Eq                     Op = 81
+	OpBrI64Eq                   Op = 82
+	OpI64EqImm                  Op = 83
+	OpBrI64EqImm                Op = 84
+	OpI64Ne                     Op = 85
+	OpBrI64Ne                   Op = 86
+	OpI64NeImm                  Op = 87
+	OpBrI64NeImm                Op = 88
+	OpI64LtS                    Op = 89
+	OpBrI64LtS                  Op = 90
+	OpI64LtSImm                 Op = 91
+	OpBrI64LtSImm               Op = 92
+	OpI64LtU                    Op = 93
+	OpBrI64LtU                  Op = 94
+	OpI64LtUImm                 Op = 95
+	OpBrI64LtUImm               Op = 96
+	OpI64LeS                    Op = 97
+	OpBrI64LeS                  Op = 98
+	OpI64LeU                    Op = 99
+	OpBrI64LeU                  Op = 100
+	OpI64GtSImm                 Op = 101
+	OpBrI64GtSImm               Op = 102
+	OpI64GtUImm                 Op = 103
+	OpBrI64GtUImm               Op = 104
+	OpAdd                       Op = 105
+	OpAddImm                    Op = 106
+	OpMul                       Op = 107
+	OpMulImm                    Op = 108
+	OpAnd                       Op = 109
+	OpAndImm                    Op = 110
+	OpOr                        Op = 111
+	OpOrImm                     Op = 112
+	OpXor                       Op = 113
+	OpXorImm                    Op = 114
+	OpSub                       Op = 115
+	OpRsubImm                   Op = 116
+	OpExtend32U                 Op = 117
+	OpExtend32S                 Op = 118
+	OpExtend16S                 Op = 119
+	OpExtend8S                  Op = 120
+	OpI32Shl                    Op = 121
+	OpI32ShlImm                 Op = 122
+	OpI64Shl                    Op = 123
+	OpI64ShlImm                 Op = 124
+	OpI32ShrU                   Op = 125
+	OpI32ShrUImm                Op = 126
+	OpI64ShrU                   Op = 127
+	OpI64ShrUImm                Op = 128
+	OpI32ShrS                   Op = 129
+	OpI32ShrSImm                Op = 130
+	OpI64ShrS                   Op = 131
+	OpI64ShrSImm                Op = 132
+	OpI32Rotl                   Op = 133
+	OpI32RotlImm                Op = 134
+	OpI64Rotl                   Op = 135
+	OpI64RotlImm                Op = 136
+	OpI32Rotr                   Op = 137
+	OpI32RotrImm                Op = 138
+	OpI64Rotr                   Op = 139
+	OpI64RotrImm                Op = 140
+	OpI32DivS                   Op = 141
+	OpI32DivSImm                Op = 142
+	OpI64DivS                   Op = 143
+	OpI64DivSImm                Op = 144
+	OpI32DivU                   Op = 145
+	OpI32DivUImm                Op = 146
+	OpI64DivU                   Op = 147
+	OpI64DivUImm                Op = 148
+	OpI32RemS                   Op = 149
+	OpI32RemSImm                Op = 150
+	OpI64RemS                   Op = 151
+	OpI64RemSImm                Op = 152
+	OpI32RemU                   Op = 153
+	OpI32RemUImm                Op = 154
+	OpI64RemU                   Op = 155
+	OpI64RemUImm                Op = 156
+	OpI32Clz                    Op = 157
+	OpI64Clz                    Op = 158
+	OpI32Ctz                    Op = 159
+	OpI64Ctz                    Op = 160
+	OpI32Popcnt                 Op = 161
+	OpI64Popcnt                 Op = 162
+	OpF32Add                    Op = 163
+	OpF32Sub                    Op = 164
+	OpF32Mul                    Op = 165
+	OpF32Div                    Op = 166
+	OpF32Min                    Op = 167
+	OpF32Max                    Op = 168
+	OpF32Abs                    Op = 169
+	OpF32Neg                    Op = 170
+	OpF32Sqrt                   Op = 171
+	OpF32Trunc                  Op = 172
+	OpF32Floor                  Op = 173
+	OpF32Ceil                   Op = 174
+	OpF32Nearest                Op = 175
+	OpF32Copysign               Op = 176
+	OpF32Eq                     Op = 177
+	OpF32Ne                     Op = 178
+	OpF32Lt                     Op = 179
+	OpF32Gt                     Op = 180
+	OpF32Le                     Op = 181
+	OpF32Ge                     Op = 182
+	OpF64Add                    Op = 183
+	OpF64Sub                    Op = 184
+	OpF64Mul                    Op = 185
+	OpF64Div                    Op = 186
+	OpF64Min                    Op = 187
+	OpF64Max                    Op = 188
+	OpF64Abs                    Op = 189
+	OpF64Neg                    Op = 190
+	OpF64Sqrt                   Op = 191
+	OpF64Trunc                  Op = 192
+	OpF64Floor                  Op = 193
+	OpF64Ceil                   Op = 194
+	OpF64Nearest                Op = 195
+	OpF64Copysign               Op = 196
+	OpF64Eq                     Op = 197
+	OpF64Ne                     Op = 198
+	OpF64Lt                     Op = 199
+	OpF64Gt                     Op = 200
+	OpF64Le                     Op = 201
+	OpF64Ge                     Op = 202
+	OpI32TruncF32S              Op = 203
+	OpI32TruncSatF32S           Op = 204
+	OpF32ConvertI32S            Op = 205
+	OpI32TruncF64S              Op = 206
+	OpI32TruncSatF64S           Op = 207
+	OpF64ConvertI32S            Op = 208
+	OpI32TruncF32U              Op = 209
+	OpI32TruncSatF32U           Op = 210
+	OpF32ConvertI32U            Op = 211
+	OpI32TruncF64U              Op = 212
+	OpI32TruncSatF64U           Op = 213
+	OpF64ConvertI32U            Op = 214
+	OpI64TruncF32S              Op = 215
+	OpI64TruncSatF32S           Op = 216
+	OpF32ConvertI64S            Op = 217
+	OpI64TruncF64S              Op = 218
+	OpI64TruncSatF64S           Op = 219
+	OpF64ConvertI64S            Op = 220
+	OpI64TruncF32U              Op = 221
+	OpI64TruncSatF32U           Op = 222
+	OpF32ConvertI64U            Op = 223
+	OpI64TruncF64U              Op = 224
+	OpI64TruncSatF64U           Op = 225
+	OpF64ConvertI64U            Op = 226
+	OpF32DemoteF64              Op = 227
+	OpF64PromoteF32             Op = 228
+	OpMemorySize                Op = 229
+	OpMemoryGrow                Op = 230
+	OpMemoryCopy                Op = 231
+	OpMemoryFill                Op = 232
+	OpMemoryInit                Op = 233
+	OpTableCopy                 Op = 234
+	OpTableFill                 Op = 235
+	OpTableInit                 Op = 236
+	OpDataDrop                  Op = 237
+	OpElemDrop                  Op = 238
+	OpTableSize                 Op = 239
+	OpTableGrow                 Op = 240
+	OpTableGet                  Op = 241
+	OpTableSet                  Op = 242
+	OpMove                      Op = 243
+	OpExit                      Op = 244
+	OpCharge                    Op = 245
+	OpStop                      Op = 246
+	OpV128Copy                  Op = 247
+	OpV128Select                Op = 248
+	OpV128Const                 Op = 249
+	OpV128Load                  Op = 250
+	OpV128Store                 Op = 251
+	OpV128Not                   Op = 252
+	OpV128And                   Op = 253
+	OpV128Andnot                Op = 254
+	OpV128Or                    Op = 255
+	OpV128Xor                   Op = 256
+	OpV128Bitselect             Op = 257
+	OpV128AnyTrue               Op = 258
+	OpI8x16Shuffle              Op = 259
+	OpI32x4Shuffle              Op = 260
+	OpI8x16Swizzle              Op = 261
+	OpI8x16Splat                Op = 262
+	OpI8x16ReplaceLane          Op = 263
+	OpI8x16ExtractLaneS         Op = 264
+	OpI8x16ExtractLaneU         Op = 265
+	OpV128Load8Splat            Op = 266
+	OpV128Load8Lane             Op = 267
+	OpV128Store8Lane            Op = 268
+	OpI8x16Add                  Op = 269
+	OpI8x16Sub                  Op = 270
+	OpI8x16Shl                  Op = 271
+	OpI8x16ShrU                 Op = 272
+	OpI8x16ShrS                 Op = 273
+	OpI8x16LtS                  Op = 274
+	OpI8x16GtS                  Op = 275
+	OpI8x16LeS                  Op = 276
+	OpI8x16GeS                  Op = 277
+	OpI8x16LtU                  Op = 278
+	OpI8x16GtU                  Op = 279
+	OpI8x16LeU                  Op = 280
+	OpI8x16GeU                  Op = 281
+	OpI8x16Eq                   Op = 282
+	OpI8x16Ne                   Op = 283
+	OpI8x16AvgrU                Op = 284
+	OpI8x16MinS                 Op = 285
+	OpI8x16MaxS                 Op = 286
+	OpI8x16AddSatS              Op = 287
+	OpI8x16SubSatS              Op = 288
+	OpI8x16MinU                 Op = 289
+	OpI8x16MaxU                 Op = 290
+	OpI8x16AddSatU              Op = 291
+	OpI8x16SubSatU              Op = 292
+	OpI8x16Abs                  Op = 293
+	OpI8x16Neg                  Op = 294
+	OpI8x16Popcnt               Op = 295
+	OpI8x16AllTrue              Op = 296
+	OpI8x16Bitmask              Op = 297
+	OpI16x8ExtendLowI8x16S      Op = 298
+	OpI16x8ExtmulLowI8x16S      Op = 299
+	OpI16x8ExtendHighI8x16S     Op = 300
+	OpI16x8ExtmulHighI8x16S     Op = 301
+	OpI16x8ExtaddPairwiseI8x16S Op = 302
+	OpI8x16NarrowI16x8S         Op = 303
+	OpV128Load8x8S              Op = 304
+	OpI16x8ExtendLowI8x16U      Op = 305
+	OpI16x8ExtmulLowI8x16U      Op = 306
+	OpI16x8ExtendHighI8x16U     Op = 307
+	OpI16x8ExtmulHighI8x16U     Op = 308
+	OpI16x8ExtaddPairwiseI8x16U Op = 309
+	OpI8x16NarrowI16x8U         Op = 310
+	OpV128Load8x8U              Op = 311
+	OpI16x8Splat                Op = 312
+	OpI16x8ReplaceLane          Op = 313
+	OpI16x8ExtractLaneS         Op = 314
+	OpI16x8ExtractLaneU         Op = 315
+	OpV128Load16Splat           Op = 316
+	OpV128Load16Lane            Op = 317
+	OpV128Store16Lane           Op = 318
+	OpI16x8Add                  Op = 319
+	OpI16x8Sub                  Op = 320
+	OpI16x8Shl                  Op = 321
+	OpI16x8ShrU                 Op = 322
+	OpI16x8ShrS                 Op = 323
+	OpI16x8LtS                  Op = 324
+	OpI16x8GtS                  Op = 325
+	OpI16x8LeS                  Op = 326
+	OpI16x8GeS                  Op = 327
+	OpI16x8LtU                  Op = 328
+	OpI16x8GtU                  Op = 329
+	OpI16x8LeU                  Op = 330
+	OpI16x8GeU                  Op = 331
+	OpI16x8Mul                  Op = 332
+	OpI16x8Eq                   Op = 333
+	OpI16x8Ne                   Op = 334
+	OpI16x8AvgrU                Op = 335
+	OpI16x8Q15mulrSatS          Op = 336
+	OpI16x8MinS                 Op = 337
+	OpI16x8MaxS                 Op = 338
+	OpI16x8AddSatS              Op = 339
+	OpI16x8SubSatS              Op = 340
+	OpI16x8MinU                 Op = 341
+	OpI16x8MaxU                 Op = 342
+	OpI16x8AddSatU              Op = 343
+	OpI16x8SubSatU              Op = 344
+	OpI16x8Abs                  Op = 345
+	OpI16x8Neg                  Op = 346
+	OpI16x8AllTrue              Op = 347
+	OpI16x8Bitmask              Op = 348
+	OpI32x4ExtendLowI16x8S      Op = 349
+	OpI32x4ExtmulLowI16x8S      Op = 350
+	OpI32x4ExtendHighI16x8S     Op = 351
+	OpI32x4ExtmulHighI16x8S     Op = 352
+	OpI32x4ExtaddPairwiseI16x8S Op = 353
+	OpI32x4DotI16x8S            Op = 354
+	OpI16x8NarrowI32x4S         Op = 355
+	OpV128Load16x4S             Op = 356
+	OpI32x4ExtendLowI16x8U      Op = 357
+	OpI32x4ExtmulLowI16x8U      Op = 358
+	OpI32x4ExtendHighI16x8U     Op = 359
+	OpI32x4ExtmulHighI16x8U     Op = 360
+	OpI32x4ExtaddPairwiseI16x8U Op = 361
+	OpI16x8NarrowI32x4U         Op = 362
+	OpV128Load16x4U             Op = 363
+	OpI32x4Splat                Op = 364
+	OpI32x4ReplaceLane          Op = 365
+	OpI32x4ExtractLane          Op = 366
+	OpV128Load32Splat           Op = 367
+	OpV128Load32Zero            Op = 368
+	OpV128Load32Lane            Op = 369
+	OpV128Store32Lane           Op = 370
+	OpI32x4Add                  Op = 371
+	OpI32x4Sub                  Op = 372
+	OpI32x4Shl                  Op = 373
+	OpI32x4ShrU                 Op = 374
+	OpI32x4ShrS                 Op = 375
+	OpI32x4LtS                  Op = 376
+	OpI32x4GtS                  Op = 377
+	OpI32x4LeS                  Op = 378
+	OpI32x4GeS                  Op = 379
+	OpI32x4LtU                  Op = 380
+	OpI32x4GtU                  Op = 381
+	OpI32x4LeU                  Op = 382
+	OpI32x4GeU                  Op = 383
+	OpI32x4Mul                  Op = 384
+	OpI32x4Eq                   Op = 385
+	OpI32x4Ne                   Op = 386
+	OpI32x4MinS                 Op = 387
+	OpI32x4MaxS                 Op = 388
+	OpI32x4MinU                 Op = 389
+	OpI32x4MaxU                 Op = 390
+	OpI32x4Abs                  Op = 391
+	OpI32x4Neg                  Op = 392
+	OpI32x4AllTrue              Op = 393
+	OpI32x4Bitmask              Op = 394
+	OpI64x2ExtendLowI32x4S      Op = 395
+	OpI64x2ExtmulLowI32x4S      Op = 396
+	OpI64x2ExtendHighI32x4S     Op = 397
+	OpI64x2ExtmulHighI32x4S     Op = 398
+	OpV128Load32x2S             Op = 399
+	OpI64x2ExtendLowI32x4U      Op = 400
+	OpI64x2ExtmulLowI32x4U      Op = 401
+	OpI64x2ExtendHighI32x4U     Op = 402
+	OpI64x2ExtmulHighI32x4U     Op = 403
+	OpV128Load32x2U             Op = 404
+	OpF32x4Add                  Op = 405
+	OpF32x4Sub                  Op = 406
+	OpF32x4Mul                  Op = 407
+	OpF32x4Div                  Op = 408
+	OpF32x4Min                  Op = 409
+	OpF32x4Max                  Op = 410
+	OpF32x4Pmin                 Op = 411
+	OpF32x4Pmax                 Op = 412
+	OpF32x4Abs                  Op = 413
+	OpF32x4Neg                  Op = 414
+	OpF32x4Sqrt                 Op = 415
+	OpF32x4Trunc                Op = 416
+	OpF32x4Floor                Op = 417
+	OpF32x4Ceil                 Op = 418
+	OpF32x4Nearest              Op = 419
+	OpF32x4Eq                   Op = 420
+	OpF32x4Ne                   Op = 421
+	OpF32x4Lt                   Op = 422
+	OpF32x4Gt                   Op = 423
+	OpF32x4Le                   Op = 424
+	OpF32x4Ge                   Op = 425
+	OpI64x2Splat                Op = 426
+	OpI64x2ReplaceLane          Op = 427
+	OpI64x2ExtractLane          Op = 428
+	OpV128Load64Splat           Op = 429
+	OpV128Load64Zero            Op = 430
+	OpV128Load64Lane            Op = 431
+	OpV128Store64Lane           Op = 432
+	OpI64x2Add                  Op = 433
+	OpI64x2Sub                  Op = 434
+	OpI64x2Shl                  Op = 435
+	OpI64x2ShrU                 Op = 436
+	OpI64x2ShrS                 Op = 437
+	OpI64x2LtS                  Op = 438
+	OpI64x2GtS                  Op = 439
+	OpI64x2LeS                  Op = 440
+	OpI64x2GeS                  Op = 441
+	OpI64x2Mul                  Op = 442
+	OpI64x2Eq                   Op = 443
+	OpI64x2Ne                   Op = 444
+	OpI64x2Abs                  Op = 445
+	OpI64x2Neg                  Op = 446
+	OpI64x2AllTrue              Op = 447
+	OpI64x2Bitmask              Op = 448
+	OpF64x2Add                  Op = 449
+	OpF64x2Sub                  Op = 450
+	OpF64x2Mul                  Op = 451
+	OpF64x2Div                  Op = 452
+	OpF64x2Min                  Op = 453
+	OpF64x2Max                  Op = 454
+	OpF64x2Pmin                 Op = 455
+	OpF64x2Pmax                 Op = 456
+	OpF64x2Abs                  Op = 457
+	OpF64x2Neg                  Op = 458
+	OpF64x2Sqrt                 Op = 459
+	OpF64x2Trunc                Op = 460
+	OpF64x2Floor                Op = 461
+	OpF64x2Ceil                 Op = 462
+	OpF64x2Nearest              Op = 463
+	OpF64x2Eq                   Op = 464
+	OpF64x2Ne                   Op = 465
+	OpF64x2Lt                   Op = 466
+	OpF64x2Gt                   Op = 467
+	OpF64x2Le                   Op = 468
+	OpF64x2Ge                   Op = 469
+	OpI32x4TruncSatF32x4S       Op = 470
+	OpF32x4ConvertI32x4S        Op = 471
+	OpI32x4TruncSatF64x2SZero   Op = 472
+	OpF64x2ConvertLowI32x4S     Op = 473
+	OpI32x4TruncSatF32x4U       Op = 474
+	OpF32x4ConvertI32x4U        Op = 475
+	OpI32x4TruncSatF64x2UZero   Op = 476
+	OpF64x2ConvertLowI32x4U     Op = 477
+	OpF32x4DemoteF64x2Zero      Op = 478
+	OpF64x2PromoteLowF32x4      Op = 479
 
 	// NumOps bounds Op.
-	NumOps = 465
+	NumOps = 480
 )
 
 var infos = [NumOps]Info{
 	OpUnreachable:               {Name: "unreachable", Operands: []Kind{}, Words: 1, ends: true},
 	OpBr:                        {Name: "br", Operands: []Kind{KindJump}, Words: 3, ends: true},
-	OpBrZ:                       {Name: "br_z", Operands: []Kind{KindReg, KindJump}, Words: 4},
-	OpBrNz:                      {Name: "br_nz", Operands: []Kind{KindReg, KindJump}, Words: 4},
-	OpBrTable:                   {Name: "br_table", Operands: []Kind{KindReg, KindCount}, Words: 3, ends: true},
+	OpBrZ:                       {Name: "br_z", Operands: []Kind{KindReg, KindJump}, Words: 4, Takes: IntegerRegister},
+	OpBrNz:                      {Name: "br_nz", Operands: []Kind{KindReg, KindJump}, Words: 4, Takes: IntegerRegister},
+	OpBrTable:                   {Name: "br_table", Operands: []Kind{KindReg, KindCount}, Words: 3, Takes: IntegerRegister, ends: true},
 	OpLoop:                      {Name: "loop", Operands: []Kind{KindFuel}, Words: 2},
 	OpCall:                      {Name: "call", Operands: []Kind{KindFunction, KindFuel, KindBase}, Words: 4},
-	OpCallIndirect:              {Name: "call_indirect", Operands: []Kind{KindReg, KindTable, KindType, KindFuel, KindBase}, Words: 6},
+	OpCallIndirect:              {Name: "call_indirect", Operands: []Kind{KindReg, KindTable, KindType, KindFuel, KindBase}, Words: 6, Takes: IntegerRegister},
 	OpReturn:                    {Name: "return", Operands: []Kind{KindFuel}, Words: 2, ends: true},
-	OpReturnValue:               {Name: "return_value", Operands: []Kind{KindReg, KindFuel}, Words: 3, ends: true},
-	OpCopy:                      {Name: "copy", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpConst:                     {Name: "const", Operands: []Kind{KindResult, KindImm}, Words: 3},
-	OpConst64:                   {Name: "const64", Operands: []Kind{KindResult, KindImm64}, Words: 4},
-	OpSelect:                    {Name: "select", Operands: []Kind{KindResult, KindReg, KindReg, KindReg}, Words: 5},
-	OpGlobalGet:                 {Name: "global.get", Operands: []Kind{KindResult, KindGlobal}, Words: 3},
-	OpGlobalSet:                 {Name: "global.set", Operands: []Kind{KindReg, KindGlobal}, Words: 3},
+	OpReturnValue:               {Name: "return_value", Operands: []Kind{KindReg, KindFuel}, Words: 3, Takes: IntegerRegister, ends: true},
+	OpCopy:                      {Name: "copy", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpConst:                     {Name: "const", Operands: []Kind{KindResult, KindImm}, Words: 3, Leaves: IntegerRegister},
+	OpConst64:                   {Name: "const64", Operands: []Kind{KindResult, KindImm64}, Words: 4, Leaves: IntegerRegister},
+	OpSelect:                    {Name: "select", Operands: []Kind{KindResult, KindReg, KindReg, KindReg}, Words: 5, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpGlobalGet:                 {Name: "global.get", Operands: []Kind{KindResult, KindGlobal}, Words: 3, Leaves: IntegerRegister},
+	OpGlobalSet:                 {Name: "global.set", Operands: []Kind{KindReg, KindGlobal}, Words: 3, Takes: IntegerRegister},
 	OpZero:                      {Name: "zero", Operands: []Kind{KindBase, KindCount}, Words: 3},
-	OpLoad32:                    {Name: "load32", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 4, abs: OpLoad32Abs},
-	OpLoad32Abs:                 {Name: "load32_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 4},
-	OpLoad64:                    {Name: "load64", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 8, abs: OpLoad64Abs},
-	OpLoad64Abs:                 {Name: "load64_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 8},
-	OpLoad8U:                    {Name: "load8_u", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 1, abs: OpLoad8UAbs},
-	OpLoad8UAbs:                 {Name: "load8_u_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 1},
-	OpLoad8S:                    {Name: "load8_s", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 1, abs: OpLoad8SAbs},
-	OpLoad8SAbs:                 {Name: "load8_s_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 1},
-	OpLoad16U:                   {Name: "load16_u", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 2, abs: OpLoad16UAbs},
-	OpLoad16UAbs:                {Name: "load16_u_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 2},
-	OpLoad16S:                   {Name: "load16_s", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 2, abs: OpLoad16SAbs},
-	OpLoad16SAbs:                {Name: "load16_s_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 2},
-	OpLoad32S:                   {Name: "load32_s", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 4, abs: OpLoad32SAbs},
-	OpLoad32SAbs:                {Name: "load32_s_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 4},
-	OpStore32:                   {Name: "store32", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 4, imm: OpStore32Imm, abs: OpStore32Abs},
-	OpStore32Abs:                {Name: "store32_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 4},
-	OpStore32Imm:                {Name: "store32_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 4},
-	OpStore64:                   {Name: "store64", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 8, imm: OpStore64Imm, abs: OpStore64Abs},
-	OpStore64Abs:                {Name: "store64_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 8},
-	OpStore64Imm:                {Name: "store64_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 8},
-	OpStore8:                    {Name: "store8", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 1, imm: OpStore8Imm, abs: OpStore8Abs},
-	OpStore8Abs:                 {Name: "store8_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 1},
-	OpStore8Imm:                 {Name: "store8_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 1},
-	OpStore16:                   {Name: "store16", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 2, imm: OpStore16Imm, abs: OpStore16Abs},
-	OpStore16Abs:                {Name: "store16_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 2},
-	OpStore16Imm:                {Name: "store16_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 2},
-	OpI32Eq:                     {Name: "i32.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32EqImm, branch: OpBrI32Eq},
-	OpBrI32Eq:                   {Name: "br_i32.eq", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI32EqImm},
-	OpI32EqImm:                  {Name: "i32.eq_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI32EqImm},
-	OpBrI32EqImm:                {Name: "br_i32.eq_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI32Ne:                     {Name: "i32.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32NeImm, branch: OpBrI32Ne},
-	OpBrI32Ne:                   {Name: "br_i32.ne", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI32NeImm},
-	OpI32NeImm:                  {Name: "i32.ne_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI32NeImm},
-	OpBrI32NeImm:                {Name: "br_i32.ne_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI32LtS:                    {Name: "i32.lt_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32LtSImm, branch: OpBrI32LtS},
-	OpBrI32LtS:                  {Name: "br_i32.lt_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI32LtSImm},
-	OpI32LtSImm:                 {Name: "i32.lt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI32LtSImm},
-	OpBrI32LtSImm:               {Name: "br_i32.lt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI32LtU:                    {Name: "i32.lt_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32LtUImm, branch: OpBrI32LtU},
-	OpBrI32LtU:                  {Name: "br_i32.lt_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI32LtUImm},
-	OpI32LtUImm:                 {Name: "i32.lt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI32LtUImm},
-	OpBrI32LtUImm:               {Name: "br_i32.lt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI32LeS:                    {Name: "i32.le_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, branch: OpBrI32LeS},
-	OpBrI32LeS:                  {Name: "br_i32.le_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5},
-	OpI32LeU:                    {Name: "i32.le_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, branch: OpBrI32LeU},
-	OpBrI32LeU:                  {Name: "br_i32.le_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5},
-	OpI32GtSImm:                 {Name: "i32.gt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI32GtSImm},
-	OpBrI32GtSImm:               {Name: "br_i32.gt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI32GtUImm:                 {Name: "i32.gt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI32GtUImm},
-	OpBrI32GtUImm:               {Name: "br_i32.gt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI64Eq:                     {Name: "i64.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64EqImm, branch: OpBrI64Eq},
-	OpBrI64Eq:                   {Name: "br_i64.eq", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI64EqImm},
-	OpI64EqImm:                  {Name: "i64.eq_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI64EqImm},
-	OpBrI64EqImm:                {Name: "br_i64.eq_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI64Ne:                     {Name: "i64.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64NeImm, branch: OpBrI64Ne},
-	OpBrI64Ne:                   {Name: "br_i64.ne", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI64NeImm},
-	OpI64NeImm:                  {Name: "i64.ne_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI64NeImm},
-	OpBrI64NeImm:                {Name: "br_i64.ne_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI64LtS:                    {Name: "i64.lt_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64LtSImm, branch: OpBrI64LtS},
-	OpBrI64LtS:                  {Name: "br_i64.lt_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI64LtSImm},
-	OpI64LtSImm:                 {Name: "i64.lt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI64LtSImm},
-	OpBrI64LtSImm:               {Name: "br_i64.lt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI64LtU:                    {Name: "i64.lt_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64LtUImm, branch: OpBrI64LtU},
-	OpBrI64LtU:                  {Name: "br_i64.lt_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, imm: OpBrI64LtUImm},
-	OpI64LtUImm:                 {Name: "i64.lt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI64LtUImm},
-	OpBrI64LtUImm:               {Name: "br_i64.lt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI64LeS:                    {Name: "i64.le_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, branch: OpBrI64LeS},
-	OpBrI64LeS:                  {Name: "br_i64.le_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5},
-	OpI64LeU:                    {Name: "i64.le_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, branch: OpBrI64LeU},
-	OpBrI64LeU:                  {Name: "br_i64.le_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5},
-	OpI64GtSImm:                 {Name: "i64.gt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI64GtSImm},
-	OpBrI64GtSImm:               {Name: "br_i64.gt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpI64GtUImm:                 {Name: "i64.gt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, branch: OpBrI64GtUImm},
-	OpBrI64GtUImm:               {Name: "br_i64.gt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5},
-	OpAdd:                       {Name: "add", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true, imm: OpAddImm},
-	OpAddImm:                    {Name: "add_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpMul:                       {Name: "mul", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true, imm: OpMulImm},
-	OpMulImm:                    {Name: "mul_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpAnd:                       {Name: "and", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true, imm: OpAndImm},
-	OpAndImm:                    {Name: "and_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpOr:                        {Name: "or", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true, imm: OpOrImm},
-	OpOrImm:                     {Name: "or_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpXor:                       {Name: "xor", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true, imm: OpXorImm},
-	OpXorImm:                    {Name: "xor_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpSub:                       {Name: "sub", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpRsubImm:                   {Name: "rsub_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpExtend32U:                 {Name: "extend32_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpExtend32S:                 {Name: "extend32_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpExtend16S:                 {Name: "extend16_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpExtend8S:                  {Name: "extend8_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32Shl:                    {Name: "i32.shl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32ShlImm},
-	OpI32ShlImm:                 {Name: "i32.shl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64Shl:                    {Name: "i64.shl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64ShlImm},
-	OpI64ShlImm:                 {Name: "i64.shl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32ShrU:                   {Name: "i32.shr_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32ShrUImm},
-	OpI32ShrUImm:                {Name: "i32.shr_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64ShrU:                   {Name: "i64.shr_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64ShrUImm},
-	OpI64ShrUImm:                {Name: "i64.shr_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32ShrS:                   {Name: "i32.shr_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32ShrSImm},
-	OpI32ShrSImm:                {Name: "i32.shr_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64ShrS:                   {Name: "i64.shr_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64ShrSImm},
-	OpI64ShrSImm:                {Name: "i64.shr_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32Rotl:                   {Name: "i32.rotl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32RotlImm},
-	OpI32RotlImm:                {Name: "i32.rotl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64Rotl:                   {Name: "i64.rotl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64RotlImm},
-	OpI64RotlImm:                {Name: "i64.rotl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32Rotr:                   {Name: "i32.rotr", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32RotrImm},
-	OpI32RotrImm:                {Name: "i32.rotr_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64Rotr:                   {Name: "i64.rotr", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64RotrImm},
-	OpI64RotrImm:                {Name: "i64.rotr_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32DivS:                   {Name: "i32.div_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32DivSImm},
-	OpI32DivSImm:                {Name: "i32.div_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64DivS:                   {Name: "i64.div_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64DivSImm},
-	OpI64DivSImm:                {Name: "i64.div_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32DivU:                   {Name: "i32.div_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32DivUImm},
-	OpI32DivUImm:                {Name: "i32.div_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64DivU:                   {Name: "i64.div_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64DivUImm},
-	OpI64DivUImm:                {Name: "i64.div_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32RemS:                   {Name: "i32.rem_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32RemSImm},
-	OpI32RemSImm:                {Name: "i32.rem_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64RemS:                   {Name: "i64.rem_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64RemSImm},
-	OpI64RemSImm:                {Name: "i64.rem_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32RemU:                   {Name: "i32.rem_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI32RemUImm},
-	OpI32RemUImm:                {Name: "i32.rem_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI64RemU:                   {Name: "i64.rem_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, imm: OpI64RemUImm},
-	OpI64RemUImm:                {Name: "i64.rem_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4},
-	OpI32Clz:                    {Name: "i32.clz", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64Clz:                    {Name: "i64.clz", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32Ctz:                    {Name: "i32.ctz", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64Ctz:                    {Name: "i64.ctz", Operands: []Kind{KindResult, KindReg}, Words: 3},
+	OpLoad32:                    {Name: "load32", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 4, Leaves: IntegerRegister, Takes: IntegerRegister, abs: OpLoad32Abs, plus: OpLoad32Plus, indexed: OpLoad32Indexed},
+	OpLoad32Abs:                 {Name: "load32_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 4, Leaves: IntegerRegister},
+	OpLoad32Plus:                {Name: "load32_plus", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad32Indexed:             {Name: "load32_indexed", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad64:                    {Name: "load64", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 8, Leaves: IntegerRegister, Takes: IntegerRegister, abs: OpLoad64Abs, plus: OpLoad64Plus, indexed: OpLoad64Indexed},
+	OpLoad64Abs:                 {Name: "load64_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 8, Leaves: IntegerRegister},
+	OpLoad64Plus:                {Name: "load64_plus", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad64Indexed:             {Name: "load64_indexed", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad8U:                    {Name: "load8_u", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 1, Leaves: IntegerRegister, Takes: IntegerRegister, abs: OpLoad8UAbs, plus: OpLoad8UPlus, indexed: OpLoad8UIndexed},
+	OpLoad8UAbs:                 {Name: "load8_u_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 1, Leaves: IntegerRegister},
+	OpLoad8UPlus:                {Name: "load8_u_plus", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad8UIndexed:             {Name: "load8_u_indexed", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad8S:                    {Name: "load8_s", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 1, Leaves: IntegerRegister, Takes: IntegerRegister, abs: OpLoad8SAbs, plus: OpLoad8SPlus, indexed: OpLoad8SIndexed},
+	OpLoad8SAbs:                 {Name: "load8_s_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 1, Leaves: IntegerRegister},
+	OpLoad8SPlus:                {Name: "load8_s_plus", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad8SIndexed:             {Name: "load8_s_indexed", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad16U:                   {Name: "load16_u", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 2, Leaves: IntegerRegister, Takes: IntegerRegister, abs: OpLoad16UAbs, plus: OpLoad16UPlus, indexed: OpLoad16UIndexed},
+	OpLoad16UAbs:                {Name: "load16_u_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 2, Leaves: IntegerRegister},
+	OpLoad16UPlus:               {Name: "load16_u_plus", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad16UIndexed:            {Name: "load16_u_indexed", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad16S:                   {Name: "load16_s", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 2, Leaves: IntegerRegister, Takes: IntegerRegister, abs: OpLoad16SAbs, plus: OpLoad16SPlus, indexed: OpLoad16SIndexed},
+	OpLoad16SAbs:                {Name: "load16_s_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 2, Leaves: IntegerRegister},
+	OpLoad16SPlus:               {Name: "load16_s_plus", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad16SIndexed:            {Name: "load16_s_indexed", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad32S:                   {Name: "load32_s", Operands: []Kind{KindResult, KindReg, KindOffset}, Words: 4, Size: 4, Leaves: IntegerRegister, Takes: IntegerRegister, abs: OpLoad32SAbs, plus: OpLoad32SPlus, indexed: OpLoad32SIndexed},
+	OpLoad32SAbs:                {Name: "load32_s_abs", Operands: []Kind{KindResult, KindOffset}, Words: 3, Size: 4, Leaves: IntegerRegister},
+	OpLoad32SPlus:               {Name: "load32_s_plus", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpLoad32SIndexed:            {Name: "load32_s_indexed", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpStore32:                   {Name: "store32", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 4, Takes: IntegerRegister, imm: OpStore32Imm, abs: OpStore32Abs},
+	OpStore32Abs:                {Name: "store32_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 4, Takes: IntegerRegister},
+	OpStore32Imm:                {Name: "store32_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 4, Takes: IntegerRegister},
+	OpStore64:                   {Name: "store64", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister, imm: OpStore64Imm, abs: OpStore64Abs},
+	OpStore64Abs:                {Name: "store64_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 8, Takes: IntegerRegister},
+	OpStore64Imm:                {Name: "store64_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
+	OpStore8:                    {Name: "store8", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 1, Takes: IntegerRegister, imm: OpStore8Imm, abs: OpStore8Abs},
+	OpStore8Abs:                 {Name: "store8_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 1, Takes: IntegerRegister},
+	OpStore8Imm:                 {Name: "store8_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 1, Takes: IntegerRegister},
+	OpStore16:                   {Name: "store16", Operands: []Kind{KindReg, KindReg, KindOffset}, Words: 4, Size: 2, Takes: IntegerRegister, imm: OpStore16Imm, abs: OpStore16Abs},
+	OpStore16Abs:                {Name: "store16_abs", Operands: []Kind{KindReg, KindOffset}, Words: 3, Size: 2, Takes: IntegerRegister},
+	OpStore16Imm:                {Name: "store16_imm", Operands: []Kind{KindReg, KindImm, KindOffset}, Words: 4, Size: 2, Takes: IntegerRegister},
+	OpI32Eq:                     {Name: "i32.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32EqImm, branch: OpBrI32Eq},
+	OpBrI32Eq:                   {Name: "br_i32.eq", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI32EqImm},
+	OpI32EqImm:                  {Name: "i32.eq_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32EqImm},
+	OpBrI32EqImm:                {Name: "br_i32.eq_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI32Ne:                     {Name: "i32.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32NeImm, branch: OpBrI32Ne},
+	OpBrI32Ne:                   {Name: "br_i32.ne", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI32NeImm},
+	OpI32NeImm:                  {Name: "i32.ne_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32NeImm},
+	OpBrI32NeImm:                {Name: "br_i32.ne_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI32LtS:                    {Name: "i32.lt_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32LtSImm, branch: OpBrI32LtS},
+	OpBrI32LtS:                  {Name: "br_i32.lt_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI32LtSImm},
+	OpI32LtSImm:                 {Name: "i32.lt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32LtSImm},
+	OpBrI32LtSImm:               {Name: "br_i32.lt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI32LtU:                    {Name: "i32.lt_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32LtUImm, branch: OpBrI32LtU},
+	OpBrI32LtU:                  {Name: "br_i32.lt_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI32LtUImm},
+	OpI32LtUImm:                 {Name: "i32.lt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32LtUImm},
+	OpBrI32LtUImm:               {Name: "br_i32.lt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI32LeS:                    {Name: "i32.le_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32LeS},
+	OpBrI32LeS:                  {Name: "br_i32.le_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI32LeU:                    {Name: "i32.le_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32LeU},
+	OpBrI32LeU:                  {Name: "br_i32.le_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI32GtSImm:                 {Name: "i32.gt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32GtSImm},
+	OpBrI32GtSImm:               {Name: "br_i32.gt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI32GtUImm:                 {Name: "i32.gt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI32GtUImm},
+	OpBrI32GtUImm:               {Name: "br_i32.gt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64Eq:                     {Name: "i64.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64EqImm, branch: OpBrI64Eq},
+	OpBrI64Eq:                   {Name: "br_i64.eq", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI64EqImm},
+	OpI64EqImm:                  {Name: "i64.eq_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64EqImm},
+	OpBrI64EqImm:                {Name: "br_i64.eq_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64Ne:                     {Name: "i64.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64NeImm, branch: OpBrI64Ne},
+	OpBrI64Ne:                   {Name: "br_i64.ne", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI64NeImm},
+	OpI64NeImm:                  {Name: "i64.ne_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64NeImm},
+	OpBrI64NeImm:                {Name: "br_i64.ne_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64LtS:                    {Name: "i64.lt_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64LtSImm, branch: OpBrI64LtS},
+	OpBrI64LtS:                  {Name: "br_i64.lt_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI64LtSImm},
+	OpI64LtSImm:                 {Name: "i64.lt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64LtSImm},
+	OpBrI64LtSImm:               {Name: "br_i64.lt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64LtU:                    {Name: "i64.lt_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64LtUImm, branch: OpBrI64LtU},
+	OpBrI64LtU:                  {Name: "br_i64.lt_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister, imm: OpBrI64LtUImm},
+	OpI64LtUImm:                 {Name: "i64.lt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64LtUImm},
+	OpBrI64LtUImm:               {Name: "br_i64.lt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64LeS:                    {Name: "i64.le_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64LeS},
+	OpBrI64LeS:                  {Name: "br_i64.le_s", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64LeU:                    {Name: "i64.le_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64LeU},
+	OpBrI64LeU:                  {Name: "br_i64.le_u", Operands: []Kind{KindReg, KindReg, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64GtSImm:                 {Name: "i64.gt_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64GtSImm},
+	OpBrI64GtSImm:               {Name: "br_i64.gt_s_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpI64GtUImm:                 {Name: "i64.gt_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, branch: OpBrI64GtUImm},
+	OpBrI64GtUImm:               {Name: "br_i64.gt_u_imm", Operands: []Kind{KindReg, KindImm, KindJump}, Words: 5, Takes: IntegerRegister},
+	OpAdd:                       {Name: "add", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, commutes: true, imm: OpAddImm},
+	OpAddImm:                    {Name: "add_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpMul:                       {Name: "mul", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, commutes: true, imm: OpMulImm},
+	OpMulImm:                    {Name: "mul_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpAnd:                       {Name: "and", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, commutes: true, imm: OpAndImm},
+	OpAndImm:                    {Name: "and_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpOr:                        {Name: "or", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, commutes: true, imm: OpOrImm},
+	OpOrImm:                     {Name: "or_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpXor:                       {Name: "xor", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, commutes: true, imm: OpXorImm},
+	OpXorImm:                    {Name: "xor_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpSub:                       {Name: "sub", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpRsubImm:                   {Name: "rsub_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpExtend32U:                 {Name: "extend32_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpExtend32S:                 {Name: "extend32_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpExtend16S:                 {Name: "extend16_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpExtend8S:                  {Name: "extend8_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32Shl:                    {Name: "i32.shl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32ShlImm},
+	OpI32ShlImm:                 {Name: "i32.shl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64Shl:                    {Name: "i64.shl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64ShlImm},
+	OpI64ShlImm:                 {Name: "i64.shl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32ShrU:                   {Name: "i32.shr_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32ShrUImm},
+	OpI32ShrUImm:                {Name: "i32.shr_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64ShrU:                   {Name: "i64.shr_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64ShrUImm},
+	OpI64ShrUImm:                {Name: "i64.shr_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32ShrS:                   {Name: "i32.shr_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32ShrSImm},
+	OpI32ShrSImm:                {Name: "i32.shr_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64ShrS:                   {Name: "i64.shr_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64ShrSImm},
+	OpI64ShrSImm:                {Name: "i64.shr_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32Rotl:                   {Name: "i32.rotl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32RotlImm},
+	OpI32RotlImm:                {Name: "i32.rotl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64Rotl:                   {Name: "i64.rotl", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64RotlImm},
+	OpI64RotlImm:                {Name: "i64.rotl_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32Rotr:                   {Name: "i32.rotr", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32RotrImm},
+	OpI32RotrImm:                {Name: "i32.rotr_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64Rotr:                   {Name: "i64.rotr", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64RotrImm},
+	OpI64RotrImm:                {Name: "i64.rotr_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32DivS:                   {Name: "i32.div_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32DivSImm},
+	OpI32DivSImm:                {Name: "i32.div_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64DivS:                   {Name: "i64.div_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64DivSImm},
+	OpI64DivSImm:                {Name: "i64.div_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32DivU:                   {Name: "i32.div_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32DivUImm},
+	OpI32DivUImm:                {Name: "i32.div_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64DivU:                   {Name: "i64.div_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64DivUImm},
+	OpI64DivUImm:                {Name: "i64.div_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32RemS:                   {Name: "i32.rem_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32RemSImm},
+	OpI32RemSImm:                {Name: "i32.rem_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64RemS:                   {Name: "i64.rem_s", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64RemSImm},
+	OpI64RemSImm:                {Name: "i64.rem_s_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32RemU:                   {Name: "i32.rem_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI32RemUImm},
+	OpI32RemUImm:                {Name: "i32.rem_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64RemU:                   {Name: "i64.rem_u", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, imm: OpI64RemUImm},
+	OpI64RemUImm:                {Name: "i64.rem_u_imm", Operands: []Kind{KindResult, KindReg, KindImm}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32Clz:                    {Name: "i32.clz", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64Clz:                    {Name: "i64.clz", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32Ctz:                    {Name: "i32.ctz", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64Ctz:                    {Name: "i64.ctz", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
 	OpI32Popcnt:                 {Name: "i32.popcnt", Operands: []Kind{KindResult, KindReg}, Words: 3},
 	OpI64Popcnt:                 {Name: "i64.popcnt", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Add:                    {Name: "f32.add", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true},
-	OpF32Sub:                    {Name: "f32.sub", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Mul:                    {Name: "f32.mul", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true},
-	OpF32Div:                    {Name: "f32.div", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Min:                    {Name: "f32.min", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Max:                    {Name: "f32.max", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Abs:                    {Name: "f32.abs", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Neg:                    {Name: "f32.neg", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Sqrt:                   {Name: "f32.sqrt", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Trunc:                  {Name: "f32.trunc", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Floor:                  {Name: "f32.floor", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Ceil:                   {Name: "f32.ceil", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Nearest:                {Name: "f32.nearest", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32Copysign:               {Name: "f32.copysign", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Eq:                     {Name: "f32.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Ne:                     {Name: "f32.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Lt:                     {Name: "f32.lt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Gt:                     {Name: "f32.gt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Le:                     {Name: "f32.le", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF32Ge:                     {Name: "f32.ge", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Add:                    {Name: "f64.add", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true},
-	OpF64Sub:                    {Name: "f64.sub", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Mul:                    {Name: "f64.mul", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, commutes: true},
-	OpF64Div:                    {Name: "f64.div", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Min:                    {Name: "f64.min", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Max:                    {Name: "f64.max", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Abs:                    {Name: "f64.abs", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64Neg:                    {Name: "f64.neg", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64Sqrt:                   {Name: "f64.sqrt", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64Trunc:                  {Name: "f64.trunc", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64Floor:                  {Name: "f64.floor", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64Ceil:                   {Name: "f64.ceil", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64Nearest:                {Name: "f64.nearest", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64Copysign:               {Name: "f64.copysign", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Eq:                     {Name: "f64.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Ne:                     {Name: "f64.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Lt:                     {Name: "f64.lt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Gt:                     {Name: "f64.gt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Le:                     {Name: "f64.le", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpF64Ge:                     {Name: "f64.ge", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4},
-	OpI32TruncF32S:              {Name: "i32.trunc_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32TruncSatF32S:           {Name: "i32.trunc_sat_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32ConvertI32S:            {Name: "f32.convert_i32_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32TruncF64S:              {Name: "i32.trunc_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32TruncSatF64S:           {Name: "i32.trunc_sat_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64ConvertI32S:            {Name: "f64.convert_i32_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32TruncF32U:              {Name: "i32.trunc_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32TruncSatF32U:           {Name: "i32.trunc_sat_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32ConvertI32U:            {Name: "f32.convert_i32_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32TruncF64U:              {Name: "i32.trunc_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI32TruncSatF64U:           {Name: "i32.trunc_sat_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64ConvertI32U:            {Name: "f64.convert_i32_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncF32S:              {Name: "i64.trunc_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncSatF32S:           {Name: "i64.trunc_sat_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32ConvertI64S:            {Name: "f32.convert_i64_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncF64S:              {Name: "i64.trunc_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncSatF64S:           {Name: "i64.trunc_sat_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64ConvertI64S:            {Name: "f64.convert_i64_s", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncF32U:              {Name: "i64.trunc_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncSatF32U:           {Name: "i64.trunc_sat_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32ConvertI64U:            {Name: "f32.convert_i64_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncF64U:              {Name: "i64.trunc_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpI64TruncSatF64U:           {Name: "i64.trunc_sat_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64ConvertI64U:            {Name: "f64.convert_i64_u", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF32DemoteF64:              {Name: "f32.demote_f64", Operands: []Kind{KindResult, KindReg}, Words: 3},
-	OpF64PromoteF32:             {Name: "f64.promote_f32", Operands: []Kind{KindResult, KindReg}, Words: 3},
+	OpF32Add:                    {Name: "f32.add", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, commutes: true},
+	OpF32Sub:                    {Name: "f32.sub", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Mul:                    {Name: "f32.mul", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister, commutes: true},
+	OpF32Div:                    {Name: "f32.div", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Min:                    {Name: "f32.min", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Max:                    {Name: "f32.max", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Abs:                    {Name: "f32.abs", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Neg:                    {Name: "f32.neg", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Sqrt:                   {Name: "f32.sqrt", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Trunc:                  {Name: "f32.trunc", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Floor:                  {Name: "f32.floor", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Ceil:                   {Name: "f32.ceil", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Nearest:                {Name: "f32.nearest", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Copysign:               {Name: "f32.copysign", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Eq:                     {Name: "f32.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Ne:                     {Name: "f32.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Lt:                     {Name: "f32.lt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Gt:                     {Name: "f32.gt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Le:                     {Name: "f32.le", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32Ge:                     {Name: "f32.ge", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF64Add:                    {Name: "f64.add", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: FloatRegister, Takes: FloatRegister, commutes: true},
+	OpF64Sub:                    {Name: "f64.sub", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Mul:                    {Name: "f64.mul", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: FloatRegister, Takes: FloatRegister, commutes: true},
+	OpF64Div:                    {Name: "f64.div", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Min:                    {Name: "f64.min", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Max:                    {Name: "f64.max", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Abs:                    {Name: "f64.abs", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF64Neg:                    {Name: "f64.neg", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF64Sqrt:                   {Name: "f64.sqrt", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Trunc:                  {Name: "f64.trunc", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Floor:                  {Name: "f64.floor", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Ceil:                   {Name: "f64.ceil", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Nearest:                {Name: "f64.nearest", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: FloatRegister},
+	OpF64Copysign:               {Name: "f64.copysign", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF64Eq:                     {Name: "f64.eq", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64Ne:                     {Name: "f64.ne", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64Lt:                     {Name: "f64.lt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64Gt:                     {Name: "f64.gt", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64Le:                     {Name: "f64.le", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64Ge:                     {Name: "f64.ge", Operands: []Kind{KindResult, KindReg, KindReg}, Words: 4, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpI32TruncF32S:              {Name: "i32.trunc_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32TruncSatF32S:           {Name: "i32.trunc_sat_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32ConvertI32S:            {Name: "f32.convert_i32_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32TruncF64S:              {Name: "i32.trunc_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpI32TruncSatF64S:           {Name: "i32.trunc_sat_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64ConvertI32S:            {Name: "f64.convert_i32_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: IntegerRegister},
+	OpI32TruncF32U:              {Name: "i32.trunc_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32TruncSatF32U:           {Name: "i32.trunc_sat_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32ConvertI32U:            {Name: "f32.convert_i32_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI32TruncF64U:              {Name: "i32.trunc_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpI32TruncSatF64U:           {Name: "i32.trunc_sat_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64ConvertI32U:            {Name: "f64.convert_i32_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: IntegerRegister},
+	OpI64TruncF32S:              {Name: "i64.trunc_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64TruncSatF32S:           {Name: "i64.trunc_sat_f32_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32ConvertI64S:            {Name: "f32.convert_i64_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64TruncF64S:              {Name: "i64.trunc_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpI64TruncSatF64S:           {Name: "i64.trunc_sat_f64_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64ConvertI64S:            {Name: "f64.convert_i64_s", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: IntegerRegister},
+	OpI64TruncF32U:              {Name: "i64.trunc_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64TruncSatF32U:           {Name: "i64.trunc_sat_f32_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpF32ConvertI64U:            {Name: "f32.convert_i64_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: IntegerRegister},
+	OpI64TruncF64U:              {Name: "i64.trunc_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpI64TruncSatF64U:           {Name: "i64.trunc_sat_f64_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64ConvertI64U:            {Name: "f64.convert_i64_u", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: IntegerRegister},
+	OpF32DemoteF64:              {Name: "f32.demote_f64", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: IntegerRegister, Takes: FloatRegister},
+	OpF64PromoteF32:             {Name: "f64.promote_f32", Operands: []Kind{KindResult, KindReg}, Words: 3, Leaves: FloatRegister, Takes: IntegerRegister},
 	OpMemorySize:                {Name: "memory.size", Operands: []Kind{KindResult}, Words: 2},
 	OpMemoryGrow:                {Name: "memory.grow", Operands: []Kind{KindResult, KindReg}, Words: 3},
 	OpMemoryCopy:                {Name: "memory.copy", Operands: []Kind{KindReg, KindReg, KindReg}, Words: 4},
@@ -711,39 +740,40 @@ var infos = [NumOps]Info{
 	OpCharge:                    {Name: "charge", Operands: []Kind{KindFuel}, Words: 2},
 	OpStop:                      {Name: "stop", Operands: []Kind{}, Words: 1},
 	OpV128Copy:                  {Name: "v128.copy", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
-	OpV128Select:                {Name: "v128.select", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg, KindReg}, Words: 5},
+	OpV128Select:                {Name: "v128.select", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg, KindReg}, Words: 5, Takes: IntegerRegister},
 	OpV128Const:                 {Name: "v128.const", Operands: []Kind{KindWideResult, KindImm64, KindImm64}, Words: 6},
-	OpV128Load:                  {Name: "v128.load", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 16},
-	OpV128Store:                 {Name: "v128.store", Operands: []Kind{KindReg, KindWideReg, KindOffset}, Words: 4, Size: 16},
+	OpV128Load:                  {Name: "v128.load", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 16, Takes: IntegerRegister},
+	OpV128Store:                 {Name: "v128.store", Operands: []Kind{KindReg, KindWideReg, KindOffset}, Words: 4, Size: 16, Takes: IntegerRegister},
 	OpV128Not:                   {Name: "v128.not", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpV128And:                   {Name: "v128.and", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpV128Andnot:                {Name: "v128.andnot", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpV128Or:                    {Name: "v128.or", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpV128Xor:                   {Name: "v128.xor", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpV128Bitselect:             {Name: "v128.bitselect", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg, KindWideReg}, Words: 5},
-	OpV128AnyTrue:               {Name: "v128.any_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
+	OpV128AnyTrue:               {Name: "v128.any_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
 	OpI8x16Shuffle:              {Name: "i8x16.shuffle", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg, KindImm64, KindImm64}, Words: 8},
+	OpI32x4Shuffle:              {Name: "i32x4.shuffle", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg, KindCount}, Words: 5},
 	OpI8x16Swizzle:              {Name: "i8x16.swizzle", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI8x16Splat:                {Name: "i8x16.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3},
-	OpI8x16ReplaceLane:          {Name: "i8x16.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5},
-	OpI8x16ExtractLaneS:         {Name: "i8x16.extract_lane_s", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4},
-	OpI8x16ExtractLaneU:         {Name: "i8x16.extract_lane_u", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4},
-	OpV128Load8Splat:            {Name: "v128.load8_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 1},
-	OpV128Load8Lane:             {Name: "v128.load8_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 1},
-	OpV128Store8Lane:            {Name: "v128.store8_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 1},
-	OpI8x16Shl:                  {Name: "i8x16.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
-	OpI8x16ShrS:                 {Name: "i8x16.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
+	OpI8x16Splat:                {Name: "i8x16.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3, Takes: IntegerRegister},
+	OpI8x16ReplaceLane:          {Name: "i8x16.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5, Takes: IntegerRegister},
+	OpI8x16ExtractLaneS:         {Name: "i8x16.extract_lane_s", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4, Leaves: IntegerRegister},
+	OpI8x16ExtractLaneU:         {Name: "i8x16.extract_lane_u", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4, Leaves: IntegerRegister},
+	OpV128Load8Splat:            {Name: "v128.load8_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 1, Takes: IntegerRegister},
+	OpV128Load8Lane:             {Name: "v128.load8_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 1, Takes: IntegerRegister},
+	OpV128Store8Lane:            {Name: "v128.store8_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 1, Takes: IntegerRegister},
+	OpI8x16Add:                  {Name: "i8x16.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI8x16Sub:                  {Name: "i8x16.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI8x16Shl:                  {Name: "i8x16.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI8x16ShrU:                 {Name: "i8x16.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI8x16ShrS:                 {Name: "i8x16.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
 	OpI8x16LtS:                  {Name: "i8x16.lt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16GtS:                  {Name: "i8x16.gt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16LeS:                  {Name: "i8x16.le_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16GeS:                  {Name: "i8x16.ge_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI8x16ShrU:                 {Name: "i8x16.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
 	OpI8x16LtU:                  {Name: "i8x16.lt_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16GtU:                  {Name: "i8x16.gt_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16LeU:                  {Name: "i8x16.le_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16GeU:                  {Name: "i8x16.ge_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI8x16Add:                  {Name: "i8x16.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI8x16Sub:                  {Name: "i8x16.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16Eq:                   {Name: "i8x16.eq", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16Ne:                   {Name: "i8x16.ne", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI8x16AvgrU:                {Name: "i8x16.avgr_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
@@ -758,42 +788,42 @@ var infos = [NumOps]Info{
 	OpI8x16Abs:                  {Name: "i8x16.abs", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI8x16Neg:                  {Name: "i8x16.neg", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI8x16Popcnt:               {Name: "i8x16.popcnt", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
-	OpI8x16AllTrue:              {Name: "i8x16.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
-	OpI8x16Bitmask:              {Name: "i8x16.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
+	OpI8x16AllTrue:              {Name: "i8x16.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
+	OpI8x16Bitmask:              {Name: "i8x16.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
 	OpI16x8ExtendLowI8x16S:      {Name: "i16x8.extend_low_i8x16_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI16x8ExtmulLowI8x16S:      {Name: "i16x8.extmul_low_i8x16_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8ExtendHighI8x16S:     {Name: "i16x8.extend_high_i8x16_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI16x8ExtmulHighI8x16S:     {Name: "i16x8.extmul_high_i8x16_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8ExtaddPairwiseI8x16S: {Name: "i16x8.extadd_pairwise_i8x16_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI8x16NarrowI16x8S:         {Name: "i8x16.narrow_i16x8_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpV128Load8x8S:              {Name: "v128.load8x8_s", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
+	OpV128Load8x8S:              {Name: "v128.load8x8_s", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
 	OpI16x8ExtendLowI8x16U:      {Name: "i16x8.extend_low_i8x16_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI16x8ExtmulLowI8x16U:      {Name: "i16x8.extmul_low_i8x16_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8ExtendHighI8x16U:     {Name: "i16x8.extend_high_i8x16_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI16x8ExtmulHighI8x16U:     {Name: "i16x8.extmul_high_i8x16_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8ExtaddPairwiseI8x16U: {Name: "i16x8.extadd_pairwise_i8x16_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI8x16NarrowI16x8U:         {Name: "i8x16.narrow_i16x8_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpV128Load8x8U:              {Name: "v128.load8x8_u", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
-	OpI16x8Splat:                {Name: "i16x8.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3},
-	OpI16x8ReplaceLane:          {Name: "i16x8.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5},
-	OpI16x8ExtractLaneS:         {Name: "i16x8.extract_lane_s", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4},
-	OpI16x8ExtractLaneU:         {Name: "i16x8.extract_lane_u", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4},
-	OpV128Load16Splat:           {Name: "v128.load16_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 2},
-	OpV128Load16Lane:            {Name: "v128.load16_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 2},
-	OpV128Store16Lane:           {Name: "v128.store16_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 2},
-	OpI16x8Shl:                  {Name: "i16x8.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
-	OpI16x8ShrS:                 {Name: "i16x8.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
+	OpV128Load8x8U:              {Name: "v128.load8x8_u", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
+	OpI16x8Splat:                {Name: "i16x8.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3, Takes: IntegerRegister},
+	OpI16x8ReplaceLane:          {Name: "i16x8.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5, Takes: IntegerRegister},
+	OpI16x8ExtractLaneS:         {Name: "i16x8.extract_lane_s", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4, Leaves: IntegerRegister},
+	OpI16x8ExtractLaneU:         {Name: "i16x8.extract_lane_u", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4, Leaves: IntegerRegister},
+	OpV128Load16Splat:           {Name: "v128.load16_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 2, Takes: IntegerRegister},
+	OpV128Load16Lane:            {Name: "v128.load16_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 2, Takes: IntegerRegister},
+	OpV128Store16Lane:           {Name: "v128.store16_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 2, Takes: IntegerRegister},
+	OpI16x8Add:                  {Name: "i16x8.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI16x8Sub:                  {Name: "i16x8.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI16x8Shl:                  {Name: "i16x8.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI16x8ShrU:                 {Name: "i16x8.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI16x8ShrS:                 {Name: "i16x8.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
 	OpI16x8LtS:                  {Name: "i16x8.lt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8GtS:                  {Name: "i16x8.gt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8LeS:                  {Name: "i16x8.le_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8GeS:                  {Name: "i16x8.ge_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI16x8ShrU:                 {Name: "i16x8.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
 	OpI16x8LtU:                  {Name: "i16x8.lt_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8GtU:                  {Name: "i16x8.gt_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8LeU:                  {Name: "i16x8.le_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8GeU:                  {Name: "i16x8.ge_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI16x8Add:                  {Name: "i16x8.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI16x8Sub:                  {Name: "i16x8.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8Mul:                  {Name: "i16x8.mul", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8Eq:                   {Name: "i16x8.eq", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8Ne:                   {Name: "i16x8.ne", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
@@ -809,8 +839,8 @@ var infos = [NumOps]Info{
 	OpI16x8SubSatU:              {Name: "i16x8.sub_sat_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8Abs:                  {Name: "i16x8.abs", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI16x8Neg:                  {Name: "i16x8.neg", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
-	OpI16x8AllTrue:              {Name: "i16x8.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
-	OpI16x8Bitmask:              {Name: "i16x8.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
+	OpI16x8AllTrue:              {Name: "i16x8.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
+	OpI16x8Bitmask:              {Name: "i16x8.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
 	OpI32x4ExtendLowI16x8S:      {Name: "i32x4.extend_low_i16x8_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI32x4ExtmulLowI16x8S:      {Name: "i32x4.extmul_low_i16x8_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4ExtendHighI16x8S:     {Name: "i32x4.extend_high_i16x8_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
@@ -818,34 +848,34 @@ var infos = [NumOps]Info{
 	OpI32x4ExtaddPairwiseI16x8S: {Name: "i32x4.extadd_pairwise_i16x8_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI32x4DotI16x8S:            {Name: "i32x4.dot_i16x8_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI16x8NarrowI32x4S:         {Name: "i16x8.narrow_i32x4_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpV128Load16x4S:             {Name: "v128.load16x4_s", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
+	OpV128Load16x4S:             {Name: "v128.load16x4_s", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
 	OpI32x4ExtendLowI16x8U:      {Name: "i32x4.extend_low_i16x8_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI32x4ExtmulLowI16x8U:      {Name: "i32x4.extmul_low_i16x8_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4ExtendHighI16x8U:     {Name: "i32x4.extend_high_i16x8_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI32x4ExtmulHighI16x8U:     {Name: "i32x4.extmul_high_i16x8_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4ExtaddPairwiseI16x8U: {Name: "i32x4.extadd_pairwise_i16x8_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI16x8NarrowI32x4U:         {Name: "i16x8.narrow_i32x4_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpV128Load16x4U:             {Name: "v128.load16x4_u", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
-	OpI32x4Splat:                {Name: "i32x4.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3},
-	OpI32x4ReplaceLane:          {Name: "i32x4.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5},
-	OpI32x4ExtractLane:          {Name: "i32x4.extract_lane", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4},
-	OpV128Load32Splat:           {Name: "v128.load32_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 4},
-	OpV128Load32Zero:            {Name: "v128.load32_zero", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 4},
-	OpV128Load32Lane:            {Name: "v128.load32_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 4},
-	OpV128Store32Lane:           {Name: "v128.store32_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 4},
-	OpI32x4Shl:                  {Name: "i32x4.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
-	OpI32x4ShrS:                 {Name: "i32x4.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
+	OpV128Load16x4U:             {Name: "v128.load16x4_u", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
+	OpI32x4Splat:                {Name: "i32x4.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3, Takes: IntegerRegister},
+	OpI32x4ReplaceLane:          {Name: "i32x4.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5, Takes: IntegerRegister},
+	OpI32x4ExtractLane:          {Name: "i32x4.extract_lane", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4, Leaves: IntegerRegister},
+	OpV128Load32Splat:           {Name: "v128.load32_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 4, Takes: IntegerRegister},
+	OpV128Load32Zero:            {Name: "v128.load32_zero", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 4, Takes: IntegerRegister},
+	OpV128Load32Lane:            {Name: "v128.load32_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 4, Takes: IntegerRegister},
+	OpV128Store32Lane:           {Name: "v128.store32_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 4, Takes: IntegerRegister},
+	OpI32x4Add:                  {Name: "i32x4.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI32x4Sub:                  {Name: "i32x4.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI32x4Shl:                  {Name: "i32x4.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI32x4ShrU:                 {Name: "i32x4.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI32x4ShrS:                 {Name: "i32x4.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
 	OpI32x4LtS:                  {Name: "i32x4.lt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4GtS:                  {Name: "i32x4.gt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4LeS:                  {Name: "i32x4.le_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4GeS:                  {Name: "i32x4.ge_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI32x4ShrU:                 {Name: "i32x4.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
 	OpI32x4LtU:                  {Name: "i32x4.lt_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4GtU:                  {Name: "i32x4.gt_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4LeU:                  {Name: "i32x4.le_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4GeU:                  {Name: "i32x4.ge_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI32x4Add:                  {Name: "i32x4.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI32x4Sub:                  {Name: "i32x4.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4Mul:                  {Name: "i32x4.mul", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4Eq:                   {Name: "i32x4.eq", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4Ne:                   {Name: "i32x4.ne", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
@@ -855,18 +885,18 @@ var infos = [NumOps]Info{
 	OpI32x4MaxU:                 {Name: "i32x4.max_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI32x4Abs:                  {Name: "i32x4.abs", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI32x4Neg:                  {Name: "i32x4.neg", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
-	OpI32x4AllTrue:              {Name: "i32x4.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
-	OpI32x4Bitmask:              {Name: "i32x4.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
+	OpI32x4AllTrue:              {Name: "i32x4.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
+	OpI32x4Bitmask:              {Name: "i32x4.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
 	OpI64x2ExtendLowI32x4S:      {Name: "i64x2.extend_low_i32x4_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI64x2ExtmulLowI32x4S:      {Name: "i64x2.extmul_low_i32x4_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2ExtendHighI32x4S:     {Name: "i64x2.extend_high_i32x4_s", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI64x2ExtmulHighI32x4S:     {Name: "i64x2.extmul_high_i32x4_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpV128Load32x2S:             {Name: "v128.load32x2_s", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
+	OpV128Load32x2S:             {Name: "v128.load32x2_s", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
 	OpI64x2ExtendLowI32x4U:      {Name: "i64x2.extend_low_i32x4_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI64x2ExtmulLowI32x4U:      {Name: "i64x2.extmul_low_i32x4_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2ExtendHighI32x4U:     {Name: "i64x2.extend_high_i32x4_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI64x2ExtmulHighI32x4U:     {Name: "i64x2.extmul_high_i32x4_u", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpV128Load32x2U:             {Name: "v128.load32x2_u", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
+	OpV128Load32x2U:             {Name: "v128.load32x2_u", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
 	OpF32x4Add:                  {Name: "f32x4.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpF32x4Sub:                  {Name: "f32x4.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpF32x4Mul:                  {Name: "f32x4.mul", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
@@ -888,29 +918,29 @@ var infos = [NumOps]Info{
 	OpF32x4Gt:                   {Name: "f32x4.gt", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpF32x4Le:                   {Name: "f32x4.le", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpF32x4Ge:                   {Name: "f32x4.ge", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI64x2Splat:                {Name: "i64x2.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3},
-	OpI64x2ReplaceLane:          {Name: "i64x2.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5},
-	OpI64x2ExtractLane:          {Name: "i64x2.extract_lane", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4},
-	OpV128Load64Splat:           {Name: "v128.load64_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
-	OpV128Load64Zero:            {Name: "v128.load64_zero", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8},
-	OpV128Load64Lane:            {Name: "v128.load64_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 8},
-	OpV128Store64Lane:           {Name: "v128.store64_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 8},
-	OpI64x2Shl:                  {Name: "i64x2.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
-	OpI64x2ShrS:                 {Name: "i64x2.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
+	OpI64x2Splat:                {Name: "i64x2.splat", Operands: []Kind{KindWideResult, KindReg}, Words: 3, Takes: IntegerRegister},
+	OpI64x2ReplaceLane:          {Name: "i64x2.replace_lane", Operands: []Kind{KindWideResult, KindWideReg, KindReg, KindCount}, Words: 5, Takes: IntegerRegister},
+	OpI64x2ExtractLane:          {Name: "i64x2.extract_lane", Operands: []Kind{KindResult, KindWideReg, KindCount}, Words: 4, Leaves: IntegerRegister},
+	OpV128Load64Splat:           {Name: "v128.load64_splat", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
+	OpV128Load64Zero:            {Name: "v128.load64_zero", Operands: []Kind{KindWideResult, KindReg, KindOffset}, Words: 4, Size: 8, Takes: IntegerRegister},
+	OpV128Load64Lane:            {Name: "v128.load64_lane", Operands: []Kind{KindWideResult, KindReg, KindWideReg, KindOffset, KindCount}, Words: 6, Size: 8, Takes: IntegerRegister},
+	OpV128Store64Lane:           {Name: "v128.store64_lane", Operands: []Kind{KindReg, KindWideReg, KindOffset, KindCount}, Words: 5, Size: 8, Takes: IntegerRegister},
+	OpI64x2Add:                  {Name: "i64x2.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI64x2Sub:                  {Name: "i64x2.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
+	OpI64x2Shl:                  {Name: "i64x2.shl", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI64x2ShrU:                 {Name: "i64x2.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
+	OpI64x2ShrS:                 {Name: "i64x2.shr_s", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4, Takes: IntegerRegister},
 	OpI64x2LtS:                  {Name: "i64x2.lt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2GtS:                  {Name: "i64x2.gt_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2LeS:                  {Name: "i64x2.le_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2GeS:                  {Name: "i64x2.ge_s", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI64x2ShrU:                 {Name: "i64x2.shr_u", Operands: []Kind{KindWideResult, KindWideReg, KindReg}, Words: 4},
-	OpI64x2Add:                  {Name: "i64x2.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
-	OpI64x2Sub:                  {Name: "i64x2.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2Mul:                  {Name: "i64x2.mul", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2Eq:                   {Name: "i64x2.eq", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2Ne:                   {Name: "i64x2.ne", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpI64x2Abs:                  {Name: "i64x2.abs", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpI64x2Neg:                  {Name: "i64x2.neg", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
-	OpI64x2AllTrue:              {Name: "i64x2.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
-	OpI64x2Bitmask:              {Name: "i64x2.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3},
+	OpI64x2AllTrue:              {Name: "i64x2.all_true", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
+	OpI64x2Bitmask:              {Name: "i64x2.bitmask", Operands: []Kind{KindResult, KindWideReg}, Words: 3, Leaves: IntegerRegister},
 	OpF64x2Add:                  {Name: "f64x2.add", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpF64x2Sub:                  {Name: "f64x2.sub", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
 	OpF64x2Mul:                  {Name: "f64x2.mul", Operands: []Kind{KindWideResult, KindWideReg, KindWideReg}, Words: 4},
@@ -1110,19 +1140,19 @@ var fromWasm = [wasm.NumOpcodes]Op{
 	wasm.OpV128Load8Splat:            OpV128Load8Splat,
 	wasm.OpV128Load8Lane:             OpV128Load8Lane,
 	wasm.OpV128Store8Lane:            OpV128Store8Lane,
+	wasm.OpI8x16Add:                  OpI8x16Add,
+	wasm.OpI8x16Sub:                  OpI8x16Sub,
 	wasm.OpI8x16Shl:                  OpI8x16Shl,
+	wasm.OpI8x16ShrU:                 OpI8x16ShrU,
 	wasm.OpI8x16ShrS:                 OpI8x16ShrS,
 	wasm.OpI8x16LtS:                  OpI8x16LtS,
 	wasm.OpI8x16GtS:                  OpI8x16GtS,
 	wasm.OpI8x16LeS:                  OpI8x16LeS,
 	wasm.OpI8x16GeS:                  OpI8x16GeS,
-	wasm.OpI8x16ShrU:                 OpI8x16ShrU,
 	wasm.OpI8x16LtU:                  OpI8x16LtU,
 	wasm.OpI8x16GtU:                  OpI8x16GtU,
 	wasm.OpI8x16LeU:                  OpI8x16LeU,
 	wasm.OpI8x16GeU:                  OpI8x16GeU,
-	wasm.OpI8x16Add:                  OpI8x16Add,
-	wasm.OpI8x16Sub:                  OpI8x16Sub,
 	wasm.OpI8x16Eq:                   OpI8x16Eq,
 	wasm.OpI8x16Ne:                   OpI8x16Ne,
 	wasm.OpI8x16AvgrU:                OpI8x16AvgrU,
@@ -1160,19 +1190,19 @@ var fromWasm = [wasm.NumOpcodes]Op{
 	wasm.OpV128Load16Splat:           OpV128Load16Splat,
 	wasm.OpV128Load16Lane:            OpV128Load16Lane,
 	wasm.OpV128Store16Lane:           OpV128Store16Lane,
+	wasm.OpI16x8Add:                  OpI16x8Add,
+	wasm.OpI16x8Sub:                  OpI16x8Sub,
 	wasm.OpI16x8Shl:                  OpI16x8Shl,
+	wasm.OpI16x8ShrU:                 OpI16x8ShrU,
 	wasm.OpI16x8ShrS:                 OpI16x8ShrS,
 	wasm.OpI16x8LtS:                  OpI16x8LtS,
 	wasm.OpI16x8GtS:                  OpI16x8GtS,
 	wasm.OpI16x8LeS:                  OpI16x8LeS,
 	wasm.OpI16x8GeS:                  OpI16x8GeS,
-	wasm.OpI16x8ShrU:                 OpI16x8ShrU,
 	wasm.OpI16x8LtU:                  OpI16x8LtU,
 	wasm.OpI16x8GtU:                  OpI16x8GtU,
 	wasm.OpI16x8LeU:                  OpI16x8LeU,
 	wasm.OpI16x8GeU:                  OpI16x8GeU,
-	wasm.OpI16x8Add:                  OpI16x8Add,
-	wasm.OpI16x8Sub:                  OpI16x8Sub,
 	wasm.OpI16x8Mul:                  OpI16x8Mul,
 	wasm.OpI16x8Eq:                   OpI16x8Eq,
 	wasm.OpI16x8Ne:                   OpI16x8Ne,
@@ -1215,19 +1245,19 @@ var fromWasm = [wasm.NumOpcodes]Op{
 	wasm.OpV128Load32Zero:            OpV128Load32Zero,
 	wasm.OpV128Load32Lane:            OpV128Load32Lane,
 	wasm.OpV128Store32Lane:           OpV128Store32Lane,
+	wasm.OpI32x4Add:                  OpI32x4Add,
+	wasm.OpI32x4Sub:                  OpI32x4Sub,
 	wasm.OpI32x4Shl:                  OpI32x4Shl,
+	wasm.OpI32x4ShrU:                 OpI32x4ShrU,
 	wasm.OpI32x4ShrS:                 OpI32x4ShrS,
 	wasm.OpI32x4LtS:                  OpI32x4LtS,
 	wasm.OpI32x4GtS:                  OpI32x4GtS,
 	wasm.OpI32x4LeS:                  OpI32x4LeS,
 	wasm.OpI32x4GeS:                  OpI32x4GeS,
-	wasm.OpI32x4ShrU:                 OpI32x4ShrU,
 	wasm.OpI32x4LtU:                  OpI32x4LtU,
 	wasm.OpI32x4GtU:                  OpI32x4GtU,
 	wasm.OpI32x4LeU:                  OpI32x4LeU,
 	wasm.OpI32x4GeU:                  OpI32x4GeU,
-	wasm.OpI32x4Add:                  OpI32x4Add,
-	wasm.OpI32x4Sub:                  OpI32x4Sub,
 	wasm.OpI32x4Mul:                  OpI32x4Mul,
 	wasm.OpI32x4Eq:                   OpI32x4Eq,
 	wasm.OpI32x4Ne:                   OpI32x4Ne,
@@ -1280,15 +1310,15 @@ var fromWasm = [wasm.NumOpcodes]Op{
 	wasm.OpV128Load64Zero:            OpV128Load64Zero,
 	wasm.OpV128Load64Lane:            OpV128Load64Lane,
 	wasm.OpV128Store64Lane:           OpV128Store64Lane,
+	wasm.OpI64x2Add:                  OpI64x2Add,
+	wasm.OpI64x2Sub:                  OpI64x2Sub,
 	wasm.OpI64x2Shl:                  OpI64x2Shl,
+	wasm.OpI64x2ShrU:                 OpI64x2ShrU,
 	wasm.OpI64x2ShrS:                 OpI64x2ShrS,
 	wasm.OpI64x2LtS:                  OpI64x2LtS,
 	wasm.OpI64x2GtS:                  OpI64x2GtS,
 	wasm.OpI64x2LeS:                  OpI64x2LeS,
 	wasm.OpI64x2GeS:                  OpI64x2GeS,
-	wasm.OpI64x2ShrU:                 OpI64x2ShrU,
-	wasm.OpI64x2Add:                  OpI64x2Add,
-	wasm.OpI64x2Sub:                  OpI64x2Sub,
 	wasm.OpI64x2Mul:                  OpI64x2Mul,
 	wasm.OpI64x2Eq:                   OpI64x2Eq,
 	wasm.OpI64x2Ne:                   OpI64x2Ne,

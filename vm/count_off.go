@@ -2,8 +2,14 @@
 
 package vm
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/emterp/emterp/bytecode"
+)
 
 const counting = false
+
+func startCounting(*bytecode.Func) {}
 
 func count(unsafe.Pointer) {}

@@ -14,7 +14,7 @@ func (m *Machine) slow() error {
 	top := &m.records[m.depth]
 	pc, fp := top.pointer(), unsafe.Add(m.slotBase, top.base)
 	switch *(*uint32)(pc) {
-	case 147: // i32.popcnt
+	case 161: // i32.popcnt
 		{
 			var d int
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -22,7 +22,7 @@ func (m *Machine) slow() error {
 			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
-	case 148: // i64.popcnt
+	case 162: // i64.popcnt
 		{
 			var d int
 			a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -30,14 +30,14 @@ func (m *Machine) slow() error {
 			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
-	case 215: // memory.size
+	case 229: // memory.size
 		{
 			var d uint32
 			d = uint32(len(m.store.Memory) >> 16)
 			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 8)
-	case 216: // memory.grow
+	case 230: // memory.grow
 		{
 			var d uint32
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -45,7 +45,7 @@ func (m *Machine) slow() error {
 			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
-	case 217: // memory.copy
+	case 231: // memory.copy
 		{
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -56,7 +56,7 @@ func (m *Machine) slow() error {
 			}
 		}
 		pc = unsafe.Add(pc, 16)
-	case 218: // memory.fill
+	case 232: // memory.fill
 		{
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -67,7 +67,7 @@ func (m *Machine) slow() error {
 			}
 		}
 		pc = unsafe.Add(pc, 16)
-	case 219: // memory.init
+	case 233: // memory.init
 		{
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -79,7 +79,7 @@ func (m *Machine) slow() error {
 			}
 		}
 		pc = unsafe.Add(pc, 20)
-	case 220: // table.copy
+	case 234: // table.copy
 		{
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -92,7 +92,7 @@ func (m *Machine) slow() error {
 			}
 		}
 		pc = unsafe.Add(pc, 24)
-	case 221: // table.fill
+	case 235: // table.fill
 		{
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -104,7 +104,7 @@ func (m *Machine) slow() error {
 			}
 		}
 		pc = unsafe.Add(pc, 20)
-	case 222: // table.init
+	case 236: // table.init
 		{
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -117,19 +117,19 @@ func (m *Machine) slow() error {
 			}
 		}
 		pc = unsafe.Add(pc, 24)
-	case 223: // data.drop
+	case 237: // data.drop
 		{
 			segment := *(*uint32)(unsafe.Add(pc, 4))
 			m.store.DroppedData[segment] = true
 		}
 		pc = unsafe.Add(pc, 8)
-	case 224: // elem.drop
+	case 238: // elem.drop
 		{
 			segment := *(*uint32)(unsafe.Add(pc, 4))
 			m.store.DroppedElems[segment] = true
 		}
 		pc = unsafe.Add(pc, 8)
-	case 225: // table.size
+	case 239: // table.size
 		{
 			var d uint32
 			table := *(*uint32)(unsafe.Add(pc, 8))
@@ -137,7 +137,7 @@ func (m *Machine) slow() error {
 			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
-	case 226: // table.grow
+	case 240: // table.grow
 		{
 			var d uint32
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -147,7 +147,7 @@ func (m *Machine) slow() error {
 			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 20)
-	case 227: // table.get
+	case 241: // table.get
 		{
 			var d uint32
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -159,7 +159,7 @@ func (m *Machine) slow() error {
 			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 16)
-	case 228: // table.set
+	case 242: // table.set
 		{
 			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -169,7 +169,7 @@ func (m *Machine) slow() error {
 			}
 		}
 		pc = unsafe.Add(pc, 16)
-	case 229: // move
+	case 243: // move
 		{
 			to := *(*uint32)(unsafe.Add(pc, 4))
 			from := *(*uint32)(unsafe.Add(pc, 8))

@@ -14,7 +14,8 @@ const MaxTableElements = 1 << 24
 // Store is the state that an instance's machines share.
 type Store struct {
 	Memory []byte
-	// Shadow, if not nil, has a byte of flags for each byte that Memory can grow to.
+	// Shadow, if not nil, has a byte of flags for each byte that Memory can grow to. It must stay
+	// until every frame that was Flagged has reached a safepoint.
 	Shadow  []byte
 	Globals []uint64 // laid out by bytecode.GlobalSlots
 	// Tables holds references as Value describes them.

@@ -23,6 +23,18899 @@ func (m *Machine) watched() {
 			count(pc)
 		}
 		switch *(*uint32)(pc) {
+		case 480: // and_imm, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 481: // copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 16))
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				slot := *(*uint32)(unsafe.Add(pc, 24))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 28), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 28))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 482: // store32, add_imm, load32_plus
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 483: // f64.add, f64.add, f64.add, f64.sub
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 484: // copy, i32.shr_s_imm, add, xor
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 int32
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 24)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := uint64(result1)
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 485: // add, load8_u, const, and
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := result2
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 486: // f64.add, f64.add, f64.add, f64.add, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 487: // copy, copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 28))
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				slot := *(*uint32)(unsafe.Add(pc, 36))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 40), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 40))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 488: // f32.mul, load32, f32.add
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float32
+				a := math.Float32frombits(uint32(result1))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 48)
+		case 489: // mul_imm, add, i32.rotl_imm, mul_imm, load32_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			{
+				var d uint64
+				a := uint64(result2)
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 76)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 490: // const, br
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 20)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 16)))*4+12)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 491: // global.get, const, sub, global.set
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := result1
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			{
+				a := result2
+				g := *(*uint32)(unsafe.Add(pc, 48))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			pc = unsafe.Add(pc, 52)
+		case 492: // xor, const64, and
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 493: // load8_u_indexed, load8_u_indexed, br_i32.ne, add_imm, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := uint32(result1)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 64)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8)) = d
+				result3 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint32(result3)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 84)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 80)))*4+68)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 88)
+		case 494: // global.get, add_imm, global.set
+			var result0 uint64
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			pc = unsafe.Add(pc, 40)
+		case 495: // copy, br
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 20)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 16)))*4+12)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 496: // load64, store64, extend32_u, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 497: // add, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 498: // load32, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 499: // store64, extend32_u, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 500: // add, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 501: // mul_imm, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 502: // i32.lt_u, select, i32.lt_u, select
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				c := uint32(result0)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				c := uint32(result2)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 503: // sub, store8, add_imm, add_imm, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint8(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 504: // add_imm, add_imm, i32.rem_u_imm, i32.shl_imm, load64_indexed
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 32), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a % b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			var result3 uint32
+			{
+				var d uint32
+				a := result2
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(d)
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 505: // i32.shl_imm, add
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 506: // add_imm, load32
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 507: // load64_plus, store64, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 508: // add_imm, global.set, const, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := result2
+				fuel := *(*uint32)(unsafe.Add(pc, 48))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 509: // global.get, const, sub, store32, load32
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := result1
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 52))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 40)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 40)) {
+						pc, m.Access = unsafe.Add(pc, 40), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 68))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 56)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 56)) {
+						pc, m.Access = unsafe.Add(pc, 56), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 510: // load32, const, add, store32, br
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := uint32(result2)
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 68)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 64)))*4+60)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 511: // i32.shr_u_imm, and_imm, add, f32.convert_i32_s, add_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float32
+				a := int32(result2)
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 72)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 512: // i32.trunc_f32_s, br
+			{
+				var d int32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
+					d = int32(x)
+				} else if x != x {
+					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrInvalidConversion
+					goto save
+				} else {
+					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrIntegerOverflow
+					goto save
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 20)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 16)))*4+12)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 513: // and, br_z, i32.trunc_f32_u, br
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if x := float64(a); x > -1 && x < 4294967296 {
+					d = uint32(x)
+				} else if x != x {
+					pc, m.event, m.trap = unsafe.Add(pc, 32), Trapped, ErrInvalidConversion
+					goto save
+				} else {
+					pc, m.event, m.trap = unsafe.Add(pc, 32), Trapped, ErrIntegerOverflow
+					goto save
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 52)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 48)))*4+44)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 514: // load32, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 515: // i32.shl_imm, i32.shr_u_imm, or
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 516: // copy, copy, copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 40))
+				fuel := *(*uint32)(unsafe.Add(pc, 44))
+				slot := *(*uint32)(unsafe.Add(pc, 48))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 52), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 52))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 517: // i32.shr_u_imm, and_imm, add
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 518: // const64, f64.mul, f64.sub, f64.add, f64.sub
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 float64
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := result3
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 519: // add_imm, global.set, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				fuel := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 520: // load8_s, copy, i32.shr_s_imm, add, xor
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 int32
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 40)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = uint64(d)
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint64(result2)
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 521: // f64.mul, f64.mul, f64.mul, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 522: // const, f32.lt, const, f32.ge
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float32frombits(uint32(result0))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := math.Float32frombits(uint32(result2))
+				if a >= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 56)
+		case 523: // load64, load64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 524: // add_imm, load32, i32.shl_imm, load32_indexed
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 525: // const64, f64.mul, const64, f64.add, f64.mul
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := math.Float64frombits(result2)
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float64
+				a := result3
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 526: // f32.abs, const, f32.lt, br_z
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a &^ (1 << (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := math.Float32frombits(uint32(result1))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 52)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 48)))*4+40)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 56)
+		case 527: // add_imm, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 528: // const64, f64.add, f64.mul
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 529: // copy, copy, copy
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 36)
+		case 530: // store64, add_imm, store64, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 531: // load32, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 532: // i32.shr_u_imm, and_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 533: // store64, add_imm, br_i32.ne_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 534: // add_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 535: // const, and, br_z, load32, load32
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 60)) {
+						pc, m.Access = unsafe.Add(pc, 60), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 536: // load64, store64, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 537: // f64.mul, f64.mul, f64.sub, f64.mul, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float64
+				a := result3
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 538: // add_imm, add_imm, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := uint32(result1)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 539: // f32.mul, f32.add, f32.add
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			var result1 float32
+			{
+				var d float32
+				a := result0
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+				result1 = d
+			}
+			{
+				var d float32
+				a := result1
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 48)
+		case 540: // const64, f64.mul
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 541: // i32x4.replace_lane, i32x4.extract_lane, i32.shl_imm, add, load32
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 16))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 32))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 48)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = uint64(d)
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := uint64(result2)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint32(result3)
+				end := *(*uint32)(unsafe.Add(pc, 80))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 68)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 68)) {
+						pc, m.Access = unsafe.Add(pc, 68), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 84)
+		case 542: // i32.shl_imm, load32_indexed, sub, br_i32.le_s
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := int32(result2)
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 543: // f64.mul, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 544: // copy, loop
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 16))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 20), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 20)
+		case 545: // f64.add, f64.add, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 546: // i64.eq_imm, extend32_u, br_i64.eq_imm, const, br
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				if a == b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 68)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 64)))*4+60)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 547: // extend32_u, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 548: // const64, f64.mul, load64_plus, f64.add
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result2)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 549: // f64.add, f64.add, load64_plus, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result2)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 550: // const64, mul, add
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 551: // load32, load32, load32, sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 552: // load32, copy, copy, copy, call_indirect
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			{
+				i := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				table := *(*uint32)(unsafe.Add(pc, 60))
+				want := *(*uint32)(unsafe.Add(pc, 64))
+				fuel := *(*uint32)(unsafe.Add(pc, 68))
+				slot := *(*uint32)(unsafe.Add(pc, 72))
+				refs := m.store.Tables[table]
+				if uint(i) >= uint(len(refs)) {
+					pc, m.event, m.trap = unsafe.Add(pc, 52), Trapped, ErrUndefinedElement
+					goto save
+				}
+				f := refs[i] - 1
+				if f == ^uint32(0) {
+					pc, m.event, m.trap = unsafe.Add(pc, 52), Trapped, ErrNullElement
+					goto save
+				}
+				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					pc, m.event, m.trap = unsafe.Add(pc, 52), Trapped, ErrSignatureMismatch
+					goto save
+				}
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 76), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 76))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 553: // f64.add, f64.add, f64.sub, f64.add, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 554: // const, add, copy, copy, call
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 56))
+				fuel := *(*uint32)(unsafe.Add(pc, 60))
+				slot := *(*uint32)(unsafe.Add(pc, 64))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 68), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 68))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 555: // const, loop
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 16))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 20), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 20)
+		case 556: // load64_abs, f64.mul, load64_abs, f64.add, f64.mul
+			var result0 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 36))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			var result3 float64
+			{
+				var d float64
+				a := math.Float64frombits(result2)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float64
+				a := result3
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 557: // i32.shr_u_imm, i32.gt_u_imm, select, store8, add_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				c := uint32(result1)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint8(result2)
+				end := *(*uint32)(unsafe.Add(pc, 64))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 52)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 52)) {
+						pc, m.Access = unsafe.Add(pc, 52), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 80)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 84)
+		case 558: // i64.rotl_imm, const64, mul, load64_plus
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = bits.RotateLeft64(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 559: // f64.mul, f64.mul, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 560: // i32.shl_imm, xor, i32.shr_u_imm, add
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			{
+				var d uint64
+				a := uint64(result2)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 561: // copy, copy, copy, copy, call_indirect
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+			}
+			{
+				i := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				table := *(*uint32)(unsafe.Add(pc, 56))
+				want := *(*uint32)(unsafe.Add(pc, 60))
+				fuel := *(*uint32)(unsafe.Add(pc, 64))
+				slot := *(*uint32)(unsafe.Add(pc, 68))
+				refs := m.store.Tables[table]
+				if uint(i) >= uint(len(refs)) {
+					pc, m.event, m.trap = unsafe.Add(pc, 48), Trapped, ErrUndefinedElement
+					goto save
+				}
+				f := refs[i] - 1
+				if f == ^uint32(0) {
+					pc, m.event, m.trap = unsafe.Add(pc, 48), Trapped, ErrNullElement
+					goto save
+				}
+				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					pc, m.event, m.trap = unsafe.Add(pc, 48), Trapped, ErrSignatureMismatch
+					goto save
+				}
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 72), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 72))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 562: // add_imm, br_i32.ne_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 563: // const64, and, xor, i64.shr_u_imm, xor
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 564: // and_imm, or, i64.shr_u_imm, xor, store64
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				b := result3
+				end := *(*uint32)(unsafe.Add(pc, 76))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 80)
+		case 565: // copy, load32
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 566: // i64.shr_u_imm, mul, add, load64_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 567: // i64.shr_u_imm, mul, add, add, load64_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 76)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 568: // store32, add_imm, load32
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 569: // global.get, load32, br_i32.lt_u
+			var result0 uint64
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 570: // copy, copy
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 571: // i32.lt_u, select
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				c := uint32(result0)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 36)
+		case 572: // add_imm, br
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+16)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 573: // copy, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 28)
+		case 574: // sub, load32, load32, add, store8
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 76))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 80)
+		case 575: // f32.add, f32.abs, const, f32.lt, br_z
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d uint32
+				a := math.Float32bits(result0)
+				d = a &^ (1 << (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := math.Float32frombits(uint32(result2))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 68)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 64)))*4+56)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 72)
+		case 576: // f64.abs, const64, f64.lt, br_z, i32.trunc_f64_s
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a &^ (1 << (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 20))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float64frombits(result1)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d int32
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
+					d = int32(x)
+				} else if x != x {
+					pc, m.event, m.trap = unsafe.Add(pc, 60), Trapped, ErrInvalidConversion
+					goto save
+				} else {
+					pc, m.event, m.trap = unsafe.Add(pc, 60), Trapped, ErrIntegerOverflow
+					goto save
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 72)
+		case 577: // i32.shr_u_imm, and_imm, br_nz
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 578: // copy, copy, i32.lt_s
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := int32(result1)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 579: // const64, and
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 580: // store8, add_imm, br_i32.ne_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 581: // const, add, global.set, return_value
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				fuel := *(*uint32)(unsafe.Add(pc, 48))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 582: // load32, load32, load32, mul
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 583: // add_imm, and_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 584: // const, const, select
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 585: // const, return_value
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 586: // const64, and, xor, i64.shl_imm
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a << (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 587: // i64.shr_u_imm, const64, and, xor, i64.shl_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a << (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 588: // add, load8_u_plus, add, load8_u_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 589: // and, add, load8_u, br_i32.ne
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint32(result1)
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(result2)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 590: // store32, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 591: // mul_imm, add, i32.rotl_imm, mul_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			{
+				var d uint64
+				a := uint64(result2)
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 592: // const64, store64, const64, store64
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := result2
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 593: // copy, br_z
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 28)
+		case 594: // store64, add_imm, global.set
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				g := *(*uint32)(unsafe.Add(pc, 40))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			pc = unsafe.Add(pc, 44)
+		case 595: // and_imm, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 596: // load32, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 597: // copy, and_imm, i32.lt_u, select
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				c := uint32(result2)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 598: // load32, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 599: // const, select
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 600: // add, add_imm, load64_plus, load64_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 601: // add_imm, copy
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 602: // add_imm, global.set
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			pc = unsafe.Add(pc, 28)
+		case 603: // mul, i32.shr_u_imm, mul
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 604: // i32.lt_s, select
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				c := uint32(result0)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 36)
+		case 605: // store32, store32
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 606: // add, load8_u_plus, i32.shl_imm, load32_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 607: // and, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 608: // add, load64_plus, load64_plus
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 609: // i32.shl_imm, add, load32
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 610: // and_imm, br_z, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 611: // add_imm, global.set, store64_imm, const, call
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 60))
+				fuel := *(*uint32)(unsafe.Add(pc, 64))
+				slot := *(*uint32)(unsafe.Add(pc, 68))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 72), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 72))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 612: // f32.mul, load32_plus, f32.mul, load32_plus
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float32
+				a := math.Float32frombits(uint32(result1))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 613: // load8_u, and_imm, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 614: // mul, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 615: // load64, br_i64.ne_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 616: // add_imm, load16_u, add_imm, copy, br_i32.le_s
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 76)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 72)))*4+60)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 80)
+		case 617: // br_i64.eq_imm, const, br
+			{
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				if a == b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+32)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 618: // store64_imm, const, call
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 32))
+				fuel := *(*uint32)(unsafe.Add(pc, 36))
+				slot := *(*uint32)(unsafe.Add(pc, 40))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 44), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 44))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 619: // add_imm, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 620: // load32, i32.shl_imm, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 621: // and_imm, add, add_imm, br_i32.ne
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(result2)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 622: // f32.mul, const, f32.add
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float32frombits(uint32(result1))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 44)
+		case 623: // and_imm, i32.shl_imm, or, i32.shr_u_imm, and_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(d)
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint64(result3)
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 624: // add_imm, br_table
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				last := *(*uint32)(unsafe.Add(pc, 24))
+				target := (*[2]int32)(unsafe.Add(unsafe.Add(pc, 28), uintptr(min(a, last))*8))
+				pc = unsafe.Add(unsafe.Add(pc, 16), int(target[0])*4)
+				if budget -= int64(target[1]); budget < 0 {
+					goto expired
+				}
+			}
+		case 625: // load8_u_plus, i32.shl_imm, add, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 626: // add_imm, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 627: // add_imm, store32
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 628: // f64.add, f64.add, f64.add, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 629: // add_imm, store32, add_imm, br_i32.ne_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 630: // add_imm, store32, add_imm, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 631: // f64.sub, f64.add, f64.sub, f64.add, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 632: // i32x4.extract_lane, store32, i32x4.extract_lane, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 44))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(result2)
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 633: // const, f32.mul
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float32frombits(uint32(result0))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 28)
+		case 634: // load64, store64, add_imm, global.set
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := result2
+				g := *(*uint32)(unsafe.Add(pc, 56))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			pc = unsafe.Add(pc, 60)
+		case 635: // store8, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 636: // copy, const, add, global.set, return_value
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			{
+				a := result2
+				g := *(*uint32)(unsafe.Add(pc, 48))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				fuel := *(*uint32)(unsafe.Add(pc, 60))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 637: // const, copy
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 638: // load64, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 639: // load32, i32.shl_imm, load32_indexed, i32.lt_u, extend32_u
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(result2)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint32(result3)
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 640: // load32, i32.shl_imm, load32_indexed, sub, extend32_s
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d int64
+				a := int32(result3)
+				d = int64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 76)
+		case 641: // f32.sub, f32.mul, f32.add
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			var result1 float32
+			{
+				var d float32
+				a := result0
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+				result1 = d
+			}
+			{
+				var d float32
+				a := result1
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 48)
+		case 642: // add, load32, br_i32.lt_s
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := int32(result1)
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 643: // add_imm, add_imm, br_i32.ne_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 644: // const, const
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 645: // f32.ceil, f32.abs, const, f32.lt, br_z
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				x := float64(a)
+				r := x + x*0
+				if x < 1<<52 && x > -(1<<52) {
+					if r = float64(int64(x)); r < x {
+						r++
+					}
+					r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+				} else if x == x {
+					r = x
+				}
+				d = float32(r)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d uint32
+				a := math.Float32bits(result0)
+				d = a &^ (1 << (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(d)
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 32)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				b := math.Float32frombits(uint32(result2))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+52)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 646: // global.get, br_nz, extend32_u, load64_plus
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 52)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 40)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 40)) {
+						pc, m.Access = unsafe.Add(pc, 40), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 56)
+		case 647: // br_nz, br
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+16)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 648: // const, f32.mul, const, f32.add
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float32frombits(uint32(result0))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := math.Float32frombits(uint32(result2))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 56)
+		case 649: // store32, add_imm, add_imm, add_imm, br_i32.gt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				b := uint32(*(*int32)(unsafe.Add(pc, 72)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 80)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 76)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 84)
+		case 650: // load8_u, br_i32.ne_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 651: // load32, load32, add_imm, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(result2)
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 652: // and_imm, add, load8_s_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 653: // br_z, load32
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 654: // load32, const
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 655: // const64, f64.add
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 656: // store32, load32
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 657: // xor, xor
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 658: // add_imm, br_i32.gt_u_imm, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				fuel := *(*uint32)(unsafe.Add(pc, 44))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 659: // load64_plus, f64.mul, f64.add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 660: // add, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 661: // f32.mul, f32.mul, f32.mul, f32.mul, f32.add
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			var result1 float32
+			{
+				var d float32
+				a := result0
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+				result1 = d
+			}
+			{
+				var d float32
+				a := result1
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result3 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(math.Float32bits(d))
+				result3 = d
+			}
+			{
+				var d float32
+				a := result3
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 80)
+		case 662: // i32.shr_s_imm, add, xor, return_value
+			var result0 int32
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(result0)
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := result2
+				fuel := *(*uint32)(unsafe.Add(pc, 56))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 663: // load32, load32, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 664: // const, f32.ge, br_z
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float32frombits(uint32(result0))
+				if a >= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 665: // mul, add, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 666: // const64, mul
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 667: // add_imm, copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 32))
+				fuel := *(*uint32)(unsafe.Add(pc, 36))
+				slot := *(*uint32)(unsafe.Add(pc, 40))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 44), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 44))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 668: // add_imm, loop
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 24), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 24)
+		case 669: // f32.le, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 670: // store32, add_imm, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 671: // load8_u, add_imm, br_table
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				last := *(*uint32)(unsafe.Add(pc, 40))
+				target := (*[2]int32)(unsafe.Add(unsafe.Add(pc, 44), uintptr(min(a, last))*8))
+				pc = unsafe.Add(unsafe.Add(pc, 32), int(target[0])*4)
+				if budget -= int64(target[1]); budget < 0 {
+					goto expired
+				}
+			}
+		case 672: // add_imm, add_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 673: // load8_u_indexed, f32.convert_i32_u, i32x4.replace_lane
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float32
+			{
+				var d float32
+				a := uint32(result0)
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+				result1 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float32bits(result1)
+				lane := *(*uint32)(unsafe.Add(pc, 44))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 48)
+		case 674: // load64, f64.mul
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 675: // load32, add_imm, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := uint32(result1)
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 48)
+		case 676: // sub, br_i32.lt_u, load8_u
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 48))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 36)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 36)) {
+						pc, m.Access = unsafe.Add(pc, 36), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 677: // add_imm, br_i32.le_u, br_i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 52)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 48)))*4+36)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 56)
+		case 678: // extend32_u, load64_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 679: // f64.mul, f64.add, f64.mul
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 680: // and_imm, const64, mul
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 681: // f64.mul, f64.mul
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 682: // store64, store64
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 683: // loop, add, load32, load32_indexed, br_i32.ne
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 4))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 8), Expired
+					goto save
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint32(result1)
+				end := *(*uint32)(unsafe.Add(pc, 36))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 24)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 24)) {
+						pc, m.Access = unsafe.Add(pc, 24), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 40)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 40)) {
+						pc, m.Access = unsafe.Add(pc, 40), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				b := uint32(result3)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 72)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 68)))*4+56)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 76)
+		case 684: // sub, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 685: // copy, const, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 28))
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				slot := *(*uint32)(unsafe.Add(pc, 36))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 40), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 40))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 686: // f32x4.mul, add_imm, v128.load32_splat, load32_plus, i32x4.replace_lane
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a * b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a * b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a * b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a * b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				a := uint32(result1)
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				x := *(*uint32)(unsafe.Add(mem, past-4))
+				w := uint64(x) * (math.MaxUint64 / math.MaxUint32)
+				d[0], d[1] = w, w
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint32(result3)
+				lane := *(*uint32)(unsafe.Add(pc, 80))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 84)
+		case 687: // i32.shl_imm, add, store32
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 48)
+		case 688: // store32, load32, copy, call
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 48))
+				fuel := *(*uint32)(unsafe.Add(pc, 52))
+				slot := *(*uint32)(unsafe.Add(pc, 56))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 60), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 60))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 689: // load64, store64
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 690: // and_imm, add, add_imm, add_imm, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 76)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 72)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 80)
+		case 691: // const, br_i32.lt_s_imm, loop
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 20)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 36))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 40), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 40)
+		case 692: // i32.shr_u_imm, i32.shr_u, and_imm, br_z
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 693: // add_imm, add, br_i32.le_u
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 694: // store64, load64
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 695: // br_nz, const, br
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 36)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 32)))*4+28)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 696: // add_imm, global.set, load64, br_i64.ne_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 697: // const64, mul, i64.shr_u_imm, xor
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 698: // f64.add, const64, f64.gt, br_nz
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := math.Float64frombits(result1)
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 699: // const, f64.gt, xor_imm, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float64frombits(result0)
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 60)
+		case 700: // f64.add, f64.sub, f64.add, f64.add, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 701: // copy, const
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 702: // load32, sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 703: // add, load8_u_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 704: // and_imm, br_nz, br_i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 705: // br_nz
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 16)
+		case 706: // i32.le_u, copy, br_nz
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 707: // i32.shl_imm, load32_indexed
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 708: // i32x4.extract_lane, add, v128.store8_lane
+			var result0 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				lane := *(*uint32)(unsafe.Add(pc, 48))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b[lane%16]
+			}
+			pc = unsafe.Add(pc, 52)
+		case 709: // add_imm, i32.shl_imm, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 710: // const, i32.rotl, and, store32_abs, br
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				b := uint32(result2)
+				end := *(*uint32)(unsafe.Add(pc, 52))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+56)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 711: // add, i32.shl_imm, or, i32.lt_u, select
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(result2)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				c := uint32(result3)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 84)
+		case 712: // f32.mul, f32.add
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d float32
+				a := result0
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 32)
+		case 713: // add, load8_u_plus, i32.shl_imm, load32_plus, i32x4.replace_lane
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint32(result3)
+				lane := *(*uint32)(unsafe.Add(pc, 80))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 84)
+		case 714: // i64.eq_imm, extend32_u
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 715: // select, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				fuel := *(*uint32)(unsafe.Add(pc, 28))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 716: // copy, br_nz
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 28)
+		case 717: // add_imm, global.set, return
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 718: // f32.sub, const, f32.mul, const, f32.add
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float32frombits(uint32(result1))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				b := math.Float32frombits(uint32(result3))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 72)
+		case 719: // const, and, br_z
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 720: // i32.shr_u_imm, add, and_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 721: // load32, store32, add_imm, load32_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 722: // load32, add_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 723: // f64.add, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 724: // i32.lt_u, select, sub
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				c := uint32(result0)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 725: // add, sub, copy, sub
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 726: // f64.add, store64
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float64bits(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 727: // and_imm, i32.shl_imm, or, i32.shr_u_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 728: // add_imm, and_imm, i32.lt_u_imm, const, select
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 729: // f64.mul, f64.add, store64
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float64bits(result1)
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 48)
+		case 730: // add_imm, i32.shr_u_imm, copy, and_imm, i32.shl
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				b := uint32(result3)
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 76)
+		case 731: // add, load8_u, const, i32.shl, i32.shr_s
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(result2)
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = uint64(d)
+				result3 = d
+			}
+			{
+				var d int32
+				a := int32(result3)
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 76)
+		case 732: // f32.convert_i32_s, f32.gt, sub, and
+			var result0 float32
+			{
+				var d float32
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := result1
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 733: // global.get, add_imm, global.set, load32_abs, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			var result3 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 48))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 40)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 40)) {
+						pc, m.Access = unsafe.Add(pc, 40), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+52)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 734: // loop, load32
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 4))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 8), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 20))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 8)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 8)) {
+						pc, m.Access = unsafe.Add(pc, 8), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 735: // copy, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 736: // load64, load64, f64.mul
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := math.Float64frombits(result1)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 737: // copy, sub
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 738: // i32.lt_s_imm, const, select
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := result1
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 739: // const, const, loop
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 28))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 32), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 740: // add, add, br_i32.lt_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 741: // load64_plus, load64, f64.sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := math.Float64frombits(result1)
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 742: // add, i32.rotl_imm, add, add_imm, i32.rotl_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint32
+				a := uint32(result3)
+				b := uint32(*(*int32)(unsafe.Add(pc, 76)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 80)
+		case 743: // store32, add_imm, add_imm, br_nz
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 744: // copy, copy, and_imm, br_nz, br_i32.gt_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 52)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 48)))*4+40)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 64)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 72)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 68)))*4+56)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 76)
+		case 745: // load32, i32.shl_imm, add, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 746: // i32.shl_imm, add, load32, copy, const
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 68)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 747: // f64.mul, f64.mul, f64.sub, f64.eq, br_nz
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 76)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 72)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 80)
+		case 748: // store32, const
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 749: // i32.lt_s, select, select, add_imm, br_i32.ne
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				c := uint32(result0)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 68)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 80)))*8))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 88)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 84)))*4+72)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 92)
+		case 750: // load32, i32.shl_imm, load32_indexed, add, extend32_s
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d int64
+				a := int32(result3)
+				d = int64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 76)
+		case 751: // load64, f64.mul, load64, f64.add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result2)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 752: // add, load32
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 753: // br_z, and_imm, br_z
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 754: // xor, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 755: // const, and
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 756: // f64.mul, f64.add, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 757: // const, call
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 16))
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				slot := *(*uint32)(unsafe.Add(pc, 24))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 28), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 28))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 758: // xor, and_imm, load64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 759: // i32.shl_imm, load32_plus
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 760: // global.get, br_nz, load64
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 761: // const, and, br_z, load32
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 762: // load8_u, store8, add_imm, add_imm, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint8(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 763: // copy, and_imm, br_z
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 764: // load32, f32.mul, load32, f32.add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float32
+				a := math.Float32frombits(uint32(result0))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float32
+				a := math.Float32frombits(uint32(result2))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 64)
+		case 765: // i32.shl_imm, add_imm, v128.load32_splat
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				a := uint32(result1)
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				x := *(*uint32)(unsafe.Add(mem, past-4))
+				w := uint64(x) * (math.MaxUint64 / math.MaxUint32)
+				d[0], d[1] = w, w
+			}
+			pc = unsafe.Add(pc, 48)
+		case 766: // const, add, copy, const, add
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				b := result3
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 767: // load32, and_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 768: // const64, f64.gt, xor_imm, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 769: // f64.sub, f64.sub, f64.add, f64.sub
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 770: // add_imm, br_i32.lt_u
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 771: // load32, add_imm, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 772: // f64.sub, f64.add, f64.add, f64.sub
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 773: // f64.sub, f64.add, f64.sub, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 774: // f64.mul, f64.add, f64.mul, f64.mul, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float64
+				a := result3
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 775: // store8, add_imm, store8, br_i32.lt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 776: // load8_u, and_imm, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 777: // add_imm, i32.div_u_imm, mul_imm, sub, or_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 16), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a / b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 778: // const64, xor
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 779: // const, f32.lt, const, select
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float32frombits(uint32(result0))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 780: // load64, load64, f64.sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := math.Float64frombits(result1)
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 781: // add, const
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 782: // load64, f64.sub
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 783: // global.get, add_imm, global.set, i64.shr_u_imm, and_imm
+			var result0 uint64
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := uint64(*(*int32)(unsafe.Add(pc, 68)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 784: // return_value
+			{
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				fuel := *(*uint32)(unsafe.Add(pc, 8))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 785: // load32, br_i32.lt_s, load32_plus, br_i32.lt_s
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := int32(result0)
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 48)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 36)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 36)) {
+						pc, m.Access = unsafe.Add(pc, 36), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+				result2 = d
+			}
+			{
+				a := int32(result2)
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 68)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 64)))*4+52)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 72)
+		case 786: // copy, const, f64.ne, f64.lt, and
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := math.Float64frombits(result1)
+				if a != b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 787: // select, select, add_imm, add_imm, br_i32.ne_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 68)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				b := uint32(*(*int32)(unsafe.Add(pc, 80)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 88)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 84)))*4+72)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 92)
+		case 788: // i64.shl_imm, or
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 789: // store64_imm, extend32_u, add_imm, store64_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 60)
+		case 790: // load8_u, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 791: // i32.shl, or
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 792: // f32.demote_f64, f64.promote_f32, const, f64.mul
+			var result0 float32
+			{
+				var d float32
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				d = float64(a)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 32)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				b := math.Float64frombits(result2)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 793: // i64.rotl_imm, const64, mul, add_imm, br_i32.lt_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = bits.RotateLeft64(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 80)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 76)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 84)
+		case 794: // load8_u, and_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 795: // load8_u, store8
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint8(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 796: // f32.ge, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a >= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 797: // f32.lt, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 798: // add_imm, load32_plus, br_i32.lt_s
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := int32(result1)
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 799: // f64.mul, f64.mul, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 800: // i32.shl_imm, add_imm, load32_abs, const, i32.shl
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint32
+				a := uint32(result3)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 72)
+		case 801: // mul, add, const64, xor
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 802: // i32.lt_u_imm, const, select, add_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := result1
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 803: // load64_plus, f64.add, f64.add, f64.add, load64_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 76)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 804: // add_imm, add_imm, br_nz
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 805: // f64.mul, f64.mul, f64.mul
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 806: // const, add, global.set, return
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 44))
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 807: // sub, store8, add_imm, load8_u_plus, load8_u_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint8(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 76)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 808: // load32_abs, br_z
+			var result0 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 28)
+		case 809: // copy, store32, load32, load32, sub
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				b := result3
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 810: // store32, return
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 811: // load32, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				fuel := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 812: // i32x4.extract_lane, i32.shl_imm, copy, add, load32
+			var result0 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint32(result3)
+				end := *(*uint32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 60)) {
+						pc, m.Access = unsafe.Add(pc, 60), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 813: // copy, const, and
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 814: // f64.add, f64.mul, f64.mul, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 815: // add_imm, load64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 816: // load32, load32, copy, copy, i32.le_s
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8))
+				b := int32(result3)
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 817: // add, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 818: // f32x4.mul, f32x4.add, f32x4.add
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a * b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a * b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a * b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a * b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 48)
+		case 819: // br_z, add_imm, load32
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 820: // loop, add_imm
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 4))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 8), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 821: // i32.shl_imm, add, i32.div_u_imm, store8
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 32), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a / b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint8(result2)
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 822: // load32, load32, add_imm, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 823: // store32, br
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+16)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 824: // and_imm, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 825: // load32, load32, sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 826: // f64.le, xor_imm, br_nz, load64_plus, const
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 72)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 827: // i32.shr_u_imm, and_imm, i32.shr_u_imm, or, or
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := uint64(result2)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 828: // load32_abs, br_i32.lt_u, load32_abs, sub, br_i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				b := uint32(*(*int32)(unsafe.Add(pc, 68)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 76)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 72)))*4+60)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 80)
+		case 829: // and_imm, const, const, select
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 830: // add_imm, add_imm, br_i32.gt_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 831: // i32.shl_imm, i32.shr_s_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d int32
+				a := int32(result0)
+				b := int32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 832: // i32.shl_imm, load32_plus, add_imm, br_table
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				last := *(*uint32)(unsafe.Add(pc, 56))
+				target := (*[2]int32)(unsafe.Add(unsafe.Add(pc, 60), uintptr(min(a, last))*8))
+				pc = unsafe.Add(unsafe.Add(pc, 48), int(target[0])*4)
+				if budget -= int64(target[1]); budget < 0 {
+					goto expired
+				}
+			}
+		case 833: // load32, br_z, load32, br_z
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 834: // copy, load32, load32, i32.shl_imm, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint32
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = uint64(d)
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 64))
+				fuel := *(*uint32)(unsafe.Add(pc, 68))
+				slot := *(*uint32)(unsafe.Add(pc, 72))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 76), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 76))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 835: // const, load32_plus, br_i32.lt_u
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 836: // i32.shl_imm, add
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 837: // br_nz, copy
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 838: // load32, br_i32.le_s
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 839: // add, load32, load32_indexed, br_i32.ne
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(result2)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 840: // i32.shl_imm, or_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 841: // f64.mul, f64.add, f64.sub
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 842: // i32.lt_s, const, const, select, i32.lt_s
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 843: // i32.shl_imm, i32.lt_s, select
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				c := uint32(result1)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 844: // add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 845: // load64, load64, load64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 846: // add_imm, add_imm, add_imm, br_nz
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 847: // f64.promote_f32, const64, f64.add
+			{
+				var d float64
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = float64(a)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 20))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float64frombits(result1)
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 848: // load8_u_indexed, i32.shr_u_imm, and_imm, br_nz
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 849: // copy, copy, br
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+24)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 850: // copy, copy, copy, copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 52))
+				fuel := *(*uint32)(unsafe.Add(pc, 56))
+				slot := *(*uint32)(unsafe.Add(pc, 60))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 64), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 64))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 851: // mul, add, mul, i64.shr_u_imm, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 852: // i32x4.extract_lane, load8_u_indexed, f32.convert_i32_u, i32x4.replace_lane
+			var result0 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(result0)
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 float32
+			{
+				var d float32
+				a := uint32(result1)
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+				result2 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := math.Float32bits(result2)
+				lane := *(*uint32)(unsafe.Add(pc, 60))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 64)
+		case 853: // load64_abs, load64_abs, f64.mul, f64.add
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 20))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := math.Float64frombits(result1)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := result2
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 56)
+		case 854: // const, add, and, add, load8_u
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint32(result3)
+				end := *(*uint32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 60)) {
+						pc, m.Access = unsafe.Add(pc, 60), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 855: // i32.shr_u_imm, and_imm, add, store8
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 856: // f64.add, const, f64.lt, br_z
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float64frombits(result1)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 60)
+		case 857: // const, f64.lt, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float64frombits(result0)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 858: // f64.mul, f64.sub, f64.add, f64.mul, f64.mul
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 859: // f64.neg, f64.mul, f64.mul, f64.sub
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a ^ (1 << (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := result2
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 860: // sub, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 861: // i32.shl_imm, add, copy, load32
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 862: // f64.mul, store64
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float64bits(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 863: // copy, load32, add, store32
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := uint32(result2)
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 60)
+		case 864: // copy, f64.mul, f64.add, return_value
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 float64
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := math.Float64bits(result2)
+				fuel := *(*uint32)(unsafe.Add(pc, 52))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 865: // br_i32.gt_u_imm, br_i32.gt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 36)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 32)))*4+20)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 40)
+		case 866: // load64_abs, f64.mul, load64_abs, f64.add, f64.add
+			var result0 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 36))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			var result3 float64
+			{
+				var d float64
+				a := math.Float64frombits(result2)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float64
+				a := result3
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 867: // br_i32.lt_s, add_imm, br_i32.ne
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 32)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 52)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 48)))*4+36)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 56)
+		case 868: // f64.eq, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 869: // br_z, add_imm, load32_plus, and_imm, add
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := result3
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 870: // i32.shl, or, br_i32.gt_s_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 40)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 871: // add_imm, store8
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 872: // extend32_u, add_imm, store64, extend32_u, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := uint64(*(*int32)(unsafe.Add(pc, 68)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 873: // f64.mul, load64, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result1)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 874: // add_imm, load32, add_imm, load32_plus, br_i32.lt_s
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				b := int32(result3)
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 80)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 76)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 84)
+		case 875: // load64_plus, store64, load64, store64, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := result2
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 876: // br_i32.le_u, load32, and_imm, br_z
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 32))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 20)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 20)) {
+						pc, m.Access = unsafe.Add(pc, 20), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+52)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 877: // and_imm, br_nz, load32_abs, br_i32.ne
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result2 uint64
+			{
+				var d uint64
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				const a = 0
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 878: // global.get, const, sub
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				b := result1
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 879: // load64, const64, mul, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 880: // const, f32.mul, f32.add, f32.add
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float32frombits(uint32(result0))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(math.Float32bits(d))
+				result1 = d
+			}
+			var result2 float32
+			{
+				var d float32
+				a := result1
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = uint64(math.Float32bits(d))
+				result2 = d
+			}
+			{
+				var d float32
+				a := result2
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 60)
+		case 881: // const64, f64.lt
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 882: // store64, add_imm, load64_plus
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 883: // f64.add, f64.mul, f64.mul
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 884: // const64, xor, const64, and, i64.shr_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 885: // add_imm, br_i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 886: // add_imm, br_i32.gt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 887: // and_imm, br_i32.ne_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 888: // and_imm, br_nz, br
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+32)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 889: // const, br_z
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 28)
+		case 890: // add, add_imm, i32.rotl_imm, extend32_u, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 891: // add_imm, br_i32.le_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 892: // add_imm, add_imm, add_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 893: // load8_u, mul, load8_u, mul, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 894: // f64.ge, and, br_z, i32.trunc_f64_u, br
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				if a >= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint32
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				if x := float64(a); x > -1 && x < 4294967296 {
+					d = uint32(x)
+				} else if x != x {
+					pc, m.event, m.trap = unsafe.Add(pc, 48), Trapped, ErrInvalidConversion
+					goto save
+				} else {
+					pc, m.event, m.trap = unsafe.Add(pc, 48), Trapped, ErrIntegerOverflow
+					goto save
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(d)
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 68)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 64)))*4+60)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 895: // f32.convert_i32_s, f32.sub, const, f32.add, i32x4.splat
+			var result0 float32
+			{
+				var d float32
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			var result3 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := math.Float32frombits(uint32(result2))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = uint64(math.Float32bits(d))
+				result3 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				a := math.Float32bits(result3)
+				w := uint64(a) * (math.MaxUint64 / math.MaxUint32)
+				d[0], d[1] = w, w
+			}
+			pc = unsafe.Add(pc, 68)
+		case 896: // f64.sub, f64.mul, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 897: // i64.shr_u_imm, mul, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 898: // f32.convert_i32_s, f32.sub, const, f32.add
+			var result0 float32
+			{
+				var d float32
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := math.Float32frombits(uint32(result2))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 56)
+		case 899: // i32.lt_s_imm, select
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				c := uint32(result0)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 36)
+		case 900: // load32, add_imm, store32, load32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := uint32(result1)
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 901: // i64.eq_imm, extend32_u, br_i64.ne_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 902: // load64, xor, const64, and
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 903: // add, load64_plus, add, load64_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 904: // i64.shr_u_imm, mul, add, add, load64
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 76))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 64)) {
+						pc, m.Access = unsafe.Add(pc, 64), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 905: // i32.lt_s_imm, const, const, select
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				c := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 906: // add_imm, and_imm, br_z
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 907: // and_imm, i32.shl_imm, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 908: // and_imm, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 909: // store32, sub, and_imm, add
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := result2
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 910: // rsub_imm, and_imm, add, and_imm, mul_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = b - a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 911: // store32, add_imm, add_imm, br_i32.ne
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := uint32(result2)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 912: // add, store8
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 913: // f64.add, f64.mul
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 914: // add_imm, global.set, load64
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 915: // f64.sub, store64, add_imm, f64.sub
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float64bits(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 916: // const64, f64.sub
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := math.Float64frombits(result0)
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 917: // i32.shl_imm, and_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 918: // copy, f32.add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float32
+				a := math.Float32frombits(uint32(result0))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 28)
+		case 919: // load8_u, add, load8_u
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint32(result1)
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 920: // copy, i64.shr_u_imm, and_imm, br_i32.gt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 52)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 921: // global.get, add_imm, global.set, const
+			var result0 uint64
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				a := result1
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 922: // store32, add_imm, add_imm, add_imm, br_nz
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 76)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 72)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 80)
+		case 923: // zero, global.get, loop, br_table
+			{
+				slot := *(*uint32)(unsafe.Add(pc, 4))
+				n := *(*uint32)(unsafe.Add(pc, 8))
+				for i := slot + n; i > slot; i-- {
+					*(*uint64)(unsafe.Add(fp, uintptr(i-1)*8)) = 0
+				}
+			}
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 20))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 28))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 32), Expired
+					goto save
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				last := *(*uint32)(unsafe.Add(pc, 40))
+				target := (*[2]int32)(unsafe.Add(unsafe.Add(pc, 44), uintptr(min(a, last))*8))
+				pc = unsafe.Add(unsafe.Add(pc, 32), int(target[0])*4)
+				if budget -= int64(target[1]); budget < 0 {
+					goto expired
+				}
+			}
+		case 924: // load32, const, add, store32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8))
+				b := uint32(result2)
+				end := *(*uint32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 60)
+		case 925: // and_imm, or
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 926: // i32x4.replace_lane, f32x4.add
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 16))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 36)
+		case 927: // copy, i64.shr_u_imm, and_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 928: // add, add_imm, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 929: // i64.shr_u_imm, add
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 930: // add, add_imm, i32.rotl_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 48)
+		case 931: // i32.rotl_imm, xor, i32.rotl_imm, xor
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(result0)
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 932: // i64.shr_u_imm, and_imm, i32.shl_imm, load64_plus
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(d)
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 933: // load8_u, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 934: // const, add
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 935: // load64_plus, f64.sub, f64.mul, f64.add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 936: // copy, copy, loop
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 28))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 32), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 937: // load8_u, mul, add, i32.shl_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint32
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 64)
+		case 938: // const, const, br
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+24)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 939: // add, i32.shr_s_imm, xor_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 int32
+			{
+				var d int32
+				a := int32(result0)
+				b := int32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 940: // add_imm, store32, load8_u, br
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+48)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 941: // i64.shl_imm, const64, and, or
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 942: // copy, load64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 943: // add_imm, store64
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 944: // load32, br_i32.lt_s_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := int32(*(*int32)(unsafe.Add(pc, 24)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 945: // load32, load32, br_i32.le_s
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := int32(result1)
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 946: // add_imm, and_imm, br_i32.ne
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 947: // store64, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 948: // i64.rotl_imm, const64, mul, xor
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = bits.RotateLeft64(a, int(b))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 949: // f32.sub, f32.sub, f32.add, const, f32.mul
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8))
+				b := math.Float32frombits(uint32(result3))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 76)
+		case 950: // i8x16.extract_lane_u, f32.convert_i32_u, i32x4.replace_lane
+			var result0 uint64
+			{
+				var d uint64
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%16])
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float32
+			{
+				var d float32
+				a := uint32(result0)
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(math.Float32bits(d))
+				result1 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := math.Float32bits(result1)
+				lane := *(*uint32)(unsafe.Add(pc, 44))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 48)
+		case 951: // const, add_imm
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 952: // store32, add_imm, add_imm, br_i32.gt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 953: // const, f64.mul
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 954: // load64, store64, load64, store64, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := result0
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := result2
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 955: // global.get, br_nz
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 28)
+		case 956: // const, i32x4.shr_u, v128.and
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 16)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := uint32(result0)
+				const low = math.MaxUint64 / math.MaxUint32
+				const high = low << (32 - 1)
+				mask := low * (uint64(math.MaxUint32) >> (b % 32))
+				d[0], d[1] = a[0]>>(b%32)&mask, a[1]>>(b%32)&mask
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				d[0], d[1] = a[0]&b[0], a[1]&b[1]
+			}
+			pc = unsafe.Add(pc, 44)
+		case 957: // load32, i32.shr_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 958: // add_imm, br_z
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 959: // load32, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 960: // add, store8_imm, add, br_i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint8(*(*int32)(unsafe.Add(pc, 24)))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 961: // load32, load32, br_i32.eq
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				if a == b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 962: // f64.add, f64.add, return_value
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := result0
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := math.Float64bits(result1)
+				fuel := *(*uint32)(unsafe.Add(pc, 40))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 963: // const64, add
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := result0
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 964: // i32.shl_imm, load32_indexed, and_imm, i32.shr_u_imm, and_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 72)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 965: // const64, f64.mul, f64.add
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float64
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 966: // load8_u_indexed, load8_u, load8_u_indexed, load8_u
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 967: // const64, f64.lt, br_nz, br
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := math.Float64frombits(result0)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+48)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 968: // and_imm, br_nz, const
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 969: // i32.shl_imm, i32.shr_s_imm, i32.lt_s_imm, select
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 int32
+			{
+				var d int32
+				a := int32(result0)
+				b := int32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := int32(*(*int32)(unsafe.Add(pc, 44)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				c := uint32(result2)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 970: // or_imm, add_imm, i32.lt_u_imm, select, return_value
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 60)))*8))
+				c := uint32(result2)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := result3
+				fuel := *(*uint32)(unsafe.Add(pc, 76))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 971: // sub, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				a := result0
+				fuel := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 972: // load32, load32, f32.mul, load32, f32.add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := math.Float32frombits(uint32(result1))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = uint64(math.Float32bits(d))
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float32
+				a := math.Float32frombits(uint32(result3))
+				b := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 76)))*8))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 68)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 80)
+		case 973: // add, load8_u_plus, add, load8_u_plus
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 974: // load64_plus, f64.sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 28)))*8))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 975: // i32.shr_u_imm, and_imm, add, load8_u, br_i32.ne_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 44)))*8))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := uint32(result2)
+				end := *(*uint32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				b := uint32(*(*int32)(unsafe.Add(pc, 72)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 80)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 76)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 84)
+		case 976: // i32.shr_s, const, and, add, f32.convert_i32_s
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 32)))*8)) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				b := result2
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 48)))*8)) = d
+				result3 = d
+			}
+			{
+				var d float32
+				a := int32(result3)
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 64)))*8)) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 72)
+		case 977: // br_z, and_imm, br_nz, copy, br
+			{
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				d = a
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8)) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 68)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 64)))*4+60)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 978: // add_imm, v128.load32_splat, load32_plus, i32x4.replace_lane
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+				result0 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8))
+				a := uint32(result0)
+				end := *(*uint32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				x := *(*uint32)(unsafe.Add(mem, past-4))
+				w := uint64(x) * (math.MaxUint64 / math.MaxUint32)
+				d[0], d[1] = w, w
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 40)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 36)))*8)) = d
+				result2 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 52)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 56)))*8))
+				b := uint32(result2)
+				lane := *(*uint32)(unsafe.Add(pc, 64))
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 68)
+		case 979: // add_imm, i32.shr_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 24)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
 		case 0: // unreachable
 			{
 				pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrUnreachable
@@ -37,7 +18930,7 @@ func (m *Machine) watched() {
 				}
 				continue
 			}
-		case 2: // br_z
+		case 1093, 1130, 1140, 1155, 1169, 1184, 1197, 1283, 1389, 1639, 1813, 1819, 1877, 2040, 2128, 2152, 2225, 2370, 2471, 2: // br_z
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				if a == 0 {
@@ -50,7 +18943,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 16)
-		case 3: // br_nz
+		case 1213, 1259, 1434, 1869, 1919, 2178, 2191, 2193, 2198, 3: // br_nz
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				if a != 0 {
@@ -63,7 +18956,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 16)
-		case 4: // br_table
+		case 1850, 4: // br_table
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				last := *(*uint32)(unsafe.Add(pc, 8))
@@ -73,7 +18966,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 5: // loop
+		case 1177, 1313, 1436, 1440, 1589, 1807, 5: // loop
 			{
 				fuel := *(*uint32)(unsafe.Add(pc, 4))
 				if budget -= int64(fuel); budget < 0 {
@@ -156,7 +19049,7 @@ func (m *Machine) watched() {
 				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
 				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 			}
-		case 10: // copy
+		case 988, 999, 1000, 1006, 1020, 1034, 1065, 1087, 1187, 1206, 1222, 1236, 1238, 1254, 1262, 1267, 1282, 1306, 1316, 1344, 1356, 1361, 1364, 1365, 1381, 1390, 1408, 1449, 1459, 1463, 1471, 1473, 1497, 1552, 1558, 1614, 1632, 1661, 1662, 1668, 1676, 1691, 1711, 1724, 1758, 1790, 1791, 1799, 1809, 1818, 1849, 1872, 1874, 1888, 1891, 1908, 1914, 1961, 1965, 2006, 2007, 2012, 2021, 2111, 2167, 2194, 2199, 2240, 2242, 2331, 2332, 2345, 2346, 2347, 2391, 2420, 2427, 2436, 2440, 2474, 2476, 10: // copy
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -164,7 +19057,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 11: // const
+		case 990, 1027, 1057, 1075, 1076, 1084, 1120, 1127, 1134, 1143, 1152, 1153, 1173, 1225, 1332, 1374, 1411, 1442, 1447, 1474, 1482, 1484, 1510, 1512, 1529, 1532, 1535, 1544, 1566, 1567, 1570, 1670, 1671, 1675, 1701, 1704, 1707, 1717, 1730, 1733, 1737, 1816, 1824, 1832, 1840, 1856, 1893, 1896, 1917, 1943, 1996, 2042, 2087, 2129, 2168, 2319, 2426, 2454, 2464, 11: // const
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -172,7 +19065,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 12: // const64
+		case 996, 1015, 1017, 1032, 1033, 1053, 1055, 1103, 1105, 1106, 1136, 1137, 1175, 1183, 1204, 1230, 1245, 1265, 1297, 1307, 1369, 1371, 1372, 1472, 1498, 1581, 1599, 1627, 1629, 1752, 1812, 1879, 1933, 2044, 2143, 2184, 2190, 2219, 2227, 2251, 2413, 2445, 12: // const64
 			{
 				var d uint64
 				b := *(*uint64)(unsafe.Add(pc, 8))
@@ -180,7 +19073,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 13: // select
+		case 1030, 1180, 1466, 1518, 1563, 1656, 1882, 1890, 1911, 1930, 1991, 2157, 2263, 2367, 2396, 13: // select
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -193,7 +19086,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 20)
-		case 14: // global.get
+		case 1111, 1161, 1287, 1401, 1429, 1573, 14: // global.get
 			{
 				var d uint64
 				g := *(*uint32)(unsafe.Add(pc, 8))
@@ -201,7 +19094,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 15: // global.set
+		case 1909, 2113, 2247, 15: // global.set
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				g := *(*uint32)(unsafe.Add(pc, 8))
@@ -217,7 +19110,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 12)
-		case 17: // load32
+		case 1038, 1039, 1054, 1080, 1091, 1100, 1131, 1145, 1157, 1159, 1166, 1190, 1199, 1201, 1209, 1217, 1258, 1260, 1268, 1284, 1347, 1363, 1385, 1403, 1407, 1417, 1426, 1433, 1455, 1468, 1485, 1488, 1490, 1511, 1514, 1520, 1559, 1596, 1598, 1604, 1631, 1677, 1687, 1693, 1697, 1705, 1706, 1716, 1731, 1747, 1751, 1761, 1762, 1763, 1868, 1870, 1892, 1895, 1904, 1925, 1931, 1946, 1978, 1988, 1992, 2022, 2046, 2047, 2062, 2073, 2075, 2095, 2110, 2120, 2122, 2131, 2132, 2137, 2146, 2155, 2166, 2186, 2211, 2213, 2224, 2228, 2233, 2241, 2309, 2339, 2357, 2365, 2388, 2439, 2448, 2449, 2455, 2465, 2473, 17: // load32
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -238,7 +19131,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 18: // load32_abs
+		case 995, 1035, 1079, 1193, 1200, 1305, 1555, 1580, 1644, 1944, 1958, 2015, 2050, 2288, 18: // load32_abs
 			{
 				var d uint64
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -259,7 +19152,53 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 19: // load64
+		case 1004, 1124, 1198, 1272, 1303, 1394, 1397, 1450, 1539, 19: // load32_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 1875, 20: // load32_indexed
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 980, 984, 1021, 1060, 1096, 1144, 1188, 1218, 1219, 1277, 1278, 1294, 1308, 1321, 1334, 1341, 1345, 1400, 1406, 1435, 1588, 1620, 1633, 1728, 1796, 1936, 1995, 2016, 2031, 2101, 2112, 2174, 2221, 2250, 2289, 2313, 2318, 2372, 2398, 2414, 2458, 21: // load64
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -280,7 +19219,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 20: // load64_abs
+		case 997, 1064, 1366, 1412, 1601, 1749, 22: // load64_abs
 			{
 				var d uint64
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -301,7 +19240,53 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 21: // load8_u
+		case 994, 1063, 1164, 1279, 1388, 1404, 1822, 1846, 1897, 2082, 2088, 2119, 2232, 2262, 23: // load64_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 24: // load64_indexed
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 985, 1008, 1016, 1114, 1133, 1139, 1163, 1226, 1438, 1465, 1467, 1495, 1556, 1582, 1684, 1696, 1713, 1795, 1981, 2053, 2192, 2234, 2292, 2310, 2321, 2355, 2378, 2382, 2460, 25: // load8_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -322,7 +19307,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 22: // load8_u_abs
+		case 26: // load8_u_abs
 			{
 				var d uint64
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -343,7 +19328,53 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 23: // load8_s
+		case 1092, 1295, 1325, 1469, 1537, 1859, 2109, 2165, 2196, 2258, 2356, 2422, 27: // load8_u_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 989, 1074, 1128, 1227, 1383, 1419, 1427, 1487, 1740, 1759, 2410, 2415, 28: // load8_u_indexed
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 1353, 1416, 1584, 1618, 2320, 29: // load8_s
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -364,7 +19395,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 24: // load8_s_abs
+		case 30: // load8_s_abs
 			{
 				var d uint64
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -385,7 +19416,53 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 25: // load16_u
+		case 31: // load8_s_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 32: // load8_s_indexed
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint8)(unsafe.Add(shadow, past-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 1156, 1256, 1319, 1348, 1865, 2010, 2048, 33: // load16_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -406,7 +19483,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 26: // load16_u_abs
+		case 34: // load16_u_abs
 			{
 				var d uint64
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -427,7 +19504,53 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 27: // load16_s
+		case 1195, 1506, 2403, 35: // load16_u_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 2
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 2026, 36: // load16_u_indexed
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 2
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 1834, 2284, 37: // load16_s
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -448,7 +19571,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 28: // load16_s_abs
+		case 38: // load16_s_abs
 			{
 				var d uint64
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -469,7 +19592,53 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 29: // load32_s
+		case 1354, 39: // load16_s_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 2
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 40: // load16_s_indexed
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 2
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint16)(unsafe.Add(shadow, past-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 2340, 41: // load32_s
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -490,7 +19659,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 30: // load32_s_abs
+		case 42: // load32_s_abs
 			{
 				var d uint64
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -511,7 +19680,53 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 31: // store32
+		case 43: // load32_s_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 44: // load32_s_indexed
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				d = uint64(*(*int32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 987, 992, 1007, 1011, 1062, 1086, 1109, 1116, 1233, 1286, 1288, 1300, 1335, 1384, 1396, 1418, 1445, 1454, 1481, 1505, 1540, 1546, 1548, 1577, 1591, 1612, 1623, 1636, 1640, 1651, 1680, 1715, 1769, 1776, 1784, 1811, 1835, 1837, 1838, 1852, 1857, 1866, 1898, 1899, 1956, 2030, 2058, 2068, 2154, 2176, 2253, 2286, 2360, 2366, 2379, 2380, 2394, 2395, 2433, 2443, 2468, 2477, 45: // store32
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -531,7 +19746,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 32: // store32_abs
+		case 1338, 1452, 1781, 1997, 46: // store32_abs
 			{
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -551,7 +19766,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 12)
-		case 33: // store32_imm
+		case 1370, 1683, 1703, 1975, 2409, 47: // store32_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -571,7 +19786,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 34: // store64
+		case 1142, 1212, 1285, 1330, 1340, 1402, 1457, 1460, 1464, 1478, 1610, 1659, 1721, 1788, 1962, 2029, 2071, 2140, 2145, 2218, 2298, 2344, 2361, 2387, 48: // store64
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -591,7 +19806,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 35: // store64_abs
+		case 2341, 49: // store64_abs
 			{
 				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -611,7 +19826,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 12)
-		case 36: // store64_imm
+		case 1067, 1149, 1579, 1757, 1801, 1983, 2273, 2363, 50: // store64_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -631,7 +19846,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 37: // store8
+		case 1146, 1311, 1315, 1395, 1681, 1692, 1920, 1976, 2083, 2102, 2333, 51: // store8
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -651,7 +19866,7 @@ func (m *Machine) watched() {
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 38: // store8_abs
+		case 52: // store8_abs
 			{
 				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -671,7 +19886,7 @@ func (m *Machine) watched() {
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
 			pc = unsafe.Add(pc, 12)
-		case 39: // store8_imm
+		case 1476, 1531, 53: // store8_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint8(*(*int32)(unsafe.Add(pc, 8)))
@@ -691,7 +19906,7 @@ func (m *Machine) watched() {
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 40: // store16
+		case 1444, 1672, 1735, 2252, 2301, 54: // store16
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -711,7 +19926,7 @@ func (m *Machine) watched() {
 				*(*uint16)(unsafe.Add(mem, past-2)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 41: // store16_abs
+		case 55: // store16_abs
 			{
 				b := *(*uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 8))
@@ -731,7 +19946,7 @@ func (m *Machine) watched() {
 				*(*uint16)(unsafe.Add(mem, past-2)) = b
 			}
 			pc = unsafe.Add(pc, 12)
-		case 42: // store16_imm
+		case 56: // store16_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint16(*(*int32)(unsafe.Add(pc, 8)))
@@ -751,7 +19966,7 @@ func (m *Machine) watched() {
 				*(*uint16)(unsafe.Add(mem, past-2)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 43: // i32.eq
+		case 1660, 1867, 1960, 57: // i32.eq
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -762,7 +19977,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 44: // br_i32.eq
+		case 1423, 1576, 1739, 1741, 1982, 58: // br_i32.eq
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -776,7 +19991,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 45: // i32.eq_imm
+		case 1077, 1274, 1292, 1346, 1575, 1987, 2045, 2259, 2401, 59: // i32.eq_imm
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -787,7 +20002,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 46: // br_i32.eq_imm
+		case 1779, 60: // br_i32.eq_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -801,7 +20016,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 47: // i32.ne
+		case 1826, 2187, 61: // i32.ne
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -812,7 +20027,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 48: // br_i32.ne
+		case 1322, 1806, 62: // br_i32.ne
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -826,7 +20041,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 49: // i32.ne_imm
+		case 2407, 63: // i32.ne_imm
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -837,7 +20052,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 50: // br_i32.ne_imm
+		case 1237, 64: // br_i32.ne_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -851,7 +20066,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 51: // i32.lt_s
+		case 1475, 1621, 1694, 1848, 2043, 2070, 2428, 2466, 65: // i32.lt_s
 			{
 				var d uint64
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -862,7 +20077,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 52: // br_i32.lt_s
+		case 1789, 1808, 66: // br_i32.lt_s
 			{
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -876,7 +20091,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 53: // i32.lt_s_imm
+		case 1263, 1607, 2151, 67: // i32.lt_s_imm
 			{
 				var d uint64
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -887,7 +20102,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 54: // br_i32.lt_s_imm
+		case 1069, 1098, 1665, 2052, 68: // br_i32.lt_s_imm
 			{
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := int32(*(*int32)(unsafe.Add(pc, 8)))
@@ -901,7 +20116,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 55: // i32.lt_u
+		case 1010, 1178, 1663, 1699, 1718, 1771, 1881, 1952, 1955, 2153, 2161, 69: // i32.lt_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -912,7 +20127,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 56: // br_i32.lt_u
+		case 1118, 1461, 1842, 70: // br_i32.lt_u
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -926,7 +20141,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 57: // i32.lt_u_imm
+		case 1299, 1673, 2291, 2459, 71: // i32.lt_u_imm
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -937,7 +20152,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 58: // br_i32.lt_u_imm
+		case 1470, 1828, 72: // br_i32.lt_u_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -951,7 +20166,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 59: // i32.le_s
+		case 2343, 73: // i32.le_s
 			{
 				var d uint64
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -962,7 +20177,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 60: // br_i32.le_s
+		case 1918, 2115, 74: // br_i32.le_s
 			{
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -976,7 +20191,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 61: // i32.le_u
+		case 75: // i32.le_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -987,7 +20202,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 62: // br_i32.le_u
+		case 1003, 1036, 1642, 1685, 1862, 2246, 76: // br_i32.le_u
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1001,7 +20216,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 63: // i32.gt_s_imm
+		case 1148, 1635, 2195, 77: // i32.gt_s_imm
 			{
 				var d uint64
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1012,7 +20227,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 64: // br_i32.gt_s_imm
+		case 1530, 1753, 2470, 78: // br_i32.gt_s_imm
 			{
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := int32(*(*int32)(unsafe.Add(pc, 8)))
@@ -1026,7 +20241,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 65: // i32.gt_u_imm
+		case 1561, 2371, 79: // i32.gt_u_imm
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1037,7 +20252,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 66: // br_i32.gt_u_imm
+		case 1099, 1102, 1501, 2207, 80: // br_i32.gt_u_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -1051,7 +20266,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 67: // i64.eq
+		case 81: // i64.eq
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1062,7 +20277,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 68: // br_i64.eq
+		case 2147, 82: // br_i64.eq
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1076,7 +20291,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 69: // i64.eq_imm
+		case 1324, 2018, 2060, 83: // i64.eq_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1087,7 +20302,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 70: // br_i64.eq_imm
+		case 1686, 2419, 84: // br_i64.eq_imm
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -1101,7 +20316,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 71: // i64.ne
+		case 85: // i64.ne
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1112,7 +20327,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 72: // br_i64.ne
+		case 2249, 86: // br_i64.ne
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1126,7 +20341,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 73: // i64.ne_imm
+		case 87: // i64.ne_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1137,7 +20352,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 74: // br_i64.ne_imm
+		case 1486, 88: // br_i64.ne_imm
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -1151,7 +20366,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 75: // i64.lt_s
+		case 1977, 89: // i64.lt_s
 			{
 				var d uint64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1162,7 +20377,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 76: // br_i64.lt_s
+		case 2203, 2417, 90: // br_i64.lt_s
 			{
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1176,7 +20391,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 77: // i64.lt_s_imm
+		case 91: // i64.lt_s_imm
 			{
 				var d uint64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1187,7 +20402,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 78: // br_i64.lt_s_imm
+		case 1185, 92: // br_i64.lt_s_imm
 			{
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := int64(*(*int32)(unsafe.Add(pc, 8)))
@@ -1201,7 +20416,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 79: // i64.lt_u
+		case 93: // i64.lt_u
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1212,7 +20427,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 80: // br_i64.lt_u
+		case 2056, 2134, 94: // br_i64.lt_u
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1226,7 +20441,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 81: // i64.lt_u_imm
+		case 95: // i64.lt_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1237,7 +20452,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 82: // br_i64.lt_u_imm
+		case 1815, 96: // br_i64.lt_u_imm
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -1251,7 +20466,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 83: // i64.le_s
+		case 97: // i64.le_s
 			{
 				var d uint64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1262,7 +20477,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 84: // br_i64.le_s
+		case 2019, 2076, 98: // br_i64.le_s
 			{
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1276,7 +20491,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 85: // i64.le_u
+		case 99: // i64.le_u
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1287,7 +20502,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 86: // br_i64.le_u
+		case 1802, 2236, 100: // br_i64.le_u
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1301,7 +20516,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 87: // i64.gt_s_imm
+		case 101: // i64.gt_s_imm
 			{
 				var d uint64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1312,7 +20527,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 88: // br_i64.gt_s_imm
+		case 2254, 102: // br_i64.gt_s_imm
 			{
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := int64(*(*int32)(unsafe.Add(pc, 8)))
@@ -1326,7 +20541,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 89: // i64.gt_u_imm
+		case 103: // i64.gt_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1337,7 +20552,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 90: // br_i64.gt_u_imm
+		case 2067, 104: // br_i64.gt_u_imm
 			{
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -1351,7 +20566,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 91: // add
+		case 991, 1005, 1009, 1014, 1023, 1028, 1045, 1083, 1088, 1094, 1107, 1123, 1126, 1191, 1211, 1229, 1235, 1246, 1257, 1269, 1273, 1280, 1281, 1329, 1362, 1375, 1376, 1391, 1430, 1431, 1456, 1494, 1496, 1553, 1603, 1611, 1628, 1654, 1666, 1678, 1690, 1734, 1817, 1820, 1829, 1833, 1836, 1843, 1844, 1864, 1903, 1915, 1928, 1938, 1947, 1950, 1957, 1972, 1986, 1989, 1998, 2014, 2028, 2032, 2049, 2061, 2065, 2091, 2108, 2138, 2159, 2162, 2173, 2177, 2180, 2208, 2222, 2229, 2274, 2282, 2297, 2314, 2327, 2350, 2351, 2362, 2376, 2377, 2404, 2412, 2423, 2451, 2452, 2462, 105: // add
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1360,7 +20575,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 92: // add_imm
+		case 1018, 1025, 1043, 1044, 1049, 1066, 1068, 1081, 1082, 1108, 1110, 1112, 1115, 1122, 1174, 1179, 1194, 1205, 1231, 1234, 1247, 1251, 1253, 1264, 1290, 1293, 1302, 1304, 1314, 1323, 1328, 1379, 1382, 1392, 1409, 1424, 1446, 1492, 1516, 1521, 1522, 1525, 1526, 1534, 1543, 1549, 1554, 1557, 1562, 1568, 1571, 1574, 1590, 1593, 1597, 1600, 1609, 1615, 1619, 1641, 1653, 1664, 1667, 1682, 1688, 1712, 1723, 1725, 1729, 1736, 1756, 1764, 1766, 1768, 1774, 1780, 1782, 1792, 1794, 1797, 1804, 1805, 1825, 1854, 1871, 1880, 1887, 1889, 1901, 1902, 1910, 1912, 1924, 1929, 1940, 1941, 1954, 1964, 1973, 1985, 2005, 2011, 2013, 2027, 2033, 2051, 2072, 2077, 2078, 2080, 2089, 2093, 2100, 2104, 2123, 2130, 2133, 2136, 2156, 2158, 2160, 2189, 2200, 2201, 2223, 2244, 2255, 2260, 2261, 2264, 2275, 2283, 2296, 2302, 2312, 2316, 2335, 2358, 2364, 2375, 2381, 2383, 2397, 2402, 2425, 2430, 2441, 2456, 2478, 2479, 106: // add_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1369,7 +20584,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 93: // mul
+		case 1059, 1172, 1252, 1349, 1357, 1377, 1714, 1858, 1935, 2020, 2069, 2097, 2116, 2139, 2163, 2386, 2393, 2405, 107: // mul
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1378,7 +20593,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 94: // mul_imm
+		case 1013, 1056, 1078, 1270, 1275, 1343, 1360, 1437, 1515, 1586, 1616, 1841, 1968, 2127, 2217, 2293, 2337, 2359, 2416, 2444, 108: // mul_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1387,7 +20602,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 95: // and
+		case 1037, 1048, 1224, 1337, 1448, 1645, 1695, 1830, 1906, 1942, 2099, 2281, 2334, 2354, 2437, 109: // and
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1396,7 +20611,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 96: // and_imm
+		case 1026, 1029, 1113, 1154, 1170, 1171, 1312, 1331, 1339, 1342, 1413, 1414, 1422, 1547, 1564, 1572, 1583, 1608, 1624, 1637, 1649, 1652, 1719, 1746, 1775, 1793, 1800, 1823, 1913, 1926, 2054, 2141, 2164, 2188, 2209, 2285, 2304, 2307, 2336, 2348, 2369, 2421, 2431, 2450, 110: // and_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1405,7 +20620,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 97: // or
+		case 1046, 1428, 1439, 1477, 1479, 1873, 2144, 2210, 2461, 111: // or
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1414,7 +20629,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 98: // or_imm
+		case 1042, 1104, 1135, 1196, 1210, 1266, 1655, 1743, 1760, 2009, 2374, 112: // or_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1423,7 +20638,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 99: // xor
+		case 1041, 1182, 1255, 1301, 1443, 1517, 1744, 1847, 1905, 1916, 2315, 2352, 113: // xor
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1432,7 +20647,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 100: // xor_imm
+		case 1223, 1648, 1803, 1990, 114: // xor_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1441,7 +20656,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 101: // sub
+		case 986, 1095, 1398, 1533, 1569, 1592, 1613, 1617, 1626, 1650, 1657, 1674, 1755, 1821, 1907, 1927, 2125, 2214, 2278, 2429, 2446, 115: // sub
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1450,7 +20665,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 102: // rsub_imm
+		case 1327, 1625, 1851, 116: // rsub_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1459,7 +20674,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 103: // extend32_u
+		case 981, 1132, 1296, 1393, 1405, 1483, 1814, 1980, 2103, 2202, 117: // extend32_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1467,7 +20682,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 104: // extend32_s
+		case 1971, 118: // extend32_s
 			{
 				var d int64
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1475,7 +20690,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 105: // extend16_s
+		case 119: // extend16_s
 			{
 				var d int64
 				a := *(*int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1483,7 +20698,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 106: // extend8_s
+		case 120: // extend8_s
 			{
 				var d int64
 				a := *(*int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1491,7 +20706,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 107: // i32.shl
+		case 1158, 1886, 1900, 2004, 2114, 2245, 2432, 2447, 2475, 121: // i32.shl
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1500,7 +20715,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 108: // i32.shl_imm
+		case 1047, 1061, 1070, 1119, 1189, 1216, 1220, 1271, 1289, 1291, 1309, 1320, 1380, 1399, 1462, 1491, 1508, 1541, 1551, 1587, 1605, 1646, 1647, 1710, 1722, 1878, 1883, 1934, 1951, 1974, 1984, 1994, 2017, 2063, 2066, 2074, 2085, 2106, 2171, 2172, 2205, 2220, 2248, 2269, 2272, 2300, 2329, 2406, 2408, 2434, 2435, 2469, 122: // i32.shl_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1509,7 +20724,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 109: // i64.shl
+		case 123: // i64.shl
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1518,7 +20733,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 110: // i64.shl_imm
+		case 1024, 1147, 1244, 1415, 1513, 1765, 2064, 2121, 2169, 2212, 2238, 2256, 124: // i64.shl_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1527,7 +20742,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 111: // i32.shr_u
+		case 1031, 1679, 125: // i32.shr_u
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1536,7 +20751,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 112: // i32.shr_u_imm
+		case 1121, 1160, 1186, 1208, 1373, 1386, 1425, 1441, 1538, 1542, 1595, 1773, 1860, 1921, 2041, 2135, 2226, 2280, 2287, 2305, 2368, 2442, 2472, 126: // i32.shr_u_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1545,7 +20760,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 113: // i64.shr_u
+		case 2148, 127: // i64.shr_u
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1554,7 +20769,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 114: // i64.shr_u_imm
+		case 1052, 1072, 1138, 1215, 1243, 1367, 1500, 1669, 1754, 1979, 2107, 2349, 128: // i64.shr_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1563,7 +20778,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 115: // i32.shr_s
+		case 2034, 129: // i32.shr_s
 			{
 				var d int32
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1572,7 +20787,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 116: // i32.shr_s_imm
+		case 1022, 1051, 1451, 1738, 1993, 130: // i32.shr_s_imm
 			{
 				var d int32
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1581,7 +20796,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 117: // i64.shr_s
+		case 131: // i64.shr_s
 			{
 				var d int64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1590,7 +20805,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 118: // i64.shr_s_imm
+		case 1387, 1750, 2392, 132: // i64.shr_s_imm
 			{
 				var d int64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1599,7 +20814,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 119: // i32.rotl
+		case 133: // i32.rotl
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1608,7 +20823,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 120: // i32.rotl_imm
+		case 1117, 1310, 1509, 1527, 1783, 2057, 2081, 2149, 2353, 2389, 134: // i32.rotl_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1617,7 +20832,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 121: // i64.rotl
+		case 135: // i64.rotl
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1626,7 +20841,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 122: // i64.rotl_imm
+		case 1493, 1770, 136: // i64.rotl_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1635,7 +20850,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 123: // i32.rotr
+		case 137: // i32.rotr
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1644,7 +20859,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 124: // i32.rotr_imm
+		case 138: // i32.rotr_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1653,7 +20868,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 125: // i64.rotr
+		case 139: // i64.rotr
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1662,7 +20877,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 126: // i64.rotr_imm
+		case 140: // i64.rotr_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1671,7 +20886,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 127: // i32.div_s
+		case 1202, 1203, 2268, 141: // i32.div_s
 			{
 				var d int32
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1688,7 +20903,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 128: // i32.div_s_imm
+		case 1168, 1507, 2094, 142: // i32.div_s_imm
 			{
 				var d int32
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1705,7 +20920,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 129: // i64.div_s
+		case 143: // i64.div_s
 			{
 				var d int64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1722,7 +20937,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 130: // i64.div_s_imm
+		case 144: // i64.div_s_imm
 			{
 				var d int64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1739,7 +20954,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 131: // i32.div_u
+		case 2385, 145: // i32.div_u
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1752,7 +20967,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 132: // i32.div_u_imm
+		case 1318, 2204, 146: // i32.div_u_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1765,7 +20980,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 133: // i64.div_u
+		case 147: // i64.div_u
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1778,7 +20993,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 134: // i64.div_u_imm
+		case 148: // i64.div_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1791,7 +21006,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 135: // i32.rem_s
+		case 149: // i32.rem_s
 			{
 				var d int32
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1804,7 +21019,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 136: // i32.rem_s_imm
+		case 150: // i32.rem_s_imm
 			{
 				var d int32
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1817,7 +21032,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 137: // i64.rem_s
+		case 151: // i64.rem_s
 			{
 				var d int64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1830,7 +21045,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 138: // i64.rem_s_imm
+		case 152: // i64.rem_s_imm
 			{
 				var d int64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1843,7 +21058,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 139: // i32.rem_u
+		case 2326, 153: // i32.rem_u
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1856,7 +21071,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 140: // i32.rem_u_imm
+		case 154: // i32.rem_u_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1869,7 +21084,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 141: // i64.rem_u
+		case 155: // i64.rem_u
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1882,7 +21097,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 142: // i64.rem_u_imm
+		case 1162, 1250, 2206, 156: // i64.rem_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1895,7 +21110,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 143: // i32.clz
+		case 157: // i32.clz
 			{
 				var d int
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1903,7 +21118,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 144: // i64.clz
+		case 158: // i64.clz
 			{
 				var d int
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1911,7 +21126,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 145: // i32.ctz
+		case 159: // i32.ctz
 			{
 				var d int
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1919,7 +21134,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 146: // i64.ctz
+		case 160: // i64.ctz
 			{
 				var d int
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1927,7 +21142,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 149: // f32.add
+		case 983, 1002, 1165, 1192, 1276, 1489, 1709, 1727, 1742, 1778, 1966, 2084, 2117, 2182, 2183, 2271, 2279, 163: // f32.add
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1936,7 +21151,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 150: // f32.sub
+		case 993, 1358, 1643, 1767, 1785, 1861, 1932, 2467, 164: // f32.sub
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1945,7 +21160,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 151: // f32.mul
+		case 1176, 1214, 1378, 1523, 1545, 1634, 1786, 1884, 1970, 2002, 2059, 2090, 2092, 2098, 2124, 2179, 2330, 165: // f32.mul
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1954,7 +21169,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 152: // f32.div
+		case 2197, 2317, 166: // f32.div
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1963,7 +21178,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 153: // f32.min
+		case 2299, 167: // f32.min
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1975,7 +21190,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 154: // f32.max
+		case 168: // f32.max
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1987,7 +21202,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 155: // f32.abs
+		case 2055, 2118, 169: // f32.abs
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -1995,7 +21210,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 156: // f32.neg
+		case 170: // f32.neg
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2003,7 +21218,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 157: // f32.sqrt
+		case 171: // f32.sqrt
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2011,7 +21226,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 158: // f32.trunc
+		case 172: // f32.trunc
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2027,7 +21242,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 159: // f32.floor
+		case 173: // f32.floor
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2045,7 +21260,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 160: // f32.ceil
+		case 174: // f32.ceil
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2063,7 +21278,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 161: // f32.nearest
+		case 175: // f32.nearest
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2083,7 +21298,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 162: // f32.copysign
+		case 176: // f32.copysign
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2092,7 +21307,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 163: // f32.eq
+		case 1141, 2096, 177: // f32.eq
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2103,7 +21318,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 164: // f32.ne
+		case 1050, 2023, 178: // f32.ne
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2114,7 +21329,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 165: // f32.lt
+		case 1150, 2267, 179: // f32.lt
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2125,7 +21340,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 166: // f32.gt
+		case 1019, 1207, 1519, 2276, 2303, 2311, 180: // f32.gt
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2136,7 +21351,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 167: // f32.le
+		case 2086, 2175, 2457, 181: // f32.le
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2147,7 +21362,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 168: // f32.ge
+		case 2373, 2438, 182: // f32.ge
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2158,7 +21373,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 169: // f64.add
+		case 1001, 1058, 1089, 1090, 1101, 1239, 1240, 1298, 1317, 1326, 1350, 1368, 1503, 1504, 1585, 1658, 1787, 1831, 1853, 1855, 1894, 1923, 1953, 1959, 1963, 1967, 1999, 2000, 2024, 2025, 2035, 2037, 2231, 2239, 2290, 2308, 2322, 2323, 2324, 2325, 183: // f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2167,7 +21382,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 170: // f64.sub
+		case 1073, 1241, 1351, 1352, 1458, 1502, 1578, 1638, 1772, 1827, 1876, 1922, 2001, 2185, 2235, 2237, 2257, 2328, 2400, 184: // f64.sub
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2176,7 +21391,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 171: // f64.mul
+		case 998, 1040, 1071, 1167, 1221, 1242, 1333, 1336, 1355, 1453, 1528, 1565, 1602, 1698, 1777, 1839, 1845, 1863, 1885, 1948, 1949, 2008, 2038, 2126, 2142, 2150, 2181, 2215, 2216, 2230, 2243, 2265, 2294, 2295, 2306, 2342, 2418, 185: // f64.mul
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2185,7 +21400,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 172: // f64.div
+		case 1151, 1181, 1420, 1939, 2277, 2399, 2411, 2424, 186: // f64.div
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2194,7 +21409,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 173: // f64.min
+		case 187: // f64.min
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2206,7 +21421,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 174: // f64.max
+		case 188: // f64.max
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2218,7 +21433,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 175: // f64.abs
+		case 1689, 2003, 2039, 189: // f64.abs
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2226,7 +21441,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 176: // f64.neg
+		case 1421, 1536, 1630, 1969, 2266, 190: // f64.neg
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2234,7 +21449,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 177: // f64.sqrt
+		case 1085, 1125, 1937, 191: // f64.sqrt
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2242,7 +21457,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 178: // f64.trunc
+		case 192: // f64.trunc
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2258,7 +21473,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 179: // f64.floor
+		case 2390, 193: // f64.floor
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2276,7 +21491,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 180: // f64.ceil
+		case 194: // f64.ceil
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2294,7 +21509,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 181: // f64.nearest
+		case 195: // f64.nearest
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2314,7 +21529,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 182: // f64.copysign
+		case 196: // f64.copysign
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2323,7 +21538,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 183: // f64.eq
+		case 1499, 2079, 197: // f64.eq
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2334,7 +21549,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 184: // f64.ne
+		case 198: // f64.ne
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2345,7 +21560,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 185: // f64.lt
+		case 199: // f64.lt
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2356,7 +21571,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 186: // f64.gt
+		case 1480, 1700, 1945, 200: // f64.gt
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2367,7 +21582,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 187: // f64.le
+		case 201: // f64.le
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2378,7 +21593,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 188: // f64.ge
+		case 202: // f64.ge
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2389,7 +21604,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 189: // i32.trunc_f32_s
+		case 203: // i32.trunc_f32_s
 			{
 				var d int32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2405,7 +21620,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 190: // i32.trunc_sat_f32_s
+		case 204: // i32.trunc_sat_f32_s
 			{
 				var d int32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2419,7 +21634,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 191: // f32.convert_i32_s
+		case 1012, 1248, 1249, 1432, 1524, 1550, 1708, 1720, 1732, 2453, 205: // f32.convert_i32_s
 			{
 				var d float32
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2427,7 +21642,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 192: // i32.trunc_f64_s
+		case 206: // i32.trunc_f64_s
 			{
 				var d int32
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2443,7 +21658,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 193: // i32.trunc_sat_f64_s
+		case 207: // i32.trunc_sat_f64_s
 			{
 				var d int32
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2457,7 +21672,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 194: // f64.convert_i32_s
+		case 1702, 2105, 208: // f64.convert_i32_s
 			{
 				var d float64
 				a := *(*int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2465,7 +21680,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 195: // i32.trunc_f32_u
+		case 209: // i32.trunc_f32_u
 			{
 				var d uint32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2481,7 +21696,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 196: // i32.trunc_sat_f32_u
+		case 210: // i32.trunc_sat_f32_u
 			{
 				var d uint32
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2495,7 +21710,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 197: // f32.convert_i32_u
+		case 1232, 211: // f32.convert_i32_u
 			{
 				var d float32
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2503,7 +21718,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 198: // i32.trunc_f64_u
+		case 212: // i32.trunc_f64_u
 			{
 				var d uint32
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2519,7 +21734,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 199: // i32.trunc_sat_f64_u
+		case 213: // i32.trunc_sat_f64_u
 			{
 				var d uint32
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2533,7 +21748,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 200: // f64.convert_i32_u
+		case 214: // f64.convert_i32_u
 			{
 				var d float64
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2541,7 +21756,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 201: // i64.trunc_f32_s
+		case 215: // i64.trunc_f32_s
 			{
 				var d int64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2557,7 +21772,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 202: // i64.trunc_sat_f32_s
+		case 216: // i64.trunc_sat_f32_s
 			{
 				var d int64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2571,7 +21786,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 203: // f32.convert_i64_s
+		case 217: // f32.convert_i64_s
 			{
 				var d float32
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2579,7 +21794,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 204: // i64.trunc_f64_s
+		case 218: // i64.trunc_f64_s
 			{
 				var d int64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2595,7 +21810,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 205: // i64.trunc_sat_f64_s
+		case 219: // i64.trunc_sat_f64_s
 			{
 				var d int64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2609,7 +21824,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 206: // f64.convert_i64_s
+		case 2338, 220: // f64.convert_i64_s
 			{
 				var d float64
 				a := *(*int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2617,7 +21832,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 207: // i64.trunc_f32_u
+		case 221: // i64.trunc_f32_u
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2633,7 +21848,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 208: // i64.trunc_sat_f32_u
+		case 222: // i64.trunc_sat_f32_u
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2647,7 +21862,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 209: // f32.convert_i64_u
+		case 223: // f32.convert_i64_u
 			{
 				var d float32
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2655,7 +21870,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 210: // i64.trunc_f64_u
+		case 224: // i64.trunc_f64_u
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2671,7 +21886,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 211: // i64.trunc_sat_f64_u
+		case 225: // i64.trunc_sat_f64_u
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2685,7 +21900,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 212: // f64.convert_i64_u
+		case 226: // f64.convert_i64_u
 			{
 				var d float64
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2693,7 +21908,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 213: // f32.demote_f64
+		case 2036, 227: // f32.demote_f64
 			{
 				var d float32
 				a := *(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2701,7 +21916,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 214: // f64.promote_f32
+		case 1745, 2463, 228: // f64.promote_f32
 			{
 				var d float64
 				a := *(*float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2709,30 +21924,30 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 230: // exit
+		case 244: // exit
 			{
 				pc, m.event = unsafe.Add(pc, 0), Returned
 				goto save
 			}
-		case 231: // charge
+		case 245: // charge
 			{
 				fuel := *(*uint32)(unsafe.Add(pc, 4))
 				budget -= int64(fuel)
 			}
 			pc = unsafe.Add(pc, 8)
-		case 232: // stop
+		case 246: // stop
 			{
 				pc, m.event = unsafe.Add(pc, 0), Stopped
 				goto save
 			}
-		case 233: // v128.copy
+		case 247: // v128.copy
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				d[0], d[1] = a[0], a[1]
 			}
 			pc = unsafe.Add(pc, 12)
-		case 234: // v128.select
+		case 248: // v128.select
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2744,7 +21959,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = a[0], a[1]
 			}
 			pc = unsafe.Add(pc, 20)
-		case 235: // v128.const
+		case 982, 1359, 1594, 249: // v128.const
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				lo := *(*uint64)(unsafe.Add(pc, 8))
@@ -2752,7 +21967,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 24)
-		case 236: // v128.load
+		case 2170, 250: // v128.load
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2773,7 +21988,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = b[0], b[1]
 			}
 			pc = unsafe.Add(pc, 16)
-		case 237: // v128.store
+		case 1097, 251: // v128.store
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2794,14 +22009,14 @@ func (m *Machine) watched() {
 				d[0], d[1] = b[0], b[1]
 			}
 			pc = unsafe.Add(pc, 16)
-		case 238: // v128.not
+		case 252: // v128.not
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				d[0], d[1] = ^a[0], ^a[1]
 			}
 			pc = unsafe.Add(pc, 12)
-		case 239: // v128.and
+		case 253: // v128.and
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2809,7 +22024,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = a[0]&b[0], a[1]&b[1]
 			}
 			pc = unsafe.Add(pc, 16)
-		case 240: // v128.andnot
+		case 254: // v128.andnot
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2817,7 +22032,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = a[0]&^b[0], a[1]&^b[1]
 			}
 			pc = unsafe.Add(pc, 16)
-		case 241: // v128.or
+		case 255: // v128.or
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2825,7 +22040,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = a[0]|b[0], a[1]|b[1]
 			}
 			pc = unsafe.Add(pc, 16)
-		case 242: // v128.xor
+		case 256: // v128.xor
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2833,7 +22048,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = a[0]^b[0], a[1]^b[1]
 			}
 			pc = unsafe.Add(pc, 16)
-		case 243: // v128.bitselect
+		case 257: // v128.bitselect
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2842,7 +22057,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = a[0]&c[0]|b[0]&^c[0], a[1]&c[1]|b[1]&^c[1]
 			}
 			pc = unsafe.Add(pc, 20)
-		case 244: // v128.any_true
+		case 258: // v128.any_true
 			{
 				var d uint64
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2852,7 +22067,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 245: // i8x16.shuffle
+		case 1560, 259: // i8x16.shuffle
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2869,21 +22084,41 @@ func (m *Machine) watched() {
 				d[0], d[1] = x, y
 			}
 			pc = unsafe.Add(pc, 32)
-		case 246: // i8x16.swizzle
+		case 260: // i32x4.shuffle
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				lanes := *(*uint32)(unsafe.Add(pc, 16))
+				both := [4]uint64{a[0], a[1], b[0], b[1]}
+				all := (*[8]uint32)(unsafe.Pointer(&both))
+				d[0], d[1] = uint64(all[lanes>>(16*0)&7])|uint64(all[lanes>>(16*0+8)&7])<<32, uint64(all[lanes>>(16*1)&7])|uint64(all[lanes>>(16*1+8)&7])<<32
+			}
+			pc = unsafe.Add(pc, 20)
+		case 261: // i8x16.swizzle
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [16]uint8
-				for i := range 16 {
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
 					if j := b[i]; j < 16 {
-						r[i] = a[j]
+						d = a[j]
 					}
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-				*d = r
+				for i := 8; i < 16; i++ {
+					var d uint8
+					if j := b[i]; j < 16 {
+						d = a[j]
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 247: // i8x16.splat
+		case 262: // i8x16.splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2891,17 +22126,22 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 12)
-		case 248: // i8x16.replace_lane
+		case 263: // i8x16.replace_lane
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
 				lane := *(*uint32)(unsafe.Add(pc, 16))
-				*(*[2]uint64)(unsafe.Pointer(d)) = *(*[2]uint64)(unsafe.Pointer(a))
-				d[lane%16] = b
+				lo, hi, shift := a[0], a[1], lane*8%64
+				if x := uint64(b) << shift; lane%16 < 16/2 {
+					lo = lo&^(math.MaxUint8<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint8<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 20)
-		case 249: // i8x16.extract_lane_s
+		case 264: // i8x16.extract_lane_s
 			{
 				var d uint64
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2910,7 +22150,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 250: // i8x16.extract_lane_u
+		case 1810, 265: // i8x16.extract_lane_u
 			{
 				var d uint64
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2919,7 +22159,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 251: // v128.load8_splat
+		case 266: // v128.load8_splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2941,11 +22181,11 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 16)
-		case 252: // v128.load8_lane
+		case 1748, 267: // v128.load8_lane
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 16))
 				lane := *(*uint32)(unsafe.Add(pc, 20))
 				past := uint64(a) + uint64(end)
@@ -2961,12 +22201,16 @@ func (m *Machine) watched() {
 					m.allowed = 0
 				}
 				x := *(*uint8)(unsafe.Add(mem, past-1))
-				r := *b
-				r[lane%16] = x
-				*d = r
+				lo, hi, shift := b[0], b[1], lane*8%64
+				if x := uint64(x) << shift; lane%16 < 16/2 {
+					lo = lo&^(math.MaxUint8<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint8<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 24)
-		case 253: // v128.store8_lane
+		case 268: // v128.store8_lane
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -2987,418 +22231,614 @@ func (m *Machine) watched() {
 				*(*uint8)(unsafe.Add(mem, past-1)) = b[lane%16]
 			}
 			pc = unsafe.Add(pc, 20)
-		case 254: // i8x16.shl
+		case 269: // i8x16.add
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					d[i] = a[i] << (b % 8)
-				}
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint8
+				const high = low << (8 - 1)
+				d[0], d[1] = (a[0]&^high+b[0]&^high)^(a[0]^b[0])&high, (a[1]&^high+b[1]&^high)^(a[1]^b[1])&high
 			}
 			pc = unsafe.Add(pc, 16)
-		case 255: // i8x16.shr_s
+		case 270: // i8x16.sub
 			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint8
+				const high = low << (8 - 1)
+				d[0], d[1] = (a[0]|high-b[0]&^high)^(a[0]^^b[0])&high, (a[1]|high-b[1]&^high)^(a[1]^^b[1])&high
+			}
+			pc = unsafe.Add(pc, 16)
+		case 271: // i8x16.shl
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint8
+				const high = low << (8 - 1)
+				mask := low * uint64(uint8(math.MaxUint8)<<(b%8))
+				d[0], d[1] = a[0]<<(b%8)&mask, a[1]<<(b%8)&mask
+			}
+			pc = unsafe.Add(pc, 16)
+		case 272: // i8x16.shr_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint8
+				const high = low << (8 - 1)
+				mask := low * (uint64(math.MaxUint8) >> (b % 8))
+				d[0], d[1] = a[0]>>(b%8)&mask, a[1]>>(b%8)&mask
+			}
+			pc = unsafe.Add(pc, 16)
+		case 273: // i8x16.shr_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					d[i] = a[i] >> (b % 8)
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d int8
+					d = a[i] >> (b % 8)
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
+				for i := 8; i < 16; i++ {
+					var d int8
+					d = a[i] >> (b % 8)
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 256: // i8x16.lt_s
+		case 274: // i8x16.lt_s
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
-					var d uint8
 					if a < b {
 						d = 1<<8 - 1
 					}
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 257: // i8x16.gt_s
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
-					var d uint8
-					if a > b {
-						d = 1<<8 - 1
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 258: // i8x16.le_s
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
-					a := a[i]
-					b := b[i]
-					var d uint8
-					if a <= b {
-						d = 1<<8 - 1
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 259: // i8x16.ge_s
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
-					a := a[i]
-					b := b[i]
-					var d uint8
-					if a >= b {
-						d = 1<<8 - 1
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 260: // i8x16.shr_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					d[i] = a[i] >> (b % 8)
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 261: // i8x16.lt_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
-					a := a[i]
-					b := b[i]
-					var d uint8
 					if a < b {
 						d = 1<<8 - 1
 					}
-					*lane = d
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 262: // i8x16.gt_u
+		case 275: // i8x16.gt_s
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
-					var d uint8
 					if a > b {
 						d = 1<<8 - 1
 					}
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 263: // i8x16.le_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					if a > b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 276: // i8x16.le_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
 					if a <= b {
 						d = 1<<8 - 1
 					}
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 264: // i8x16.ge_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					if a <= b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 277: // i8x16.ge_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
 					if a >= b {
 						d = 1<<8 - 1
 					}
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 265: // i8x16.add
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
-					var d uint8
-					d = a + b
-					*lane = d
+					if a >= b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 266: // i8x16.sub
+		case 278: // i8x16.lt_u
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
-					var d uint8
-					d = a - b
-					*lane = d
+					if a < b {
+						d = 1<<8 - 1
+					}
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
+				for i := 8; i < 16; i++ {
+					var d uint8
+					a := a[i]
+					b := b[i]
+					if a < b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 267: // i8x16.eq
+		case 279: // i8x16.gt_u
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					if a > b {
+						d = 1<<8 - 1
+					}
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				for i := 8; i < 16; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
+					if a > b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 280: // i8x16.le_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
+					a := a[i]
+					b := b[i]
+					if a <= b {
+						d = 1<<8 - 1
+					}
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				for i := 8; i < 16; i++ {
+					var d uint8
+					a := a[i]
+					b := b[i]
+					if a <= b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 281: // i8x16.ge_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
+					a := a[i]
+					b := b[i]
+					if a >= b {
+						d = 1<<8 - 1
+					}
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				for i := 8; i < 16; i++ {
+					var d uint8
+					a := a[i]
+					b := b[i]
+					if a >= b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 282: // i8x16.eq
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
+					a := a[i]
+					b := b[i]
 					if a == b {
 						d = 1<<8 - 1
 					}
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 268: // i8x16.ne
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					if a == b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 283: // i8x16.ne
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
 					if a != b {
 						d = 1<<8 - 1
 					}
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 269: // i8x16.avgr_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					if a != b {
+						d = 1<<8 - 1
+					}
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 284: // i8x16.avgr_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
 					d = uint8((uint32(a) + uint32(b) + 1) / 2)
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 270: // i8x16.min_s
-			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					d = uint8((uint32(a) + uint32(b) + 1) / 2)
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 285: // i8x16.min_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d int8
+					a := a[i]
+					b := b[i]
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 271: // i8x16.max_s
-			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d int8
 					a := a[i]
 					b := b[i]
+					d = min(a, b)
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 286: // i8x16.max_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d int8
+					a := a[i]
+					b := b[i]
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 272: // i8x16.add_sat_s
-			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d int8
 					a := a[i]
 					b := b[i]
+					d = max(a, b)
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 287: // i8x16.add_sat_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d int8
+					a := a[i]
+					b := b[i]
 					d = int8(min(max(int32(a)+int32(b), math.MinInt8), math.MaxInt8))
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
+				for i := 8; i < 16; i++ {
+					var d int8
+					a := a[i]
+					b := b[i]
+					d = int8(min(max(int32(a)+int32(b), math.MinInt8), math.MaxInt8))
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 273: // i8x16.sub_sat_s
+		case 288: // i8x16.sub_sat_s
 			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d int8
 					a := a[i]
 					b := b[i]
-					var d int8
 					d = int8(min(max(int32(a)-int32(b), math.MinInt8), math.MaxInt8))
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 274: // i8x16.min_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d int8
 					a := a[i]
 					b := b[i]
+					d = int8(min(max(int32(a)-int32(b), math.MinInt8), math.MaxInt8))
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 289: // i8x16.min_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 275: // i8x16.max_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					d = min(a, b)
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 290: // i8x16.max_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 276: // i8x16.add_sat_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
+					d = max(a, b)
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 291: // i8x16.add_sat_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
 					d = uint8(min(max(int32(a)+int32(b), 0), math.MaxUint8))
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 277: // i8x16.sub_sat_u
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 16 {
-					lane := &d[i]
+				for i := 8; i < 16; i++ {
+					var d uint8
 					a := a[i]
 					b := b[i]
-					var d uint8
-					d = uint8(min(max(int32(a)-int32(b), 0), math.MaxUint8))
-					*lane = d
+					d = uint8(min(max(int32(a)+int32(b), 0), math.MaxUint8))
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 278: // i8x16.abs
+		case 292: // i8x16.sub_sat_u
 			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 16 {
-					lane := &d[i]
-					a := a[i]
-					var d int8
-					d = max(a, -a)
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 12)
-		case 279: // i8x16.neg
-			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 16 {
-					lane := &d[i]
-					a := a[i]
-					var d int8
-					d = -a
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 12)
-		case 280: // i8x16.popcnt
-			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 16 {
-					lane := &d[i]
-					a := a[i]
+				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
 					var d uint8
+					a := a[i]
+					b := b[i]
+					d = uint8(min(max(int32(a)-int32(b), 0), math.MaxUint8))
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				for i := 8; i < 16; i++ {
+					var d uint8
+					a := a[i]
+					b := b[i]
+					d = uint8(min(max(int32(a)-int32(b), 0), math.MaxUint8))
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 293: // i8x16.abs
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d int8
+					a := a[i]
+					d = max(a, -a)
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				for i := 8; i < 16; i++ {
+					var d int8
+					a := a[i]
+					d = max(a, -a)
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 12)
+		case 294: // i8x16.neg
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d int8
+					a := a[i]
+					d = -a
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				for i := 8; i < 16; i++ {
+					var d int8
+					a := a[i]
+					d = -a
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 12)
+		case 295: // i8x16.popcnt
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
+					a := a[i]
 					a -= a >> 1 & 0x55
 					a = a&0x33 + a>>2&0x33
 					d = (a + a>>4) & 15
-					*lane = d
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
+				for i := 8; i < 16; i++ {
+					var d uint8
+					a := a[i]
+					a -= a >> 1 & 0x55
+					a = a&0x33 + a>>2&0x33
+					d = (a + a>>4) & 15
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 281: // i8x16.all_true
+		case 296: // i8x16.all_true
 			{
 				var d uint64
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				d = 1
-				for i := range 16 {
+				for i := 0; i < 16; i++ {
 					if a[i] == 0 {
 						d = 0
 					}
@@ -3406,88 +22846,138 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 282: // i8x16.bitmask
+		case 297: // i8x16.bitmask
 			{
 				var d uint64
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 16 {
+				for i := 0; i < 16; i++ {
 					d |= uint64(a[i]>>(8-1)) << i
 				}
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 283: // i16x8.extend_low_i8x16_s
+		case 298: // i16x8.extend_low_i8x16_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [8]int16
-				for i := range 8 {
-					r[i] = int16(a[i+0])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					d = int16(a[i+0])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d int16
+					d = int16(a[i+0])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 284: // i16x8.extmul_low_i8x16_s
+		case 299: // i16x8.extmul_low_i8x16_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [8]int16
-				for i := range 8 {
-					r[i] = int16(a[i+0]) * int16(b[i+0])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					d = int16(a[i+0]) * int16(b[i+0])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d int16
+					d = int16(a[i+0]) * int16(b[i+0])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 285: // i16x8.extend_high_i8x16_s
+		case 300: // i16x8.extend_high_i8x16_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [8]int16
-				for i := range 8 {
-					r[i] = int16(a[i+8])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					d = int16(a[i+8])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d int16
+					d = int16(a[i+8])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 286: // i16x8.extmul_high_i8x16_s
+		case 301: // i16x8.extmul_high_i8x16_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [8]int16
-				for i := range 8 {
-					r[i] = int16(a[i+8]) * int16(b[i+8])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					d = int16(a[i+8]) * int16(b[i+8])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d int16
+					d = int16(a[i+8]) * int16(b[i+8])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 287: // i16x8.extadd_pairwise_i8x16_s
+		case 302: // i16x8.extadd_pairwise_i8x16_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [8]int16
-				for i := range 8 {
-					r[i] = int16(a[2*i]) + int16(a[2*i+1])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					d = int16(a[2*i]) + int16(a[2*i+1])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d int16
+					d = int16(a[2*i]) + int16(a[2*i+1])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 288: // i8x16.narrow_i16x8_s
+		case 303: // i8x16.narrow_i16x8_s
 			{
-				d := (*[16]int8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [16]int8
-				for i := range 8 {
-					r[i], r[i+8] = int8(min(max(a[i], math.MinInt8), math.MaxInt8)), int8(min(max(b[i], math.MinInt8), math.MaxInt8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d int8
+					x := a[i%(16/2)]
+					if i >= 16/2 {
+						x = b[i%(16/2)]
+					}
+					d = int8(min(max(x, math.MinInt8), math.MaxInt8))
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-				*d = r
+				for i := 8; i < 16; i++ {
+					var d int8
+					x := a[i%(16/2)]
+					if i >= 16/2 {
+						x = b[i%(16/2)]
+					}
+					d = int8(min(max(x, math.MinInt8), math.MaxInt8))
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 289: // v128.load8x8_s
+		case 304: // v128.load8x8_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 12))
 				past := uint64(a) + uint64(end)
@@ -3502,84 +22992,143 @@ func (m *Machine) watched() {
 					}
 					m.allowed = 0
 				}
-				x := (*[8]int8)(unsafe.Add(mem, past-8))
-				for i := range 8 {
-					d[i] = int16(x[i])
+				source := (*[8]int8)(unsafe.Add(mem, past-8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					d = int16(source[i])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				for i := 4; i < 8; i++ {
+					var d int16
+					d = int16(source[i])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 290: // i16x8.extend_low_i8x16_u
+		case 305: // i16x8.extend_low_i8x16_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [8]uint16
-				for i := range 8 {
-					r[i] = uint16(a[i+0])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					d = uint16(a[i+0])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d uint16
+					d = uint16(a[i+0])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 291: // i16x8.extmul_low_i8x16_u
+		case 306: // i16x8.extmul_low_i8x16_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [8]uint16
-				for i := range 8 {
-					r[i] = uint16(a[i+0]) * uint16(b[i+0])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					d = uint16(a[i+0]) * uint16(b[i+0])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d uint16
+					d = uint16(a[i+0]) * uint16(b[i+0])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 292: // i16x8.extend_high_i8x16_u
+		case 307: // i16x8.extend_high_i8x16_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [8]uint16
-				for i := range 8 {
-					r[i] = uint16(a[i+8])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					d = uint16(a[i+8])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d uint16
+					d = uint16(a[i+8])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 293: // i16x8.extmul_high_i8x16_u
+		case 308: // i16x8.extmul_high_i8x16_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [8]uint16
-				for i := range 8 {
-					r[i] = uint16(a[i+8]) * uint16(b[i+8])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					d = uint16(a[i+8]) * uint16(b[i+8])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d uint16
+					d = uint16(a[i+8]) * uint16(b[i+8])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 294: // i16x8.extadd_pairwise_i8x16_u
+		case 309: // i16x8.extadd_pairwise_i8x16_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [8]uint16
-				for i := range 8 {
-					r[i] = uint16(a[2*i]) + uint16(a[2*i+1])
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					d = uint16(a[2*i]) + uint16(a[2*i+1])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				*d = r
+				for i := 4; i < 8; i++ {
+					var d uint16
+					d = uint16(a[2*i]) + uint16(a[2*i+1])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 295: // i8x16.narrow_i16x8_u
+		case 310: // i8x16.narrow_i16x8_u
 			{
-				d := (*[16]uint8)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [16]uint8
-				for i := range 8 {
-					r[i], r[i+8] = uint8(min(max(a[i], 0), math.MaxUint8)), uint8(min(max(b[i], 0), math.MaxUint8))
+				var lo, hi uint64
+				for i := 0; i < 8; i++ {
+					var d uint8
+					x := a[i%(16/2)]
+					if i >= 16/2 {
+						x = b[i%(16/2)]
+					}
+					d = uint8(min(max(x, 0), math.MaxUint8))
+					lo = lo>>(8%64) | uint64(uint8(d))<<(64-8)
 				}
-				*d = r
+				for i := 8; i < 16; i++ {
+					var d uint8
+					x := a[i%(16/2)]
+					if i >= 16/2 {
+						x = b[i%(16/2)]
+					}
+					d = uint8(min(max(x, 0), math.MaxUint8))
+					hi = hi>>(8%64) | uint64(uint8(d))<<(64-8)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 296: // v128.load8x8_u
+		case 311: // v128.load8x8_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 12))
 				past := uint64(a) + uint64(end)
@@ -3594,13 +23143,22 @@ func (m *Machine) watched() {
 					}
 					m.allowed = 0
 				}
-				x := (*[8]uint8)(unsafe.Add(mem, past-8))
-				for i := range 8 {
-					d[i] = uint16(x[i])
+				source := (*[8]uint8)(unsafe.Add(mem, past-8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					d = uint16(source[i])
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				for i := 4; i < 8; i++ {
+					var d uint16
+					d = uint16(source[i])
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 297: // i16x8.splat
+		case 312: // i16x8.splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -3608,17 +23166,22 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 12)
-		case 298: // i16x8.replace_lane
+		case 313: // i16x8.replace_lane
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
 				lane := *(*uint32)(unsafe.Add(pc, 16))
-				*(*[2]uint64)(unsafe.Pointer(d)) = *(*[2]uint64)(unsafe.Pointer(a))
-				d[lane%8] = b
+				lo, hi, shift := a[0], a[1], lane*16%64
+				if x := uint64(b) << shift; lane%8 < 8/2 {
+					lo = lo&^(math.MaxUint16<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint16<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 20)
-		case 299: // i16x8.extract_lane_s
+		case 314: // i16x8.extract_lane_s
 			{
 				var d uint64
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -3627,7 +23190,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 300: // i16x8.extract_lane_u
+		case 315: // i16x8.extract_lane_u
 			{
 				var d uint64
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -3636,7 +23199,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 301: // v128.load16_splat
+		case 316: // v128.load16_splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -3658,11 +23221,11 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 16)
-		case 302: // v128.load16_lane
+		case 317: // v128.load16_lane
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 16))
 				lane := *(*uint32)(unsafe.Add(pc, 20))
 				past := uint64(a) + uint64(end)
@@ -3678,12 +23241,16 @@ func (m *Machine) watched() {
 					m.allowed = 0
 				}
 				x := *(*uint16)(unsafe.Add(mem, past-2))
-				r := *b
-				r[lane%8] = x
-				*d = r
+				lo, hi, shift := b[0], b[1], lane*16%64
+				if x := uint64(x) << shift; lane%8 < 8/2 {
+					lo = lo&^(math.MaxUint16<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint16<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 24)
-		case 303: // v128.store16_lane
+		case 318: // v128.store16_lane
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -3704,433 +23271,636 @@ func (m *Machine) watched() {
 				*(*uint16)(unsafe.Add(mem, past-2)) = b[lane%8]
 			}
 			pc = unsafe.Add(pc, 20)
-		case 304: // i16x8.shl
+		case 319: // i16x8.add
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					d[i] = a[i] << (b % 16)
-				}
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint16
+				const high = low << (16 - 1)
+				d[0], d[1] = (a[0]&^high+b[0]&^high)^(a[0]^b[0])&high, (a[1]&^high+b[1]&^high)^(a[1]^b[1])&high
 			}
 			pc = unsafe.Add(pc, 16)
-		case 305: // i16x8.shr_s
+		case 320: // i16x8.sub
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint16
+				const high = low << (16 - 1)
+				d[0], d[1] = (a[0]|high-b[0]&^high)^(a[0]^^b[0])&high, (a[1]|high-b[1]&^high)^(a[1]^^b[1])&high
+			}
+			pc = unsafe.Add(pc, 16)
+		case 321: // i16x8.shl
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint16
+				const high = low << (16 - 1)
+				mask := low * uint64(uint16(math.MaxUint16)<<(b%16))
+				d[0], d[1] = a[0]<<(b%16)&mask, a[1]<<(b%16)&mask
+			}
+			pc = unsafe.Add(pc, 16)
+		case 322: // i16x8.shr_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint16
+				const high = low << (16 - 1)
+				mask := low * (uint64(math.MaxUint16) >> (b % 16))
+				d[0], d[1] = a[0]>>(b%16)&mask, a[1]>>(b%16)&mask
+			}
+			pc = unsafe.Add(pc, 16)
+		case 323: // i16x8.shr_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					d[i] = a[i] >> (b % 16)
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					d = a[i] >> (b % 16)
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				for i := 4; i < 8; i++ {
+					var d int16
+					d = a[i] >> (b % 16)
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 306: // i16x8.lt_s
+		case 324: // i16x8.lt_s
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
-					var d uint16
 					if a < b {
 						d = 1<<16 - 1
 					}
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 307: // i16x8.gt_s
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
-					var d uint16
-					if a > b {
-						d = 1<<16 - 1
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 308: // i16x8.le_s
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
-					a := a[i]
-					b := b[i]
-					var d uint16
-					if a <= b {
-						d = 1<<16 - 1
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 309: // i16x8.ge_s
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
-					a := a[i]
-					b := b[i]
-					var d uint16
-					if a >= b {
-						d = 1<<16 - 1
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 310: // i16x8.shr_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					d[i] = a[i] >> (b % 16)
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 311: // i16x8.lt_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
-					a := a[i]
-					b := b[i]
-					var d uint16
 					if a < b {
 						d = 1<<16 - 1
 					}
-					*lane = d
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 312: // i16x8.gt_u
+		case 325: // i16x8.gt_s
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
-					var d uint16
 					if a > b {
 						d = 1<<16 - 1
 					}
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 313: // i16x8.le_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					if a > b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 326: // i16x8.le_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					if a <= b {
 						d = 1<<16 - 1
 					}
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 314: // i16x8.ge_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					if a <= b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 327: // i16x8.ge_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					if a >= b {
 						d = 1<<16 - 1
 					}
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 315: // i16x8.add
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
-					var d uint16
-					d = a + b
-					*lane = d
+					if a >= b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 316: // i16x8.sub
+		case 328: // i16x8.lt_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
-					var d uint16
-					d = a - b
-					*lane = d
+					if a < b {
+						d = 1<<16 - 1
+					}
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				for i := 4; i < 8; i++ {
+					var d uint16
+					a := a[i]
+					b := b[i]
+					if a < b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 317: // i16x8.mul
+		case 329: // i16x8.gt_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					if a > b {
+						d = 1<<16 - 1
+					}
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				for i := 4; i < 8; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
+					if a > b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 330: // i16x8.le_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					a := a[i]
+					b := b[i]
+					if a <= b {
+						d = 1<<16 - 1
+					}
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				for i := 4; i < 8; i++ {
+					var d uint16
+					a := a[i]
+					b := b[i]
+					if a <= b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 331: // i16x8.ge_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					a := a[i]
+					b := b[i]
+					if a >= b {
+						d = 1<<16 - 1
+					}
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				for i := 4; i < 8; i++ {
+					var d uint16
+					a := a[i]
+					b := b[i]
+					if a >= b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 332: // i16x8.mul
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					a := a[i]
+					b := b[i]
 					d = a * b
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 318: // i16x8.eq
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					d = a * b
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 333: // i16x8.eq
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					if a == b {
 						d = 1<<16 - 1
 					}
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 319: // i16x8.ne
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					if a == b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 334: // i16x8.ne
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					if a != b {
 						d = 1<<16 - 1
 					}
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 320: // i16x8.avgr_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					if a != b {
+						d = 1<<16 - 1
+					}
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 335: // i16x8.avgr_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					d = uint16((uint32(a) + uint32(b) + 1) / 2)
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 321: // i16x8.q15mulr_sat_s
-			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					d = uint16((uint32(a) + uint32(b) + 1) / 2)
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 336: // i16x8.q15mulr_sat_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d int16
+					a := a[i]
+					b := b[i]
 					d = int16(min(max((int32(a)*int32(b)+0x4000)>>15, math.MinInt16), math.MaxInt16))
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 322: // i16x8.min_s
-			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d int16
 					a := a[i]
 					b := b[i]
+					d = int16(min(max((int32(a)*int32(b)+0x4000)>>15, math.MinInt16), math.MaxInt16))
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 337: // i16x8.min_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d int16
+					a := a[i]
+					b := b[i]
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 323: // i16x8.max_s
-			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d int16
 					a := a[i]
 					b := b[i]
+					d = min(a, b)
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 338: // i16x8.max_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d int16
+					a := a[i]
+					b := b[i]
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 324: // i16x8.add_sat_s
-			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d int16
 					a := a[i]
 					b := b[i]
+					d = max(a, b)
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 339: // i16x8.add_sat_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d int16
+					a := a[i]
+					b := b[i]
 					d = int16(min(max(int32(a)+int32(b), math.MinInt16), math.MaxInt16))
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				for i := 4; i < 8; i++ {
+					var d int16
+					a := a[i]
+					b := b[i]
+					d = int16(min(max(int32(a)+int32(b), math.MinInt16), math.MaxInt16))
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 325: // i16x8.sub_sat_s
+		case 340: // i16x8.sub_sat_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
 					a := a[i]
 					b := b[i]
-					var d int16
 					d = int16(min(max(int32(a)-int32(b), math.MinInt16), math.MaxInt16))
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 326: // i16x8.min_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d int16
 					a := a[i]
 					b := b[i]
+					d = int16(min(max(int32(a)-int32(b), math.MinInt16), math.MaxInt16))
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 341: // i16x8.min_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 327: // i16x8.max_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					d = min(a, b)
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 342: // i16x8.max_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 328: // i16x8.add_sat_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
+					d = max(a, b)
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 343: // i16x8.add_sat_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d uint16
+					a := a[i]
+					b := b[i]
 					d = uint16(min(max(int32(a)+int32(b), 0), math.MaxUint16))
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 329: // i16x8.sub_sat_u
-			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				for i := 4; i < 8; i++ {
+					var d uint16
 					a := a[i]
 					b := b[i]
-					var d uint16
-					d = uint16(min(max(int32(a)-int32(b), 0), math.MaxUint16))
-					*lane = d
+					d = uint16(min(max(int32(a)+int32(b), 0), math.MaxUint16))
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 330: // i16x8.abs
+		case 344: // i16x8.sub_sat_u
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 8 {
-					lane := &d[i]
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
 					a := a[i]
+					b := b[i]
+					d = uint16(min(max(int32(a)-int32(b), 0), math.MaxUint16))
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				for i := 4; i < 8; i++ {
+					var d uint16
+					a := a[i]
+					b := b[i]
+					d = uint16(min(max(int32(a)-int32(b), 0), math.MaxUint16))
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 345: // i16x8.abs
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
 					var d int16
+					a := a[i]
 					d = max(a, -a)
-					*lane = d
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-			}
-			pc = unsafe.Add(pc, 12)
-		case 331: // i16x8.neg
-			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 8 {
-					lane := &d[i]
-					a := a[i]
+				for i := 4; i < 8; i++ {
 					var d int16
-					d = -a
-					*lane = d
+					a := a[i]
+					d = max(a, -a)
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 332: // i16x8.all_true
+		case 346: // i16x8.neg
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					a := a[i]
+					d = -a
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				for i := 4; i < 8; i++ {
+					var d int16
+					a := a[i]
+					d = -a
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 12)
+		case 347: // i16x8.all_true
 			{
 				var d uint64
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				d = 1
-				for i := range 8 {
+				for i := 0; i < 8; i++ {
 					if a[i] == 0 {
 						d = 0
 					}
@@ -4138,163 +23908,217 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 333: // i16x8.bitmask
+		case 348: // i16x8.bitmask
 			{
 				var d uint64
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 8 {
+				for i := 0; i < 8; i++ {
 					d |= uint64(a[i]>>(16-1)) << i
 				}
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 334: // i32x4.extend_low_i16x8_s
+		case 349: // i32x4.extend_low_i16x8_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]int32
+				var lo, hi uint64
 				{
-					r[0] = int32(a[0+0])
+					var d int32
+					d = int32(a[0+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = int32(a[1+0])
+					var d int32
+					d = int32(a[1+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = int32(a[2+0])
+					var d int32
+					d = int32(a[2+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = int32(a[3+0])
+					var d int32
+					d = int32(a[3+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 335: // i32x4.extmul_low_i16x8_s
+		case 350: // i32x4.extmul_low_i16x8_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [4]int32
+				var lo, hi uint64
 				{
-					r[0] = int32(a[0+0]) * int32(b[0+0])
+					var d int32
+					d = int32(a[0+0]) * int32(b[0+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = int32(a[1+0]) * int32(b[1+0])
+					var d int32
+					d = int32(a[1+0]) * int32(b[1+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = int32(a[2+0]) * int32(b[2+0])
+					var d int32
+					d = int32(a[2+0]) * int32(b[2+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = int32(a[3+0]) * int32(b[3+0])
+					var d int32
+					d = int32(a[3+0]) * int32(b[3+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 336: // i32x4.extend_high_i16x8_s
+		case 351: // i32x4.extend_high_i16x8_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]int32
+				var lo, hi uint64
 				{
-					r[0] = int32(a[0+4])
+					var d int32
+					d = int32(a[0+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = int32(a[1+4])
+					var d int32
+					d = int32(a[1+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = int32(a[2+4])
+					var d int32
+					d = int32(a[2+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = int32(a[3+4])
+					var d int32
+					d = int32(a[3+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 337: // i32x4.extmul_high_i16x8_s
+		case 352: // i32x4.extmul_high_i16x8_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [4]int32
+				var lo, hi uint64
 				{
-					r[0] = int32(a[0+4]) * int32(b[0+4])
+					var d int32
+					d = int32(a[0+4]) * int32(b[0+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = int32(a[1+4]) * int32(b[1+4])
+					var d int32
+					d = int32(a[1+4]) * int32(b[1+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = int32(a[2+4]) * int32(b[2+4])
+					var d int32
+					d = int32(a[2+4]) * int32(b[2+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = int32(a[3+4]) * int32(b[3+4])
+					var d int32
+					d = int32(a[3+4]) * int32(b[3+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 338: // i32x4.extadd_pairwise_i16x8_s
+		case 353: // i32x4.extadd_pairwise_i16x8_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]int32
+				var lo, hi uint64
 				{
-					r[0] = int32(a[2*0]) + int32(a[2*0+1])
+					var d int32
+					d = int32(a[2*0]) + int32(a[2*0+1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = int32(a[2*1]) + int32(a[2*1+1])
+					var d int32
+					d = int32(a[2*1]) + int32(a[2*1+1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = int32(a[2*2]) + int32(a[2*2+1])
+					var d int32
+					d = int32(a[2*2]) + int32(a[2*2+1])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = int32(a[2*3]) + int32(a[2*3+1])
+					var d int32
+					d = int32(a[2*3]) + int32(a[2*3+1])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 339: // i32x4.dot_i16x8_s
+		case 354: // i32x4.dot_i16x8_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [4]int32
+				var lo, hi uint64
 				{
-					r[0] = int32(a[2*0])*int32(b[2*0]) + int32(a[2*0+1])*int32(b[2*0+1])
+					var d int32
+					d = int32(a[2*0])*int32(b[2*0]) + int32(a[2*0+1])*int32(b[2*0+1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = int32(a[2*1])*int32(b[2*1]) + int32(a[2*1+1])*int32(b[2*1+1])
+					var d int32
+					d = int32(a[2*1])*int32(b[2*1]) + int32(a[2*1+1])*int32(b[2*1+1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = int32(a[2*2])*int32(b[2*2]) + int32(a[2*2+1])*int32(b[2*2+1])
+					var d int32
+					d = int32(a[2*2])*int32(b[2*2]) + int32(a[2*2+1])*int32(b[2*2+1])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = int32(a[2*3])*int32(b[2*3]) + int32(a[2*3+1])*int32(b[2*3+1])
+					var d int32
+					d = int32(a[2*3])*int32(b[2*3]) + int32(a[2*3+1])*int32(b[2*3+1])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 340: // i16x8.narrow_i32x4_s
+		case 355: // i16x8.narrow_i32x4_s
 			{
-				d := (*[8]int16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [8]int16
-				{
-					r[0], r[0+4] = int16(min(max(a[0], math.MinInt16), math.MaxInt16)), int16(min(max(b[0], math.MinInt16), math.MaxInt16))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d int16
+					x := a[i%(8/2)]
+					if i >= 8/2 {
+						x = b[i%(8/2)]
+					}
+					d = int16(min(max(x, math.MinInt16), math.MaxInt16))
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				{
-					r[1], r[1+4] = int16(min(max(a[1], math.MinInt16), math.MaxInt16)), int16(min(max(b[1], math.MinInt16), math.MaxInt16))
+				for i := 4; i < 8; i++ {
+					var d int16
+					x := a[i%(8/2)]
+					if i >= 8/2 {
+						x = b[i%(8/2)]
+					}
+					d = int16(min(max(x, math.MinInt16), math.MaxInt16))
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				{
-					r[2], r[2+4] = int16(min(max(a[2], math.MinInt16), math.MaxInt16)), int16(min(max(b[2], math.MinInt16), math.MaxInt16))
-				}
-				{
-					r[3], r[3+4] = int16(min(max(a[3], math.MinInt16), math.MaxInt16)), int16(min(max(b[3], math.MinInt16), math.MaxInt16))
-				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 341: // v128.load16x4_s
+		case 356: // v128.load16x4_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 12))
 				past := uint64(a) + uint64(end)
@@ -4309,147 +24133,203 @@ func (m *Machine) watched() {
 					}
 					m.allowed = 0
 				}
-				x := (*[4]int16)(unsafe.Add(mem, past-8))
+				source := (*[4]int16)(unsafe.Add(mem, past-8))
+				var lo, hi uint64
 				{
-					d[0] = int32(x[0])
+					var d int32
+					d = int32(source[0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[1] = int32(x[1])
+					var d int32
+					d = int32(source[1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[2] = int32(x[2])
+					var d int32
+					d = int32(source[2])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[3] = int32(x[3])
+					var d int32
+					d = int32(source[3])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 342: // i32x4.extend_low_i16x8_u
+		case 357: // i32x4.extend_low_i16x8_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]uint32
+				var lo, hi uint64
 				{
-					r[0] = uint32(a[0+0])
+					var d uint32
+					d = uint32(a[0+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = uint32(a[1+0])
+					var d uint32
+					d = uint32(a[1+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = uint32(a[2+0])
+					var d uint32
+					d = uint32(a[2+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = uint32(a[3+0])
+					var d uint32
+					d = uint32(a[3+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 343: // i32x4.extmul_low_i16x8_u
+		case 358: // i32x4.extmul_low_i16x8_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [4]uint32
+				var lo, hi uint64
 				{
-					r[0] = uint32(a[0+0]) * uint32(b[0+0])
+					var d uint32
+					d = uint32(a[0+0]) * uint32(b[0+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = uint32(a[1+0]) * uint32(b[1+0])
+					var d uint32
+					d = uint32(a[1+0]) * uint32(b[1+0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = uint32(a[2+0]) * uint32(b[2+0])
+					var d uint32
+					d = uint32(a[2+0]) * uint32(b[2+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = uint32(a[3+0]) * uint32(b[3+0])
+					var d uint32
+					d = uint32(a[3+0]) * uint32(b[3+0])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 344: // i32x4.extend_high_i16x8_u
+		case 359: // i32x4.extend_high_i16x8_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]uint32
+				var lo, hi uint64
 				{
-					r[0] = uint32(a[0+4])
+					var d uint32
+					d = uint32(a[0+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = uint32(a[1+4])
+					var d uint32
+					d = uint32(a[1+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = uint32(a[2+4])
+					var d uint32
+					d = uint32(a[2+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = uint32(a[3+4])
+					var d uint32
+					d = uint32(a[3+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 345: // i32x4.extmul_high_i16x8_u
+		case 360: // i32x4.extmul_high_i16x8_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [4]uint32
+				var lo, hi uint64
 				{
-					r[0] = uint32(a[0+4]) * uint32(b[0+4])
+					var d uint32
+					d = uint32(a[0+4]) * uint32(b[0+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = uint32(a[1+4]) * uint32(b[1+4])
+					var d uint32
+					d = uint32(a[1+4]) * uint32(b[1+4])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = uint32(a[2+4]) * uint32(b[2+4])
+					var d uint32
+					d = uint32(a[2+4]) * uint32(b[2+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = uint32(a[3+4]) * uint32(b[3+4])
+					var d uint32
+					d = uint32(a[3+4]) * uint32(b[3+4])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 346: // i32x4.extadd_pairwise_i16x8_u
+		case 361: // i32x4.extadd_pairwise_i16x8_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]uint32
+				var lo, hi uint64
 				{
-					r[0] = uint32(a[2*0]) + uint32(a[2*0+1])
+					var d uint32
+					d = uint32(a[2*0]) + uint32(a[2*0+1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[1] = uint32(a[2*1]) + uint32(a[2*1+1])
+					var d uint32
+					d = uint32(a[2*1]) + uint32(a[2*1+1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[2] = uint32(a[2*2]) + uint32(a[2*2+1])
+					var d uint32
+					d = uint32(a[2*2]) + uint32(a[2*2+1])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					r[3] = uint32(a[2*3]) + uint32(a[2*3+1])
+					var d uint32
+					d = uint32(a[2*3]) + uint32(a[2*3+1])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 347: // i16x8.narrow_i32x4_u
+		case 362: // i16x8.narrow_i32x4_u
 			{
-				d := (*[8]uint16)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [8]uint16
-				{
-					r[0], r[0+4] = uint16(min(max(a[0], 0), math.MaxUint16)), uint16(min(max(b[0], 0), math.MaxUint16))
+				var lo, hi uint64
+				for i := 0; i < 4; i++ {
+					var d uint16
+					x := a[i%(8/2)]
+					if i >= 8/2 {
+						x = b[i%(8/2)]
+					}
+					d = uint16(min(max(x, 0), math.MaxUint16))
+					lo = lo>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				{
-					r[1], r[1+4] = uint16(min(max(a[1], 0), math.MaxUint16)), uint16(min(max(b[1], 0), math.MaxUint16))
+				for i := 4; i < 8; i++ {
+					var d uint16
+					x := a[i%(8/2)]
+					if i >= 8/2 {
+						x = b[i%(8/2)]
+					}
+					d = uint16(min(max(x, 0), math.MaxUint16))
+					hi = hi>>(16%64) | uint64(uint16(d))<<(64-16)
 				}
-				{
-					r[2], r[2+4] = uint16(min(max(a[2], 0), math.MaxUint16)), uint16(min(max(b[2], 0), math.MaxUint16))
-				}
-				{
-					r[3], r[3+4] = uint16(min(max(a[3], 0), math.MaxUint16)), uint16(min(max(b[3], 0), math.MaxUint16))
-				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 348: // v128.load16x4_u
+		case 363: // v128.load16x4_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 12))
 				past := uint64(a) + uint64(end)
@@ -4464,22 +24344,32 @@ func (m *Machine) watched() {
 					}
 					m.allowed = 0
 				}
-				x := (*[4]uint16)(unsafe.Add(mem, past-8))
+				source := (*[4]uint16)(unsafe.Add(mem, past-8))
+				var lo, hi uint64
 				{
-					d[0] = uint32(x[0])
+					var d uint32
+					d = uint32(source[0])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[1] = uint32(x[1])
+					var d uint32
+					d = uint32(source[1])
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[2] = uint32(x[2])
+					var d uint32
+					d = uint32(source[2])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[3] = uint32(x[3])
+					var d uint32
+					d = uint32(source[3])
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 349: // i32x4.splat
+		case 1798, 364: // i32x4.splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -4487,17 +24377,22 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 12)
-		case 350: // i32x4.replace_lane
+		case 365: // i32x4.replace_lane
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
 				lane := *(*uint32)(unsafe.Add(pc, 16))
-				*(*[2]uint64)(unsafe.Pointer(d)) = *(*[2]uint64)(unsafe.Pointer(a))
-				d[lane%4] = b
+				lo, hi, shift := a[0], a[1], lane*32%64
+				if x := uint64(b) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 20)
-		case 351: // i32x4.extract_lane
+		case 1228, 1261, 1726, 2270, 366: // i32x4.extract_lane
 			{
 				var d uint64
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -4506,7 +24401,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 352: // v128.load32_splat
+		case 1606, 367: // v128.load32_splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -4528,7 +24423,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 16)
-		case 353: // v128.load32_zero
+		case 368: // v128.load32_zero
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -4549,11 +24444,11 @@ func (m *Machine) watched() {
 				d[0], d[1] = uint64(x), 0
 			}
 			pc = unsafe.Add(pc, 16)
-		case 354: // v128.load32_lane
+		case 369: // v128.load32_lane
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
 				end := *(*uint32)(unsafe.Add(pc, 16))
 				lane := *(*uint32)(unsafe.Add(pc, 20))
 				past := uint64(a) + uint64(end)
@@ -4569,12 +24464,16 @@ func (m *Machine) watched() {
 					m.allowed = 0
 				}
 				x := *(*uint32)(unsafe.Add(mem, past-4))
-				r := *b
-				r[lane%4] = x
-				*d = r
+				lo, hi, shift := b[0], b[1], lane*32%64
+				if x := uint64(x) << shift; lane%4 < 4/2 {
+					lo = lo&^(math.MaxUint32<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint32<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 24)
-		case 355: // v128.store32_lane
+		case 370: // v128.store32_lane
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -4595,1064 +24494,874 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b[lane%4]
 			}
 			pc = unsafe.Add(pc, 20)
-		case 356: // i32x4.shl
+		case 2384, 371: // i32x4.add
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint32
+				const high = low << (32 - 1)
+				d[0], d[1] = (a[0]&^high+b[0]&^high)^(a[0]^b[0])&high, (a[1]&^high+b[1]&^high)^(a[1]^b[1])&high
+			}
+			pc = unsafe.Add(pc, 16)
+		case 372: // i32x4.sub
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint32
+				const high = low << (32 - 1)
+				d[0], d[1] = (a[0]|high-b[0]&^high)^(a[0]^^b[0])&high, (a[1]|high-b[1]&^high)^(a[1]^^b[1])&high
+			}
+			pc = unsafe.Add(pc, 16)
+		case 373: // i32x4.shl
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					d[0] = a[0] << (b % 32)
-				}
-				{
-					d[1] = a[1] << (b % 32)
-				}
-				{
-					d[2] = a[2] << (b % 32)
-				}
-				{
-					d[3] = a[3] << (b % 32)
-				}
+				const low = math.MaxUint64 / math.MaxUint32
+				const high = low << (32 - 1)
+				mask := low * uint64(uint32(math.MaxUint32)<<(b%32))
+				d[0], d[1] = a[0]<<(b%32)&mask, a[1]<<(b%32)&mask
 			}
 			pc = unsafe.Add(pc, 16)
-		case 357: // i32x4.shr_s
+		case 374: // i32x4.shr_u
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint32
+				const high = low << (32 - 1)
+				mask := low * (uint64(math.MaxUint32) >> (b % 32))
+				d[0], d[1] = a[0]>>(b%32)&mask, a[1]>>(b%32)&mask
+			}
+			pc = unsafe.Add(pc, 16)
+		case 375: // i32x4.shr_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					d[0] = a[0] >> (b % 32)
+					var d int32
+					d = a[0] >> (b % 32)
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[1] = a[1] >> (b % 32)
+					var d int32
+					d = a[1] >> (b % 32)
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[2] = a[2] >> (b % 32)
+					var d int32
+					d = a[2] >> (b % 32)
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					d[3] = a[3] >> (b % 32)
+					var d int32
+					d = a[3] >> (b % 32)
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 358: // i32x4.lt_s
+		case 376: // i32x4.lt_s
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 359: // i32x4.gt_s
+		case 377: // i32x4.gt_s
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 360: // i32x4.le_s
+		case 378: // i32x4.le_s
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 361: // i32x4.ge_s
+		case 379: // i32x4.ge_s
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 362: // i32x4.shr_u
+		case 380: // i32x4.lt_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					d[0] = a[0] >> (b % 32)
-				}
-				{
-					d[1] = a[1] >> (b % 32)
-				}
-				{
-					d[2] = a[2] >> (b % 32)
-				}
-				{
-					d[3] = a[3] >> (b % 32)
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 363: // i32x4.lt_u
-			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 364: // i32x4.gt_u
+		case 381: // i32x4.gt_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 365: // i32x4.le_u
+		case 382: // i32x4.le_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 366: // i32x4.ge_u
+		case 383: // i32x4.ge_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 367: // i32x4.add
+		case 1622, 384: // i32x4.mul
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
-					d = a + b
-					*lane = d
+					d = a * b
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
-					d = a + b
-					*lane = d
+					d = a * b
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
-					d = a + b
-					*lane = d
+					d = a * b
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
-					d = a + b
-					*lane = d
+					d = a * b
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 368: // i32x4.sub
+		case 385: // i32x4.eq
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
-					d = a - b
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d uint32
-					d = a - b
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d uint32
-					d = a - b
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d uint32
-					d = a - b
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 369: // i32x4.mul
-			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d uint32
-					d = a * b
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d uint32
-					d = a * b
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d uint32
-					d = a * b
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d uint32
-					d = a * b
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 370: // i32x4.eq
-			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 371: // i32x4.ne
+		case 386: // i32x4.ne
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 372: // i32x4.min_s
+		case 387: // i32x4.min_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d int32
 					a := a[0]
 					b := b[0]
-					var d int32
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d int32
 					a := a[1]
 					b := b[1]
-					var d int32
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d int32
 					a := a[2]
 					b := b[2]
-					var d int32
 					d = min(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d int32
 					a := a[3]
 					b := b[3]
-					var d int32
 					d = min(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 373: // i32x4.max_s
+		case 388: // i32x4.max_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d int32
 					a := a[0]
 					b := b[0]
-					var d int32
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d int32
 					a := a[1]
 					b := b[1]
-					var d int32
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d int32
 					a := a[2]
 					b := b[2]
-					var d int32
 					d = max(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d int32
 					a := a[3]
 					b := b[3]
-					var d int32
 					d = max(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 374: // i32x4.min_u
+		case 389: // i32x4.min_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					d = min(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					d = min(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					d = min(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 375: // i32x4.max_u
+		case 390: // i32x4.max_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					d = max(a, b)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					d = max(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					d = max(a, b)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 376: // i32x4.abs
+		case 391: // i32x4.abs
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d int32
 					a := a[0]
-					var d int32
 					d = max(a, -a)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d int32
 					a := a[1]
-					var d int32
 					d = max(a, -a)
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d int32
 					a := a[2]
-					var d int32
 					d = max(a, -a)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
-					a := a[3]
 					var d int32
+					a := a[3]
 					d = max(a, -a)
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 377: // i32x4.neg
+		case 392: // i32x4.neg
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d int32
 					a := a[0]
-					var d int32
 					d = -a
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d int32
 					a := a[1]
-					var d int32
 					d = -a
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d int32
 					a := a[2]
-					var d int32
 					d = -a
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
-					a := a[3]
 					var d int32
+					a := a[3]
 					d = -a
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 378: // i32x4.all_true
+		case 393: // i32x4.all_true
 			{
 				var d uint64
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				d = 1
-				{
-					if a[0] == 0 {
-						d = 0
-					}
-				}
-				{
-					if a[1] == 0 {
-						d = 0
-					}
-				}
-				{
-					if a[2] == 0 {
-						d = 0
-					}
-				}
-				{
-					if a[3] == 0 {
+				for i := 0; i < 4; i++ {
+					if a[i] == 0 {
 						d = 0
 					}
 				}
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 379: // i32x4.bitmask
+		case 394: // i32x4.bitmask
 			{
 				var d uint64
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				{
-					d |= uint64(a[0]>>(32-1)) << 0
-				}
-				{
-					d |= uint64(a[1]>>(32-1)) << 1
-				}
-				{
-					d |= uint64(a[2]>>(32-1)) << 2
-				}
-				{
-					d |= uint64(a[3]>>(32-1)) << 3
+				for i := 0; i < 4; i++ {
+					d |= uint64(a[i]>>(32-1)) << i
 				}
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 380: // i64x2.extend_low_i32x4_s
+		case 395: // i64x2.extend_low_i32x4_s
 			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [2]int64
+				var lo, hi uint64
 				{
-					r[0] = int64(a[0+0])
+					var d int64
+					d = int64(a[0+0])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					r[1] = int64(a[1+0])
+					var d int64
+					d = int64(a[1+0])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 381: // i64x2.extmul_low_i32x4_s
+		case 396: // i64x2.extmul_low_i32x4_s
 			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [2]int64
-				{
-					r[0] = int64(a[0+0]) * int64(b[0+0])
-				}
-				{
-					r[1] = int64(a[1+0]) * int64(b[1+0])
-				}
-				*d = r
-			}
-			pc = unsafe.Add(pc, 16)
-		case 382: // i64x2.extend_high_i32x4_s
-			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [2]int64
-				{
-					r[0] = int64(a[0+2])
-				}
-				{
-					r[1] = int64(a[1+2])
-				}
-				*d = r
-			}
-			pc = unsafe.Add(pc, 12)
-		case 383: // i64x2.extmul_high_i32x4_s
-			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [2]int64
+				var lo, hi uint64
 				{
-					r[0] = int64(a[0+2]) * int64(b[0+2])
+					var d int64
+					d = int64(a[0+0]) * int64(b[0+0])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					r[1] = int64(a[1+2]) * int64(b[1+2])
+					var d int64
+					d = int64(a[1+0]) * int64(b[1+0])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 384: // v128.load32x2_s
-			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				end := *(*uint32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(end)
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
-					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
-						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
-						goto flagged
-					}
-					m.allowed = 0
-				}
-				x := (*[2]int32)(unsafe.Add(mem, past-8))
-				{
-					d[0] = int64(x[0])
-				}
-				{
-					d[1] = int64(x[1])
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 385: // i64x2.extend_low_i32x4_u
+		case 397: // i64x2.extend_high_i32x4_s
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [2]uint64
+				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					r[0] = uint64(a[0+0])
+					var d int64
+					d = int64(a[0+2])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					r[1] = uint64(a[1+0])
+					var d int64
+					d = int64(a[1+2])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 386: // i64x2.extmul_low_i32x4_u
+		case 398: // i64x2.extmul_high_i32x4_s
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [2]uint64
+				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					r[0] = uint64(a[0+0]) * uint64(b[0+0])
+					var d int64
+					d = int64(a[0+2]) * int64(b[0+2])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					r[1] = uint64(a[1+0]) * uint64(b[1+0])
+					var d int64
+					d = int64(a[1+2]) * int64(b[1+2])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 387: // i64x2.extend_high_i32x4_u
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [2]uint64
-				{
-					r[0] = uint64(a[0+2])
-				}
-				{
-					r[1] = uint64(a[1+2])
-				}
-				*d = r
-			}
-			pc = unsafe.Add(pc, 12)
-		case 388: // i64x2.extmul_high_i32x4_u
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				var r [2]uint64
-				{
-					r[0] = uint64(a[0+2]) * uint64(b[0+2])
-				}
-				{
-					r[1] = uint64(a[1+2]) * uint64(b[1+2])
-				}
-				*d = r
-			}
-			pc = unsafe.Add(pc, 16)
-		case 389: // v128.load32x2_u
+		case 399: // v128.load32x2_s
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -5669,485 +25378,575 @@ func (m *Machine) watched() {
 					}
 					m.allowed = 0
 				}
-				x := (*[2]uint32)(unsafe.Add(mem, past-8))
+				source := (*[2]int32)(unsafe.Add(mem, past-8))
+				var lo, hi uint64
 				{
-					d[0] = uint64(x[0])
+					var d int64
+					d = int64(source[0])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					d[1] = uint64(x[1])
+					var d int64
+					d = int64(source[1])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 390: // f32x4.add
+		case 400: // i64x2.extend_low_i32x4_u
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = float32(a + b)
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = float32(a + b)
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = float32(a + b)
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = float32(a + b)
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 391: // f32x4.sub
-			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = float32(a - b)
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = float32(a - b)
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = float32(a - b)
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = float32(a - b)
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 392: // f32x4.mul
-			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = float32(a * b)
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = float32(a * b)
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = float32(a * b)
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = float32(a * b)
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 393: // f32x4.div
-			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = float32(a / b)
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = float32(a / b)
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = float32(a / b)
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = float32(a / b)
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 394: // f32x4.min
-			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = min(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = min(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = min(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = min(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 395: // f32x4.max
-			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = max(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = max(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = max(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = max(a, b)
-					if a != a || b != b {
-						d = a + b
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 396: // f32x4.pmin
-			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = a
-					if b < a {
-						d = b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = a
-					if b < a {
-						d = b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = a
-					if b < a {
-						d = b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = a
-					if b < a {
-						d = b
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 397: // f32x4.pmax
-			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d float32
-					d = a
-					if a < b {
-						d = b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d float32
-					d = a
-					if a < b {
-						d = b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[2]
-					a := a[2]
-					b := b[2]
-					var d float32
-					d = a
-					if a < b {
-						d = b
-					}
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					b := b[3]
-					var d float32
-					d = a
-					if a < b {
-						d = b
-					}
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 398: // f32x4.abs
-			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
-					a := a[0]
-					var d uint32
-					d = a &^ (1 << (32 - 1))
-					*lane = d
+					var d uint64
+					d = uint64(a[0+0])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
-					a := a[1]
-					var d uint32
-					d = a &^ (1 << (32 - 1))
-					*lane = d
+					var d uint64
+					d = uint64(a[1+0])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
-				{
-					lane := &d[2]
-					a := a[2]
-					var d uint32
-					d = a &^ (1 << (32 - 1))
-					*lane = d
-				}
-				{
-					lane := &d[3]
-					a := a[3]
-					var d uint32
-					d = a &^ (1 << (32 - 1))
-					*lane = d
-				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 399: // f32x4.neg
+		case 401: // i64x2.extmul_low_i32x4_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
-					a := a[0]
-					var d uint32
-					d = a ^ (1 << (32 - 1))
-					*lane = d
+					var d uint64
+					d = uint64(a[0+0]) * uint64(b[0+0])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
-					a := a[1]
-					var d uint32
-					d = a ^ (1 << (32 - 1))
-					*lane = d
+					var d uint64
+					d = uint64(a[1+0]) * uint64(b[1+0])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 402: // i64x2.extend_high_i32x4_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				{
+					var d uint64
+					d = uint64(a[0+2])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[2]
-					a := a[2]
-					var d uint32
-					d = a ^ (1 << (32 - 1))
-					*lane = d
+					var d uint64
+					d = uint64(a[1+2])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
-				{
-					lane := &d[3]
-					a := a[3]
-					var d uint32
-					d = a ^ (1 << (32 - 1))
-					*lane = d
-				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 400: // f32x4.sqrt
+		case 403: // i64x2.extmul_high_i32x4_u
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d uint64
+					d = uint64(a[0+2]) * uint64(b[0+2])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
+				}
+				{
+					var d uint64
+					d = uint64(a[1+2]) * uint64(b[1+2])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 404: // v128.load32x2_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				end := *(*uint32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(end)
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				if (*(*uint64)(unsafe.Add(shadow, past-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(past - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				source := (*[2]uint32)(unsafe.Add(mem, past-8))
+				var lo, hi uint64
+				{
+					var d uint64
+					d = uint64(source[0])
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
+				}
+				{
+					var d uint64
+					d = uint64(source[1])
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 405: // f32x4.add
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float32
 					a := a[0]
-					var d float32
-					d = float32(math.Sqrt(float64(a)))
-					*lane = d
+					b := b[0]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d float32
 					a := a[1]
-					var d float32
-					d = float32(math.Sqrt(float64(a)))
-					*lane = d
+					b := b[1]
+					d = float32(a + b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d float32
 					a := a[2]
-					var d float32
-					d = float32(math.Sqrt(float64(a)))
-					*lane = d
+					b := b[2]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
-					a := a[3]
 					var d float32
-					d = float32(math.Sqrt(float64(a)))
-					*lane = d
+					a := a[3]
+					b := b[3]
+					d = float32(a + b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 406: // f32x4.sub
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a - b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a - b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a - b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a - b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 1129, 1410, 407: // f32x4.mul
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a * b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a * b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a * b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a * b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 408: // f32x4.div
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a / b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a / b)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a / b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a / b)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 409: // f32x4.min
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = min(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = min(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = min(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = min(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 410: // f32x4.max
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = max(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = max(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = max(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = max(a, b)
+					if a != a || b != b {
+						d = a + b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 411: // f32x4.pmin
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = a
+					if b < a {
+						d = b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = a
+					if b < a {
+						d = b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = a
+					if b < a {
+						d = b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = a
+					if b < a {
+						d = b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 412: // f32x4.pmax
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = a
+					if a < b {
+						d = b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = a
+					if a < b {
+						d = b
+					}
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = a
+					if a < b {
+						d = b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = a
+					if a < b {
+						d = b
+					}
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 16)
+		case 413: // f32x4.abs
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				{
+					var d uint32
+					a := a[0]
+					d = a &^ (1 << (32 - 1))
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				{
+					var d uint32
+					a := a[1]
+					d = a &^ (1 << (32 - 1))
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				{
+					var d uint32
+					a := a[2]
+					d = a &^ (1 << (32 - 1))
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				{
+					var d uint32
+					a := a[3]
+					d = a &^ (1 << (32 - 1))
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 401: // f32x4.trunc
+		case 414: // f32x4.neg
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				{
+					var d uint32
+					a := a[0]
+					d = a ^ (1 << (32 - 1))
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				{
+					var d uint32
+					a := a[1]
+					d = a ^ (1 << (32 - 1))
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				{
+					var d uint32
+					a := a[2]
+					d = a ^ (1 << (32 - 1))
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				{
+					var d uint32
+					a := a[3]
+					d = a ^ (1 << (32 - 1))
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 12)
+		case 415: // f32x4.sqrt
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 4 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float32
+					a := a[0]
+					d = float32(math.Sqrt(float64(a)))
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[1]
+					d = float32(math.Sqrt(float64(a)))
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					d = float32(math.Sqrt(float64(a)))
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					d = float32(math.Sqrt(float64(a)))
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 12)
+		case 416: // f32x4.trunc
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -6157,18 +25956,61 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float32(r)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
+				{
+					var d float32
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						r = float64(int64(x))
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						r = float64(int64(x))
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						r = float64(int64(x))
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 402: // f32x4.floor
+		case 417: // f32x4.floor
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 4 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float32
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -6180,18 +26022,67 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float32(r)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
+				{
+					var d float32
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r > x {
+							r--
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r > x {
+							r--
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r > x {
+							r--
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 403: // f32x4.ceil
+		case 418: // f32x4.ceil
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 4 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float32
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -6203,18 +26094,67 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float32(r)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
+				{
+					var d float32
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r < x {
+							r++
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r < x {
+							r++
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r < x {
+							r++
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 404: // f32x4.nearest
+		case 419: // f32x4.nearest
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 4 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float32
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -6228,293 +26168,336 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float32(r)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
+				{
+					var d float32
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if x < 0 {
+							r = float64(x-1<<52) + 1<<52
+						} else {
+							r = float64(x+1<<52) - 1<<52
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[2]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if x < 0 {
+							r = float64(x-1<<52) + 1<<52
+						} else {
+							r = float64(x+1<<52) - 1<<52
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				{
+					var d float32
+					a := a[3]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if x < 0 {
+							r = float64(x-1<<52) + 1<<52
+						} else {
+							r = float64(x+1<<52) - 1<<52
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float32(r)
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 405: // f32x4.eq
+		case 420: // f32x4.eq
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a == b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 406: // f32x4.ne
+		case 421: // f32x4.ne
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a != b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 407: // f32x4.lt
+		case 422: // f32x4.lt
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a < b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 408: // f32x4.gt
+		case 423: // f32x4.gt
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a > b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 409: // f32x4.le
+		case 424: // f32x4.le
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a <= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 410: // f32x4.ge
+		case 425: // f32x4.ge
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
 					b := b[0]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
 					b := b[1]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
 					b := b[2]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d uint32
 					a := a[3]
 					b := b[3]
-					var d uint32
 					if a >= b {
 						d = 1<<32 - 1
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 411: // i64x2.splat
+		case 426: // i64x2.splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6522,17 +26505,22 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 12)
-		case 412: // i64x2.replace_lane
+		case 427: // i64x2.replace_lane
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
 				lane := *(*uint32)(unsafe.Add(pc, 16))
-				*(*[2]uint64)(unsafe.Pointer(d)) = *(*[2]uint64)(unsafe.Pointer(a))
-				d[lane%2] = b
+				lo, hi, shift := a[0], a[1], lane*64%64
+				if x := uint64(b) << shift; lane%2 < 2/2 {
+					lo = lo&^(math.MaxUint64<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint64<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 20)
-		case 413: // i64x2.extract_lane
+		case 428: // i64x2.extract_lane
 			{
 				var d uint64
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6541,7 +26529,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 414: // v128.load64_splat
+		case 429: // v128.load64_splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6563,7 +26551,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = w, w
 			}
 			pc = unsafe.Add(pc, 16)
-		case 415: // v128.load64_zero
+		case 430: // v128.load64_zero
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6584,7 +26572,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = uint64(x), 0
 			}
 			pc = unsafe.Add(pc, 16)
-		case 416: // v128.load64_lane
+		case 431: // v128.load64_lane
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6604,12 +26592,16 @@ func (m *Machine) watched() {
 					m.allowed = 0
 				}
 				x := *(*uint64)(unsafe.Add(mem, past-8))
-				r := *b
-				r[lane%2] = x
-				*d = r
+				lo, hi, shift := b[0], b[1], lane*64%64
+				if x := uint64(x) << shift; lane%2 < 2/2 {
+					lo = lo&^(math.MaxUint64<<shift) | x
+				} else {
+					hi = hi&^(math.MaxUint64<<shift) | x
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 24)
-		case 417: // v128.store64_lane
+		case 432: // v128.store64_lane
 			{
 				a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6630,317 +26622,293 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b[lane%2]
 			}
 			pc = unsafe.Add(pc, 20)
-		case 418: // i64x2.shl
+		case 433: // i64x2.add
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint64
+				const high = low << (64 - 1)
+				d[0], d[1] = (a[0]&^high+b[0]&^high)^(a[0]^b[0])&high, (a[1]&^high+b[1]&^high)^(a[1]^b[1])&high
+			}
+			pc = unsafe.Add(pc, 16)
+		case 434: // i64x2.sub
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint64
+				const high = low << (64 - 1)
+				d[0], d[1] = (a[0]|high-b[0]&^high)^(a[0]^^b[0])&high, (a[1]|high-b[1]&^high)^(a[1]^^b[1])&high
+			}
+			pc = unsafe.Add(pc, 16)
+		case 435: // i64x2.shl
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					d[0] = a[0] << (b % 64)
-				}
-				{
-					d[1] = a[1] << (b % 64)
-				}
+				const low = math.MaxUint64 / math.MaxUint64
+				const high = low << (64 - 1)
+				mask := low * uint64(uint64(math.MaxUint64)<<(b%64))
+				d[0], d[1] = a[0]<<(b%64)&mask, a[1]<<(b%64)&mask
 			}
 			pc = unsafe.Add(pc, 16)
-		case 419: // i64x2.shr_s
+		case 436: // i64x2.shr_u
 			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				const low = math.MaxUint64 / math.MaxUint64
+				const high = low << (64 - 1)
+				mask := low * (uint64(math.MaxUint64) >> (b % 64))
+				d[0], d[1] = a[0]>>(b%64)&mask, a[1]>>(b%64)&mask
+			}
+			pc = unsafe.Add(pc, 16)
+		case 437: // i64x2.shr_s
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					d[0] = a[0] >> (b % 64)
+					var d int64
+					d = a[0] >> (b % 64)
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					d[1] = a[1] >> (b % 64)
+					var d int64
+					d = a[1] >> (b % 64)
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 420: // i64x2.lt_s
+		case 438: // i64x2.lt_s
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a < b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a < b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 421: // i64x2.gt_s
+		case 439: // i64x2.gt_s
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a > b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a > b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 422: // i64x2.le_s
+		case 440: // i64x2.le_s
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a <= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a <= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 423: // i64x2.ge_s
+		case 441: // i64x2.ge_s
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a >= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a >= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 424: // i64x2.shr_u
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					d[0] = a[0] >> (b % 64)
-				}
-				{
-					d[1] = a[1] >> (b % 64)
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 425: // i64x2.add
+		case 442: // i64x2.mul
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
-					d = a + b
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d uint64
-					d = a + b
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 426: // i64x2.sub
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d uint64
-					d = a - b
-					*lane = d
-				}
-				{
-					lane := &d[1]
-					a := a[1]
-					b := b[1]
-					var d uint64
-					d = a - b
-					*lane = d
-				}
-			}
-			pc = unsafe.Add(pc, 16)
-		case 427: // i64x2.mul
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
-				{
-					lane := &d[0]
-					a := a[0]
-					b := b[0]
-					var d uint64
 					d = a * b
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					d = a * b
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 428: // i64x2.eq
+		case 443: // i64x2.eq
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a == b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a == b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 429: // i64x2.ne
+		case 444: // i64x2.ne
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a != b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a != b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 430: // i64x2.abs
+		case 445: // i64x2.abs
 			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d int64
 					a := a[0]
-					var d int64
 					d = max(a, -a)
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
-					a := a[1]
 					var d int64
+					a := a[1]
 					d = max(a, -a)
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 431: // i64x2.neg
+		case 446: // i64x2.neg
 			{
-				d := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]int64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d int64
 					a := a[0]
-					var d int64
 					d = -a
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
-					a := a[1]
 					var d int64
+					a := a[1]
 					d = -a
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 432: // i64x2.all_true
+		case 447: // i64x2.all_true
 			{
 				var d uint64
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6958,7 +26926,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 433: // i64x2.bitmask
+		case 448: // i64x2.bitmask
 			{
 				var d uint64
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
@@ -6971,282 +26939,282 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 434: // f64x2.add
+		case 449: // f64x2.add
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = float64(a + b)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = float64(a + b)
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 435: // f64x2.sub
+		case 450: // f64x2.sub
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = float64(a - b)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = float64(a - b)
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 436: // f64x2.mul
+		case 451: // f64x2.mul
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = float64(a * b)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = float64(a * b)
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 437: // f64x2.div
+		case 452: // f64x2.div
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = float64(a / b)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = float64(a / b)
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 438: // f64x2.min
+		case 453: // f64x2.min
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = min(a, b)
 					if a != a || b != b {
 						d = a + b
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = min(a, b)
 					if a != a || b != b {
 						d = a + b
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 439: // f64x2.max
+		case 454: // f64x2.max
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = max(a, b)
 					if a != a || b != b {
 						d = a + b
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = max(a, b)
 					if a != a || b != b {
 						d = a + b
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 440: // f64x2.pmin
+		case 455: // f64x2.pmin
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = a
 					if b < a {
 						d = b
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = a
 					if b < a {
 						d = b
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 441: // f64x2.pmax
+		case 456: // f64x2.pmax
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
 					b := b[0]
-					var d float64
 					d = a
 					if a < b {
 						d = b
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d float64
 					a := a[1]
 					b := b[1]
-					var d float64
 					d = a
 					if a < b {
 						d = b
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 442: // f64x2.abs
+		case 457: // f64x2.abs
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
-					var d uint64
 					d = a &^ (1 << (64 - 1))
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
-					a := a[1]
 					var d uint64
+					a := a[1]
 					d = a &^ (1 << (64 - 1))
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 443: // f64x2.neg
+		case 458: // f64x2.neg
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
-					var d uint64
 					d = a ^ (1 << (64 - 1))
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
-					a := a[1]
 					var d uint64
+					a := a[1]
 					d = a ^ (1 << (64 - 1))
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 444: // f64x2.sqrt
+		case 459: // f64x2.sqrt
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float64
 					a := a[0]
-					var d float64
 					d = float64(math.Sqrt(float64(a)))
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
-					a := a[1]
 					var d float64
+					a := a[1]
 					d = float64(math.Sqrt(float64(a)))
-					*lane = d
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 445: // f64x2.trunc
+		case 460: // f64x2.trunc
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 2 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float64
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -7256,18 +27224,33 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float64(r)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				{
+					var d float64
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						r = float64(int64(x))
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float64(r)
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 446: // f64x2.floor
+		case 461: // f64x2.floor
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 2 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float64
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -7279,18 +27262,35 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float64(r)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				{
+					var d float64
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r > x {
+							r--
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float64(r)
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 447: // f64x2.ceil
+		case 462: // f64x2.ceil
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 2 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float64
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -7302,18 +27302,35 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float64(r)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				{
+					var d float64
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if r = float64(int64(x)); r < x {
+							r++
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float64(r)
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 448: // f64x2.nearest
+		case 463: // f64x2.nearest
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				for i := range 2 {
-					lane := &d[i]
-					a := a[i]
+				var lo, hi uint64
+				{
 					var d float64
+					a := a[0]
 					x := float64(a)
 					r := x + x*0
 					if x < 1<<52 && x > -(1<<52) {
@@ -7327,180 +27344,199 @@ func (m *Machine) watched() {
 						r = x
 					}
 					d = float64(r)
-					*lane = d
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
+				{
+					var d float64
+					a := a[1]
+					x := float64(a)
+					r := x + x*0
+					if x < 1<<52 && x > -(1<<52) {
+						if x < 0 {
+							r = float64(x-1<<52) + 1<<52
+						} else {
+							r = float64(x+1<<52) - 1<<52
+						}
+						r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+					} else if x == x {
+						r = x
+					}
+					d = float64(r)
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
+				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 449: // f64x2.eq
+		case 464: // f64x2.eq
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a == b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a == b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 450: // f64x2.ne
+		case 465: // f64x2.ne
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a != b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a != b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 451: // f64x2.lt
+		case 466: // f64x2.lt
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a < b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a < b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 452: // f64x2.gt
+		case 467: // f64x2.gt
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a > b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a > b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 453: // f64x2.le
+		case 468: // f64x2.le
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a <= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a <= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 454: // f64x2.ge
+		case 469: // f64x2.ge
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
 				b := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint64
 					a := a[0]
 					b := b[0]
-					var d uint64
 					if a >= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					lo = lo>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
 				{
-					lane := &d[1]
+					var d uint64
 					a := a[1]
 					b := b[1]
-					var d uint64
 					if a >= b {
 						d = 1<<64 - 1
 					}
-					*lane = d
+					hi = hi>>(64%64) | uint64(uint64(d))<<(64-64)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 455: // i32x4.trunc_sat_f32x4_s
+		case 470: // i32x4.trunc_sat_f32x4_s
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d int32
 					a := a[0]
-					var d int32
 					if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
 						d = int32(x)
 					} else if x < 0 {
@@ -7508,12 +27544,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxInt32
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d int32
 					a := a[1]
-					var d int32
 					if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
 						d = int32(x)
 					} else if x < 0 {
@@ -7521,12 +27556,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxInt32
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d int32
 					a := a[2]
-					var d int32
 					if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
 						d = int32(x)
 					} else if x < 0 {
@@ -7534,12 +27568,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxInt32
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
-					a := a[3]
 					var d int32
+					a := a[3]
 					if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
 						d = int32(x)
 					} else if x < 0 {
@@ -7547,52 +27580,51 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxInt32
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 456: // f32x4.convert_i32x4_s
+		case 471: // f32x4.convert_i32x4_s
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float32
 					a := a[0]
-					var d float32
 					d = float32(a)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d float32
 					a := a[1]
-					var d float32
 					d = float32(a)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d float32
 					a := a[2]
-					var d float32
 					d = float32(a)
-					*lane = d
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d float32
 					a := a[3]
-					var d float32
 					d = float32(a)
-					*lane = d
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 457: // i32x4.trunc_sat_f64x2_s_zero
+		case 472: // i32x4.trunc_sat_f64x2_s_zero
 			{
-				d := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]int32
+				var lo, hi uint64
 				{
+					var d int32
 					a := a[0]
-					var d int32
 					if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
 						d = int32(x)
 					} else if x < 0 {
@@ -7600,11 +27632,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxInt32
 					}
-					r[0] = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					a := a[1]
 					var d int32
+					a := a[1]
 					if x := float64(a); x > math.MinInt32-1 && x < 2147483648 {
 						d = int32(x)
 					} else if x < 0 {
@@ -7612,33 +27644,38 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxInt32
 					}
-					r[1] = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 458: // f64x2.convert_low_i32x4_s
+		case 473: // f64x2.convert_low_i32x4_s
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]int32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [2]float64
+				var lo, hi uint64
 				{
-					r[0] = float64(a[0])
+					var d float64
+					d = float64(a[0])
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					r[1] = float64(a[1])
+					var d float64
+					d = float64(a[1])
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 459: // i32x4.trunc_sat_f32x4_u
+		case 474: // i32x4.trunc_sat_f32x4_u
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d uint32
 					a := a[0]
-					var d uint32
 					if x := float64(a); x > -1 && x < 4294967296 {
 						d = uint32(x)
 					} else if x < 0 {
@@ -7646,12 +27683,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxUint32
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d uint32
 					a := a[1]
-					var d uint32
 					if x := float64(a); x > -1 && x < 4294967296 {
 						d = uint32(x)
 					} else if x < 0 {
@@ -7659,12 +27695,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxUint32
 					}
-					*lane = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d uint32
 					a := a[2]
-					var d uint32
 					if x := float64(a); x > -1 && x < 4294967296 {
 						d = uint32(x)
 					} else if x < 0 {
@@ -7672,12 +27707,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxUint32
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
-					a := a[3]
 					var d uint32
+					a := a[3]
 					if x := float64(a); x > -1 && x < 4294967296 {
 						d = uint32(x)
 					} else if x < 0 {
@@ -7685,52 +27719,51 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxUint32
 					}
-					*lane = d
+					hi = hi>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 460: // f32x4.convert_i32x4_u
+		case 475: // f32x4.convert_i32x4_u
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+				var lo, hi uint64
 				{
-					lane := &d[0]
+					var d float32
 					a := a[0]
-					var d float32
 					d = float32(a)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[1]
+					var d float32
 					a := a[1]
-					var d float32
 					d = float32(a)
-					*lane = d
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[2]
+					var d float32
 					a := a[2]
-					var d float32
 					d = float32(a)
-					*lane = d
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					lane := &d[3]
+					var d float32
 					a := a[3]
-					var d float32
 					d = float32(a)
-					*lane = d
+					hi = hi>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 461: // i32x4.trunc_sat_f64x2_u_zero
+		case 476: // i32x4.trunc_sat_f64x2_u_zero
 			{
-				d := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]uint32
+				var lo, hi uint64
 				{
+					var d uint32
 					a := a[0]
-					var d uint32
 					if x := float64(a); x > -1 && x < 4294967296 {
 						d = uint32(x)
 					} else if x < 0 {
@@ -7738,11 +27771,11 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxUint32
 					}
-					r[0] = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
 				{
+					var d uint32
 					a := a[1]
-					var d uint32
 					if x := float64(a); x > -1 && x < 4294967296 {
 						d = uint32(x)
 					} else if x < 0 {
@@ -7750,83 +27783,67 @@ func (m *Machine) watched() {
 					} else if x > 0 {
 						d = math.MaxUint32
 					}
-					r[1] = d
+					lo = lo>>(32%64) | uint64(uint32(d))<<(64-32)
 				}
-				*d = r
+
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 462: // f64x2.convert_low_i32x4_u
+		case 477: // f64x2.convert_low_i32x4_u
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [2]float64
+				var lo, hi uint64
 				{
-					r[0] = float64(a[0])
+					var d float64
+					d = float64(a[0])
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					r[1] = float64(a[1])
+					var d float64
+					d = float64(a[1])
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 463: // f32x4.demote_f64x2_zero
+		case 478: // f32x4.demote_f64x2_zero
 			{
-				d := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [4]float32
+				var lo, hi uint64
 				{
-					r[0] = float32(a[0])
+					var d float32
+					d = float32(a[0])
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
 				{
-					r[1] = float32(a[1])
+					var d float32
+					d = float32(a[1])
+					lo = lo>>(32%64) | uint64(math.Float32bits(d))<<(64-32)
 				}
-				*d = r
+
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 464: // f64x2.promote_low_f32x4
+		case 479: // f64x2.promote_low_f32x4
 			{
-				d := (*[2]float64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
+				d := (*[2]uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
 				a := (*[4]float32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				var r [2]float64
+				var lo, hi uint64
 				{
-					r[0] = float64(a[0])
+					var d float64
+					d = float64(a[0])
+					lo = lo>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
 				{
-					r[1] = float64(a[1])
+					var d float64
+					d = float64(a[1])
+					hi = hi>>(64%64) | uint64(math.Float64bits(d))<<(64-64)
 				}
-				*d = r
+				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 12)
-		case 465: // add_imm, load32
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint32(result0)
-				end := *(*uint32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(end)
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				if (*(*uint32)(unsafe.Add(shadow, past-4)))&(FlagReads*0x01010101) != 0 {
-					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
-						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(past - 4), 4, false}
-						goto flagged
-					}
-					m.allowed = 0
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 20)))*8)) = d
-			}
-			pc = unsafe.Add(pc, 32)
 		default:
 			m.event = slowOp
 			goto save

@@ -60,7 +60,10 @@ func (t *table) access(name, before, after, body string, size int, from []string
 // memory relies on the upper half of a register that holds an i32 or f32 being undefined.
 func (t *table) memory() {
 	load := func(name, as string, size int, from ...string) {
-		t.access(name, "d:uint64", "", fmt.Sprintf("d = uint64(*(*%s)(MEMORY))", as), size, from)
+		body := fmt.Sprintf("d = uint64(*(*%s)(MEMORY))", as)
+		t.access(name, "d:uint64", "", body, size, from)
+		t.add(name+"_plus", "d:uint64 a:uint32 b:#uint32", "a += b\nconst end = "+fmt.Sprint(size)+"\n"+body).Size = size
+		t.add(name+"_indexed", "d:uint64 a:uint32 b:uint32", "a += b\nconst end = "+fmt.Sprint(size)+"\n"+body).Size = size
 	}
 	load("load32", "uint32", 4, "i32.load", "f32.load", "i64.load32_u")
 	load("load64", "uint64", 8, "i64.load", "f64.load")

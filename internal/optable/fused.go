@@ -10,7 +10,7 @@ import (
 //go:embed fused.txt
 var fusedText string
 
-// Step is one op of a superinstruction. Forwarded names its operand that is the previous step's
+// Step is one op of a superinstruction. Forwarded names its operand that is the previous op's
 // result, and stays in a machine register; it may be empty.
 type Step struct {
 	*Op

@@ -1,6 +1,7 @@
 package optable
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ func (s shape) lanes() int          { return 128 / int(s) }
 func (s shape) name(k byte) string  { return fmt.Sprintf("%c%dx%d", k, s, s.lanes()) }
 func (s shape) of(as string) string { return fmt.Sprintf("[%d]%s%d", s.lanes(), as, s) }
 func (s shape) fill(text string) string {
-	return expand(text, "<N>", fmt.Sprint(s), "<W>", fmt.Sprint(2*s), "<L>", fmt.Sprint(s.lanes()))
+	return expand(text, "<N>", fmt.Sprint(s), "<L>", fmt.Sprint(s.lanes()))
 }
 
 var signs = [][2]string{{"_s", "int"}, {"_u", "uint"}}
@@ -33,35 +34,48 @@ func (t *table) vector(name, operands, body string) *Op {
 	return &Op{}
 }
 
-// eachLane repeats a statement about lane I: unrolled where that is short, and as a loop otherwise.
-func eachLane(lanes int, statement string) string {
-	if lanes > 4 || strings.Count(statement, "\n") > 2 {
-		return fmt.Sprintf("for i := range %d { %s }", lanes, expand(statement, "<I>", "i"))
+// eachLane repeats a statement about lane <I> for count lanes from first on. Unrolling
+// more than two would need so many machine registers that the whole loop's variables would lose theirs.
+func eachLane(first, count int, statement string) string {
+	if count > 2 {
+		return fmt.Sprintf("for i := %d; i < %d; i++ { %s }", first, first+count, expand(statement, "<I>", "i"))
 	}
 	var text []string
-	for i := range lanes {
-		text = append(text, "{ "+expand(statement, "<I>", fmt.Sprint(i))+" }")
+	for i := range count {
+		text = append(text, "{ "+expand(statement, "<I>", fmt.Sprint(first+i))+" }")
 	}
 	return strings.Join(text, "\n")
 }
 
+// packed returns a body whose result has lanes of shape s and type as, the first count of which a
+// statement computes by assigning d. The lanes meet in two words before either is stored: the result
+// may overlap an operand, and reading a word that was stored in parts would stall.
+func packed(s shape, as string, count int, statement string) string {
+	bits := "uint64(uint<N>(d))"
+	if as == "float" {
+		bits = "uint64(math.Float<N>bits(d))"
+	}
+	body, half := "var lo, hi uint64\n", s.lanes()/2
+	for i, word := range []string{"lo", "hi"} {
+		lane := fmt.Sprintf("var d %s<N>; %s; %s = %[3]s>>(<N>%%64) | %s<<(64-<N>)", as, statement, word, bits)
+		body += eachLane(i*half, min(half, count-i*half), s.fill(lane)) + "\n"
+	}
+	return body + "d[0], d[1] = lo, hi"
+}
+
+// gather defines an op with a packed body.
+func (t *table) gather(name string, s shape, as, inputs string, count int, statement string) {
+	t.vector(name, "d:[2]uint64 "+inputs, packed(s, as, count, statement))
+}
+
 // lanewise applies a formula to lanes that correspond. Its result has the type result, or that of its operands.
 func (t *table) lanewise(s shape, kind byte, f formula, result string, inputs ...string) {
-	if result == "" {
-		result = f.as
-	}
-	operands, load := "d:"+s.of(result), ""
+	operands, load := "", ""
 	for _, input := range inputs {
 		operands += " " + input + ":" + s.of(f.as)
 		load += fmt.Sprintf("%s := %[1]s[<I>]; ", input)
 	}
-	statement := fmt.Sprintf("lane := &d[<I>]; %svar d %s<N>; %s; *lane = d", load, result, f.body)
-	t.vector(s.name(kind)+"."+f.name, operands, eachLane(s.lanes(), s.fill(statement)))
-}
-
-// gather computes each lane of d, in a new vector, by a statement that assigns r[<I>].
-func (t *table) gather(name, result, inputs string, lanes int, statement string) *Op {
-	return t.vector(name, "d:"+result+" "+inputs, "var r "+result+"\n"+eachLane(lanes, statement)+"\n*d = r")
+	t.gather(s.name(kind)+"."+f.name, s, cmp.Or(result, f.as), operands, s.lanes(), load+f.body)
 }
 
 func (t *table) vectors() {
@@ -79,11 +93,13 @@ func (t *table) vectors() {
 	t.laneConversions()
 }
 
+// pair assigns both words of d at once.
+func pair(value string) string {
+	return "d[0], d[1] = " + expand(value, "<I>", "0") + ", " + expand(value, "<I>", "1")
+}
+
 func (t *table) wholeVectors() {
 	const d, a, b = "d:[2]uint64 ", "a:[2]uint64 ", "b:[2]uint64 "
-	pair := func(text string) string {
-		return "d[0], d[1] = " + expand(text, "<I>", "0") + ", " + expand(text, "<I>", "1")
-	}
 	t.add("v128.copy", d+a, pair("a[<I>]"))
 	t.add("v128.select", d+a+b+"c:uint32", "if c == 0 { a = b }\n"+pair("a[<I>]"))
 	t.vector("v128.const", d+"lo:Imm64 hi:Imm64", "d[0], d[1] = lo, hi")
@@ -103,14 +119,19 @@ func (t *table) wholeVectors() {
 			lo, hi = lo<<8, hi<<8
 		}
 		d[0], d[1] = x, y`)
-	t.gather("i8x16.swizzle", "[16]uint8", "a:[16]uint8 b:[16]uint8", 16, "if j := b[<I>]; j < 16 { r[<I>] = a[j] }")
+	t.add("i32x4.shuffle", d+a+b+"lanes:Count", `both := [4]uint64{a[0], a[1], b[0], b[1]}
+		all := (*[8]uint32)(unsafe.Pointer(&both))
+		`+pair("uint64(all[lanes>>(16*<I>)&7]) | uint64(all[lanes>>(16*<I>+8)&7])<<32"))
+	t.gather("i8x16.swizzle", 8, "uint", "a:[16]uint8 b:[16]uint8", 16, "if j := b[<I>]; j < 16 { d = a[j] }")
 }
 
 func (t *table) laneAccess(s shape) {
 	define := func(name, operands, body string) *Op {
 		return t.vector(s.fill(name), s.fill(expand(operands, "V", s.of("uint"))), s.fill(body))
 	}
-	const keep = "*(*[2]uint64)(unsafe.Pointer(d)) = *(*[2]uint64)(unsafe.Pointer(%s))\nd[lane%%<L>] = %s"
+	const keep = `lo, hi, shift := %s[0], %[1]s[1], lane*<N>%%64
+		if x := uint64(%s) << shift; lane%%<L> < <L>/2 { lo = lo&^(math.MaxUint<N><<shift) | x } else { hi = hi&^(math.MaxUint<N><<shift) | x }
+		d[0], d[1] = lo, hi`
 	const splat = "w := uint64(%s) * (math.MaxUint64 / math.MaxUint<N>)\nd[0], d[1] = w, w"
 	same := func(op *Op, suffix string) {
 		if s >= 32 {
@@ -119,7 +140,7 @@ func (t *table) laneAccess(s shape) {
 	}
 	i := s.name('i')
 	same(define(i+".splat", "d:[2]uint64 a:uint<N>", fmt.Sprintf(splat, "a")), ".splat")
-	same(define(i+".replace_lane", "d:V a:V b:uint<N> lane:Count", fmt.Sprintf(keep, "a", "b")), ".replace_lane")
+	same(define(i+".replace_lane", "d:[2]uint64 a:[2]uint64 b:uint<N> lane:Count", fmt.Sprintf(keep, "a", "b")), ".replace_lane")
 	same(define(i+".extract_lane", "d:uint64 a:V lane:Count", "d = uint64(a[lane%<L>])"), ".extract_lane")
 	for _, sign := range signs {
 		define(i+".extract_lane"+sign[0], "d:uint64 a:"+s.of(sign[1])+" lane:Count", "d = uint64(a[lane%<L>])")
@@ -127,7 +148,7 @@ func (t *table) laneAccess(s shape) {
 	const x = "x := *(*uint<N>)(MEMORY)\n"
 	define("v128.load<N>_splat", "d:[2]uint64 a:uint32 end:Offset", x+fmt.Sprintf(splat, "x"))
 	define("v128.load<N>_zero", "d:[2]uint64 a:uint32 end:Offset", x+"d[0], d[1] = uint64(x), 0")
-	define("v128.load<N>_lane", "d:V a:uint32 b:V end:Offset lane:Count", x+"r := *b\nr[lane%<L>] = x\n*d = r")
+	define("v128.load<N>_lane", "d:[2]uint64 a:uint32 b:[2]uint64 end:Offset lane:Count", x+fmt.Sprintf(keep, "b", "x"))
 	define("v128.store<N>_lane", "a:uint32 b:V end:Offset lane:Count", "*(*uint<N>)(MEMORY) = b[lane%<L>]")
 }
 
@@ -141,20 +162,24 @@ func saturate(as, value string) string {
 func (t *table) integerLanes(s shape) {
 	const mask = "if a %s b { d = 1<<<N> - 1 }"
 	binary := []formula{
-		{"add", "uint", "d = a + b"}, {"sub", "uint", "d = a - b"}, {"mul", "uint", "d = a * b"},
+		{"mul", "uint", "d = a * b"},
 		{"eq", "uint", fmt.Sprintf(mask, "==")}, {"ne", "uint", fmt.Sprintf(mask, "!=")},
 		{"avgr_u", "uint", "d = uint<N>((uint32(a) + uint32(b) + 1) / 2)"},
 		{"q15mulr_sat_s", "int", "d = " + saturate("int", "(int32(a)*int32(b) + 0x4000) >> 15")},
 	}
 	i := s.name('i')
-	shift := func(name, as, operator string) {
-		t.vector(i+"."+name, "d:"+s.of(as)+" a:"+s.of(as)+" b:uint32",
-			eachLane(s.lanes(), s.fill("d[<I>] = a[<I>] "+operator+" (b % <N>)")))
+	// These work on whole words, with masks that keep the lanes apart.
+	wordwise := func(name, b, before, value string) {
+		const masks = "const low = math.MaxUint64 / math.MaxUint<N>\nconst high = low << (<N> - 1)\n"
+		t.vector(i+"."+name, "d:[2]uint64 a:[2]uint64 b:"+b, s.fill(masks+before+pair(value)))
 	}
-	shift("shl", "uint", "<<")
+	wordwise("add", "[2]uint64", "", "(a[<I>]&^high + b[<I>]&^high) ^ (a[<I>]^b[<I>])&high")
+	wordwise("sub", "[2]uint64", "", "(a[<I>] | high - b[<I>]&^high) ^ (a[<I>]^^b[<I>])&high")
+	wordwise("shl", "uint32", "mask := low * uint64(uint<N>(math.MaxUint<N>)<<(b%<N>))\n", "a[<I>] << (b % <N>) & mask")
+	wordwise("shr_u", "uint32", "mask := low * (uint64(math.MaxUint<N>)>>(b%<N>))\n", "a[<I>] >> (b % <N>) & mask")
+	t.gather(i+".shr_s", s, "int", "a:"+s.of("int")+" b:uint32", s.lanes(), "d = a[<I>] >> (b % <N>)")
 	for _, sign := range signs {
 		suffix, as := sign[0], sign[1]
-		shift("shr"+suffix, as, ">>")
 		binary = append(binary,
 			formula{"min" + suffix, as, "d = min(a, b)"}, formula{"max" + suffix, as, "d = max(a, b)"},
 			formula{"add_sat" + suffix, as, "d = " + saturate(as, "int32(a) + int32(b)")},
@@ -172,8 +197,8 @@ func (t *table) integerLanes(s shape) {
 	} {
 		t.lanewise(s, 'i', f, "", "a")
 	}
-	t.vector(i+".all_true", "d:uint64 a:"+s.of("uint"), "d = 1\n"+eachLane(s.lanes(), "if a[<I>] == 0 { d = 0 }"))
-	t.vector(i+".bitmask", "d:uint64 a:"+s.of("uint"), eachLane(s.lanes(), s.fill("d |= uint64(a[<I>]>>(<N>-1)) << <I>")))
+	t.vector(i+".all_true", "d:uint64 a:"+s.of("uint"), "d = 1\n"+eachLane(0, s.lanes(), "if a[<I>] == 0 { d = 0 }"))
+	t.vector(i+".bitmask", "d:uint64 a:"+s.of("uint"), eachLane(0, s.lanes(), s.fill("d |= uint64(a[<I>]>>(<N>-1)) << <I>")))
 }
 
 // wideningLanes defines the ops between lanes of shape s and lanes twice as wide.
@@ -183,8 +208,7 @@ func (t *table) wideningLanes(s shape) {
 	for _, sign := range signs {
 		suffix, as := sign[0], sign[1]
 		widen := func(name, inputs, value string) {
-			t.gather(wide.name('i')+"."+name+"_"+s.name('i')+suffix, wide.of(as), expand(inputs, "V", s.of(as)), n,
-				"r[<I>] = "+s.fill(expand(value, "T", as+"<W>")))
+			t.gather(wide.name('i')+"."+name+"_"+s.name('i')+suffix, wide, as, expand(inputs, "V", s.of(as)), n, "d = "+expand(value, "T", as+"<N>"))
 		}
 		for start, half := range []string{"low", "high"} {
 			lane := fmt.Sprintf("[<I>+%d]", start*n)
@@ -193,10 +217,10 @@ func (t *table) wideningLanes(s shape) {
 		}
 		widen("extadd_pairwise", "a:V", "T(a[2*<I>]) + T(a[2*<I>+1])")
 		widen("dot", "a:V b:V", "T(a[2*<I>])*T(b[2*<I>]) + T(a[2*<I>+1])*T(b[2*<I>+1])")
-		t.gather(s.name('i')+".narrow_"+wide.name('i')+suffix, s.of(as), expand("a:V b:V", "V", wide.of("int")), n,
-			s.fill(fmt.Sprintf("r[<I>], r[<I>+%d] = %s, %s", n, saturate(as, "a[<I>]"), saturate(as, "b[<I>]"))))
-		t.vector(fmt.Sprintf("v128.load%dx%d%s", s, n, suffix), "d:"+wide.of(as)+" a:uint32 end:Offset",
-			s.fill(fmt.Sprintf("x := (*[%d]%s<N>)(MEMORY)\n", n, as)+eachLane(n, "d[<I>] = "+as+"<W>(x[<I>])")))
+		t.gather(s.name('i')+".narrow_"+wide.name('i')+suffix, s, as, expand("a:V b:V", "V", wide.of("int")), 2*n,
+			"x := a[<I>%(<L>/2)]; if <I> >= <L>/2 { x = b[<I>%(<L>/2)] }; d = "+saturate(as, "x"))
+		t.vector(fmt.Sprintf("v128.load%dx%d%s", s, n, suffix), "d:[2]uint64 a:uint32 end:Offset",
+			fmt.Sprintf("source := (*[%d]%s%d)(MEMORY)\n", n, as, s) + packed(wide, as, n, "d = "+as+"<N>(source[<I>])"))
 	}
 }
 
@@ -219,10 +243,9 @@ func (t *table) laneConversions() {
 		suffix, as := sign[0], sign[1]
 		t.lanewise(32, 'i', formula{"trunc_sat_f32x4" + suffix, "float", truncate(as+"32", true)}, as, "a")
 		t.lanewise(32, 'f', formula{"convert_i32x4" + suffix, as, "d = float32(a)"}, "float", "a")
-		t.gather("i32x4.trunc_sat_f64x2"+suffix+"_zero", "[4]"+as+"32", "a:[2]float64", 2,
-			"a := a[<I>]; var d "+as+"32; "+truncate(as+"32", true)+"; r[<I>] = d")
-		t.gather("f64x2.convert_low_i32x4"+suffix, "[2]float64", "a:[4]"+as+"32", 2, "r[<I>] = float64(a[<I>])")
+		t.gather("i32x4.trunc_sat_f64x2"+suffix+"_zero", 32, as, "a:[2]float64", 2, "a := a[<I>]; "+truncate(as+"32", true))
+		t.gather("f64x2.convert_low_i32x4"+suffix, 64, "float", "a:[4]"+as+"32", 2, "d = float64(a[<I>])")
 	}
-	t.gather("f32x4.demote_f64x2_zero", "[4]float32", "a:[2]float64", 2, "r[<I>] = float32(a[<I>])")
-	t.gather("f64x2.promote_low_f32x4", "[2]float64", "a:[4]float32", 2, "r[<I>] = float64(a[<I>])")
+	t.gather("f32x4.demote_f64x2_zero", 32, "float", "a:[2]float64", 2, "d = float32(a[<I>])")
+	t.gather("f64x2.promote_low_f32x4", 64, "float", "a:[4]float32", 2, "d = float64(a[<I>])")
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/emterp/emterp/internal/codegen"
@@ -39,11 +40,13 @@ save:
 	m.depth = int((uintptr(top) - uintptr(unsafe.Pointer(&m.records[0]))) / unsafe.Sizeof(record{}))
 }`
 
+const watchedSupers = 500
+
 const imports = `import ("math"; "math/bits"; "unsafe")`
 
 // loop writes the interpreter's loop or, if watched, the one that also looks at the shadow memory.
 func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File {
-	name, locals, labels := "fast", "", ""
+	name, locals, labels := "fast", "var lastInteger uint64\nvar lastFloat float64\n_, _ = lastInteger, lastFloat", ""
 	about := `fast runs instructions until an event or a slow op. The verifier has bounded every register, index
 // and jump, so only what depends on values is checked here.`
 	if watched {
@@ -53,13 +56,20 @@ func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File
 	}
 	f := codegen.NewFile("../../vm/"+name+"_gen.go", "vm")
 	f.Line("%s\n// %s\n"+loopStart, imports, about, name, locals)
-	for i, op := range ops {
-		if !op.Slow {
-			handler(f, i, []optable.Step{{Op: op}}, watched)
+	// The watched loop has only the commonest superinstructions, and runs the others' ops one at a time.
+	opcodes := make([][]string, len(ops))
+	for i, run := range fused {
+		if opcode := fmt.Sprint(len(ops) + i); watched && i >= watchedSupers {
+			first := slices.Index(ops, run[0].Op)
+			opcodes[first] = append(opcodes[first], opcode)
+		} else {
+			handler(f, opcode, run, watched)
 		}
 	}
-	for i, run := range fused {
-		handler(f, len(ops)+i, run, watched)
+	for i, op := range ops {
+		if !op.Slow {
+			handler(f, strings.Join(append(opcodes[i], fmt.Sprint(i)), ", "), []optable.Step{{Op: op}}, watched)
+		}
 	}
 	f.Line(loopEnd, labels)
 	return f
@@ -78,19 +88,19 @@ func (m *Machine) slow() error {
 	switch *(*uint32)(pc) {`)
 	for i, op := range ops {
 		if op.Slow {
-			handler(f, i, []optable.Step{{Op: op}}, false)
+			handler(f, fmt.Sprint(i), []optable.Step{{Op: op}}, false)
 		}
 	}
 	f.Line("}\ntop.pc = uintptr(pc)\nreturn nil\n}")
 	return f
 }
 
-func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
+func handler(f *codegen.File, opcodes string, run []optable.Step, watched bool) {
 	var names []string
 	for _, s := range run {
 		names = append(names, s.Name)
 	}
-	f.Line("case %d: // %s", opcode, strings.Join(names, ", "))
+	f.Line("case %s: // %s", opcodes, strings.Join(names, ", "))
 	at := 0
 	for i, s := range run {
 		e := emitter{f, s, at, watched}
@@ -101,15 +111,25 @@ func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
 		}
 		f.Line("{")
 		for _, o := range s.Operands {
-			if o.Name == s.Forwarded {
-				f.Line("%s := %s", o.Name, reinterpret(fmt.Sprint("result", i-1), run[i-1].Operands[0].Type, o.Type))
-			} else {
+			switch {
+			case o.Name != s.Forwarded || i == 0 && watched: // the watched loop may be entered anywhere
 				e.declare(o)
+			case i == 0:
+				f.Line("%s := %s", o.Name, reinterpret("last"+register(o.Type), registerTypes[register(o.Type)], o.Type))
+			default:
+				f.Line("%s := %s", o.Name, reinterpret(fmt.Sprint("result", i-1), run[i-1].Operands[0].Type, o.Type))
 			}
+		}
+		if !watched && !s.Slow && needsFixedRegister.MatchString(s.Body) {
+			f.Line("lastInteger = 0")
 		}
 		e.body()
 		if forwards {
 			f.Line("%s = d", result)
+		}
+		if i == len(run)-1 && !watched && !s.Slow && len(s.Operands) > 0 && s.Operands[0].Kind == "Result" {
+			as := s.Operands[0].Type
+			f.Line("last%s = %s", register(as), reinterpret("d", as, registerTypes[register(as)]))
 		}
 		f.Line("}")
 		at += s.Words()
@@ -118,6 +138,12 @@ func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
 		f.Line("pc = %s", address(at))
 	}
 }
+
+// Shifts and divisions need particular amd64 registers. Unless lastInteger is dead in them, Go saves
+// it to the stack at every dispatch.
+var needsFixedRegister = regexp.MustCompile(`<<|>>|Rotate| [/%] b`)
+
+var registerTypes = map[string]string{"Integer": "uint64", "Float": "float64"}
 
 // reinterpret converts a value as a store to a register and a load from it would.
 func reinterpret(value, from, to string) string {

@@ -30,6 +30,14 @@ func generate() ([]*codegen.File, error) {
 
 func constant(name string) string { return "Op" + codegen.Identifier(name) }
 
+// register names the machine register that carries values of a Go type between dispatches.
+func register(goType string) string {
+	if goType == "float64" {
+		return "Float"
+	}
+	return "Integer"
+}
+
 func opcodes(ops []*optable.Op) *codegen.File {
 	f := codegen.NewFile("../../bytecode/ops_gen.go", "bytecode")
 	f.Line(`import "github.com/emterp/emterp/internal/wasm"`)
@@ -47,13 +55,19 @@ func opcodes(ops []*optable.Op) *codegen.File {
 		if op.Size > 0 && slices.Contains(kinds, "KindOffset") {
 			text += fmt.Sprint(", Size: ", op.Size)
 		}
+		if len(op.Operands) > 0 && op.Operands[0].Kind == "Result" && !op.Slow {
+			text += ", Leaves: " + register(op.Operands[0].Type) + "Register"
+		}
+		if i := slices.Index(kinds, "KindReg"); i >= 0 && !op.Slow {
+			text += ", Takes: " + register(op.Operands[i].Type) + "Register"
+		}
 		if op.Ends {
 			text += ", ends: true"
 		}
 		if op.Commutes {
 			text += ", commutes: true"
 		}
-		for _, form := range [][2]string{{"imm", op.Name + "_imm"}, {"abs", op.Name + "_abs"}, {"branch", "br_" + op.Name}} {
+		for _, form := range [][2]string{{"imm", op.Name + "_imm"}, {"abs", op.Name + "_abs"}, {"plus", op.Name + "_plus"}, {"indexed", op.Name + "_indexed"}, {"branch", "br_" + op.Name}} {
 			if slices.ContainsFunc(ops, func(other *optable.Op) bool { return other.Name == form[1] }) {
 				text += ", " + form[0] + ": " + constant(form[1])
 			}
@@ -72,8 +86,8 @@ func opcodes(ops []*optable.Op) *codegen.File {
 
 func fusions(ops []*optable.Op, fused [][]optable.Step) *codegen.File {
 	f := codegen.NewFile("../../vm/fused_gen.go", "vm")
-	f.Line(`import "github.com/emterp/emterp/bytecode"`)
-	f.Line("// superinstructions have the opcodes from %d on.\nvar superinstructions = [...][]step{", len(ops))
+	f.Line(`import ("github.com/emterp/emterp/bytecode"; "github.com/emterp/emterp/internal/fusion")`)
+	f.Line("// superinstructions have the opcodes from %d on.\nvar superinstructions = [][]fusion.Step{", len(ops))
 	for _, run := range fused {
 		var steps []string
 		for _, s := range run {
@@ -81,7 +95,7 @@ func fusions(ops []*optable.Op, fused [][]optable.Step) *codegen.File {
 			if s.Forwarded != "" {
 				word = operandWord(s.Op, s.Forwarded)
 			}
-			steps = append(steps, fmt.Sprintf("{bytecode.%s, %d}", constant(s.Name), word))
+			steps = append(steps, fmt.Sprintf("{Op: bytecode.%s, Forwarded: %d}", constant(s.Name), word))
 		}
 		f.Line("{%s},", strings.Join(steps, ", "))
 	}
