@@ -36,6 +36,13 @@ type Config struct {
 	// Storage is the folder for emscripten_idb data, which is otherwise kept in memory.
 	Storage string
 
+	// OnFrame receives each frame that an SDL program presents, on the goroutine that runs it. An error is a trap.
+	OnFrame func(ScreenFrame) error
+	// EventScript holds input for an SDL program, sorted by time. A restored guest skips what it has had.
+	EventScript []Event
+	// Events carries input to an SDL program as it runs.
+	Events *EventQueue
+
 	// MaxMemory limits the guest's memory, and MaxFileBytes its in-memory files. Zero means 4 GiB and 1 GiB.
 	MaxMemory, MaxFileBytes int64
 	// VirtualTime makes sleeps advance the guest's clock instead of waiting.

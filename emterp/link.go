@@ -11,6 +11,7 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/emscripten"
 	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/host/sdl"
 	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -29,6 +30,7 @@ var libraries = [...]library{
 	{"emscripten", emscripten.Funcs, func(in *Instance, c *Config) (host.Service, error) {
 		return emscripten.New(in.engine.Env, emscripten.Config{Network: c.policy(), Storage: c.Storage, Warn: c.OnWarning}), nil
 	}},
+	{"sdl", sdl.Funcs, startSDL},
 }
 
 func (c *Config) policy() network.Policy {

@@ -18,6 +18,7 @@ import (
 // runFlags are the flags of every command that runs a PROGRAM.
 type runFlags struct {
 	compileFlags
+	screen                     screenFlags
 	base                       emterp.Config // what the flags set as they are
 	dirs, bundles              []string
 	maxMemory, trace, snapshot string
@@ -29,6 +30,7 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags, c := cmd.Flags(), &r.base
 	flags.SetInterspersed(false)
 	r.compileFlags.register(flags)
+	r.screen.register(flags)
 	flags.StringArrayVar(&r.dirs, "dir", nil, "mount a host folder (`HOST[:GUEST][:ro]`)")
 	flags.StringArrayVar(&c.Env, "env", nil, "set an environment variable (`K=V`; K alone passes on the host's)")
 	flags.StringArrayVar(&r.bundles, "bundle", nil, "add the files in a `FILE` made by emterp pack")
@@ -109,5 +111,6 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 		// Without a data folder, storage lasts as long as the run.
 		c.Storage, _ = emscripten.DefaultStorage(inputs[0])
 	}
-	return c, nil
+	err = r.screen.apply(&c)
+	return c, err
 }

@@ -134,6 +134,7 @@ var advice = []struct{ message, explanation string }{
 	{`with exceptions disabled|undefined symbol: (__cxa_(throw|allocate_exception|begin_catch)|_Unwind_)`, noExceptions},
 	{`undefined symbol: (pthread_|thrd_)|single threaded system|named '(j?thread|mutex|async)' in namespace 'std'|without support for threads`, noThreads},
 	{`undefined symbol: (fork|exec[lv][pe]*|waitpid|pipe)\b`, "processes are unsupported"},
+	{`(undefined symbol: |undeclared (function|identifier) ')SDL_`, "the program uses more of SDL than emterp has: see docs/sdl.md"},
 	{`undefined symbol: `, "define each undefined symbol, or declare it with EMTERP_IMPORT from <emterp.h> if the Go host provides it"},
 }
 

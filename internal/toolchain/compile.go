@@ -31,7 +31,7 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	}
 	// Ours add to libc's headers, and libc++'s must wrap both.
 	dirs := slices.Clone(p.Includes)
-	dirs = slices.Insert(dirs, max(slices.Index(dirs, b.c.Includes[0]), 0), ours)
+	dirs = slices.Insert(dirs, max(slices.Index(dirs, b.c.Includes[0]), 0), ours, filepath.Join(ours, "SDL2"))
 	line := slices.Concat(args...)
 	for _, dir := range dirs {
 		line = append(line, "-isystem", dir)

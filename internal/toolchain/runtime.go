@@ -29,6 +29,7 @@ type runtimeLibrary struct {
 var runtimeLibraries = []runtimeLibrary{
 	{"base", nil},
 	{"emscripten", []string{"emscripten_"}},
+	{"SDL2", []string{"SDL_"}},
 	{"readline", []string{"readline", "rl_", "add_history", "using_history", "clear_history"}},
 }
 

@@ -1,0 +1,58 @@
+package sdl
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"math/bits"
+	"strings"
+
+	"github.com/emterp/emterp/internal/host"
+)
+
+// Frame is what the window shows. It points into guest memory, and is valid until the guest runs on.
+type Frame struct {
+	// Number counts the frames presented, from one, across snapshots.
+	Number        int
+	Width, Height int
+	// Pixels holds blue, green, red and an unused byte for each pixel, row by row.
+	Pixels                     []byte
+	Title                      string
+	HidesCursor, CapturesMouse bool
+}
+
+// The layout and the limit of struct screen in runtime/SDL2/internal.h.
+const (
+	screenFields  = 5
+	screenSize    = 4*screenFields + 128
+	maxWindowSide = 4096
+)
+
+// Frame finds the screen in the guest's memory. There is none before the first frame or without a window.
+func (s *Service) Frame(memory []byte) (Frame, bool) {
+	guest := host.Call{Memory: memory}
+	screen, ok := guest.Read(s.Screen, screenSize)
+	if !ok || s.Screen == 0 {
+		return Frame{}, false
+	}
+	field := func(i int) uint32 { return binary.LittleEndian.Uint32(screen[4*i:]) }
+	address, w, h, flags := field(0), field(1), field(2), field(4)
+	if address == 0 || min(w, h) == 0 || max(w, h) > maxWindowSide {
+		return Frame{}, false
+	}
+	pixels, ok := guest.Read(address, 4*w*h)
+	title, _, _ := bytes.Cut(screen[4*screenFields:], []byte{0})
+	return Frame{
+		Number: int(field(3)), Width: int(w), Height: int(h), Pixels: pixels, Title: strings.ToValidUTF8(string(title), ""),
+		HidesCursor: flags&1 != 0, CapturesMouse: flags&2 != 0,
+	}, ok
+}
+
+// Image returns a copy of the frame.
+func (f Frame) Image() *image.RGBA {
+	img := image.NewRGBA(image.Rect(0, 0, f.Width, f.Height))
+	for i := 0; i+4 <= len(img.Pix); i += 4 {
+		binary.LittleEndian.PutUint32(img.Pix[i:], bits.ReverseBytes32(binary.LittleEndian.Uint32(f.Pixels[i:]))>>8|0xff<<24)
+	}
+	return img
+}

@@ -1,0 +1,186 @@
+// Package sdl is the host's side of SDL: it takes presented frames, and hands over input. All else,
+// the screen's pixels too, is in guest memory, and is the work of internal/toolchain/runtime/SDL2.
+package sdl
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Config connects a guest to a screen and to input. With the zero Config it has neither.
+type Config struct {
+	// OnFrame receives each presented frame. An error is a trap.
+	OnFrame func(Frame) error
+	// Script holds events in the order of their times.
+	Script []Event
+	Queue  *Queue
+	// Warn is told when the guest begins a wait that nothing can end.
+	Warn func(error)
+}
+
+// Service is one instance's input that has not been read, and the place of its screen.
+type Service struct {
+	env    *host.Env
+	config Config
+	state
+	warned bool
+}
+
+type state struct {
+	Screen  uint32  `json:",omitzero"` // the address of the C side's struct screen
+	Pending []Event `json:",omitempty"`
+	// Played is the time before which the script's events have been made pending.
+	Played time.Duration `json:",omitzero"`
+	// Hurried says that the guest has not waited since its last frame.
+	Hurried bool `json:",omitzero"`
+}
+
+var _ host.Service = (*Service)(nil)
+
+// New returns a service with no screen yet.
+func New(env *host.Env, config Config) *Service { return &Service{env: env, config: config} }
+
+// Funcs are the imports, which runtime/SDL2/internal.h declares.
+var Funcs = []host.Func{
+	declare("sdl_now", ">l", false, func(s *Service, c *host.Call) host.Status { return c.Return(uint64(s.env.Observe())) }),
+	declare("sdl_wait", "li>", true, (*Service).wait),
+	declare("sdl_poll", "i>i", false, (*Service).poll),
+	declare("sdl_present", "i>", false, (*Service).present),
+}
+
+func declare(name, signature string, suspends bool, call func(*Service, *host.Call) host.Status) host.Func {
+	return host.Func{
+		Import: wasm.Import{Module: "emterp", Name: name}, Type: host.Signature(signature), Suspends: suspends,
+		Call: func(s host.Service, c *host.Call) host.Status { return call(s.(*Service), c) },
+	}
+}
+
+// gather makes pending what has arrived by now, and returns the time of the script's next event.
+func (s *Service) gather(now int64) int64 {
+	script := s.config.Script
+	for ; len(script) > 0 && int64(script[0].At) <= now && len(s.Pending) < maxPending; script = script[1:] {
+		s.Pending = append(s.Pending, script[0])
+	}
+	if s.config.Script = script; s.config.Queue != nil {
+		s.Pending = s.config.Queue.moveTo(s.Pending, s.env)
+	}
+	if len(script) == 0 {
+		s.Played = time.Duration(now) + 1
+		return host.Forever
+	}
+	s.Played = min(time.Duration(now)+1, script[0].At)
+	return int64(script[0].At)
+}
+
+var errNoInput = errors.New("the program waits for an SDL event, and none will come: " +
+	"play events with --input FILE, or run it with emterp serve")
+
+// wait(until, or_input) always suspends once.
+func (s *Service) wait(c *host.Call) host.Status {
+	until, now := int64(c.Stack[0]), s.env.Now()
+	s.Hurried = false
+	kind, next := host.Sleep, host.Forever
+	if c.U32(1) != 0 {
+		if kind, next = host.Input, s.gather(now); len(s.Pending) > 0 {
+			until = 0
+		}
+	}
+	if c.Wait.Retry && now >= until {
+		return host.Done
+	}
+	until = min(until, next)
+	if until == host.Forever && s.config.Queue == nil && s.config.Warn != nil && !s.warned {
+		s.warned = true
+		s.config.Warn(errNoInput)
+	}
+	return c.Block(kind, max(until, 0))
+}
+
+// poll(input) fills in a struct input, if there is any. It looks at the clock, so that a guest that
+// spins on it under virtual time reaches the script's next event.
+func (s *Service) poll(c *host.Call) host.Status {
+	if len(s.Pending) == 0 {
+		if s.gather(s.env.Observe()); len(s.Pending) == 0 {
+			return c.Return(0)
+		}
+	}
+	e := s.Pending[0]
+	fields := [...]int32{int32(e.Kind), e.Code, e.Character, e.X, e.Y}
+	out, ok := c.Write(c.U32(0), uint32(4*len(fields)))
+	if !ok {
+		return c.Trap(host.ErrFault)
+	}
+	for i, field := range fields {
+		binary.LittleEndian.PutUint32(out[4*i:], uint32(field))
+	}
+	s.Pending = s.Pending[1:]
+	return c.Return(1)
+}
+
+// hurriedFrame is the virtual time that a frame takes in a guest that never waits.
+const hurriedFrame = time.Millisecond
+
+func (s *Service) present(c *host.Call) host.Status {
+	s.Screen = c.U32(0)
+	if s.Hurried && s.env.Virtual {
+		s.env.SkipTo(s.env.After(uint64(hurriedFrame)))
+	}
+	if s.Hurried = true; s.config.OnFrame == nil {
+		return host.Done
+	}
+	frame, ok := s.Frame(c.Memory)
+	if !ok {
+		return c.Trap(errors.New("the program has overwritten SDL's screen"))
+	}
+	if err := s.config.OnFrame(frame); err != nil {
+		return c.Trap(err)
+	}
+	return host.Done
+}
+
+// stateVersion is the first byte of a saved state. JSON follows.
+const stateVersion = 1
+
+// Save takes in the queue's events too. It returns nil for a guest that has not used SDL.
+func (s *Service) Save() ([]byte, error) {
+	if s.config.Queue != nil {
+		s.Pending = s.config.Queue.moveTo(s.Pending, s.env)
+	}
+	if s.Screen == 0 && s.Played == 0 && len(s.Pending) == 0 {
+		return nil, nil
+	}
+	text, err := json.Marshal(s.state)
+	return append([]byte{stateVersion}, text...), err
+}
+
+// maxState is room for maxPending events at their longest.
+const maxState = 128 * (maxPending + 1)
+
+// Restore takes over a saved state, and passes over the part of the script that lies in the past.
+func (s *Service) Restore(data []byte) error {
+	if len(data) == 0 || data[0] != stateVersion {
+		return errors.New("the saved SDL state is from another version of emterp")
+	}
+	if len(data) > maxState {
+		return errors.New("the saved SDL state is damaged: it is too large")
+	}
+	if err := json.Unmarshal(data[1:], &s.state); err != nil {
+		return fmt.Errorf("the saved SDL state is damaged: %w", err)
+	}
+	if len(s.Pending) > maxPending {
+		return errors.New("the saved SDL state is damaged: too many events")
+	}
+	next, _ := slices.BinarySearchFunc(s.config.Script, s.Played, Event.compareTime)
+	s.config.Script = s.config.Script[next:]
+	return nil
+}
+
+// Close has nothing to release.
+func (s *Service) Close() error { return nil }

@@ -1,0 +1,23 @@
+/* Hints are kept. Only SDL_HINT_RENDER_VSYNC has an effect. */
+#ifndef SDL_hints_h_
+#define SDL_hints_h_
+#include "SDL_stdinc.h"
+__EMTERP_BEGIN
+
+#define SDL_HINT_RENDER_VSYNC "SDL_RENDER_VSYNC"
+#define SDL_HINT_RENDER_DRIVER "SDL_RENDER_DRIVER"
+#define SDL_HINT_RENDER_SCALE_QUALITY "SDL_RENDER_SCALE_QUALITY"
+#define SDL_HINT_RENDER_BATCHING "SDL_RENDER_BATCHING"
+#define SDL_HINT_NO_SIGNAL_HANDLERS "SDL_NO_SIGNAL_HANDLERS"
+#define SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS"
+#define SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR"
+#define SDL_HINT_EMSCRIPTEN_KEYBOARD_ELEMENT "SDL_EMSCRIPTEN_KEYBOARD_ELEMENT"
+
+typedef enum { SDL_HINT_DEFAULT, SDL_HINT_NORMAL, SDL_HINT_OVERRIDE } SDL_HintPriority;
+
+SDL_bool SDL_SetHint(const char *name, const char *value);
+SDL_bool SDL_SetHintWithPriority(const char *name, const char *value, SDL_HintPriority priority);
+const char *SDL_GetHint(const char *name);
+
+__EMTERP_END
+#endif

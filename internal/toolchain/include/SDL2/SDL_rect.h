@@ -1,0 +1,27 @@
+/* Points and rectangles. */
+#ifndef SDL_rect_h_
+#define SDL_rect_h_
+#include "SDL_stdinc.h"
+__EMTERP_BEGIN
+
+typedef struct SDL_Point { int x, y; } SDL_Point;
+typedef struct SDL_FPoint { float x, y; } SDL_FPoint;
+typedef struct SDL_Rect { int x, y, w, h; } SDL_Rect;
+typedef struct SDL_FRect { float x, y, w, h; } SDL_FRect;
+
+SDL_FORCE_INLINE SDL_bool SDL_PointInRect(const SDL_Point *p, const SDL_Rect *r) {
+  return (SDL_bool)(p->x >= r->x && p->y >= r->y && p->x < (Sint64)r->x + r->w && p->y < (Sint64)r->y + r->h);
+}
+SDL_FORCE_INLINE SDL_bool SDL_RectEmpty(const SDL_Rect *r) { return (SDL_bool)(!r || r->w <= 0 || r->h <= 0); }
+SDL_FORCE_INLINE SDL_bool SDL_RectEquals(const SDL_Rect *a, const SDL_Rect *b) {
+  return (SDL_bool)(a && b && !memcmp(a, b, sizeof *a));
+}
+
+SDL_bool SDL_HasIntersection(const SDL_Rect *a, const SDL_Rect *b);
+SDL_bool SDL_HasIntersectionF(const SDL_FRect *a, const SDL_FRect *b);
+SDL_bool SDL_IntersectRect(const SDL_Rect *a, const SDL_Rect *b, SDL_Rect *result);
+void SDL_UnionRect(const SDL_Rect *a, const SDL_Rect *b, SDL_Rect *result);
+SDL_bool SDL_IntersectRectAndLine(const SDL_Rect *rect, int *x1, int *y1, int *x2, int *y2);
+
+__EMTERP_END
+#endif

@@ -1,0 +1,105 @@
+// The event queue, the clock, and waiting for either.
+#include "internal.h"
+
+// ROOM_FOR_INPUT is what one input can need: enough to release every key.
+enum { QUEUE_SIZE = 2048, ROOM_FOR_INPUT = SDL_NUM_SCANCODES + 16 };
+
+static SDL_Event queue[QUEUE_SIZE];
+static Uint32 head, length;
+static Uint8 ignored[(SDL_LASTEVENT + 1) / 8];
+
+__EMTERP_DEFAULT Sint64 run_timers(void) { return FOREVER; }
+__EMTERP_DEFAULT void drop_timers(void) {}
+
+Uint64 SDL_GetPerformanceCounter(void) { return __emterp_sdl_now(); }
+Uint64 SDL_GetPerformanceFrequency(void) { return SECOND; }
+Uint32 SDL_GetTicks(void) { return SDL_GetTicks64(); }
+
+Uint64 SDL_GetTicks64(void) {
+  static Sint64 start = -1;
+  Sint64 now = __emterp_sdl_now();
+  if (start < 0) start = now;
+  return (now - start) / MILLISECOND;
+}
+
+static SDL_Event *queued(Uint32 i) { return &queue[(head + i) % QUEUE_SIZE]; }
+
+// take moves up to count matching events out, or with keep only copies them.
+static int take(SDL_Event *events, int count, bool keep, Uint32 min_type, Uint32 max_type) {
+  int found = 0;
+  Uint32 seen = 0, kept = 0;
+  for (; seen < length && (found < count || (kept && kept < seen)); seen++) {
+    bool match = found < count && queued(seen)->type >= min_type && queued(seen)->type <= max_type;
+    if (match && events) events[found] = *queued(seen);
+    found += match;
+    if (keep || !match) *queued(kept++) = *queued(seen);
+  }
+  if (!kept) head += seen;
+  length -= seen - kept;
+  return found;
+}
+
+int SDL_PeepEvents(SDL_Event *events, int count, SDL_eventaction action, Uint32 min_type, Uint32 max_type) {
+  if (action != SDL_ADDEVENT) return take(events, events ? count : QUEUE_SIZE, !events || action == SDL_PEEKEVENT, min_type, max_type);
+  REQUIRE(events, -1);
+  int added = 0;
+  while (added < count && length < QUEUE_SIZE) *queued(length++) = events[added++];
+  return added;
+}
+
+int SDL_PushEvent(SDL_Event *event) {
+  REQUIRE(event, -1);
+  event->common.timestamp = SDL_GetTicks();
+  return SDL_PeepEvents(event, 1, SDL_ADDEVENT, 0, 0) ? 1 : SDL_SetError("Event queue is full (%d events)", QUEUE_SIZE);
+}
+
+SDL_bool SDL_HasEvents(Uint32 min_type, Uint32 max_type) { return take(NULL, 1, true, min_type, max_type); }
+SDL_bool SDL_HasEvent(Uint32 type) { return SDL_HasEvents(type, type); }
+void SDL_FlushEvents(Uint32 min_type, Uint32 max_type) { take(NULL, QUEUE_SIZE, false, min_type, max_type); }
+void SDL_FlushEvent(Uint32 type) { SDL_FlushEvents(type, type); }
+
+Uint8 SDL_EventState(Uint32 type, int state) {
+  Uint8 *byte = &ignored[(type & SDL_LASTEVENT) / 8], bit = 1 << type % 8, was = !(*byte & bit);
+  if (state == SDL_ENABLE) *byte &= ~bit;
+  if (state == SDL_DISABLE) *byte |= bit, SDL_FlushEvent(type);
+  return was;
+}
+
+Uint32 SDL_RegisterEvents(int count) {
+  static Uint32 next = SDL_USEREVENT;
+  if (count <= 0 || count > (int)(SDL_LASTEVENT - next)) return -1;
+  return (next += count) - count;
+}
+
+void SDL_PumpEvents(void) {
+  run_timers();
+  struct input input;
+  while (__emterp_sdl_poll(&input)) {
+    // A program that only looks at the keyboard's state never empties the queue.
+    if (length > QUEUE_SIZE - ROOM_FOR_INPUT) take(NULL, length - (QUEUE_SIZE - ROOM_FOR_INPUT), false, SDL_WINDOWEVENT, SDL_MOUSEWHEEL);
+    take_input(&input);
+  }
+}
+
+int SDL_PollEvent(SDL_Event *event) {
+  if (!length) SDL_PumpEvents();
+  return take(event, 1, !event, 0, UINT32_MAX);
+}
+
+void wait_until(Sint64 deadline, bool or_event) {
+  for (;;) {
+    Sint64 next = run_timers();
+    if (or_event && SDL_PollEvent(NULL)) return;
+    __emterp_sdl_wait(SDL_min(next, deadline), or_event);
+    if ((next > deadline && !or_event) || __emterp_sdl_now() > deadline) return;
+  }
+}
+
+void SDL_Delay(Uint32 ms) { wait_until(__emterp_sdl_now() + ms * MILLISECOND, false); }
+
+int SDL_WaitEventTimeout(SDL_Event *event, int ms) {
+  if (ms) wait_until(ms < 0 ? FOREVER : __emterp_sdl_now() + ms * MILLISECOND, true);
+  return SDL_PollEvent(event);
+}
+
+int SDL_WaitEvent(SDL_Event *event) { return SDL_WaitEventTimeout(event, -1); }

@@ -1,0 +1,87 @@
+// A texture is a surface that belongs to a renderer.
+#include "render.h"
+
+// Programs destroy textures after their renderer has taken them along. So that this is harmless, a
+// destroyed texture waits here for reuse. They are made in static memory first, which no leak check sees.
+static SDL_Texture *spare, first_textures[256];
+static size_t first_used;
+
+static SDL_Texture *adopt(SDL_Renderer *renderer, SDL_Surface *surface, SDL_TextureAccess access) {
+  if (!surface) return NULL;
+  SDL_Texture *t = spare;
+  if (t) spare = t->next;
+  else t = first_used < SDL_arraysize(first_textures) ? &first_textures[first_used++] : malloc(sizeof *t);
+  if (!t) return SDL_FreeSurface(surface), SDL_OutOfMemory(), NULL;
+  *t = (SDL_Texture){renderer, surface, access, renderer->textures, &renderer->textures};
+  if (t->next) t->next->link = &t->next;
+  return renderer->textures = t;
+}
+
+SDL_Texture *SDL_CreateTexture(SDL_Renderer *renderer, Uint32 format, int access, int w, int h) {
+  REQUIRE_RENDERER(NULL);
+  if (w <= 0 || h <= 0) return SDL_SetError("Texture dimensions can't be 0"), NULL;
+  if (format == SDL_PIXELFORMAT_INDEX8) return SDL_SetError("Palettized textures are not supported"), NULL;
+  SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, w, h, 0, format ? format : SDL_PIXELFORMAT_ARGB8888);
+  if (surface) surface->blend_ = SDL_BLENDMODE_NONE;
+  return adopt(renderer, surface, access);
+}
+
+SDL_Texture *SDL_CreateTextureFromSurface(SDL_Renderer *renderer, SDL_Surface *surface) {
+  REQUIRE_RENDERER(NULL);
+  REQUIRE(surface && surface->pixels, NULL);
+  bool alpha = surface->format->Amask || surface->format->palette || surface->keyed_;
+  SDL_Surface *copy = SDL_ConvertSurfaceFormat(surface, alpha ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_RGB888, 0);
+  if (copy && !surface->keyed_) copy->blend_ = surface->blend_;
+  return adopt(renderer, copy, SDL_TEXTUREACCESS_STATIC);
+}
+
+void SDL_DestroyTexture(SDL_Texture *texture) {
+  if (!texture || !texture->renderer) return;
+  if (texture->renderer->target == texture) SDL_SetRenderTarget(texture->renderer, NULL);
+  if ((*texture->link = texture->next)) texture->next->link = texture->link;
+  SDL_FreeSurface(texture->surface);
+  *texture = (SDL_Texture){.next = spare};
+  spare = texture;
+}
+
+int SDL_QueryTexture(SDL_Texture *texture, Uint32 *format, int *access, int *w, int *h) {
+  REQUIRE_TEXTURE(-1);
+  SDL_Surface *s = texture->surface;
+  return PUT(format, s->format->format), PUT(access, texture->access), PUT(w, s->w), PUT(h, s->h), 0;
+}
+
+int SDL_UpdateTexture(SDL_Texture *texture, const SDL_Rect *rect, const void *pixels, int pitch) {
+  REQUIRE_TEXTURE(-1);
+  SDL_Surface *s = texture->surface;
+  SDL_Rect r = bounds(s);
+  if (rect && !SDL_IntersectRect(rect, &r, &r)) return 0;
+  int row_size = r.w * s->format->BytesPerPixel;
+  if (!check_pixels(pixels, pitch, row_size, r.h)) return -1;
+  return copy_rows(pixel_at(s, r.x, r.y), s->pitch, pixels, pitch, row_size, r.h), 0;
+}
+
+int SDL_LockTexture(SDL_Texture *texture, const SDL_Rect *rect, void **pixels, int *pitch) {
+  REQUIRE_TEXTURE(-1);
+  REQUIRE(pixels && pitch, -1);
+  if (texture->access != SDL_TEXTUREACCESS_STREAMING) return SDL_SetError("SDL_LockTexture(): texture must be streaming");
+  SDL_Rect r = bounds(texture->surface);
+  if (rect && !(SDL_IntersectRect(rect, &r, &r) && SDL_RectEquals(rect, &r))) return SDL_InvalidParamError("rect");
+  return *pixels = pixel_at(texture->surface, r.x, r.y), *pitch = texture->surface->pitch, 0;
+}
+
+void SDL_UnlockTexture(SDL_Texture *texture) {}
+
+static SDL_Surface *surface_of(SDL_Texture *texture) { return texture ? texture->surface : NULL; }
+
+int SDL_SetTextureColorMod(SDL_Texture *t, Uint8 r, Uint8 g, Uint8 b) { return SDL_SetSurfaceColorMod(surface_of(t), r, g, b); }
+int SDL_GetTextureColorMod(SDL_Texture *t, Uint8 *r, Uint8 *g, Uint8 *b) { return SDL_GetSurfaceColorMod(surface_of(t), r, g, b); }
+int SDL_SetTextureAlphaMod(SDL_Texture *t, Uint8 alpha) { return SDL_SetSurfaceAlphaMod(surface_of(t), alpha); }
+int SDL_GetTextureAlphaMod(SDL_Texture *t, Uint8 *alpha) { return SDL_GetSurfaceAlphaMod(surface_of(t), alpha); }
+int SDL_SetTextureBlendMode(SDL_Texture *t, SDL_BlendMode mode) { return SDL_SetSurfaceBlendMode(surface_of(t), mode); }
+int SDL_GetTextureBlendMode(SDL_Texture *t, SDL_BlendMode *mode) { return SDL_GetSurfaceBlendMode(surface_of(t), mode); }
+
+// Scaling always takes the nearest pixel.
+int SDL_SetTextureScaleMode(SDL_Texture *texture, SDL_ScaleMode mode) {
+  REQUIRE_TEXTURE(-1);
+  return 0;
+}
