@@ -1,6 +1,8 @@
 package native
 
 import (
+	"slices"
+
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -24,35 +26,109 @@ func (r *rewriter) meter() {
 		r.fuel = 0
 	}
 	if r.Metering == Profiled && (w.Op >= wasm.OpReturn || w.Op == wasm.OpEnd && len(w.Blocks) == 1) {
-		r.ifTicksRanOut(Poll)
+		r.ifTicksRanOut()
+		r.callPoll(Poll)
 		r.out.Op(wasm.OpEnd)
 	}
 }
 
-func (r *rewriter) ifTicksRanOut(poll ServiceKind) {
+func (r *rewriter) compareTicks(op wasm.Opcode) {
 	r.out.Index(wasm.OpGlobalGet, r.Ticks)
 	r.out.I64(0)
-	r.out.Op(wasm.OpI64LtS)
+	r.out.Op(op)
+}
+
+func (r *rewriter) ifTicksRanOut() {
+	r.compareTicks(wasm.OpI64LtS)
 	r.out.Block(wasm.OpIf, wasm.EmptyBlock)
+}
+
+func (r *rewriter) callPoll(poll ServiceKind) {
 	r.out.I32(int32(r.fn))
 	r.call(serviceKey{kind: poll})
 }
 
-// poll writes the check at an entry or a loop's head, which is this site if the function is hot.
-func (r *rewriter) poll(estimate int32, site int) {
-	if r.Metering == Unmetered {
+func (r *rewriter) estimate(work int32) {
+	if r.Metering == Estimated {
+		r.charge(func() { r.out.I64(int64(work)) })
+	}
+}
+
+// poll returns to Go for a moment. In a hot function the place is this site.
+func (r *rewriter) poll(site int) {
+	if r.hot == nil {
+		r.callPoll(Poll)
 		return
 	}
-	if r.Metering == Estimated {
-		r.charge(func() { r.out.I64(int64(estimate)) })
+	r.callPoll(PollHot)
+	r.unwindIfAsked(site)
+}
+
+func (r *rewriter) checkEntry() {
+	if r.Metering != Unmetered {
+		r.estimate(max(r.weights[r.fn], minTurn))
+		r.ifTicksRanOut()
+		r.poll(0)
+		r.out.Op(wasm.OpEnd)
 	}
-	if r.hot == nil {
-		r.ifTicksRanOut(Poll)
-	} else {
-		r.ifTicksRanOut(PollHot)
-		r.unwindIfAsked(site)
+}
+
+// head is how an open loop is checked.
+//
+// After a poll, code jumps to the loop's head and does not rejoin the body. wazero would give the
+// join the registers that are left after a call, and the loop would reload its variables in every turn.
+type head struct {
+	turn int32
+	site int
+	// onBackEdges moves the check from the head to the branches, which then need no further jump.
+	// Exact metering cannot: the VM also checks on the way in.
+	onBackEdges bool
+}
+
+func (r *rewriter) openLoop(site int) {
+	h, depth := head{site: site}, len(r.w.Blocks)
+	if r.Metering == Estimated {
+		shape := r.paths.loops[r.loops]
+		h.turn, h.onBackEdges = shape.turn, shape.backEdges < manyBackEdges && len(r.w.Signature().Params) == 0
+	}
+	r.loops++
+	r.heads = append(slices.Grow(r.heads[:min(depth, len(r.heads))], depth)[:depth], h)
+	r.checkHead()
+}
+
+// checkHead follows the loop instruction that the walker is at.
+func (r *rewriter) checkHead() {
+	h := r.heads[len(r.w.Blocks)]
+	if r.Metering == Unmetered || h.onBackEdges || !r.w.Reachable() {
+		return
+	}
+	r.estimate(h.turn)
+	r.ifTicksRanOut()
+	if r.poll(h.site); len(r.w.Signature().Params) == 0 {
+		r.out.Index(wasm.OpBr, 1)
 	}
 	r.out.Op(wasm.OpEnd)
+}
+
+// branch writes br or br_if.
+func (r *rewriter) branch() {
+	w, out, label := &r.w, &r.out, r.w.Index
+	depth := len(w.Blocks) - 1 - int(label)
+	if w.Label(label).Op != wasm.OpLoop || !r.heads[depth].onBackEdges {
+		out.Raw(w.Bytes())
+		return
+	}
+	if w.Op == wasm.OpBrIf {
+		out.Block(wasm.OpIf, wasm.EmptyBlock)
+		label++
+	}
+	r.estimate(r.heads[depth].turn)
+	r.compareTicks(wasm.OpI64GeS)
+	out.Index(wasm.OpBrIf, label)
+	r.poll(r.heads[depth].site)
+	if out.Index(wasm.OpBr, label); w.Op == wasm.OpBrIf {
+		out.Op(wasm.OpEnd)
+	}
 }
 
 func (r *rewriter) unwindIfAsked(site int) {

@@ -97,6 +97,7 @@ func (r *rewriter) skipTo(site int) bool {
 			out.Index(wasm.OpLocalSet, entered)
 			out.Block(op, open[i].blockType)
 		case op == wasm.OpLoop:
+			r.heads[i].onBackEdges = false // the VM checks when it takes the frame over
 			out.Block(op, open[i].blockType)
 			out.Index(wasm.OpLocalGet, entered)
 			r.unwindIf(open[i].site)
@@ -107,6 +108,6 @@ func (r *rewriter) skipTo(site int) bool {
 			out.Block(wasm.OpBlock, open[i].blockType)
 		}
 	}
-	r.poll(r.lastTurn(), site)
+	r.checkHead()
 	return true
 }

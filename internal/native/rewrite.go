@@ -19,8 +19,9 @@ type rewriter struct {
 	temps   *asyncify.Temps
 	callee  func(fn uint32) uint32
 	paths   pathFinder
-	loops   int   // seen so far
-	fuel    int64 // not yet charged
+	loops   int    // seen so far
+	heads   []head // of the open loops, by depth
+	fuel    int64  // not yet charged
 	origins []origin
 	// length is the value of the previous instruction, if that was i32.const.
 	length uint64
@@ -36,7 +37,7 @@ func (r *rewriter) define(m *Module, fn uint32, startsInVM bool) (wasm.Func, []o
 		r.callee = m.body
 	}
 	if m.Checked[fn] {
-		r.poll(max(m.weights[fn], minTurn), 0)
+		r.checkEntry()
 	}
 	for r.w.Next() {
 		r.instruction()
@@ -78,25 +79,14 @@ func (r *rewriter) instruction() {
 	} else {
 		r.translate()
 	}
-	switch {
-	case w.Op == wasm.OpLoop:
-		if r.loops++; w.Reachable() {
-			r.poll(r.lastTurn(), site)
-		}
-	case site != 0:
+	if w.Op == wasm.OpLoop {
+		r.openLoop(site)
+	} else if site != 0 {
 		r.unwindIfAsked(site)
 	}
 	if r.length = w.Lo; w.Op != wasm.OpI32Const {
 		r.length = 1 << 32
 	}
-}
-
-// lastTurn estimates a turn of the loop that was seen last.
-func (r *rewriter) lastTurn() int32 {
-	if r.Metering != Estimated {
-		return 0
-	}
-	return r.paths.turns[r.loops-1]
 }
 
 // translate writes the instruction itself. Unreachable code is left out.
@@ -112,6 +102,8 @@ func (r *rewriter) translate() {
 	switch w.Op {
 	case wasm.OpCall:
 		r.out.Index(wasm.OpCall, r.callee(w.Index))
+	case wasm.OpBr, wasm.OpBrIf:
+		r.branch()
 	case wasm.OpGlobalGet, wasm.OpGlobalSet:
 		r.global()
 	case wasm.OpMemoryCopy, wasm.OpMemoryFill:

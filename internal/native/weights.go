@@ -7,6 +7,8 @@ import (
 const (
 	// TicksPerPoll is how much Estimated work passes between polls: some milliseconds.
 	TicksPerPoll = 1 << 25
+	// maxTurn is the most that a turn counts, so that a poll's new ticks outlast it.
+	maxTurn = TicksPerPoll / 2
 	// minTurn is the least that a loop's turn counts, since a few instructions can miss every cache.
 	minTurn = 256
 	// maxUnchecked is the most instructions that a call may run before it needs a check of its own.
@@ -70,26 +72,36 @@ func (p *Plan) cost(node uint32) int32 {
 
 // pathFinder finds the longest ways through a function that take no back edge.
 type pathFinder struct {
-	// turns holds the longest turn of each loop, in order.
-	turns  []int32
+	loops  []loopShape // in order
 	blocks []pathBlock
 	in     wasm.Instr
 }
 
+type loopShape struct {
+	turn int32 // the longest
+	// backEdges counts the branches to its head, and a br_table among them as many.
+	backEdges int
+}
+
+const manyBackEdges = 3
+
 type pathBlock struct {
 	entry, exit int32
-	loop        int // index in turns, or -1
+	loop        int // index in loops, or -1
 	needsElse   bool
 }
 
 const noPath = -1 << 30
 
 func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
-	f.turns, f.blocks = f.turns[:0], append(f.blocks[:0], pathBlock{exit: noPath, loop: -1})
+	f.loops, f.blocks = f.loops[:0], append(f.blocks[:0], pathBlock{exit: noPath, loop: -1})
 	var length int32
 	branch := func(depth uint32) {
 		if b := &f.blocks[len(f.blocks)-1-int(depth)]; b.loop >= 0 {
-			f.turns[b.loop] = max(f.turns[b.loop], length-b.entry)
+			l := &f.loops[b.loop]
+			if l.turn, l.backEdges = min(max(l.turn, length-b.entry), maxTurn), l.backEdges+1; f.in.Op == wasm.OpBrTable {
+				l.backEdges = manyBackEdges
+			}
 		} else {
 			b.exit = max(b.exit, length)
 		}
@@ -103,8 +115,8 @@ func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
 		case wasm.OpBlock, wasm.OpIf:
 			f.blocks = append(f.blocks, pathBlock{length, noPath, -1, in.Op == wasm.OpIf})
 		case wasm.OpLoop:
-			f.blocks = append(f.blocks, pathBlock{length, noPath, len(f.turns), false})
-			f.turns = append(f.turns, minTurn)
+			f.blocks = append(f.blocks, pathBlock{length, noPath, len(f.loops), false})
+			f.loops = append(f.loops, loopShape{turn: minTurn})
 		case wasm.OpElse:
 			branch(0)
 			length, top.needsElse = top.entry, false
