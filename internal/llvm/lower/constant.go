@@ -113,12 +113,27 @@ func (l *lowerer) float(c *constant.Float) parts {
 	return l.List(l.I64(int64(low)), l.I64(int64(high)))
 }
 
-// blockAddress numbers a function's blocks from one, for indirectbr to switch on.
+// blockAddress numbers a function's blocks from one. The targets of indirectbr come first, so that it needs one small table.
 func (l *lowerer) blockAddress(f *ir.Func, block value.Value) int64 {
-	if l.addressed[block] == 0 {
-		for i, b := range f.Blocks {
-			l.addressed[b] = int64(i + 1)
+	if l.addressed[block] != 0 {
+		return l.addressed[block]
+	}
+	var count int64
+	number := func(b value.Value) {
+		if l.addressed[b] == 0 {
+			count++
+			l.addressed[b] = count
 		}
+	}
+	for _, b := range f.Blocks {
+		if jump, ok := b.Term.(*ir.TermIndirectBr); ok {
+			for _, target := range jump.ValidTargets {
+				number(target)
+			}
+		}
+	}
+	for _, b := range f.Blocks {
+		number(b)
 	}
 	return l.addressed[block]
 }

@@ -52,7 +52,7 @@ type definition struct {
 	place  parse.Place
 	entity value.Named
 	symbol *object.Symbol
-	cost   int
+	cost   int // roughly, how long it takes to compile
 }
 
 func failf(format string, args ...any) { panic(fmt.Errorf(format, args...)) }

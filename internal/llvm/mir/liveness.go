@@ -14,18 +14,14 @@ const (
 	shortSearch   = 32
 )
 
-// span is a half-open range of steps, which number the reads and writes of locals through the function.
-type span struct{ start, end int32 }
-
 // variable is a value that needs a local, or several that share one.
 type variable struct {
 	value   *Value
 	defined int32
 	lastUse int32 // one past its place in Func.uses
-	spans   []span
+	life    spanSet
 	merged  *variable
 	local   int32
-	room    [1]span
 }
 
 // use is a read of a variable, linked to the one before.
@@ -141,7 +137,7 @@ func (l *liveness) follow(v *variable) bool {
 		}
 		visits += len(b.preds)
 		if l.budget -= len(b.preds); l.budget < 0 && visits > shortSearch {
-			v.spans = append(v.room[:0], span{0, math.MaxInt32})
+			v.life.extend(span{0, math.MaxInt32})
 			return true
 		}
 		for _, p := range b.preds {
@@ -149,17 +145,12 @@ func (l *liveness) follow(v *variable) bool {
 		}
 	}
 	slices.SortFunc(l.touched, func(a, b *Block) int { return cmp.Compare(a.live.start, b.live.start) })
-	v.spans = v.room[:0]
 	for _, b := range l.touched {
 		s := span{b.live.start, b.live.until}
 		if b == home {
 			s.start = v.defined
 		}
-		if n := len(v.spans); n > 0 && v.spans[n-1].end == s.start {
-			v.spans[n-1].end = s.end
-		} else {
-			v.spans = append(v.spans, s)
-		}
+		v.life.extend(s)
 	}
 	return true
 }

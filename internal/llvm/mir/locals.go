@@ -3,7 +3,6 @@ package mir
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -24,6 +23,7 @@ func (v *Value) local() uint32 { return uint32(v.variable.leader().local) }
 // coalesce merges each phi node with the values it receives, unless they are needed at the same time.
 // Edges that close loops go first: a copy there costs the most.
 func coalesce(order []*Block) {
+	known := clashes{}
 	for _, closesLoop := range []bool{true, false} {
 		for _, b := range order {
 			for _, e := range b.succs {
@@ -32,7 +32,7 @@ func coalesce(order []*Block) {
 				}
 				for _, phi := range e.to.phis {
 					if arg := phi.args[e.index]; arg.block != nil {
-						merge(phi.variable.leader(), arg.variable.leader())
+						known.merge(phi.variable.leader(), arg.variable.leader())
 					}
 				}
 			}
@@ -40,29 +40,22 @@ func coalesce(order []*Block) {
 	}
 }
 
-func merge(large, small *variable) {
-	if len(large.spans) < len(small.spans) {
+// clashes remembers the pairs of large variables that overlap, which are costly to compare again.
+type clashes map[[2]*variable]bool
+
+func (c clashes) merge(large, small *variable) {
+	if large.life.size < small.life.size {
 		large, small = small, large
 	}
-	for _, s := range small.spans {
-		i := sort.Search(len(large.spans), func(i int) bool { return large.spans[i].end > s.start })
-		if i < len(large.spans) && large.spans[i].start < s.end {
-			return
-		}
+	pair, costly := [2]*variable{large, small}, small.life.size > 16
+	switch {
+	case large == small || costly && c[pair]:
+	case !large.life.overlaps(&small.life):
+		large.life.add(&small.life)
+		small.merged = large
+	case costly:
+		c[pair] = true
 	}
-	// Merging from the back costs little, since blocks are visited in order.
-	i, j := len(large.spans)-1, len(small.spans)-1
-	large.spans = append(large.spans, small.spans...)
-	for j >= 0 {
-		if i >= 0 && large.spans[i].start > small.spans[j].start {
-			large.spans[i+j+1] = large.spans[i]
-			i--
-		} else {
-			large.spans[i+j+1] = small.spans[j]
-			j--
-		}
-	}
-	small.merged = large
 }
 
 // assignLocals scans the variables in order, and reuses the locals of those that have ended.
@@ -74,12 +67,11 @@ func (f *Func) assignLocals(variables []*variable) []wasm.ValType {
 	}
 	starting := slices.DeleteFunc(variables, func(v *variable) bool { return v.merged != nil })
 	ending := slices.Clone(starting)
-	end := func(v *variable) int32 { return v.spans[len(v.spans)-1].end }
-	slices.SortStableFunc(starting, func(a, b *variable) int { return cmp.Compare(a.spans[0].start, b.spans[0].start) })
-	slices.SortStableFunc(ending, func(a, b *variable) int { return cmp.Compare(end(a), end(b)) })
+	slices.SortFunc(starting, func(a, b *variable) int { return cmp.Compare(a.life.start, b.life.start) })
+	slices.SortFunc(ending, func(a, b *variable) int { return cmp.Compare(a.life.end, b.life.end) })
 	var free, distant [4][]int32 // by type; the distant locals take two bytes to name
 	for _, v := range starting {
-		for ; end(ending[0]) <= v.spans[0].start; ending = ending[1:] {
+		for ; ending[0].life.end <= v.life.start; ending = ending[1:] {
 			list := &free[wasm.I32-ending[0].value.Type]
 			if ending[0].local >= 0x80 {
 				list = &distant[wasm.I32-ending[0].value.Type]

@@ -6,22 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // FixedArguments is the attribute that the pre-pass puts on a variadic call, whose signature llir forgets.
 // Its value is the number of arguments before the variable ones.
 const FixedArguments = "emterp-fixed-arguments"
-
-// Limits that keep llir's recursion and arithmetic in proportion to the input.
-const (
-	maxNesting = 500
-	maxLiteral = 2000
-	maxSplat   = 256
-)
 
 // rewriter is the pre-pass. Beside dropping what llir cannot read and we do not need, it turns:
 //
@@ -39,10 +30,11 @@ type rewriter struct {
 	groups       []group
 	nextGroup    group // for the next bracket that opens
 	functions    []extent
+	typesUsed    map[string]bool
 	inBody       bool
 	statement
 
-	opaque     bool   // the file has said ptr
+	opaque     bool   // its pointers are ptr
 	floatType  string // the last one named, which is that of any literal
 	vectorSize string
 }
@@ -52,6 +44,8 @@ type statement struct {
 	first     string // its first word or name, leaving out the result's
 	start     int    // in out
 	fixedArgs int    // one more than the fixed arguments of a variadic call
+	wrappers  int    // stars and parentheses since the last comma
+	typeName  string // of a type that is being defined and is no struct
 	pointerAt int    // in out, of an atomicrmw's ptr
 	named     bool   // a function's header has reached its name
 	byval     bool   // the present argument has that attribute
@@ -61,6 +55,7 @@ type statement struct {
 type group struct {
 	open, firstComma, close string // what replaces them, if not empty
 	suffix                  string
+	wrappers                int
 	start, commas, repeat   int
 }
 
@@ -70,7 +65,10 @@ type extent struct {
 }
 
 func newRewriter(text string) *rewriter {
-	r := &rewriter{lexer: lexer{text: text, line: 1}, outLine: 1, out: make([]byte, 0, len(text))}
+	r := &rewriter{lexer: lexer{text: text, line: 1}, outLine: 1, typesUsed: map[string]bool{}, out: make([]byte, 0, len(text))}
+	for l, word := r.lexer, ""; l.more() && word != "*" && !r.opaque; r.opaque = word == "ptr" {
+		word = l.next().text
+	}
 	r.ahead = r.next()
 	return r
 }
@@ -106,7 +104,10 @@ func (r *rewriter) run() error {
 		if r.outermost() && (r.token.line > line && r.first != "define" || r.inBody && r.previous == "=") {
 			r.begin()
 		}
-		var err error
+		err := r.checkTypeName()
+		if err != nil {
+			return err
+		}
 		switch r.token.kind {
 		case word:
 			err = r.word()
@@ -238,15 +239,15 @@ func (r *rewriter) node() {
 
 func (r *rewriter) punctuation() error {
 	text := r.token.text
+	if err := r.checkDepth(); err != nil {
+		return err
+	}
 	switch {
 	case text == "{" && r.outermost() && r.first == "define" && r.named:
 		r.inBody, r.statement = true, statement{start: len(r.out) + 2}
 	case text == "}" && r.outermost() && r.inBody:
 		r.inBody, r.functions[len(r.functions)-1].last = false, r.token.line
 	case strings.Contains("([{<", text):
-		if len(r.groups) == maxNesting {
-			return fmt.Errorf("brackets are nested more than %d deep", maxNesting)
-		}
 		r.emit(cmp.Or(r.nextGroup.open, text))
 		r.nextGroup.start = len(r.out)
 		r.groups, r.nextGroup = append(r.groups, r.nextGroup), group{}
@@ -288,110 +289,4 @@ func (r *rewriter) closeGroup() {
 		r.emit(fmt.Sprintf(`%q="%d"`, FixedArguments, r.fixedArgs-1))
 		r.fixedArgs = 0
 	}
-}
-
-func isDigits(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(c rune) bool { return c < '0' || c > '9' })
-}
-
-func isIntegerType(s string) bool { return len(s) < 8 && strings.HasPrefix(s, "i") && isDigits(s[1:]) }
-
-func (r *rewriter) word() error {
-	text := r.token.text
-	switch treatment := keywords[text]; {
-	case treatment >= drop:
-		r.dropComma()
-		if treatment == dropWithArguments && r.ahead.text == "(" {
-			r.skipGroup()
-		}
-		return nil
-	case treatment == keepOperator && r.first != "":
-		text = r.constantExpression()
-	case treatment != refuse:
-		text = r.keyword()
-	case text == "ptr":
-		if r.first == "atomicrmw" && r.previous != "," && r.outermost() && r.outLine == r.token.line {
-			r.pointerAt = len(r.out)
-		}
-		text, r.opaque = "i8*", true
-	case text == "align":
-		if r.first != "alloca" && r.first != "@" && !r.byval && !strings.HasPrefix(strings.TrimLeft(r.text[r.pos:], " "), "byval") {
-			r.dropComma()
-			r.advance()
-			return nil
-		}
-	case text == "splat":
-		n, _ := strconv.Atoi(r.vectorSize)
-		if n > maxSplat || slices.ContainsFunc(r.groups, func(g group) bool { return g.repeat > 0 }) {
-			return fmt.Errorf("a splat is limited to %d numbers", maxSplat)
-		}
-		text, r.nextGroup = "", group{open: "<", close: ">", repeat: n}
-	case isIntegerType(text):
-	default:
-		var ok bool
-		if text, ok = r.number(text); !ok {
-			return refusal(r.token.text)
-		}
-	}
-	r.emit(text)
-	return nil
-}
-
-func (r *rewriter) keyword() string {
-	text := r.token.text
-	if r.first == "" || r.first == "target" {
-		r.first = text
-	}
-	switch text {
-	case "float", "double", "fp128":
-		r.floatType = text
-	case "x":
-		r.vectorSize = r.previous
-	case "byval":
-		r.byval = true
-	case "inbounds":
-		if r.nextGroup.open != "" {
-			return ""
-		}
-	}
-	return text
-}
-
-func (r *rewriter) constantExpression() string {
-	text := r.token.text
-	switch {
-	case r.first == "getelementptr" && r.outermost() && isIntegerType(r.previous) && text != "ptrtoint":
-		r.nextGroup.suffix = " to " + r.previous + ")"
-		return "ptrtoint (" + r.previous + " " + text
-	case text == "getelementptr" && r.opaque:
-		r.nextGroup = group{open: "({} {", firstComma: "undef,", close: "} to i8*)"}
-		return "bitcast"
-	}
-	return text
-}
-
-var otherNumber = regexp.MustCompile(`^([-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]{1,3})?|[us]0x[0-9A-Fa-f]+|0xL[0-9A-Fa-f]{32}|0x[0-9A-Fa-f]{1,16})$`)
-
-func (r *rewriter) number(text string) (string, bool) {
-	switch {
-	case len(text) > maxLiteral:
-		return "", false
-	case isDigits(strings.TrimPrefix(text, "-")):
-		return text, true
-	case !otherNumber.MatchString(text):
-		return "", false
-	case strings.HasPrefix(text, "0xL"): // the low half comes first
-		return "bitcast (i128 u0x" + text[19:] + text[3:19] + " to fp128)", true
-	case !strings.HasPrefix(text, "0x"):
-		return text, true
-	case r.floatType != "float":
-		return "bitcast (i64 u" + text + " to double)", true
-	}
-	// A float is written as the double of the same value. Converting a NaN in hardware could change it.
-	double, _ := strconv.ParseUint(text[2:], 16, 64)
-	single := math.Float32bits(float32(math.Float64frombits(double)))
-	if math.IsNaN(math.Float64frombits(double)) {
-		single = uint32(double>>32)&(1<<31) | 0xff<<23 | uint32(double>>29)&(1<<23-1)
-	}
-	return fmt.Sprintf("bitcast (i32 %d to float)", single), true
 }

@@ -60,7 +60,7 @@ func Structure(nodes []Node) []Step {
 	n := len(g.nodes)
 	s := structurer{
 		graph: g, inside: make([][]int, n), after: make([][]int, n), isFollower: make([]bool, n), size: make([]int, n),
-		blockAt: make([]int, n), loopAt: make([]int, n), steps: make([]Step, 0, 4*n),
+		blockAt: make([]int, n), loopAt: make([]int, n), steps: make([]Step, 0, 3*n),
 	}
 	s.placeFollowers()
 	s.tree(0, none)
