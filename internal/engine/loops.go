@@ -8,10 +8,12 @@ import (
 
 	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/internal/native"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
 	"github.com/emterp/emterp/whitelist"
 )
 
-type loopKey struct{ fn, pc uint32 }
+type loopKey struct{ fn, offset uint32 }
 
 // loop is a loop of a hot function that the VM has found itself in. All instances share it.
 type loop struct {
@@ -29,27 +31,53 @@ const (
 	exitHeat = 2000
 )
 
-// loopAt returns the loop whose head an interpreted frame is at.
-func (in *Instance) loopAt(fn, pc uint32) *loop {
-	b := in.build
-	if known, ok := b.loops.Load(loopKey{fn, pc}); ok {
-		return known.(*loop)
+// loopAt returns the loop whose head is at an offset.
+func (b *build) loopAt(fn, offset uint32) *loop {
+	known, ok := b.loops.Load(loopKey{fn, offset})
+	if !ok {
+		site := slices.IndexFunc(b.generated.Sites[fn], func(s asyncify.Site) bool { return s.Offset == offset && !s.Calling })
+		known, _ = b.loops.LoadOrStore(loopKey{fn, offset}, &loop{site: max(site, 0)})
 	}
-	l := new(loop)
-	if frames := in.image.Map(fn); frames != nil {
-		point, _ := frames.AtPC(pc, false)
-		l.site = max(0, slices.IndexFunc(b.generated.Sites[fn], func(s asyncify.Site) bool { return s.Offset == point.Offset && !s.Calling }))
-	}
-	known, _ := b.loops.LoadOrStore(loopKey{fn, pc}, l)
 	return known.(*loop)
 }
 
-// warm returns a loop's copy if it is ready, and has it compiled in the background once it is wanted.
-func (in *Instance) warm(fn uint32, l *loop, spent int64) *compiledCode {
-	b := in.build
-	threshold := baseHeat + heatPerInstruction*int64(in.Program.Module.Funcs[fn].Facts.Instructions)
-	if l.site == 0 || l.begun.Load() || !in.config.EagerLoops && l.heat.Add(spent) < threshold || l.begun.Swap(true) {
-		return l.code.Load()
+// outermostLoop returns the head of the outermost loop around an offset.
+func outermostLoop(m *wasm.Module, fn, offset uint32) (head uint32) {
+	depth := 0
+	for w := m.Walk(fn); w.Next() && w.Offset < offset; {
+		if w.Op == wasm.OpLoop && depth == 0 {
+			head, depth = w.Offset+uint32(len(w.Bytes())), len(w.Blocks)+1
+		} else if w.Op == wasm.OpEnd && len(w.Blocks) == depth {
+			depth = 0
+		}
+	}
+	return head
+}
+
+// warm returns the loop that an interpreted frame is at the head of. Once a loop is wanted, its copy is
+// compiled in the background, and so is that of the outermost loop, where the frame is likely to end up.
+func (in *Instance) warm(top vm.Place, spent int64) *loop {
+	b, m, fn := in.build, in.Program.Module, top.Func
+	frames := in.image.Map(fn)
+	if frames == nil {
+		return new(loop)
+	}
+	point, _ := frames.AtPC(top.PC, false)
+	l := b.loopAt(fn, point.Offset)
+	threshold := baseHeat + heatPerInstruction*int64(m.Funcs[fn].Facts.Instructions)
+	if !l.begun.Load() && (in.config.EagerLoops || l.heat.Add(spent) >= threshold) {
+		b.compileLoop(fn, l)
+		b.compileLoop(fn, b.loopAt(fn, outermostLoop(m, fn, point.Offset)))
+		if in.config.EagerLoops {
+			b.background.Wait()
+		}
+	}
+	return l
+}
+
+func (b *build) compileLoop(fn uint32, l *loop) {
+	if l.begun.Swap(true) || l.site == 0 {
+		return
 	}
 	b.background.Go(func() {
 		if code := b.generated.LoopCopy(fn, l.site); code != nil {
@@ -59,10 +87,6 @@ func (in *Instance) warm(fn uint32, l *loop, spent int64) *compiledCode {
 			}
 		}
 	})
-	if in.config.EagerLoops {
-		b.background.Wait()
-	}
-	return l.code.Load()
 }
 
 func (in *Instance) loopCallable(l *loop, code *compiledCode, results int) (*callable, **callable, error) {
@@ -101,11 +125,11 @@ func (in *Instance) loopCallable(l *loop, code *compiledCode, results int) (*cal
 func (in *Instance) enterLoop(s *stack, spent int64) (result step, again bool) {
 	m, b := s.machine, in.build
 	top := m.Top()
-	if b.Modes[top.Func] != whitelist.Hot || in.nesting >= maxNesting || in.image != b.image {
+	if b.Modes[top.Func] != whitelist.Hot || in.nesting >= maxNesting {
 		return proceeds, false
 	}
-	l := in.loopAt(top.Func, top.PC)
-	code := in.warm(top.Func, l, spent)
+	l := in.warm(top, spent)
+	code := l.code.Load()
 	if code == nil {
 		return proceeds, false
 	}
