@@ -67,13 +67,13 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 	if len(lowerings) > 0 {
 		b.image = b.image.With(lowerings)
 	}
-	err := b.start(len(b.main.Wasm) >= cachedSize)
+	err := b.start(p, len(b.main.Wasm) >= cachedSize)
 	if err != nil && len(b.main.Wasm) >= cachedSize {
 		// The cache may be damaged or full.
 		if dir, err := cache.Dir(machineCodeCache); err == nil {
 			_ = os.RemoveAll(dir)
 		}
-		err = b.start(false)
+		err = b.start(p, false)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("compiling the native functions: %w", err)
@@ -83,7 +83,7 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 
 const machineCodeCache = "machine-code"
 
-func (b *build) start(cached bool) (err error) {
+func (b *build) start(p *Program, cached bool) (err error) {
 	ctx := context.Background()
 	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(MaxPages)
 	if cached {
@@ -94,7 +94,7 @@ func (b *build) start(cached bool) (err error) {
 		}
 	}
 	b.runtime = wazero.NewRuntimeWithConfig(ctx, config)
-	if err = b.provideServices(ctx); err == nil {
+	if err = b.provideServices(ctx, p); err == nil {
 		b.main.compiled, err = b.compile(b.main.Code)
 	}
 	if err != nil {
@@ -112,10 +112,10 @@ func (b *build) compile(code *native.Code) (compiled wazero.CompiledModule, err 
 	return b.runtime.CompileModule(experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), code.Wasm)
 }
 
-func (b *build) provideServices(ctx context.Context) error {
+func (b *build) provideServices(ctx context.Context, p *Program) error {
 	builder := b.runtime.NewHostModuleBuilder(native.HostModule)
 	for i, s := range b.generated.Services {
-		builder.NewFunctionBuilder().WithGoFunction(serve(uint32(i), s), valueTypes(s.Type.Params), valueTypes(s.Type.Results)).
+		builder.NewFunctionBuilder().WithGoFunction(p.service(uint32(i), s), valueTypes(s.Type.Params), valueTypes(s.Type.Results)).
 			Export(native.Name(native.ServiceName, i))
 	}
 	if slices.Contains(b.MayPark, true) {

@@ -48,6 +48,10 @@ type callPool struct {
 	funcs   []*callable
 	loops   map[*loop]**callable
 	helpers map[string]api.Function
+	// direct holds the functions that an idle instance calls without a task, on directStack.
+	direct      []*callable
+	directStack *stack
+	idleSP      uint32 // the C stack pointer that a trap in one of them goes back to
 }
 
 // callContext is an Instance as wazero sees it: the context of every call, which the services get back.
@@ -165,6 +169,12 @@ func (in *Instance) setGuards(count uint32) {
 	if in.build.hasGuards && in.compiled.guards != nil {
 		in.compiled.guards.Set(uint64(count))
 	}
+}
+
+func (in *Instance) newCallable(fn uint32) *callable {
+	shape := in.Program.shape(fn)
+	f := in.compiled.modules[0].ExportedFunction(native.Name(native.FuncName, int(fn)))
+	return &callable{Function: f, values: make([]uint64, max(shape.params, shape.results))}
 }
 
 func (in *Instance) callPool() *callPool {

@@ -73,9 +73,7 @@ func (in *Instance) proceed(ctx context.Context, blocking bool) (Outcome, error)
 	return outcome, err
 }
 
-// Call runs fn to its end, on top of any call that is stopped or is in an import. values holds the
-// arguments and takes the results. A pause stays pending meanwhile; cancellation and spent fuel end the call.
-func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error {
+func (in *Instance) callAsTask(ctx context.Context, fn uint32, values []uint64) error {
 	switch {
 	case in.closed:
 		return ErrClosed
@@ -88,6 +86,7 @@ func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error 
 	in.ctx, in.blocking, in.meter.pinned = outer, blocking, pinned
 	if err == nil {
 		copy(values, in.results)
+		in.allowDirect(fn)
 	}
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tetratelabs/wazero/api"
+
 	"github.com/emterp/emterp/internal/host"
 )
 
@@ -14,11 +16,29 @@ type ExitError struct{ Code uint32 }
 func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Code) }
 
 func (in *Instance) attempt(s *stack, fn uint32, values []uint64) host.Status {
-	c, b := &s.call, &in.Bindings[fn]
-	c.Context, c.Stack, c.Memory = in.ctx, values, in.store.Memory
-	status := b.Call(b.Service, c)
-	c.Wait.Retry = true
+	b := &in.Bindings[fn]
+	status := b.Call(b.Service, in.prepareCall(s, values))
+	s.pending.wait.Retry = true
 	return status
+}
+
+func (in *Instance) prepareCall(s *stack, values []uint64) *host.Call {
+	c := &s.call
+	c.Context, c.Stack, c.Memory = in.ctx, values, in.store.Memory
+	return c
+}
+
+// importService is callImport for compiled code, with the usual case spelled out: a call costs little more than wazero's own.
+func importService(fn uint32) api.GoFunc {
+	return func(ctx context.Context, values []uint64) {
+		in := instanceOf(ctx)
+		s, b := in.stack, &in.Bindings[fn]
+		s.pending.wait = host.Wait{}
+		status := b.Call(b.Service, in.prepareCall(s, values))
+		if status != host.Done || !in.compiled.ownsGlobals || in.pause.Load() || in.ctx.Err() != nil {
+			in.returnToCompiled(in.afterFirstAttempt(s, fn, values, status))
+		}
+	}
 }
 
 // callImport calls an import from either engine. It reports proceeds with the results in values;
@@ -28,19 +48,17 @@ func (in *Instance) callImport(s *stack, fn uint32, values []uint64) step {
 		return in.callIntrinsic(s, kind, fn, values)
 	}
 	s.pending.wait = host.Wait{}
-	status := in.attempt(s, fn, values)
-	if status == host.Done {
-		in.notice()
-		return proceeds
-	}
-	return in.unfinishedImport(s, fn, values, status)
+	return in.afterFirstAttempt(s, fn, values, in.attempt(s, fn, values))
 }
 
-func (in *Instance) unfinishedImport(s *stack, fn uint32, values []uint64, status host.Status) step {
-	if status == host.Exited || status == host.Trapped {
+func (in *Instance) afterFirstAttempt(s *stack, fn uint32, values []uint64, status host.Status) step {
+	switch s.pending.wait.Retry = true; status {
+	case host.Done:
+		in.notice()
+		return proceeds
+	case host.Exited, host.Trapped:
 		return in.endOfImport(s, status)
-	}
-	if status == host.Blocked {
+	case host.Blocked:
 		in.countSuspension()
 	}
 	compiled := len(s.levels) > 0

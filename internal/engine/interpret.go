@@ -118,7 +118,7 @@ func (in *Instance) dispatch(s *stack, fn uint32) step {
 	free, shape := &in.callPool().funcs[fn], in.Program.shape(fn)
 	c := *free
 	if c == nil {
-		c = &callable{in.compiled.modules[0].ExportedFunction(native.Name(native.FuncName, int(fn))), make([]uint64, max(shape.params, shape.results)), nil}
+		c = in.newCallable(fn)
 	}
 	copy(c.values, m.Results()[:shape.params])
 	result := in.callCompiled(s, level{fn: fn, code: b.main.Code}, c, free)

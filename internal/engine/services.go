@@ -12,11 +12,14 @@ import (
 
 func instanceOf(ctx context.Context) *Instance { return (*Instance)(ctx.(*callContext)) }
 
-// serve returns the Go function behind the service with this index.
-func serve(index uint32, s native.Service) api.GoFunc {
+// service returns the Go function behind the service with this index.
+func (p *Program) service(index uint32, s native.Service) api.GoFunc {
 	params := wasm.Slots(s.Type.Params)
 	switch s.Kind {
 	case native.Import:
+		if p.intrinsics[index] == notIntrinsic {
+			return importService(index)
+		}
 		return func(ctx context.Context, values []uint64) {
 			in := instanceOf(ctx)
 			in.returnToCompiled(in.callImport(in.stack, index, values))
