@@ -1,0 +1,94 @@
+package sdl_test
+
+import (
+	"encoding/hex"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/host/sdl"
+	"github.com/emterp/emterp/internal/testkit"
+)
+
+// onRealSDL returns what a program prints when it is built with the system's SDL.
+func onRealSDL(t *testing.T, source string) string {
+	flags := strings.Fields(string(testkit.Run(t, "sdl2-config", "--cflags", "--libs")))
+	program := filepath.Join(t.TempDir(), "program")
+	testkit.Run(t, "clang", append([]string{source, "-o", program}, flags...)...)
+	cmd := exec.Command(program)
+	cmd.Env = append(os.Environ(), "SDL_VIDEODRIVER=dummy", "SDL_RENDER_DRIVER=software")
+	out, err := cmd.Output()
+	require.NoError(t, err, "%.200s", out)
+	return string(out)
+}
+
+func TestScenesMatchRealSDL(t *testing.T) {
+	want := strings.Split(onRealSDL(t, "testdata/scenes.c"), "\n")
+	got := strings.Split(run(t, compile(t, "testdata/scenes.c"), emterp.Config{}), "\n")
+	require.Equal(t, len(want), len(got))
+	for i := range want {
+		fields := strings.Split(want[i], "\t")
+		if len(fields) == 1 {
+			assert.Equal(t, want[i], got[i])
+			continue
+		}
+		allowed, _ := strconv.Atoi(fields[1])
+		theirs, _ := hex.DecodeString(fields[2])
+		ours, _ := hex.DecodeString(strings.Split(got[i], "\t")[2])
+		require.Equal(t, len(theirs), len(ours), fields[0])
+		for at := range theirs {
+			if max(theirs[at], ours[at])-min(theirs[at], ours[at]) > byte(allowed) {
+				t.Errorf("line %d, %s: pixel %d has %d in place of %d", i+1, fields[0], at/3, ours[at], theirs[at])
+				break
+			}
+		}
+	}
+}
+
+func TestConstantsMatchRealSDL(t *testing.T) {
+	headers, err := filepath.Glob(testkit.Path("internal/toolchain/include/SDL2/*.h"))
+	require.NoError(t, err)
+	var names []string
+	constant := regexp.MustCompile(`(?m)(?:^  |[,{] |#define )((?:SDLK_\w+|(?:SDL|KMOD|AUDIO|RW)_[A-Z0-9_]+))(?:,|$| [=}(0-9SA])`)
+	for _, header := range headers {
+		text, err := os.ReadFile(header)
+		require.NoError(t, err)
+		// Doubling the commas keeps neighbours' matches apart.
+		for _, match := range constant.FindAllStringSubmatch(strings.ReplaceAll(string(text), ",", ",,"), -1) {
+			names = append(names, match[1])
+		}
+	}
+	names = slices.DeleteFunc(names, regexp.MustCompile(`VERSION|PATCHLEVEL`).MatchString)
+	require.Greater(t, len(names), 450)
+	text := "#include <SDL.h>\nint main(void) {\n"
+	for _, name := range append(names, "sizeof(SDL_Event)", "sizeof(SDL_KeyboardEvent)") {
+		text += fmt.Sprintf("printf(\"%%s %%x\\n\", %q, (unsigned)%[1]s);\n", name)
+	}
+	source := testkit.File(t, "constants.c", text+"}\n")
+	assert.Equal(t, onRealSDL(t, source), run(t, compile(t, source), emterp.Config{}))
+}
+
+// Scripts and the guest each have a table of keys.
+func TestScriptsNameKeysAsTheGuestDoes(t *testing.T) {
+	source := testkit.File(t, "names.c", `#include <SDL.h>
+		int main(void) { for (int i = 0; i < SDL_NUM_SCANCODES; i++) puts(SDL_GetScancodeName(i)); }`)
+	named := 0
+	for code, name := range strings.Split(run(t, compile(t, source), emterp.Config{}), "\n") {
+		if name != "" && name != "#" {
+			found, _ := sdl.Scancode(name)
+			assert.EqualValues(t, code, found, name)
+			named++
+		}
+	}
+	assert.Greater(t, named, 100)
+}

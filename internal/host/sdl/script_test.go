@@ -1,0 +1,78 @@
+package sdl
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/host"
+)
+
+func TestScriptsAsPeopleSaveThem(t *testing.T) {
+	want, err := ParseScript(strings.NewReader("10 press Left Shift\n+5 text a  b\n"))
+	require.NoError(t, err)
+	require.Len(t, want, 6)
+	got, err := ParseScript(strings.NewReader("\ufeff 10ms\tPRESS  left   shift \r\n\r\n  # note\r\n+5 text a  b \r\n"))
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+func TestBadScriptsNameTheLine(t *testing.T) {
+	for line, want := range map[string]string{
+		"soon press A":             `"soon" is not a time`,
+		"-5 press A":               "is not a time",
+		"20000h quit":              "limited to 10000 hours",
+		"5":                        "an action must follow",
+		"5 jump":                   `"jump" is not an action`,
+		"5 press Lefft":            `"Lefft" is not a key`,
+		"5 click thumb":            `"thumb" is not a button`,
+		"5 move 1":                 "two whole numbers",
+		"5 wheel 1 99999999999":    "two whole numbers",
+		"5 quit now":               "no arguments",
+		strings.Repeat("5", 1<<17): "too long",
+	} {
+		_, err := ParseScript(strings.NewReader("1 quit\n" + line))
+		assert.ErrorContains(t, err, "line 2: ")
+		assert.ErrorContains(t, err, want)
+	}
+	_, err := ParseScript(strings.NewReader(strings.Repeat("1 text "+strings.Repeat("x", 1<<15)+"\n", 33)))
+	assert.ErrorContains(t, err, "limited to 1048576 events")
+}
+
+func TestUnreadEventsAreBounded(t *testing.T) {
+	var q Queue
+	for i := range 10 * maxPending {
+		q.Push(Event{Kind: KeyDown, Code: int32(i)})
+	}
+	q.Push(Event{Kind: Move, X: 1})
+	q.Push(Event{Kind: Move, X: 2})
+	require.LessOrEqual(t, len(q.events), maxPending)
+	assert.Equal(t, Release, q.events[0].Kind, "no key stays down for want of its KeyUp")
+	assert.Equal(t, []Event{{Kind: KeyDown, Code: 10*maxPending - 1}, {Kind: Move, X: 2}}, q.events[len(q.events)-2:])
+}
+
+func FuzzParseScript(f *testing.F) {
+	f.Add("10 press Left Shift\n+1.5s click right 1 2 # note\n3 text é\n4 quit")
+	f.Fuzz(func(t *testing.T, text string) {
+		events, _ := ParseScript(strings.NewReader(text))
+		assert.True(t, slices.IsSortedFunc(events, func(a, b Event) int { return a.compareTime(b.At) }))
+	})
+}
+
+func FuzzRestore(f *testing.F) {
+	f.Add([]byte("\x01"+`{"Screen":4,"Pending":[{"Kind":1,"Code":4}],"Played":5}`), []byte("....\x08\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00"))
+	f.Fuzz(func(t *testing.T, state, memory []byte) {
+		s := New(host.NewEnv(true, func() {}), Config{})
+		if s.Restore(state) != nil {
+			return
+		}
+		memory = append(memory, make([]byte, screenSize)...)
+		s.poll(&host.Call{Stack: []uint64{0}, Memory: slices.Clone(memory)})
+		if frame, ok := s.Frame(memory); ok {
+			assert.Len(t, frame.Pixels, len(frame.Image().Pix))
+		}
+	})
+}
