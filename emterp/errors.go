@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ianlancetaylor/demangle"
-
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -86,11 +84,15 @@ func (in *Instance) explain(err error) error {
 	}
 	e := &TrapError{Err: trap.Err, Truncated: trap.Truncated}
 	for _, f := range trap.Frames {
-		e.Stack = append(e.Stack, in.program.describe(f))
+		e.Stack = append(e.Stack, in.program.describe(f)...)
 	}
 	return e
 }
 
-func (p *Program) describe(f engine.TrapFrame) Frame {
-	return Frame{Func: demangle.Filter(p.engine.Module.FuncName(f.Func)), Mode: f.Mode}
+// describe returns the calls in a frame, innermost first: there are several where calls were inlined.
+func (p *Program) describe(f engine.TrapFrame) (frames []Frame) {
+	for _, scope := range p.debugInfo().Scopes(f.Func, f.Offset) {
+		frames = append(frames, Frame{scope.Name, f.Mode, scope.File, scope.Line})
+	}
+	return frames
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/memcheck"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -17,6 +18,7 @@ type Instance struct {
 	services []host.Service // by library
 	trace    *whitelist.Recorder
 	frozen   *frozen
+	checker  *memcheck.Checker
 	// started says that main has begun, or that the embedder has chosen another call to drive.
 	started, closed bool
 }
@@ -121,6 +123,9 @@ func (in *Instance) Close() error {
 	}
 	in.closed = true
 	in.thaw()
+	if in.checker != nil {
+		err = errors.Join(err, in.checker.Close())
+	}
 	for _, service := range in.services {
 		if service != nil {
 			err = errors.Join(err, service.Close())

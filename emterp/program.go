@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/emterp/emterp/internal/container"
+	"github.com/emterp/emterp/internal/debuginfo"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/mapfile"
@@ -22,6 +23,8 @@ type Program struct {
 	mapped   *mapfile.File
 	bundles  func() ([]*bundle.Bundle, error)
 	identity func() [sha256.Size]byte
+	// debugInfo is read when a trap or a debugger first needs it.
+	debugInfo func() *debuginfo.Info
 
 	mu        sync.Mutex
 	instances int
@@ -31,6 +34,7 @@ type Program struct {
 func newProgram(file *container.File) *Program {
 	p := &Program{file: file, identity: sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(file.Source) })}
 	p.bundles = sync.OnceValues(p.openBundles)
+	p.debugInfo = sync.OnceValue(func() *debuginfo.Info { return debuginfo.Read(p.engine.Module) })
 	return p
 }
 

@@ -155,3 +155,15 @@ func (in *Instance) Accessing() (fn, offset uint32, fuel int64) {
 	offset = frames.Origin(top.PC)
 	return top.Func, offset, in.FuelUsed() + int64(frames.Uncharged(offset))
 }
+
+// Raise turns the stop that OnStop or OnAccess is about to ask for into a trap of the top frame.
+func (in *Instance) Raise(err error) { in.trap(err) }
+
+// intercept ends the run that OnStop or OnAccess has objected to.
+func (in *Instance) intercept(m *vm.Machine) step {
+	if in.err == nil {
+		return in.halt(Stopped)
+	}
+	in.traceInterpreted(m, false)
+	return failed
+}

@@ -79,12 +79,12 @@ func (in *Instance) interpret(s *stack, result step) step {
 			result = in.expired(s)
 		case vm.Stopped:
 			if in.config.OnStop != nil && in.config.OnStop() {
-				return in.halt(Stopped)
+				return in.intercept(m)
 			}
 			m.StepOver()
 		case vm.Flagged:
 			if in.config.OnAccess(m.Access) {
-				return in.halt(Stopped)
+				return in.intercept(m)
 			}
 		case vm.Trapped:
 			in.trap(m.Trap())

@@ -1,0 +1,134 @@
+package emterp
+
+import (
+	"errors"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/emterp/emterp/internal/debugger"
+	"github.com/emterp/emterp/internal/host"
+)
+
+// Debugger steps one guest forwards and backwards. Only one goroutine may use it at a time. It must be closed.
+//
+//	Move(ctx, motion, frame)             runs or steps until a Stop, and pauses when ctx ends
+//	Break, Watch, Delete, Breakpoints    take gdb's locations, and C expressions as conditions
+//	Stack, Locals, Globals, Evaluate     show the stopped guest; frames count from zero, the innermost
+//	Source, Disassemble, ReadMemory      show its code and its bytes, and Screen its SDL window
+//	Save, Load, Restart                  write a snapshot, also of the past, or replace the guest
+type Debugger = debugger.Debugger
+
+// The types of a [Debugger]'s methods.
+type (
+	// DebugOptions turns on memory checks (Check) or compiled code (Native), and bounds the history (HistoryBytes).
+	DebugOptions = debugger.Options
+	// Motion is a way to move the guest.
+	Motion = debugger.Motion
+	// Stop says why the guest has stopped: its Reason, with the Breakpoint, Err or ExitCode that goes with it.
+	Stop = debugger.Stop
+	// Breakpoint is a breakpoint or a watchpoint.
+	Breakpoint = debugger.Breakpoint
+	// StackFrame is a call on the guest's stack, with its Func, File, Line and Mode.
+	StackFrame = debugger.Frame
+	// Variable is a value with a Name and a Type. String prints it, and Len and Child lead into it.
+	Variable = debugger.Variable
+)
+
+// The motions. Each also ends at a breakpoint or a watchpoint.
+const (
+	ToMain                 = debugger.ToMain
+	Continue               = debugger.Continue
+	Step                   = debugger.Step
+	Next                   = debugger.Next
+	Finish                 = debugger.Finish
+	StepInstruction        = debugger.StepInstruction
+	ReverseContinue        = debugger.ReverseContinue
+	ReverseStep            = debugger.ReverseStep
+	ReverseNext            = debugger.ReverseNext
+	ReverseFinish          = debugger.ReverseFinish
+	ReverseStepInstruction = debugger.ReverseStepInstruction
+)
+
+// The values of a Stop's Reason.
+const (
+	StopEntry        = debugger.Entry
+	StopStep         = debugger.Stepped
+	StopBreakpoint   = debugger.Breakpointed
+	StopWatchpoint   = debugger.Watched
+	StopPause        = debugger.Paused
+	StopTrap         = debugger.Trapped
+	StopMemoryError  = debugger.MemoryError
+	StopExit         = debugger.Exited
+	StopHistoryStart = debugger.HistoryStart
+)
+
+// Debug starts a guest under a debugger, before its first instruction or, unless snapshot is nil, where
+// that was saved. Each restart uses config again, and rewinds its Stdin if that can seek.
+func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader) (*Debugger, error) {
+	if config.NoInterrupt || config.Fuel != 0 || config.StopAfter != 0 || config.Trace {
+		return nil, errors.New("a debugger decides when its guest stops, so it cannot go with no-interrupt, fuel, stop-after or a trace")
+	}
+	if err := p.acquire(); err != nil {
+		return nil, err
+	}
+	config.Fuel = math.MaxInt64 // the debugger's clock
+	interpreted, rewindInput := p.interpreted(), rewinder(config.Stdin)
+	start := func(snapshot io.Reader, stdout io.Writer) (*debugger.Guest, error) {
+		if config.Stdout = stdout; snapshot != nil {
+			return asGuest(interpreted.Restore(snapshot, config))
+		}
+		rewindInput()
+		return asGuest(interpreted.Instantiate(config))
+	}
+	return debugger.New(debugger.Target{
+		Program: p.engine, Interpreted: interpreted.engine, Info: p.debugInfo(), Stdout: config.Stdout, Start: start, Close: p.release,
+	}, options, snapshot)
+}
+
+// interpreted returns the program with every function as bytecode. It has nothing of its own to close.
+func (p *Program) interpreted() *Program {
+	twin := newProgram(p.file)
+	twin.engine, twin.bundles, twin.identity = p.engine.Interpreted(), p.bundles, p.identity
+	return twin
+}
+
+func rewinder(r io.Reader) func() {
+	if seeker, ok := r.(io.Seeker); ok {
+		if start, err := seeker.Seek(0, io.SeekCurrent); err == nil {
+			return func() { _, _ = seeker.Seek(start, io.SeekStart) } // it could seek a moment ago
+		}
+	}
+	return func() {}
+}
+
+func asGuest(in *Instance, err error) (*debugger.Guest, error) {
+	if err != nil {
+		return nil, err
+	}
+	if !in.started {
+		err = in.startMain()
+	} else if !in.InProgress() {
+		err = errors.New("the snapshot is of a program that has ended")
+	}
+	if err != nil {
+		return nil, errors.Join(err, in.Close())
+	}
+	return &debugger.Guest{Engine: in.engine, Services: in.services, Save: in.saveWith, Close: in.Close}, nil
+}
+
+// saveWith is Save as if the services had these states, unless they are nil.
+func (in *Instance) saveWith(w io.Writer, states [][]byte) error {
+	past := Instance{program: in.program, engine: in.engine, services: slices.Clone(in.services), started: in.started}
+	for i, state := range states {
+		past.services[i] = savedService{in.services[i], state}
+	}
+	return past.Save(w)
+}
+
+type savedService struct {
+	host.Service
+	state []byte
+}
+
+func (s savedService) Save() ([]byte, error) { return s.state, nil }

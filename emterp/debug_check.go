@@ -1,0 +1,87 @@
+package emterp
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/memcheck"
+	"github.com/emterp/emterp/vm"
+)
+
+// MemoryError is a null dereference, a heap overrun, a use after free or a bad free, with the block concerned.
+type MemoryError = memcheck.Error
+
+// Leak is the blocks from one place in a program that it has lost all pointers to.
+type Leak = memcheck.Leak
+
+// CheckMemory makes the guest's memory errors traps, whose cause is a [MemoryError]. From now on the
+// VM runs every function. The heap is checked if the module names its allocator's functions, which
+// seesHeap reports.
+func (in *Instance) CheckMemory() (seesHeap bool, err error) {
+	if in.checker != nil {
+		return in.checker.SeesHeap(), nil
+	}
+	interpreted := in.program.engine.Interpreted()
+	if err := in.engine.Switch(interpreted, nil); err != nil {
+		return false, err
+	}
+	checker, err := memcheck.New(in.engine, memcheck.Options{Errors: true, Resumed: in.started, Info: in.program.debugInfo})
+	if err != nil {
+		return false, err
+	}
+	lowerings := map[uint32]bytecode.Options{}
+	stops := checker.Stops()
+	if depth := in.engine.Depth(); depth > 0 { // a debugger may have saved it between safepoints
+		top := in.engine.FrameAt(depth)
+		stops[top.Func] = append(stops[top.Func], in.engine.Offset(top))
+	}
+	for fn, offsets := range stops {
+		lowerings[fn] = bytecode.Options{Stops: func(offset uint32) bool { return slices.Contains(offsets, offset) }}
+	}
+	if err := in.engine.Switch(interpreted, interpreted.Image().With(lowerings)); err != nil {
+		return false, errors.Join(err, checker.Close())
+	}
+	in.checker = checker
+	in.trapMemoryErrors()
+	return checker.SeesHeap(), nil
+}
+
+func (in *Instance) trapMemoryErrors() {
+	raise := func(fault *MemoryError) bool {
+		if fault != nil {
+			in.engine.Raise(fault)
+		}
+		return fault != nil
+	}
+	in.engine.Intercept(func() bool { return raise(in.checker.Stop()) }, func(a vm.Access) bool { return raise(in.checker.Access(a)) }, false)
+	for fn, live := range in.engine.Bindings {
+		in.engine.Bindings[fn].Call = in.checkedImport(live)
+	}
+}
+
+func (in *Instance) checkedImport(live engine.Binding) func(host.Service, *host.Call) host.Status {
+	return func(service host.Service, c *host.Call) host.Status {
+		var written []host.Range
+		c.Journal = &written
+		status := live.Call(service, c)
+		c.Journal = nil
+		for _, r := range written {
+			if fault := in.checker.Access(vm.Access{Address: r.Start, Size: r.Length, Write: true}); fault != nil {
+				return c.Trap(fault)
+			}
+		}
+		return status
+	}
+}
+
+// Leaks lists, largest first, the heap blocks that a guest under CheckMemory can no longer reach. It
+// means most after the guest has exited. A restored guest has none, as its older blocks are unknown.
+func (in *Instance) Leaks() []Leak {
+	if in.checker == nil || in.closed {
+		return nil
+	}
+	return in.checker.Leaks()
+}
