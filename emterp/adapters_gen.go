@@ -130,6 +130,30 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
+	case func() Handle:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(fn()))
+		}
+	case func(context.Context) Handle:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(fn(s.(*bindings).context(c))))
+		}
+	case func() (Handle, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn()
+			c.Stack[0] = uint64(result)
+			return f.end(c, err)
+		}
+	case func(context.Context) (Handle, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c))
+			c.Stack[0] = uint64(result)
+			return f.end(c, err)
+		}
 	case func() int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
 			defer f.rescue(c, &status)
@@ -640,6 +664,214 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
+	case func(Handle):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(Handle(c.Stack[0]))
+			return host.Done
+		}
+	case func(context.Context, Handle):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), Handle(c.Stack[0]))
+			return host.Done
+		}
+	case func(Handle) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(Handle(c.Stack[0])))
+		}
+	case func(context.Context, Handle) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0])))
+		}
+	case func(Handle) Handle:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(fn(Handle(c.Stack[0]))))
+		}
+	case func(context.Context, Handle) Handle:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(fn(s.(*bindings).context(c), Handle(c.Stack[0]))))
+		}
+	case func(Handle) (Handle, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(Handle(c.Stack[0]))
+			c.Stack[0] = uint64(result)
+			return f.end(c, err)
+		}
+	case func(context.Context, Handle) (Handle, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]))
+			c.Stack[0] = uint64(result)
+			return f.end(c, err)
+		}
+	case func(Handle) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(Handle(c.Stack[0])))))
+		}
+	case func(context.Context, Handle) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0])))))
+		}
+	case func(Handle) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(Handle(c.Stack[0]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, Handle) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(Handle, int32):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(Handle(c.Stack[0]), int32(c.Stack[1]))
+			return host.Done
+		}
+	case func(context.Context, Handle, int32):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1]))
+			return host.Done
+		}
+	case func(Handle, int32) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(Handle(c.Stack[0]), int32(c.Stack[1])))
+		}
+	case func(context.Context, Handle, int32) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1])))
+		}
+	case func(Handle, int32) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(Handle(c.Stack[0]), int32(c.Stack[1])))))
+		}
+	case func(context.Context, Handle, int32) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1])))))
+		}
+	case func(Handle, int32) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(Handle(c.Stack[0]), int32(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, Handle, int32) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(Handle, string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			return host.Done
+		}
+	case func(context.Context, Handle, string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			return host.Done
+		}
+	case func(Handle, string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
+		}
+	case func(context.Context, Handle, string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
+		}
+	case func(Handle, string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
+		}
+	case func(context.Context, Handle, string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
+		}
+	case func(Handle, string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, Handle, string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(Handle, []byte):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
+			return host.Done
+		}
+	case func(context.Context, Handle, []byte):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
+			return host.Done
+		}
+	case func(Handle, []byte) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
+		}
+	case func(context.Context, Handle, []byte) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
+		}
+	case func(Handle, []byte) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
+		}
+	case func(context.Context, Handle, []byte) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
+		}
+	case func(Handle, []byte) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, Handle, []byte) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
 	case func(int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
 			defer f.rescue(c, &status)
@@ -1104,6 +1336,52 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
+	case func(int32, string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			return host.Done
+		}
+	case func(context.Context, int32, string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			return host.Done
+		}
+	case func(int32, string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
+		}
+	case func(context.Context, int32, string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
+		}
+	case func(int32, string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
+		}
+	case func(context.Context, int32, string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
+		}
+	case func(int32, string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, int32, string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
 	case func(int32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
 			defer f.rescue(c, &status)
@@ -1193,6 +1471,52 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 		return func(s host.Service, c *host.Call) (status host.Status) {
 			defer f.rescue(c, &status)
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(int32, []byte):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
+			return host.Done
+		}
+	case func(context.Context, int32, []byte):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
+			return host.Done
+		}
+	case func(int32, []byte) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
+		}
+	case func(context.Context, int32, []byte) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
+		}
+	case func(int32, []byte) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
+		}
+	case func(context.Context, int32, []byte) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
+		}
+	case func(int32, []byte) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, int32, []byte) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
@@ -1356,6 +1680,98 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 			defer f.rescue(c, &status)
 			result, err := fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2]))
 			c.Stack[0] = uint64(result)
+			return f.end(c, err)
+		}
+	case func(string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).stringAt(c.Stack[0]))
+			return host.Done
+		}
+	case func(context.Context, string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]))
+			return host.Done
+		}
+	case func(string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).stringAt(c.Stack[0])))
+		}
+	case func(context.Context, string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0])))
+		}
+	case func(string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).stringAt(c.Stack[0])))))
+		}
+	case func(context.Context, string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0])))))
+		}
+	case func(string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).stringAt(c.Stack[0]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(string, string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			return host.Done
+		}
+	case func(context.Context, string, string):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			return host.Done
+		}
+	case func(string, string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
+		}
+	case func(context.Context, string, string) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
+		}
+	case func(string, string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
+		}
+	case func(context.Context, string, string) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
+		}
+	case func(string, string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, string, string) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(uint32):
@@ -1776,6 +2192,52 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
+	case func([]byte):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
+			return host.Done
+		}
+	case func(context.Context, []byte):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
+			return host.Done
+		}
+	case func([]byte) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))
+		}
+	case func(context.Context, []byte) error:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return f.end(c, fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))
+		}
+	case func([]byte) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))))
+		}
+	case func(context.Context, []byte) int32:
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))))
+		}
+	case func([]byte) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
+	case func(context.Context, []byte) (int32, error):
+		return func(s host.Service, c *host.Call) (status host.Status) {
+			defer f.rescue(c, &status)
+			result, err := fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
+			c.Stack[0] = uint64(uint32(result))
+			return f.end(c, err)
+		}
 	}
 	return nil
 }
@@ -1823,6 +2285,15 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 				values[0] = 0
 			}
 			return math.Float32frombits(uint32(values[0])), err
+		}
+	case *func(context.Context) (Handle, error):
+		*target = func(ctx context.Context) (Handle, error) {
+			values := [1]uint64{}
+			err := in.invoke(ctx, fn, values[:])
+			if err != nil {
+				values[0] = 0
+			}
+			return Handle(values[0]), err
 		}
 	case *func(context.Context) (int32, error):
 		*target = func(ctx context.Context) (int32, error) {
@@ -1985,6 +2456,43 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 				values[0] = 0
 			}
 			return math.Float32frombits(uint32(values[0])), err
+		}
+	case *func(context.Context, Handle) error:
+		*target = func(ctx context.Context, a0 Handle) error {
+			values := [1]uint64{uint64(a0)}
+			return in.invoke(ctx, fn, values[:])
+		}
+	case *func(context.Context, Handle) (Handle, error):
+		*target = func(ctx context.Context, a0 Handle) (Handle, error) {
+			values := [1]uint64{uint64(a0)}
+			err := in.invoke(ctx, fn, values[:])
+			if err != nil {
+				values[0] = 0
+			}
+			return Handle(values[0]), err
+		}
+	case *func(context.Context, Handle) (int32, error):
+		*target = func(ctx context.Context, a0 Handle) (int32, error) {
+			values := [1]uint64{uint64(a0)}
+			err := in.invoke(ctx, fn, values[:])
+			if err != nil {
+				values[0] = 0
+			}
+			return int32(values[0]), err
+		}
+	case *func(context.Context, Handle, int32) error:
+		*target = func(ctx context.Context, a0 Handle, a1 int32) error {
+			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
+			return in.invoke(ctx, fn, values[:])
+		}
+	case *func(context.Context, Handle, int32) (int32, error):
+		*target = func(ctx context.Context, a0 Handle, a1 int32) (int32, error) {
+			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
+			err := in.invoke(ctx, fn, values[:])
+			if err != nil {
+				values[0] = 0
+			}
+			return int32(values[0]), err
 		}
 	case *func(context.Context, int32) error:
 		*target = func(ctx context.Context, a0 int32) error {

@@ -111,8 +111,11 @@ func (in *Instance) bind(target any, fn uint32) error {
 func (in *Instance) invoke(ctx context.Context, fn uint32, values []uint64) error {
 	in.thaw()
 	b := in.bindings()
-	below := len(b.operations)
+	below, suspensions := len(b.operations), in.engine.Stats.Suspensions
 	err := in.engine.Call(ctx, fn, values)
+	if in.engine.Stats.Suspensions != suspensions && in.InProgress() {
+		in.engine.Env.Wake() // its waits may have taken a wake-up that was for the call beneath
+	}
 	if err != nil {
 		b.dropOperations(below)
 		return in.explain(err)
@@ -281,8 +284,14 @@ func (in *Instance) Start(name string, args ...any) error {
 		return b.repay(context.Background(), &call.Loan, err)
 	}
 	call.Loan.buffers = nil
-	b.driven, in.started = call, true
+	b.driven, in.started = call, !hasOnlyCallbacks(in.program.engine.Module)
 	return nil
+}
+
+// hasOnlyCallbacks reports whether m is a library for which Run, between calls, runs the event loop.
+func hasOnlyCallbacks(m *wasm.Module) bool {
+	_, hasMain := m.Export("_start", wasm.ExternFunc)
+	return !hasMain && slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], func(f wasm.Func) bool { return *f.Import == eventLoop })
 }
 
 // ended follows the end of the call that Run and Resume drive, and passes its error on.

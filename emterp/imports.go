@@ -152,8 +152,33 @@ func (f *goFunc) end(c *host.Call, err error) host.Status {
 // rescue is deferred by every attempt.
 func (f *goFunc) rescue(c *host.Call, status *host.Status) {
 	if value := recover(); value != nil {
-		*status = f.end(c, &PanicError{value, debug.Stack()})
+		*status = f.end(c, recovered(value))
 	}
+}
+
+// badArgument is what a generated adapter panics with, before it calls the import.
+type badArgument struct{ error }
+
+func recovered(value any) error {
+	if bad, isBad := value.(badArgument); isBad {
+		return bad.error
+	}
+	return &PanicError{value, debug.Stack()}
+}
+
+func mustView(data []byte, err error) []byte {
+	if err != nil {
+		panic(badArgument{err})
+	}
+	return data
+}
+
+func (b *bindings) stringAt(address uint64) string {
+	return string(mustView(b.in.viewString(uint32(address))))
+}
+
+func (b *bindings) bytesAt(address, length uint64) []byte {
+	return mustView(b.in.viewBytes(uint32(address), uint32(length)))
 }
 
 func (f *goFunc) callPlain(service host.Service, c *host.Call) (status host.Status) {

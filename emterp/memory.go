@@ -28,6 +28,14 @@ func (in *Instance) view(address, length uint32) ([]byte, error) {
 	return memory[address:end:end], nil
 }
 
+// viewBytes gives nil for a null pointer with no length.
+func (in *Instance) viewBytes(address, length uint32) ([]byte, error) {
+	if address == 0 && length == 0 {
+		return nil, nil
+	}
+	return in.view(address, length)
+}
+
 func (in *Instance) viewString(address uint32) ([]byte, error) {
 	if _, err := in.view(address, 0); err != nil || address == 0 {
 		return nil, err

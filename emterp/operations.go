@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -181,7 +180,7 @@ func (op *Operation) run(ctx context.Context, args []reflect.Value) {
 	err := errors.New("the function ended its goroutine")
 	defer func() {
 		if value := recover(); value != nil {
-			err = &PanicError{value, debug.Stack()}
+			err = recovered(value)
 		}
 		op.settle(results, err)
 	}()

@@ -133,9 +133,7 @@ func (b *bindings) lift(types []goType, from *slots, length func() uint64) (data
 		case kindString:
 			d.Data, err = b.in.viewString(uint32(first))
 		case kindBytes:
-			if size := uint32(length()); size > 0 || uint32(first) != 0 {
-				d.Data, err = b.in.view(uint32(first), size)
-			}
+			d.Data, err = b.in.viewBytes(uint32(first), uint32(length()))
 		default:
 			d.Lo = uint64(uint32(first))
 		}

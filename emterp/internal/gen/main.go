@@ -16,22 +16,27 @@ const shapes = `
 	>l l>l ll>l lll>l   >L L>L LL>L LLL>L
 	>f f>f ff>f fff>f   >d d>d dd>d ddd>d
 	>b i>b u>b ii>b     i>l i>d l>i d>i il>l id>d
-	u>i uu>i ui>i iu>i iuu>i uu>L`
+	u>i uu>i ui>i iu>i iuu>i uu>L
+	>h h>h h>i hi>i     y>i iy>i hy>i   s>i is>i hs>i ss>i`
 
-// A number's lift and lower are formats that convert from and to a slot.
-type number struct{ name, lift, lower string }
+// A crossing's lift and lower are formats that convert from and to a slot.
+// Types without lower are only for imports' parameters.
+type crossing struct{ name, lift, lower string }
 
-var numbers = map[rune]number{
+var types = map[rune]crossing{
 	'b': {"bool", "uint32(%s) != 0", "fromBool(%s)"},
 	'i': {"int32", "int32(%s)", "uint64(uint32(%s))"},
 	'u': {"uint32", "uint32(%s)", "uint64(%s)"},
 	'l': {"int64", "int64(%s)", "uint64(%s)"},
 	'L': {"uint64", "%s", "%s"},
+	'h': {"Handle", "Handle(%s)", "uint64(%s)"},
+	's': {"string", "s.(*bindings).stringAt(%s)", ""},
+	'y': {"[]byte", "s.(*bindings).bytesAt(%s)", ""},
 	'f': {"float32", "math.Float32frombits(uint32(%s))", "uint64(math.Float32bits(%s))"},
 	'd': {"float64", "math.Float64frombits(%s)", "math.Float64bits(%s)"},
 }
 
-type shape struct{ params, results []number }
+type shape struct{ params, results []crossing }
 
 func parseShapes() (all []shape) {
 	texts := strings.Fields(shapes)
@@ -41,27 +46,27 @@ func parseShapes() (all []shape) {
 	slices.Sort(texts)
 	for _, text := range slices.Compact(texts) {
 		params, results, _ := strings.Cut(text, ">")
-		all = append(all, shape{parseNumbers(params), parseNumbers(results)})
+		all = append(all, shape{parseTypes(params), parseTypes(results)})
 	}
 	return all
 }
 
-func parseNumbers(letters string) (list []number) {
+func parseTypes(letters string) (list []crossing) {
 	for _, letter := range letters {
-		list = append(list, numbers[letter])
+		list = append(list, types[letter])
 	}
 	return list
 }
 
-func each(list []number, format func(int, number) string) (texts []string) {
+func each(list []crossing, format func(int, crossing) string) (texts []string) {
 	for i, n := range list {
 		texts = append(texts, format(i, n))
 	}
 	return texts
 }
 
-func typeNames(list []number) []string {
-	return each(list, func(_ int, n number) string { return n.name })
+func typeNames(list []crossing) []string {
+	return each(list, func(_ int, c crossing) string { return c.name })
 }
 
 func when(condition bool, text string) []string {
@@ -78,7 +83,14 @@ func (s shape) goType(context, failure bool) string {
 }
 
 func (s shape) writeImport(f *codegen.File, context, failure bool) {
-	args := each(s.params, func(i int, n number) string { return fmt.Sprintf(n.lift, fmt.Sprintf("c.Stack[%d]", i)) })
+	slot := -1
+	args := each(s.params, func(_ int, c crossing) string {
+		if slot++; c == types['y'] {
+			slot++
+			return fmt.Sprintf(c.lift, fmt.Sprintf("c.Stack[%d], c.Stack[%d]", slot-1, slot))
+		}
+		return fmt.Sprintf(c.lift, fmt.Sprintf("c.Stack[%d]", slot))
+	})
 	call := fmt.Sprintf("fn(%s)", commas(when(context, "s.(*bindings).context(c)"), args))
 	f.Line("case %s:", s.goType(context, failure))
 	f.Line("return func(s host.Service, c *host.Call) (status host.Status) {\ndefer f.rescue(c, &status)")
@@ -96,8 +108,8 @@ func (s shape) writeImport(f *codegen.File, context, failure bool) {
 }
 
 func (s shape) writeExport(f *codegen.File) {
-	params := each(s.params, func(i int, n number) string { return fmt.Sprintf("a%d %s", i, n.name) })
-	args := each(s.params, func(i int, n number) string { return fmt.Sprintf(n.lower, fmt.Sprint("a", i)) })
+	params := each(s.params, func(i int, c crossing) string { return fmt.Sprintf("a%d %s", i, c.name) })
+	args := each(s.params, func(i int, c crossing) string { return fmt.Sprintf(c.lower, fmt.Sprint("a", i)) })
 	f.Line("case *%s:", s.goType(true, true))
 	f.Line("*target = func(%s) (%s) {", commas([]string{"ctx context.Context"}, params), commas(typeNames(s.results), []string{"error"}))
 	f.Line("values := [%d]uint64{%s}", max(len(s.params), len(s.results)), commas(args))
@@ -123,7 +135,9 @@ func adapters() *codegen.File {
 	f.Line("// fastExport stores a call of fn without reflection through target, if its type is a common one.")
 	f.Line("func fastExport(target any, in *Instance, fn uint32) bool {\nswitch target := target.(type) {")
 	for _, s := range parseShapes() {
-		s.writeExport(f)
+		if !slices.ContainsFunc(s.params, func(c crossing) bool { return c.lower == "" }) {
+			s.writeExport(f)
+		}
 	}
 	f.Line("default:\nreturn false\n}\nreturn true\n}")
 	return f

@@ -1,0 +1,76 @@
+package emterp_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/testkit"
+)
+
+func languageSource(name string) string { return testkit.Path("emterp", "testdata", "languages", name) }
+
+// printsAcrossSnapshots runs a program to its end, and again through a snapshot at every suspension.
+func printsAcrossSnapshots(t *testing.T, want string, args, flags []string, inputs ...string) {
+	p, err := emterp.CompileFiles(t.Context(), &emterp.CompileOptions{CFlags: flags, Log: os.Stderr}, inputs...)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, p.Close()) })
+	var output strings.Builder
+	config := emterp.Config{Args: args, Stdout: &output, VirtualTime: true, Strict: true}
+	require.NoError(t, kept(t)(p.Instantiate(config)).Run(t.Context()))
+	assert.Equal(t, want, output.String())
+
+	output.Reset()
+	in := kept(t)(p.Instantiate(config))
+	for hops := 0; ; hops++ {
+		done, err := in.Resume(t.Context())
+		if require.NoError(t, err); done {
+			assert.Greater(t, hops, 1)
+			break
+		}
+		in = kept(t)(p.Restore(snapshotOf(t, in), config))
+	}
+	assert.Equal(t, want, output.String())
+}
+
+func TestDuktapeThrowsAcrossSleeps(t *testing.T) {
+	const folder = "/usr/share/duktape"
+	if _, err := os.Stat(folder); err != nil {
+		testkit.Missing(t, "duktape-dev")
+	}
+	testkit.Tool(t, "clang")
+	script := `
+		try { [1, 2].forEach(function (n) { sleep(5); if (n == 2) throw new RangeError("two"); }); }
+		catch (e) { sleep(5); print(e); }
+		finally { print("finally"); }
+		try { JSON.parse("{"); } catch (e) { print(e.name); }
+		(function () { sleep(5); throw "last"; })();`
+	printsAcrossSnapshots(t, "RangeError: two\nfinally\nSyntaxError\nuncaught last\n", []string{"js", script},
+		[]string{"-O1", "-I" + folder}, languageSource("duktape.c"), filepath.Join(folder, "duktape.c"))
+}
+
+func TestGoGoroutinesAndTimers(t *testing.T) {
+	t.Setenv("GOOS", "wasip1")
+	t.Setenv("GOARCH", "wasm")
+	module := filepath.Join(t.TempDir(), "timers.wasm")
+	testkit.Run(t, "go", "build", "-o", module, languageSource("timers/main.go"))
+	printsAcrossSnapshots(t, "woke after 1\nwoke after 2\nwoke after 3\ngave up after 5h0m0s\n", []string{"timers"}, nil, module)
+}
+
+func TestZigProgram(t *testing.T) {
+	module := filepath.Join(t.TempDir(), "squares.wasm")
+	testkit.Run(t, "zig", "build-exe", "-target", "wasm32-wasi", "-OReleaseSmall", "-femit-bin="+module, languageSource("squares.zig"))
+	printsAcrossSnapshots(t, "Bottom { 16, 9, 4, 1 }\n", nil, nil, module)
+}
+
+func TestDEventLoopBlocksBeforeItsResult(t *testing.T) {
+	testkit.Tool(t, "clang")
+	object := filepath.Join(t.TempDir(), "events.o")
+	testkit.Run(t, "ldc2", "-mtriple=wasm32-unknown-wasi", "-betterC", "-O", "-c", "-of="+object, languageSource("events.d"))
+	printsAcrossSnapshots(t, "add\nscale\nresult 42\n", nil, nil, object)
+}
