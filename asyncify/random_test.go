@@ -26,7 +26,7 @@ func observeGenerated(t *testing.T, binary []byte) (observed []uint64, unwinds i
 		copy(data, bytes.Repeat([]byte{0xee}, len(data)))
 	}
 	h.woken = func() { copy(data, kept) }
-	data, _ = h.load(t, binary).module.Memory().Read(0, dataBytes)
+	data, _ = h.load(t, binary).module.Memory().Read(0, testkit.RandomDataBytes)
 	result := uint32(h.mustCall("run", 7, 1<<40)[0])
 	return append(observed, uint64(result), h.module.ExportedGlobal("digest").Get()), h.unwinds
 }
@@ -35,7 +35,7 @@ func TestRandomModulesBehaveTheSameWhenTheyUnwind(t *testing.T) {
 	seeds, total := testkit.Sweep(400, 20000), 0
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			original := generateModule(seed)
+			original := testkit.RandomModule(seed)
 			want, _ := observeGenerated(t, original)
 			got, unwinds := observeGenerated(t, transformed(t, original, []string{"asserts", "imports@*"}[seed%2]))
 			require.Equal(t, want, got)
@@ -48,7 +48,7 @@ func TestRandomModulesBehaveTheSameWhenTheyUnwind(t *testing.T) {
 
 func FuzzTransform(f *testing.F) {
 	for seed := range uint64(4) {
-		f.Add(generateModule(seed), seed%2 == 0)
+		f.Add(testkit.RandomModule(seed), seed%2 == 0)
 	}
 	f.Fuzz(func(t *testing.T, binary []byte, asserts bool) {
 		if out, _, err := asyncify.Transform(binary, asyncify.Options{Asserts: asserts, ImportGlobals: !asserts}); err == nil {

@@ -171,7 +171,7 @@ func TestOutputNeedsNoNewFeature(t *testing.T) {
 }
 
 func TestOutputIsTheSameOnAnyNumberOfCores(t *testing.T) {
-	binary := generateModule(1)
+	binary := testkit.RandomModule(1)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want := transformed(t, binary)
 	runtime.GOMAXPROCS(8)

@@ -1,4 +1,4 @@
-package asyncify_test
+package testkit
 
 import (
 	"math/rand/v2"
@@ -26,14 +26,14 @@ type generatedLabel struct {
 
 const (
 	digestGlobal, fuelGlobal = 0, 1
-	// The first dataBytes of memory only hold addresses among those bytes.
-	dataBytes = 256
+	// RandomDataBytes is how much memory a RandomModule uses. It only holds addresses among those bytes.
+	RandomDataBytes = 256
 )
 
 var generatedTypes = []wasm.ValType{wasm.I32, wasm.I32, wasm.I32, wasm.I64, wasm.F64, wasm.V128}
 
-// generateModule exports "run", "digest" and "memory", and imports env.wait, (i32, i64) -> i32.
-func generateModule(seed uint64) []byte {
+// RandomModule exports "run", "digest" and "memory", and imports env.wait, (i32, i64) -> i32.
+func RandomModule(seed uint64) []byte {
 	g := &moduleGenerator{Rand: rand.New(rand.NewPCG(seed, 1)), m: &wasm.Module{}}
 	m := g.m
 	wait := m.AddType(wasm.FuncType{Params: []wasm.ValType{wasm.I32, wasm.I64}, Results: []wasm.ValType{wasm.I32}})
@@ -98,7 +98,7 @@ var generatedSums = map[wasm.ValType]wasm.Opcode{
 
 func (g *moduleGenerator) address() {
 	g.value(wasm.I32)
-	g.out.I32(dataBytes - 4)
+	g.out.I32(RandomDataBytes - 4)
 	g.out.Op(wasm.OpI32And)
 }
 
