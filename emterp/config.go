@@ -11,7 +11,7 @@ import (
 
 // Config is all that a guest is given, and how it runs. The zero value grants nothing of the host.
 type Config struct {
-	// Args begins with the program's name. Env holds KEY=VALUE. A restored guest keeps its own.
+	// Args begins with the program's name, and is {"program"} if empty. Env holds KEY=VALUE. A restored guest keeps its own.
 	Args, Env []string
 	// Stdin is empty if nil. Stdout and Stderr discard if nil.
 	Stdin          io.Reader

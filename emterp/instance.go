@@ -29,10 +29,15 @@ func (p *Program) Instantiate(config Config) (*Instance, error) {
 	return p.instantiate(&config, p.engine.Instantiate)
 }
 
+var defaultArgs = []string{"program"}
+
 func (p *Program) instantiate(config *Config, create func(engine.Config) (*engine.Instance, error)) (*Instance, error) {
 	funcs, err := resolve(p.engine.Module, config.Imports)
 	if err != nil {
 		return nil, err
+	}
+	if len(config.Args) == 0 {
+		config.Args = defaultArgs
 	}
 	in := &Instance{program: p, services: make([]host.Service, len(libraries))}
 	settings, err := in.engineConfig(config)

@@ -106,7 +106,7 @@ func (g *guest) finish(t testing.TB, growth int64) error {
 		if outcome == engine.OutOfFuel {
 			fuel += 1 + fuel*growth/100
 		}
-		if g.config.Metered && (outcome == engine.OutOfFuel || g.random.Int64N(1+int64(g.hops)) < 8) {
+		if g.config.Metered && (outcome == engine.OutOfFuel || g.random.IntN(1+g.hops*g.hops) < 16) {
 			g.hop(t)
 		}
 		g.Await(context.Background())

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/testkit"
+)
+
+// TestMain puts this binary on PATH as emterp.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"emterp": main}) }
+
+// scriptParams runs scripts with the shared cases in $CASES, and a command "status N ARG..." that runs emterp.
+func scriptParams(t *testing.T) testscript.Params {
+	for _, tool := range []string{"clang", "wat2wasm", "node", "make"} {
+		testkit.Tool(t, tool)
+	}
+	cache, err := os.UserCacheDir()
+	require.NoError(t, err)
+	return testscript.Params{
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("EMTERP_CACHE", filepath.Join(cache, "emterp"))
+			env.Setenv("CASES", testkit.Path("testdata", "cases"))
+			env.Setenv("FORMATS", testkit.Path("testdata", "formats"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": func(ts *testscript.TestScript, _ bool, args []string) {
+				err, got := ts.Exec("emterp", args[1:]...), 0
+				if exit, exited := errors.AsType[*exec.ExitError](err); exited {
+					got = exit.ExitCode()
+				} else {
+					ts.Check(err)
+				}
+				if strconv.Itoa(got) != args[0] {
+					ts.Fatalf("exit status %d, want %s", got, args[0])
+				}
+			},
+			// truncate FILE N keeps all but the last N bytes; flip FILE N changes the Nth from the end.
+			"truncate": edit(func(data []byte, n int) []byte { return data[:len(data)-n] }),
+			"flip": edit(func(data []byte, n int) []byte {
+				data[len(data)-n] ^= 1
+				return data
+			}),
+		},
+	}
+}
+
+func edit(change func(data []byte, n int) []byte) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		var n int
+		_, err := fmt.Sscan(args[1], &n)
+		ts.Check(err)
+		ts.Check(os.WriteFile(ts.MkAbs(args[0]), change([]byte(ts.ReadFile(args[0])), n), 0o644))
+	}
+}
+
+func TestScripts(t *testing.T) {
+	params := scriptParams(t)
+	params.Dir = filepath.Join("testdata", "script")
+	testscript.Run(t, params)
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	for _, cmd := range newRoot().Commands() {
+		require.Contains(t, cmd.Example, "emterp "+cmd.Name())
+	}
+}
