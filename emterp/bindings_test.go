@@ -298,7 +298,7 @@ func TestGuestMemoryIsCheckedAndGivenBack(t *testing.T) {
 	assert.ErrorIs(t, err, emterp.ErrOutOfMemory)
 	_, err = in.Call(ctx, "length", "a\x00b")
 	assert.ErrorContains(t, err, "NUL at byte 1")
-	_, err = in.Call(ctx, "lenght")
+	_, err = in.Call(ctx, "lengths")
 	assert.ErrorContains(t, err, `did you mean "length"?`)
 
 	address, err := in.NewString(ctx, "cat")

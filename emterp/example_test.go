@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"time"
@@ -21,6 +22,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func mustClose(c io.Closer) { check(c.Close()) }
+
 func check(err error) {
 	if err != nil {
 		log.Fatal(err)
@@ -31,10 +34,10 @@ func check(err error) {
 func Example() {
 	ctx := context.Background()
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/countdown.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 
 	guest := must(program.Instantiate(emterp.Config{Stdout: os.Stdout, VirtualTime: true}))
-	defer guest.Close()
+	defer mustClose(guest)
 	check(guest.Run(ctx))
 	// Output:
 	// 3
@@ -46,7 +49,7 @@ func Example() {
 func ExampleProgram_Instantiate() {
 	ctx := context.Background()
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/shop.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 
 	for _, discount := range []int32{0, 5} {
 		var imports emterp.Imports
@@ -64,7 +67,7 @@ func ExampleProgram_Instantiate() {
 func ExampleInstance_Resume() {
 	ctx := context.Background()
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/countdown.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 
 	const guests = 1000
 	due := make(chan *emterp.Instance, guests)
@@ -88,7 +91,7 @@ func ExampleInstance_Resume() {
 func ExampleInstance_Save() {
 	ctx, config := context.Background(), emterp.Config{Stdout: os.Stdout, VirtualTime: true}
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/countdown.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 
 	guest := must(program.Instantiate(config))
 	must(guest.Resume(ctx))
@@ -98,7 +101,7 @@ func ExampleInstance_Save() {
 	fmt.Println("saved")
 
 	guest = must(program.Restore(&snapshot, config)) // in this process or any other
-	defer guest.Close()
+	defer mustClose(guest)
 	check(guest.Run(ctx))
 	// Output:
 	// 3
@@ -111,13 +114,13 @@ func ExampleInstance_Save() {
 func ExampleInstance_Fork() {
 	ctx := context.Background()
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/shop.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 
 	var imports emterp.Imports
 	imports.Deferred("env", "price", (func(item int32) int32)(nil), nil)
 	config := emterp.Config{Imports: &imports}
 	guest := must(program.Instantiate(config))
-	defer guest.Close()
+	defer mustClose(guest)
 	check(guest.Start("cost", 7, 3))
 	must(guest.Resume(ctx))
 
@@ -138,13 +141,13 @@ func ExampleInstance_Fork() {
 func ExampleInstance_SetFuel() {
 	ctx := context.Background()
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/triangle.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 
 	const turn = 10_000
 	var queue []*emterp.Instance
 	for _, n := range []int64{1_000_000, 10_000} {
 		guest := must(program.Instantiate(emterp.Config{Fuel: turn}))
-		defer guest.Close()
+		defer mustClose(guest)
 		check(guest.Start("triangle", n))
 		queue = append(queue, guest)
 	}
@@ -166,9 +169,9 @@ func ExampleInstance_SetFuel() {
 func ExampleExport() {
 	ctx := context.Background()
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/triangle.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 	guest := must(program.Instantiate(emterp.Config{}))
-	defer guest.Close()
+	defer mustClose(guest)
 
 	triangle := must(emterp.Export[func(context.Context, int64) (int64, error)](guest, "triangle"))
 	fmt.Println(triangle(ctx, 100))
@@ -178,7 +181,7 @@ func ExampleExport() {
 func ExampleImports_Async() {
 	ctx := context.Background()
 	program := must(emterp.CompileFiles(ctx, nil, "testdata/shop.wasm"))
-	defer program.Close()
+	defer mustClose(program)
 
 	errSoldOut := errors.New("sold out")
 	var imports emterp.Imports
@@ -190,7 +193,7 @@ func ExampleImports_Async() {
 		return 25, nil
 	})
 	guest := must(program.Instantiate(emterp.Config{Imports: &imports}))
-	defer guest.Close()
+	defer mustClose(guest)
 
 	fmt.Println(guest.Call(ctx, "cost", 1, 4))
 	_, err := guest.Call(ctx, "cost", 2, 4)

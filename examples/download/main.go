@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net/http"
@@ -24,7 +25,7 @@ func main() {
 	}
 }
 
-func download(ctx context.Context, client *http.Client, base string, paths []string, output io.Writer) error {
+func download(ctx context.Context, client *http.Client, base string, paths []string, output io.Writer) (err error) {
 	server, err := url.Parse(base)
 	if err != nil {
 		return err
@@ -33,7 +34,7 @@ func download(ctx context.Context, client *http.Client, base string, paths []str
 	if err != nil {
 		return err
 	}
-	defer program.Close()
+	defer func() { err = errors.Join(err, program.Close()) }()
 
 	guest, err := program.Instantiate(emterp.Config{
 		Args: append([]string{"download"}, paths...), Stdout: output,
@@ -43,6 +44,6 @@ func download(ctx context.Context, client *http.Client, base string, paths []str
 	if err != nil {
 		return err
 	}
-	defer guest.Close()
+	defer func() { err = errors.Join(err, guest.Close()) }()
 	return guest.Run(ctx)
 }

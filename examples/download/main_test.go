@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -32,6 +33,7 @@ func TestDownloadLoop(t *testing.T) {
 
 	var output strings.Builder
 	err := download(t.Context(), server.Client(), server.URL+"/files/", []string{"big", "flaky", "absent", other.URL}, &output)
-	assert.Equal(t, &emterp.ExitError{Code: 1}, err)
+	exit, _ := errors.AsType[*emterp.ExitError](err)
+	assert.Equal(t, &emterp.ExitError{Code: 1}, exit)
 	assert.Equal(t, "big: 1048576 bytes, attempt 1\nflaky: 5 bytes, attempt 2\nabsent: failed\n"+other.URL+": failed\n", output.String())
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -21,12 +22,12 @@ func main() {
 	}
 }
 
-func play(ctx context.Context, secret int, input io.Reader, output io.Writer, nudges <-chan time.Time) error {
+func play(ctx context.Context, secret int, input io.Reader, output io.Writer, nudges <-chan time.Time) (err error) {
 	program, err := emterp.CompileFiles(ctx, nil, "guest/guess.c")
 	if err != nil {
 		return err
 	}
-	defer program.Close()
+	defer func() { err = errors.Join(err, program.Close()) }()
 
 	ready := make(chan struct{}, 1)
 	game, err := program.Instantiate(emterp.Config{
@@ -41,7 +42,7 @@ func play(ctx context.Context, secret int, input io.Reader, output io.Writer, nu
 	if err != nil {
 		return err
 	}
-	defer game.Close()
+	defer func() { err = errors.Join(err, game.Close()) }()
 
 	for {
 		if done, err := game.Resume(ctx); done || err != nil {

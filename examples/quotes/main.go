@@ -52,13 +52,13 @@ func newService(ctx context.Context, price func(context.Context, string) (int32,
 	return s, err
 }
 
-func (s *service) quote(ctx context.Context, items string) (int64, error) {
+func (s *service) quote(ctx context.Context, items string) (total int64, err error) {
 	// Strict makes it an error for the guest to wait anywhere that would hold a goroutine.
 	guest, err := s.program.Instantiate(emterp.Config{Imports: &s.imports, Strict: true, MaxMemory: 32 << 20})
 	if err != nil {
 		return 0, err
 	}
-	defer guest.Close()
+	defer func() { err = errors.Join(err, guest.Close()) }()
 	quote, err := emterp.Export[func(context.Context, string) (int64, error)](guest, "quote")
 	if err != nil {
 		return 0, err

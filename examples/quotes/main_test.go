@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -35,9 +36,9 @@ func get(ctx context.Context, server *httptest.Server, items string) (string, er
 	if err != nil {
 		return "", err
 	}
-	defer response.Body.Close()
+
 	body, err := io.ReadAll(response.Body)
-	return response.Status + ": " + string(body), err
+	return response.Status + ": " + string(body), errors.Join(err, response.Body.Close())
 }
 
 func TestConcurrentQuotes(t *testing.T) {
