@@ -18,7 +18,7 @@ type MemoryError = memcheck.Error
 type Leak = memcheck.Leak
 
 // CheckMemory makes the guest's memory errors traps, whose cause is a [MemoryError]. From now on the
-// VM runs every function. The heap is checked if the module names its allocator's functions, which
+// VM runs every function. The heap is checked only if the module has its functions' names, which
 // seesHeap reports.
 func (in *Instance) CheckMemory() (seesHeap bool, err error) {
 	if in.checker != nil {

@@ -85,6 +85,9 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 	if err != nil {
 		return err
 	}
+	if r.checkMemory {
+		start = r.checked(start)
+	}
 	p, err := r.program(cmd.Context(), inputs)
 	if err != nil {
 		return err
@@ -100,7 +103,9 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 		defer stop()
 	}
 	begun := time.Now()
-	err = r.outcome(in, r.runToStop(ctx, in))
+	err = r.runToStop(ctx, in)
+	reportLeaks(in, err)
+	err = r.outcome(in, err)
 	if r.trace != "" {
 		if failed := atomicfile.Write(r.trace, 0o644, in.WriteTrace); failed != nil {
 			err = alsoFailed(err, failed)

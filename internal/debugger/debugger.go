@@ -162,8 +162,8 @@ func (d *Debugger) Save(w io.Writer) error {
 // Damage returns why some of the program's debug information could not be read, or nil.
 func (d *Debugger) Damage() error { return d.info.Damage }
 
-// SeesHeap reports whether Options.Check has found the program's allocator by its functions' names.
-func (d *Debugger) SeesHeap() bool { return d.checker.SeesHeap() }
+// MissesHeap reports that Options.Check cannot find the program's allocator, for want of function names.
+func (d *Debugger) MissesHeap() bool { return d.options.Check && !d.checker.SeesHeap() }
 
 // Timeline says where the guest is in its history. Times count executed instructions.
 type Timeline struct {

@@ -76,14 +76,14 @@ func (p *printer) value(v Value, depth int) {
 		fmt.Fprintf(p, "@%#x: ", target.address)
 		p.value(target, depth+1)
 	case p.letter != 0 && (t.isInteger() || t.kind == kindPointer):
-		p.WriteString(FormatInteger(data, p.letter))
+		p.WriteString(FormatBytes(data, p.letter))
 	default:
 		p.scalar(t, data)
 	}
 }
 
-// FormatInteger prints little-endian bytes in one of the formats of Env.Format.
-func FormatInteger(data []byte, letter byte) string {
+// FormatBytes prints little-endian bytes in one of the formats of Env.Format, or with f as a float.
+func FormatBytes(data []byte, letter byte) string {
 	switch x := bigInteger(data, letter == 'd'); letter {
 	case 'x':
 		return fmt.Sprintf("%#x", x)
@@ -91,6 +91,8 @@ func FormatInteger(data []byte, letter byte) string {
 		return fmt.Sprintf("%#o", x)
 	case 't':
 		return x.Text(2)
+	case 'f':
+		return formatFloat(data)
 	case 'c':
 		low := byte(littleEndian(data))
 		return fmt.Sprintf("%d '%s'", int8(low), escape(low, '\''))
@@ -163,21 +165,26 @@ func (p *printer) pointer(to *Type, address uint32) {
 	case to.kind == kindFunc && int(address) < len(p.Table) && p.Table[address] != 0:
 		fmt.Fprintf(p, " <%s>", p.Info.FuncName(p.Table[address]-1))
 	case to.kind == kindChar:
-		p.WriteString(" " + p.FormatString(address))
+		p.WriteString(" " + p.stringAt(address))
 	}
 }
 
-// FormatString quotes the C string at an address.
-func (e *Env) FormatString(address uint32) string {
+func (e *Env) stringAt(address uint32) string {
 	if _, err := e.read(address, 1); err != nil {
 		return fmt.Sprintf("<error: %v>", err)
 	}
 	rest := e.Memory[address:]
 	text, _, ended := bytes.Cut(rest[:min(len(rest), maxElements+1)], []byte{0})
-	p := printer{Env: e}
-	if p.text(text[:min(len(text), maxElements)]); !ended {
-		p.WriteString("...")
+	if !ended {
+		return Quote(text[:min(len(text), maxElements)]) + "..."
 	}
+	return Quote(text)
+}
+
+// Quote prints characters as a C string.
+func Quote(text []byte) string {
+	var p printer
+	p.text(text)
 	return p.String()
 }
 

@@ -220,7 +220,14 @@ func (e *Env) lookUp(name string) (Value, error) {
 		}
 		return Value{}, fmt.Errorf("%s is a function whose address the program never takes", name)
 	}
-	return Value{}, fmt.Errorf("no symbol %q in the current context", name)
+	return Value{}, UnknownName(name)
+}
+
+// UnknownName reports a name that means nothing in a scope.
+type UnknownName string
+
+func (name UnknownName) Error() string {
+	return fmt.Sprintf("no symbol %q in the current context", string(name))
 }
 
 // Returned gives a function's WebAssembly result its C type. It fails for a result that went through memory.

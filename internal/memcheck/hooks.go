@@ -70,9 +70,9 @@ func (c *Checker) findHooks() {
 	}
 }
 
-// SeesHeap reports whether the module names an allocator.
+// SeesHeap reports whether the module names its functions, so that any allocator of its has been found.
 func (c *Checker) SeesHeap() bool {
-	return slices.ContainsFunc(c.hooks, func(h *hook) bool { return h != nil })
+	return slices.ContainsFunc(c.in.Program.Module.Funcs, func(f wasm.Func) bool { return f.Import == nil && f.Name != "" })
 }
 
 // Stops returns the offsets, by function, at which the VM must stop and call Stop.
