@@ -87,7 +87,7 @@ type head struct {
 
 func (r *rewriter) openLoop(site int) {
 	h, depth := head{site: site}, len(r.w.Blocks)
-	if r.Metering == Estimated {
+	if r.Metering == Estimated && r.w.Reachable() {
 		shape := r.paths.loops[r.loops]
 		h.turn, h.onBackEdges = shape.turn, shape.backEdges < manyBackEdges && len(r.w.Signature().Params) == 0
 	}
