@@ -1,0 +1,48 @@
+# Installs what the tests and linters need, and puts it on PATH. Other scripts source this from the repository's root.
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/emterp-tools
+PATH=$tools/bin:$PATH
+
+packages=(
+  clang lld llvm wasi-libc libclang-rt-14-dev-wasm32 libc++-14-dev-wasm32 libc++abi-14-dev-wasm32
+  clang-14 lld-14 llvm-14 clang-19 lld-19 llvm-19 libclang-rt-19-dev-wasm32
+  gcc gdb make git csmith libcsmith-dev duktape-dev ldc libsdl2-dev chromium qemu-user zip
+)
+command -v npm >/dev/null || packages+=(nodejs npm)
+# Debian's wabt cannot convert seven of the core tests, and Debian has neither zig nor golangci-lint.
+newer=(wabt binaryen=121 zig=0.15 golangci-lint)
+command -v micromamba >/dev/null || packages+=(wabt binaryen)
+
+install_packages() {
+  local package missing=() available=() as_root=()
+  for package in "${packages[@]}"; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  for package in "${missing[@]}"; do
+    if apt-cache policy "$package" | grep -q 'Candidate: [0-9]'; then available+=("$package"); fi
+  done
+  ((${#available[@]} == 0)) || "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${available[@]}" >/dev/null
+}
+
+if command -v apt-get >/dev/null; then install_packages; fi
+if command -v micromamba >/dev/null && [[ $(cat "$tools/installed" 2>/dev/null) != "${newer[*]}" ]]; then
+  rm -rf "$tools"
+  micromamba create -y -q -p "$tools/conda" -c conda-forge "${newer[@]}" >/dev/null
+  mkdir -p "$tools/bin"
+  ln -s "$tools"/conda/bin/{wat2wasm,wast2json,wasm2wat,wasm-validate,wasm-opt,zig,golangci-lint} "$tools/bin"
+  echo "${newer[*]}" >"$tools/installed"
+fi
+if command -v npm >/dev/null && [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+  npm ci --silent --no-audit --no-fund
+fi
+
+absent=()
+for tool in clang clang-14 clang-19 gcc gdb make csmith ldc2 zig chromium node wat2wasm wasm-opt qemu-aarch64; do
+  command -v $tool >/dev/null || absent+=($tool)
+done
+[[ -d /usr/share/duktape ]] || absent+=(duktape-dev)
+[[ -d ${EMTERP_SPEC_DIR:-} ]] || absent+=("the WebAssembly 2.0 core tests (set EMTERP_SPEC_DIR to their folder)")
+((${#absent[@]} == 0)) || printf 'missing, so its tests are skipped: %s\n' "${absent[@]}" >&2
