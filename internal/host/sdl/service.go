@@ -36,8 +36,9 @@ type Service struct {
 type state struct {
 	Screen  uint32  `json:",omitzero"` // the address of the C side's struct screen
 	Pending []Event `json:",omitempty"`
-	// Played is the time before which the script's events have been made pending.
-	Played time.Duration `json:",omitzero"`
+	// The script has been played up to the time Played, and Simultaneous of the events at that time.
+	Played       time.Duration `json:",omitzero"`
+	Simultaneous uint          `json:",omitzero"`
 	// Hurried says that the guest has not waited since its last frame.
 	Hurried bool `json:",omitzero"`
 }
@@ -66,16 +67,17 @@ func declare(name, signature string, suspends bool, call func(*Service, *host.Ca
 func (s *Service) gather(now int64) int64 {
 	script := s.config.Script
 	for ; len(script) > 0 && int64(script[0].At) <= now && len(s.Pending) < maxPending; script = script[1:] {
-		s.Pending = append(s.Pending, script[0])
+		if script[0].At != s.Played {
+			s.Played, s.Simultaneous = script[0].At, 0
+		}
+		s.Pending, s.Simultaneous = append(s.Pending, script[0]), s.Simultaneous+1
 	}
 	if s.config.Script = script; s.config.Queue != nil {
 		s.Pending = s.config.Queue.moveTo(s.Pending, s.env)
 	}
 	if len(script) == 0 {
-		s.Played = time.Duration(now) + 1
 		return host.Forever
 	}
-	s.Played = min(time.Duration(now)+1, script[0].At)
 	return int64(script[0].At)
 }
 
@@ -153,7 +155,7 @@ func (s *Service) Save() ([]byte, error) {
 	if s.config.Queue != nil {
 		s.Pending = s.config.Queue.moveTo(s.Pending, s.env)
 	}
-	if s.Screen == 0 && s.Played == 0 && len(s.Pending) == 0 {
+	if s.Screen == 0 && s.Simultaneous == 0 && len(s.Pending) == 0 {
 		return nil, nil
 	}
 	text, err := json.Marshal(s.state)
@@ -163,7 +165,7 @@ func (s *Service) Save() ([]byte, error) {
 // maxState is room for maxPending events at their longest.
 const maxState = 128 * (maxPending + 1)
 
-// Restore takes over a saved state, and passes over the part of the script that lies in the past.
+// Restore takes over a saved state, and passes over the part of the script that has been played.
 func (s *Service) Restore(data []byte) error {
 	if len(data) == 0 || data[0] != stateVersion {
 		return errors.New("the saved SDL state is from another version of emterp")
@@ -177,8 +179,13 @@ func (s *Service) Restore(data []byte) error {
 	if len(s.Pending) > maxPending {
 		return errors.New("the saved SDL state is damaged: too many events")
 	}
-	next, _ := slices.BinarySearchFunc(s.config.Script, s.Played, Event.compareTime)
-	s.config.Script = s.config.Script[next:]
+	script := s.config.Script
+	first, _ := slices.BinarySearchFunc(script, s.Played, Event.compareTime)
+	next := first
+	for next < len(script) && script[next].At == s.Played && uint(next-first) < s.Simultaneous {
+		next++
+	}
+	s.config.Script = script[next:]
 	return nil
 }
 

@@ -192,7 +192,7 @@ func (s *Service) describe(d *descriptor) (kind vfs.Kind, own, below rights) {
 		if own = streamRights | rightWrite; d.role == stdin {
 			own = streamRights | rightRead
 		}
-		if s.terminalOf(d.role) != nil {
+		if s.terminalOf(d.role) != nil || stream.IsConsole(s.stdin) {
 			kind = vfs.CharDevice
 		}
 	}

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/emterp/emterp/internal/atomicfile"
+	"github.com/emterp/emterp/internal/web"
+)
+
+func init() { commands = append(commands, serveCommand) }
+
+type serveFlags struct {
+	runFlags
+	port   int
+	from   string
+	paused bool
+}
+
+// notForServe are the run flags that cannot go with a debugger that runs compiled code.
+var notForServe = []string{"fuel", "stop-after", "no-interrupt", "trace", "stats", "check"}
+
+func serveCommand() *cobra.Command {
+	var s serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve [flags] PROGRAM [ARG...]",
+		Short: "Run a program, with its screen, console and a debugger in a browser page",
+		Long: `Run a program, and print the address of a page with its screen, its console and a debugger.
+Source files are built with -g -O0, unless -O is given.`,
+		Example: `  emterp serve examples/tetris/tetris.c
+  emterp serve --port 8000 --paused main.c list.c -- ARG
+  emterp serve --from game.snap game.emt`,
+		Args: needs("PROGRAM"),
+		RunE: s.serve,
+	}
+	s.register(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&s.port, "port", 0, "listen on `PORT` of 127.0.0.1 (default: a free one)")
+	flags.StringVar(&s.from, "from", "", "start from `SNAPSHOT`")
+	flags.BoolVar(&s.paused, "paused", false, "stop at the start of main, or at the snapshot")
+	for _, name := range notForServe {
+		_ = flags.MarkHidden(name)
+	}
+	return cmd
+}
+
+func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
+	for _, name := range notForServe {
+		if cmd.Flags().Changed(name) {
+			return usageError("--%s is for emterp run, and cannot go with serve", name)
+		}
+	}
+	if s.port < 0 || s.port > math.MaxUint16 {
+		return usageError("--port takes a number from 1 to 65535")
+	}
+	inputs, rest := splitProgram(args)
+	config, err := s.config(cmd, inputs, rest)
+	if err == nil {
+		err = checkWritable(s.snapshot, inputs)
+	}
+	if err != nil {
+		return err
+	}
+	options := web.Options{Name: filepath.Base(inputs[0]), Config: config, Paused: s.paused}
+	if s.from != "" {
+		f, err := os.Open(s.from)
+		if err != nil {
+			return err
+		}
+		defer f.Close() //nolint:errcheck // only read
+		options.Snapshot = bufio.NewReader(f)
+	}
+	listener, err := web.Listen(s.port)
+	if err != nil {
+		return err
+	}
+	s.debug, s.optimize = true, cmp.Or(s.optimize, "0")
+	p, err := s.program(cmd.Context(), inputs)
+	if err != nil {
+		return err
+	}
+	server, err := web.Start(listener, p, options)
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilSignal(cmd.Context())
+	defer stop()
+	say("serving %s until Ctrl-C, at", options.Name)
+	fmt.Println(server.URL())
+	err = s.wait(ctx, server)
+	if failed := server.Close(); failed != nil {
+		err = alsoFailed(err, failed)
+	}
+	return err
+}
+
+// wait lasts until a signal or the timeout, and takes the snapshots that the flags ask for.
+func (s *serveFlags) wait(ctx context.Context, server *web.Server) error {
+	if s.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, s.timeout)
+		defer cancel()
+	}
+	save := func() error { return atomicfile.Write(s.snapshot, 0o600, server.Save) }
+	for checkpoints := time.Tick(s.snapshotEvery); ctx.Err() == nil; {
+		select {
+		case <-ctx.Done():
+		case <-checkpoints:
+			if err := save(); err != nil {
+				say("warning: no checkpoint was taken, and the last one stands: %v", err)
+			}
+		}
+	}
+	stop := s.stopped(ctx.Err())
+	if s.snapshot != "" {
+		if err := save(); err != nil {
+			return fmt.Errorf("%w, and saving failed: %w", stop.err, err)
+		}
+		return &statusError{statusSaved, fmt.Errorf("%w; saved to %s", stop.err, s.snapshot)}
+	}
+	if stop.status == statusLimit {
+		return stop
+	}
+	return nil // a signal is how a server ends
+}

@@ -1,0 +1,199 @@
+package web
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/emterp/emterp/emterp"
+)
+
+// The types with JSON names are those of page/protocol.d.ts.
+
+type state struct {
+	Program     string       `json:"program"`
+	Phase       string       `json:"phase"`
+	Status      string       `json:"status"`
+	Stop        int          `json:"stop"`
+	Stack       []stackFrame `json:"stack"`
+	Breakpoints []breakpoint `json:"breakpoints"`
+}
+
+type place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+type stackFrame struct {
+	place
+	Function string `json:"function"`
+	Own      bool   `json:"own"`
+	Mode     string `json:"mode"`
+}
+
+type breakpoint struct {
+	place
+	ID int `json:"id"`
+}
+
+type screen struct {
+	Title         string `json:"title"`
+	Width         int    `json:"width"`
+	Height        int    `json:"height"`
+	Top           int    `json:"top"`
+	HidesCursor   bool   `json:"hidesCursor"`
+	CapturesMouse bool   `json:"capturesMouse"`
+}
+
+type output struct {
+	Stream string `json:"stream"`
+	Text   string `json:"text"`
+}
+
+type update struct {
+	State  *state   `json:"state,omitempty"`
+	Output []output `json:"output,omitempty"`
+	Screen *screen  `json:"screen,omitempty"`
+}
+
+// stream says where a piece of the console's text is from.
+type stream byte
+
+const (
+	stdout stream = iota
+	stderr
+	stdin
+	note
+)
+
+var streamNames = [...]string{"stdout", "stderr", "stdin", "note"}
+
+// consoleBytes is how much of the console's text a page gets.
+const consoleBytes = 256 << 10
+
+// board holds the latest of what pages show. Its size is bounded, and it is locked only for copying.
+type board struct {
+	mu      sync.Mutex
+	changed chan struct{} // closed at the next change, if anyone waits
+
+	state  *state // replaced, never changed
+	frame  emterp.ScreenFrame
+	frames int
+
+	text    []byte
+	streams []stream // for each byte of text
+	dropped int64    // the bytes before text
+}
+
+func (b *board) change(apply func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if apply(); b.changed != nil {
+		close(b.changed)
+		b.changed = nil
+	}
+}
+
+func (b *board) setState(s state) { b.change(func() { b.state = &s }) }
+
+func (b *board) amendState(amend func(*state)) {
+	b.change(func() {
+		b.state = new(*b.state)
+		amend(b.state)
+	})
+}
+
+func (b *board) setFrame(frame emterp.ScreenFrame) {
+	b.change(func() {
+		frame.Pixels = append(b.frame.Pixels[:0], frame.Pixels...)
+		b.frame = frame
+		b.frames++
+	})
+}
+
+func (b *board) print(from stream, text []byte) {
+	text = text[max(len(text)-consoleBytes, 0):]
+	b.change(func() {
+		if len(b.text) > 2*consoleBytes {
+			old := len(b.text) - consoleBytes
+			b.text, b.streams, b.dropped = slices.Delete(b.text, 0, old), slices.Delete(b.streams, 0, old), b.dropped+int64(old)
+		}
+		b.text = append(b.text, text...)
+		for range text {
+			b.streams = append(b.streams, from)
+		}
+	})
+}
+
+// writer is one of the guest's output streams.
+type writer struct {
+	board  *board
+	stream stream
+}
+
+func (w writer) Write(p []byte) (int, error) {
+	w.board.print(w.stream, p)
+	return len(p), nil
+}
+
+// viewer is what one page has been sent.
+type viewer struct {
+	state   *state
+	frame   emterp.ScreenFrame
+	frames  int
+	printed int64
+}
+
+// catchUp returns what the viewer lacks, with the rows of the screen that have changed, and a channel
+// that is closed when there is more. The rows are valid until the next call.
+func (b *board) catchUp(v *viewer) (u update, rows emterp.ScreenFrame, more <-chan struct{}) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if v.state != b.state {
+		u.State, v.state = b.state, b.state
+	}
+	if u.Output = b.outputSince(&v.printed); v.frames != b.frames {
+		v.frames = b.frames
+		u.Screen, rows = v.takeFrame(b.frame)
+	}
+	if b.changed == nil {
+		b.changed = make(chan struct{})
+	}
+	return u, rows, b.changed
+}
+
+func (b *board) outputSince(printed *int64) (pieces []output) {
+	start, end := int(max(*printed-b.dropped, int64(len(b.text)-consoleBytes), 0)), len(b.text)
+	// The rest of a character may be in the guest's next write.
+	for i := max(start, end-utf8.UTFMax+1); i < end; i++ {
+		if !utf8.FullRune(b.text[i:]) {
+			end = i
+		}
+	}
+	*printed = b.dropped + int64(end)
+	for i := start; start < end; i++ {
+		if i == end || b.streams[i] != b.streams[start] {
+			pieces, start = append(pieces, output{streamNames[b.streams[start]], string(b.text[start:i])}), i
+		}
+	}
+	return pieces
+}
+
+func (v *viewer) takeFrame(f emterp.ScreenFrame) (*screen, emterp.ScreenFrame) {
+	top, bottom, pitch := 0, f.Height, 4*f.Width
+	if v.frame.Width == f.Width && v.frame.Height == f.Height {
+		same := func(y int) bool { return bytes.Equal(f.Pixels[y*pitch:][:pitch], v.frame.Pixels[y*pitch:][:pitch]) }
+		for top < bottom && same(top) {
+			top++
+		}
+		for top < bottom && same(bottom-1) {
+			bottom--
+		}
+	} else {
+		v.frame = emterp.ScreenFrame{Width: f.Width, Height: f.Height, Pixels: make([]byte, len(f.Pixels))}
+	}
+	rows := emterp.ScreenFrame{Width: f.Width, Height: bottom - top, Pixels: v.frame.Pixels[top*pitch : bottom*pitch]}
+	copy(rows.Pixels, f.Pixels[top*pitch:])
+	return &screen{f.Title, f.Width, f.Height, top, f.HidesCursor, f.CapturesMouse}, rows
+}

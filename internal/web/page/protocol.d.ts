@@ -1,0 +1,65 @@
+// What the server and the page say to each other. The Go side is in board.go and socket.go.
+
+export type Phase = "running" | "paused" | "trapped" | "exited";
+
+export interface State {
+  program: string;
+  phase: Phase;
+  status: string;
+  /** Counts stops, so that each is shown once. */
+  stop: number;
+  stack: StackFrame[];
+  breakpoints: Breakpoint[];
+}
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+export interface StackFrame extends Place {
+  function: string;
+  /** Marks the program's own code, as against its libraries'. */
+  own: boolean;
+  mode: "native" | "bytecode" | "hot";
+}
+
+export interface Breakpoint extends Place {
+  id: number;
+}
+
+export interface Variable {
+  name: string;
+  type: string;
+  value: string;
+  expandable: boolean;
+}
+
+/** Precedes a binary message of changed rows, as RGBA. */
+export interface Screen {
+  title: string;
+  width: number;
+  height: number;
+  top: number;
+  hidesCursor: boolean;
+  capturesMouse: boolean;
+}
+
+export interface Output {
+  stream: "stdout" | "stderr" | "stdin" | "note";
+  text: string;
+}
+
+/** The page answers each update with "ready", and gets no further one until then. */
+export interface Update {
+  state?: State;
+  output?: Output[];
+  screen?: Screen;
+}
+
+export type Message =
+  | { type: "ready" | "release" }
+  | { type: "keydown" | "keyup"; key: string; character?: number }
+  | { type: "text"; character: number }
+  | { type: "move" | "moveby" | "wheel"; x: number; y: number }
+  | { type: "mousedown" | "mouseup"; button: number };

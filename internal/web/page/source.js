@@ -1,0 +1,130 @@
+// Source with its breakpoints. Only the lines in view are in the document, so length costs nothing.
+/** @import { Breakpoint, Place } from "./protocol.js" */
+import { baseName, byId, element, notify, remembered, span } from "./dom.js";
+import { highlight } from "./highlight.js";
+import { call } from "./server.js";
+
+const lineHeight = 20, spareLines = 20;
+
+const view = byId("source", HTMLElement);
+const list = byId("lines", HTMLElement);
+const chooser = byId("files", HTMLSelectElement);
+const excuse = byId("no-source", HTMLElement);
+const kept = remembered("source", { file: "", cursor: 1, scroll: 0 });
+
+/** @type {ReturnType<typeof highlight>} */
+let lines = [];
+let loaded = "";
+/** @type {Breakpoint[]} */
+let breakpoints = [];
+/** @type {Place | undefined} */
+let current;
+
+/** @param {string} text is empty if there is source to show */
+function explain(text) {
+  excuse.textContent = text;
+  excuse.hidden = !text;
+  view.hidden = Boolean(text);
+}
+
+export async function loadFiles() {
+  /** @type {{ files: string[], file: string, line: number }} */
+  const { files, file, line } = await call("files");
+  chooser.replaceChildren(...files.map((path) => element("option", { value: path, title: path }, baseName(path))));
+  chooser.hidden = files.length === 0;
+  if (files.length === 0) return explain("This program has no source to show. Build it with -g, or serve its .c files.");
+  if (!files.includes(kept.file)) return reveal(file, line);
+  const { scroll } = kept;
+  if (await load(kept.file)) view.scrollTop = scroll;
+}
+
+/**
+ * Reports whether the file is the one shown.
+ * @param {string} file
+ */
+async function load(file) {
+  chooser.value = kept.file = file;
+  if (loaded === file) return true;
+  const text = await call("source", { file }).catch((error) => error);
+  if (kept.file !== file) return false;
+  loaded = file;
+  lines = text instanceof Error ? [] : highlight(text);
+  explain(text instanceof Error ? text.message : "");
+  render();
+  return true;
+}
+
+/**
+ * @param {string} file
+ * @param {number} line
+ */
+export async function reveal(file, line) {
+  if (!(await load(file))) return;
+  kept.cursor = line;
+  const offset = (line - 1) * lineHeight - view.scrollTop;
+  if (offset < lineHeight || offset > view.clientHeight - 3 * lineHeight) view.scrollTop += offset - view.clientHeight / 3;
+  render();
+}
+
+/**
+ * @param {Breakpoint[]} all
+ * @param {Place | undefined} place where the chosen frame stands
+ */
+export function markLines(all, place) {
+  breakpoints = all;
+  current = place;
+  render();
+}
+
+/** @param {number} line */
+const breakpointAt = (line) => breakpoints.find((b) => b.file === loaded && b.line === line);
+
+/** @param {number} line */
+async function toggleBreakpoint(line) {
+  const old = breakpointAt(line);
+  if (old) return call("clear", { id: old.id });
+  /** @type {Breakpoint} */
+  const made = await call("break", { file: loaded, line });
+  if (made.line !== line) notify(`Line ${line} has no code, so the breakpoint is on line ${made.line}.`);
+}
+
+/** @param {number} number */
+function row(number) {
+  const gutter = span("gutter", String(number));
+  const pieces = (lines[number - 1] ?? []).map(([kind, text]) => (kind ? span(kind, text) : text));
+  const made = element("div", { id: `line-${number}`, className: "line", role: "option", ariaSelected: String(number === kept.cursor) }, gutter, ...pieces);
+  made.classList.toggle("current", current?.file === loaded && current.line === number);
+  if (made.classList.toggle("breakpoint", Boolean(breakpointAt(number)))) gutter.ariaLabel = `${number}, breakpoint`;
+  made.onclick = ({ target }) => {
+    kept.cursor = number;
+    if (target === gutter) toggleBreakpoint(number).catch(notify);
+  };
+  return made;
+}
+
+function render() {
+  const first = Math.max(Math.floor(view.scrollTop / lineHeight) - spareLines, 0);
+  const count = Math.min(Math.ceil(view.clientHeight / lineHeight) + 2 * spareLines, lines.length - first);
+  list.style.height = `${lines.length * lineHeight}px`;
+  list.style.paddingTop = `${Math.min(first, lines.length) * lineHeight}px`;
+  list.replaceChildren(...Array.from({ length: count }, (_, i) => row(first + i + 1)));
+  view.setAttribute("aria-activedescendant", `line-${kept.cursor}`);
+}
+
+view.onscroll = () => {
+  kept.scroll = view.scrollTop;
+  render();
+};
+
+view.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const page = Math.floor(view.clientHeight / lineHeight);
+  const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -lines.length, End: lines.length }[event.key];
+  if (step) reveal(loaded, Math.min(Math.max(kept.cursor + step, 1), lines.length));
+  else if (["b", "B", "F9", "Enter"].includes(event.key)) toggleBreakpoint(kept.cursor).catch(notify);
+  else return;
+  event.preventDefault();
+});
+
+chooser.onchange = () => reveal(chooser.value, 1);
+new ResizeObserver(render).observe(view);

@@ -1,0 +1,71 @@
+package web
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/emterp/emterp/emterp"
+)
+
+// The phases of a state.
+const (
+	running = "running"
+	paused  = "paused"
+	trapped = "trapped"
+	exited  = "exited"
+)
+
+func (r *runner) breakpoints() []breakpoint {
+	list := []breakpoint{}
+	for _, b := range r.debugger.Breakpoints() {
+		list = append(list, breakpoint{place{b.File, b.Line}, b.ID})
+	}
+	return list
+}
+
+func (r *runner) state(phase, status string) state {
+	s := state{Program: r.name, Phase: phase, Status: status, Stop: r.stops, Stack: []stackFrame{}, Breakpoints: r.breakpoints()}
+	if phase != running {
+		for _, f := range r.debugger.Stack(maxStackFrames) {
+			s.Stack = append(s.Stack, stackFrame{place{f.File, f.Line}, f.Func, f.Own, f.Mode.String()})
+		}
+	}
+	return s
+}
+
+func (r *runner) show(phase, status string) { r.board.setState(r.state(phase, status)) }
+
+func (r *runner) showStop(phase, status string) {
+	if frame, ok := r.debugger.Window(); ok {
+		r.board.setFrame(frame)
+	}
+	r.stops++
+	r.show(phase, status)
+}
+
+// report shows how a move has ended.
+func (r *runner) report(stop emterp.Stop, err error) {
+	at := ""
+	if p := r.debugger.DefaultPlace(); p.File != "" {
+		at = fmt.Sprintf(" at %s:%d", filepath.Base(p.File), p.Line)
+	}
+	if err != nil {
+		r.note("%v", err)
+	}
+	switch stop.Reason {
+	case emterp.StopExit:
+		r.showStop(exited, fmt.Sprintf("Exited with status %d", stop.ExitCode))
+	case emterp.StopTrap:
+		r.note("trap%s: %v", at, stop.Err)
+		r.showStop(trapped, fmt.Sprintf("Trapped%s: %v", at, stop.Err))
+	case emterp.StopBreakpoint:
+		r.showStop(paused, "Breakpoint"+at)
+	case emterp.StopHistoryStart:
+		r.showStop(paused, "At the start of the recorded history")
+	default:
+		if stop.Returned != "" {
+			at += ", with the result " + stop.Returned
+		}
+		r.showStop(paused, "Paused"+at)
+	}
+}
