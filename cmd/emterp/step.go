@@ -54,7 +54,8 @@ func stepCommand() *cobra.Command {
 		Args: needs("PROGRAM"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t := terminal.New(os.Stdin, os.Stdout, commandHistory())
-			d, err := s.debug(cmd, args, emterp.DebugOptions{BeforeRead: t.BeforeRead}, t.Stdin(), t.Stdout(), os.Stderr)
+			inputs, rest := splitProgram(args)
+			d, err := s.debug(cmd, inputs, rest, emterp.DebugOptions{BeforeRead: t.BeforeRead}, streams{t.Stdin(), t.Stdout(), os.Stderr})
 			if err != nil {
 				return err
 			}
@@ -79,8 +80,13 @@ func commandHistory() string {
 	return filepath.Join(dir, "history")
 }
 
+type streams struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
 // debug builds a program and starts it under a debugger. stdin gives way to the flag of that name.
-func (s *stepFlags) debug(cmd *cobra.Command, args []string, options emterp.DebugOptions, stdin io.Reader, stdout, stderr io.Writer) (*emterp.Debugger, error) {
+func (s *stepFlags) debug(cmd *cobra.Command, inputs, args []string, options emterp.DebugOptions, guest streams) (*emterp.Debugger, error) {
 	for _, name := range undebuggable {
 		if cmd.Flags().Changed(name) {
 			return nil, usageError("--%s is for emterp run; in the debugger, use breakpoints, Ctrl-C and save", name)
@@ -91,12 +97,11 @@ func (s *stepFlags) debug(cmd *cobra.Command, args []string, options emterp.Debu
 		return nil, usageError("--history takes a size such as 256MiB, not %q", s.history)
 	}
 	options.Check, options.HistoryBytes = s.checkMemory, int64(size)
-	inputs, rest := splitProgram(args)
-	config, err := s.config(cmd, inputs, rest)
+	config, err := s.config(cmd, inputs, args)
 	if err != nil {
 		return nil, err
 	}
-	config.Stdin, config.Stdout, config.Stderr = stdin, stdout, stderr
+	config.Stdin, config.Stdout, config.Stderr = guest.stdin, guest.stdout, guest.stderr
 	if s.stdin != "" {
 		// It stays open for as long as the process lasts.
 		if config.Stdin, err = os.Open(s.stdin); err != nil {

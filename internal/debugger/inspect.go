@@ -117,12 +117,13 @@ type Variable struct {
 	Name, Type string
 	Parameter  bool
 
+	frame *frame
 	env   *debuginfo.Env
 	value debuginfo.Value
 }
 
-func variable(env *debuginfo.Env, v debuginfo.Variable) Variable {
-	return Variable{v.Name, v.Type.String(), v.Parameter, env, v.Value}
+func variable(f *frame, env *debuginfo.Env, v debuginfo.Variable) Variable {
+	return Variable{v.Name, v.Type.String(), v.Parameter, f, env, v.Value}
 }
 
 // String prints the value as gdb does in a list. It is cut short after 200 elements of an array.
@@ -138,7 +139,9 @@ func (v Variable) Len() int { return v.env.Parts(v.value) }
 func (v Variable) IsArray() bool { return v.value.IsArray() }
 
 // Child returns a member or an element, by an index below Len.
-func (v Variable) Child(index int) Variable { return variable(v.env, v.env.Part(v.value, index)) }
+func (v Variable) Child(index int) Variable {
+	return variable(v.frame, v.env, v.env.Part(v.value, index))
+}
 
 // Address converts a pointer, an array or a number to an address.
 func (v Variable) Address() (uint32, error) {
@@ -153,7 +156,7 @@ func (d *Debugger) variables(number int, list func(*debuginfo.Env) []debuginfo.V
 	}
 	env := d.env(f)
 	for _, v := range list(env) {
-		variables = append(variables, variable(env, v))
+		variables = append(variables, variable(f, env, v))
 	}
 	return variables, nil
 }
@@ -190,7 +193,7 @@ func (d *Debugger) Evaluate(frame int, expression string) (Variable, error) {
 	if err != nil {
 		return Variable{}, err
 	}
-	return variable(env, debuginfo.Variable{Name: expression, Value: v}), nil
+	return variable(f, env, debuginfo.Variable{Name: expression, Value: v}), nil
 }
 
 // ReadMemory returns a copy of the guest's memory from an address on, cut short where the memory ends.

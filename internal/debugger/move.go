@@ -87,8 +87,8 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 	if err != nil {
 		return d.stop, err
 	}
-	if (motion == Finish || motion == ReverseFinish) && (f == nil || f.depth < 2 && f.inlining == 0) {
-		return d.stop, errors.New("this frame has no caller")
+	if (motion == Finish || motion == ReverseFinish) && d.isOutermost(f) {
+		return d.stop, errors.New("the frame is the outermost, so it has no caller to go to")
 	}
 	d.journal.credit = max(d.journal.credit, moveCredit)
 	var stop Stop
@@ -106,6 +106,22 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 	d.stop.at = d.now()
 	d.showBufferedOutput()
 	return d.stop, nil
+}
+
+// isOutermost counts the first frame of main as that, if the user knows the program only from there on.
+func (d *Debugger) isOutermost(f *frame) bool {
+	if f == nil || f.inlining > 0 {
+		return f == nil
+	}
+	if main, ok := d.mainSite(); !ok || !f.Own || f.site.fn != main.fn {
+		return f.depth < 2
+	}
+	for depth := f.depth - 1; depth > 0; depth-- {
+		if d.info.Own(d.in.FrameAt(depth).Func) {
+			return false
+		}
+	}
+	return true
 }
 
 // instructionPass ends at the next instruction, wherever that is.

@@ -27,27 +27,35 @@ const maxWatched = 1 << 20
 // Watch stops the guest whenever the value of an expression changes while condition, unless it is
 // empty, holds. The expression is evaluated once, in a frame of Stack: what is watched is that memory.
 func (d *Debugger) Watch(frame int, expression, condition string) (Breakpoint, error) {
-	f, err := d.frame(frame)
+	v, err := d.Evaluate(frame, expression)
 	if err != nil {
 		return Breakpoint{}, err
 	}
-	env := d.env(f)
-	v, err := evaluate(env, expression)
-	if err != nil {
-		return Breakpoint{}, err
-	}
-	address, size, inFrame, ok := v.Place()
-	switch {
+	return d.WatchVariable(v, condition)
+}
+
+// Watchable returns why the variable cannot be watched, or nil.
+func (v Variable) Watchable() error {
+	switch _, size, _, ok := v.value.Place(); {
 	case !ok:
-		return Breakpoint{}, errors.New("only a value in memory can be watched, such as a variable or *p; an optimised build may keep a variable elsewhere")
+		return errors.New("only a value in memory can be watched, such as a variable or *p; an optimised build may keep a variable elsewhere")
 	case size == 0 || size > maxWatched:
-		return Breakpoint{}, errors.New("a watched value must take between 1 byte and 1 MiB")
+		return errors.New("a watched value must take between 1 byte and 1 MiB")
 	}
-	b := &breakpoint{Breakpoint: Breakpoint{Location: expression, Watch: true}, watch: &watch{value: v, Range: host.Range{Start: address, Length: size}}}
+	return v.env.Check(v.value)
+}
+
+// WatchVariable is Watch for a variable that has been found already.
+func (d *Debugger) WatchVariable(v Variable, condition string) (Breakpoint, error) {
+	if err := v.Watchable(); err != nil {
+		return Breakpoint{}, err
+	}
+	address, size, inFrame, _ := v.value.Place()
+	b := &breakpoint{Breakpoint: Breakpoint{Location: v.Name, Watch: true}, watch: &watch{value: v.value, Range: host.Range{Start: address, Length: size}}}
 	if inFrame {
-		b.watch.depth, b.watch.fn = f.depth, f.site.fn
+		b.watch.depth, b.watch.fn = v.frame.depth, v.frame.site.fn
 	}
-	if err := b.setCondition(env, condition); err != nil {
+	if err := b.setCondition(v.env, condition); err != nil {
 		return Breakpoint{}, err
 	}
 	return d.add(b), nil
