@@ -18,7 +18,7 @@ func IsIR(path string) bool {
 }
 
 // Build makes a module of sources and of the job's inputs, which may be IR too. It looks for the
-// C toolchain only if there are other inputs, or the IR needs a library.
+// C toolchain only if there are other inputs or flags for the linker, or the IR needs a library.
 func Build(ctx context.Context, job toolchain.Job, sources ...Source) ([]byte, error) {
 	var others []string
 	for _, path := range job.Inputs {
@@ -32,7 +32,8 @@ func Build(ctx context.Context, job toolchain.Job, sources ...Source) ([]byte, e
 		}
 		sources = append(sources, Source{Name: path, Text: text})
 	}
-	out, err := Compile(sources, len(others) > 0)
+	forLinker := func(flag string) bool { return strings.HasPrefix(flag, "-Wl,") || flag == "-Xlinker" }
+	out, err := compileCached(sources, len(others) > 0 || slices.ContainsFunc(job.Flags, forLinker))
 	if err != nil {
 		return nil, err
 	} else if !out.Relocatable {

@@ -2,6 +2,7 @@ package llvm_test
 
 import (
 	"debug/dwarf"
+	"fmt"
 	"io"
 	"path/filepath"
 	"testing"
@@ -18,6 +19,15 @@ import (
 func TestStandalone(t *testing.T) {
 	t.Setenv("PATH", "")
 	assert.Equal(t, outcome{status: 47}, run(t, buildIR(t, "testdata/standalone.ll"), "seven"))
+}
+
+func TestCacheNoticesChanges(t *testing.T) {
+	for _, status := range []int{3, 3, 4} {
+		text := fmt.Appendf(nil, "define i32 @main() { ret i32 %d }", status)
+		module, err := llvm.Build(t.Context(), toolchain.Job{}, llvm.Source{Name: "a.ll", Text: text})
+		require.NoError(t, err)
+		assert.Equal(t, status, run(t, module).status)
+	}
 }
 
 func TestUndefinedSymbolsAreListedTogether(t *testing.T) {

@@ -288,3 +288,16 @@ func BenchmarkBlocks(b *testing.B) {
 		}
 	}
 }
+
+// More values outlive more blocks than the eliminator has time to follow.
+func TestManyLongLivedValues(t *testing.T) {
+	const n = 1500
+	var start, middle, end strings.Builder
+	for i := range n {
+		fmt.Fprintf(&start, "%%v%d = mul i32 %%x, %d\n", i, 2*i+1)
+		fmt.Fprintf(&middle, "br label %%b%d\nb%[1]d:\n", i)
+		fmt.Fprintf(&end, "%%s%d = add i32 %%s%d, %%v%[2]d\n", i+1, i)
+	}
+	module, _ := finished(t, texts(fmt.Sprintf("define i32 @f(i32 %%x, i32 %%s0) {\n%s%s%sret i32 %%s%d\n}", &start, &middle, &end, n))...)
+	assert.EqualValues(t, 3*n*n+5, call(t, library(t, module), "f", 3, 5))
+}

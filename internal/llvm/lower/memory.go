@@ -112,7 +112,11 @@ func (l *lowerer) fillMemory(to, with, length *mir.Value) {
 
 // index returns an integer operand as a pointer's width takes it.
 func (l *lowerer) index(v value.Value, signed bool) *mir.Value {
-	return l.resize(l.number(v), 32, signed).limbs[0]
+	x := l.number(v)
+	if x.float {
+		failf("an operand has type %s, where an integer belongs", v.Type())
+	}
+	return l.resize(x, 32, signed).limbs[0]
 }
 
 func (l *lowerer) elementAddress(in *ir.InstGetElementPtr) *mir.Value {
@@ -142,7 +146,21 @@ func (l *lowerer) elementAddress(in *ir.InstGetElementPtr) *mir.Value {
 		}
 		variable, before, after = index, before+after, 0
 	}
-	return l.Element(base, before, variable, after, in.InBounds)
+	return l.Element(base, before, variable, after, in.InBounds && !mayBeInterior(in.Src))
+}
+
+// mayBeInterior reports whether a symbol may lie inside or at the end of an object, as __stop_ symbols
+// do, so that a negative index from it is meaningful.
+func mayBeInterior(v value.Value) bool {
+	switch v := v.(type) {
+	case *constant.ExprBitCast:
+		return mayBeInterior(v.From)
+	case *ir.Global:
+		return v.Init == nil && members(v.ContentType) == 0
+	case *ir.Alias:
+		return true
+	}
+	return false
 }
 
 func alignment(natural uint64, stated ir.Align) uint64 {

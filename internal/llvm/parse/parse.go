@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/llir/ll"
@@ -99,18 +101,43 @@ func (r *rewriter) explain(text string, err error) (int, error) {
 		return syntax.Line, fmt.Errorf("unexpected %.40q", text[syntax.Offset:syntax.Endoffset])
 	}
 	message, _, _ := strings.Cut(err.Error(), "\n")
-	err = fmt.Errorf("%.300s", message)
-	names := quotedName.FindAllStringSubmatch(message, 2)
-	if names == nil {
-		return 0, err
+	line := r.firstMention(text, quotedName.FindAllStringSubmatch(message, 2))
+	if line == 0 {
+		line = r.culprit(text, err)
 	}
-	for l := (lexer{text: text, line: 1}); l.more(); {
+	return line, fmt.Errorf("%.300s", message)
+}
+
+// firstMention returns the first line that holds a name, within the function that a second name gives.
+func (r *rewriter) firstMention(text string, names [][]string) int {
+	for l := (lexer{text: text, line: 1}); l.more() && names != nil; {
 		t := l.next()
 		if t.text == names[0][1] && (len(names) == 1 || names[1][1][0] != '@' || r.functionAt(t.line) == names[1][1]) {
-			return t.line, err
+			return t.line
 		}
 	}
-	return 0, err
+	return 0
+}
+
+// culprit returns the first line of the function without whose body an error goes away, or zero.
+func (r *rewriter) culprit(text string, cause error) int {
+	if slices.ContainsFunc(r.functions, func(f extent) bool { return f.close == 0 }) {
+		return 0
+	}
+	needed := sort.Search(len(r.functions), func(kept int) bool {
+		var trial strings.Builder
+		at := 0
+		for _, f := range r.functions[kept:] {
+			trial.WriteString(text[at:f.open] + "unreachable ")
+			at = f.close
+		}
+		_, err := translate(trial.String() + text[at:])
+		return err != nil && err.Error() == cause.Error()
+	})
+	if needed == 0 {
+		return 0
+	}
+	return r.functions[needed-1].first
 }
 
 // Place names part of a module by its order of appearance.

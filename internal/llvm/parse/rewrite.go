@@ -61,7 +61,8 @@ type group struct {
 
 type extent struct {
 	name        string
-	first, last int
+	first, last int // lines
+	open, close int // where the body lies in out
 }
 
 func newRewriter(text string) *rewriter {
@@ -184,7 +185,7 @@ func (r *rewriter) name() {
 	case text[0] == '@' && r.first == "":
 		r.first = "@"
 	case text[0] == '@' && r.first == "define" && !r.named:
-		r.named, r.functions = true, append(r.functions, extent{text, r.token.line, math.MaxInt})
+		r.named, r.functions = true, append(r.functions, extent{name: text, first: r.token.line, last: math.MaxInt})
 	}
 	r.emit(text)
 }
@@ -244,9 +245,13 @@ func (r *rewriter) punctuation() error {
 	}
 	switch {
 	case text == "{" && r.outermost() && r.first == "define" && r.named:
-		r.inBody, r.statement = true, statement{start: len(r.out) + 2}
+		r.inBody, r.statement = true, statement{}
+		r.emit(text)
+		r.start, r.functions[len(r.functions)-1].open = len(r.out), len(r.out)
+		return nil
 	case text == "}" && r.outermost() && r.inBody:
-		r.inBody, r.functions[len(r.functions)-1].last = false, r.token.line
+		f := &r.functions[len(r.functions)-1]
+		r.inBody, f.last, f.close = false, r.token.line, len(r.out)
 	case strings.Contains("([{<", text):
 		r.emit(cmp.Or(r.nextGroup.open, text))
 		r.nextGroup.start = len(r.out)

@@ -116,7 +116,7 @@ static void floats(void) {
   uint32_t bits;
   memcpy(&bits, (const void *)&payload, 4);
   int e;
-  double fraction = frexp(x, &e);
+  double fraction = __builtin_frexp(x, &e);
   printf("%x %g %g %g %g %g %g %g %g %d %ld\n", bits, floor(-x), round(x), rint(x), sqrt(x), fmod(x, 2), pow(x, 1.5), fmin(nan, x), fraction, e, lround(x));
   printf("%d%d%d%d%d%d%d\n", isnan(nan), !!isinf(x / 0), isnormal(x), isfinite(nan), !!signbit(-x), x < nan, islessgreater(x, 1));
   printf("%.17g %d %lld %d\n", (double)(third * 3 - -third / x), third > 0.333, (long long)(third * 1e18L), isnan(third));
@@ -174,7 +174,7 @@ __attribute__((destructor)) static void last(void) { puts("last"); }
 static void linking(void) {
   int (*volatile p)(void) = private;
   printf("%d %d %d %d %d %d %d %d\n", table[one], *inner, renamed, unprototyped(4, 2.0), twin(3), replaced(), absent != 0, p());
-  printf("%d %d %d\n", plugin + another, (int)(__stop_plugins - __start_plugins), __start_plugins[0] + __start_plugins[1]);
+  printf("%d %d %d\n", plugin + another, (int)(__stop_plugins - __start_plugins), __start_plugins[0] + __stop_plugins[-one]);
 }
 
 int main(int argc, char **argv) {
