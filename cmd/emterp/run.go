@@ -209,16 +209,21 @@ func (r *runFlags) stopped(err error) *statusError {
 	return nil
 }
 
+// afterSaving describes a stop at which the snapshot was written, or failed to be.
+func (r *runFlags) afterSaving(stop *statusError, failure error) error {
+	if failure != nil {
+		return fmt.Errorf("%w, and saving failed: %w", stop.err, failure)
+	}
+	return &statusError{statusSaved, fmt.Errorf("%w; saved to %s", stop.err, r.snapshot)}
+}
+
 // outcome turns how the guest ended into how the process does.
 func (r *runFlags) outcome(in *emterp.Instance, err error) error {
 	if stop := r.stopped(err); stop != nil {
 		if r.snapshot == "" {
 			return stop
 		}
-		if err := r.save(in); err != nil {
-			return fmt.Errorf("%w, and saving failed: %w", stop.err, err)
-		}
-		return &statusError{statusSaved, fmt.Errorf("%w; saved to %s", stop.err, r.snapshot)}
+		return r.afterSaving(stop, r.save(in))
 	}
 	if stats := in.Stats(); stats.MemoryRefused && (err != nil || r.maxMemory != "") {
 		say("the guest asked for more memory than its limit allows, and has %s; see --max-memory", humanize.IBytes(uint64(stats.MemoryBytes)))

@@ -31,6 +31,7 @@ func scriptParams(t *testing.T) testscript.Params {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("EMTERP_CACHE", filepath.Join(cache, "emterp"))
 			env.Setenv("CASES", testkit.Path("testdata", "cases"))
+			env.Setenv("EXAMPLES", testkit.Path("examples"))
 			env.Setenv("FORMATS", testkit.Path("testdata", "formats"))
 			return nil
 		},

@@ -2,10 +2,10 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"net"
 	"os"
 	"path/filepath"
 	"time"
@@ -70,24 +70,19 @@ func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	options := web.Options{Name: filepath.Base(inputs[0]), Config: config, Paused: s.paused}
-	if s.from != "" {
-		f, err := os.Open(s.from)
-		if err != nil {
-			return err
-		}
-		defer f.Close() //nolint:errcheck // only read
-		options.Snapshot = bufio.NewReader(f)
-	}
 	listener, err := web.Listen(s.port)
 	if err != nil {
 		return err
 	}
-	s.debug, s.optimize = true, cmp.Or(s.optimize, "0")
-	p, err := s.program(cmd.Context(), inputs)
-	if err != nil {
-		return err
+	debugBuild := s.compileFlags
+	debugBuild.forDebugging()
+	server, err := s.start(cmd.Context(), &debugBuild, inputs, listener, options)
+	if err != nil && s.from != "" && !isNotSource(inputs[0]) {
+		// The snapshot may be of the build that emterp run makes.
+		if plain, failed := s.start(cmd.Context(), &s.compileFlags, inputs, listener, options); failed == nil {
+			server, err = plain, nil
+		}
 	}
-	server, err := web.Start(listener, p, options)
 	if err != nil {
 		return err
 	}
@@ -100,6 +95,27 @@ func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
 		err = alsoFailed(err, failed)
 	}
 	return err
+}
+
+func (s *serveFlags) start(ctx context.Context, build *compileFlags, inputs []string, listener net.Listener, options web.Options) (*web.Server, error) {
+	p, err := build.program(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	if s.from == "" {
+		return web.Start(listener, p, options)
+	}
+	snapshot, err := os.Open(s.from)
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Close() //nolint:errcheck // only read
+	options.Snapshot = bufio.NewReader(snapshot)
+	server, err := web.Start(listener, p, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.from, err)
+	}
+	return server, nil
 }
 
 // wait lasts until a signal or the timeout, and takes the snapshots that the flags ask for.
@@ -121,10 +137,7 @@ func (s *serveFlags) wait(ctx context.Context, server *web.Server) error {
 	}
 	stop := s.stopped(ctx.Err())
 	if s.snapshot != "" {
-		if err := save(); err != nil {
-			return fmt.Errorf("%w, and saving failed: %w", stop.err, err)
-		}
-		return &statusError{statusSaved, fmt.Errorf("%w; saved to %s", stop.err, s.snapshot)}
+		return s.afterSaving(stop, save())
 	}
 	if stop.status == statusLimit {
 		return stop

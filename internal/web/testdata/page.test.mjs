@@ -45,7 +45,7 @@ async function screenshot(page, name) {
   }
 }
 
-test("play, pause, break, step back, save, and go on in another server", async () => {
+test("play, pause, break, step back, save, and go on in another server", { timeout: 180_000 }, async () => {
   const page = await open(TETRIS);
   await see(page, "#status", "Paused at tetris.c");
   await press(page, "Continue");
