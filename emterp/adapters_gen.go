@@ -14,2226 +14,4146 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 	switch fn := fn.(type) {
 	case func():
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn()
 			return host.Done
 		}
 	case func(context.Context):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c))
 			return host.Done
 		}
 	case func() error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn())
 		}
 	case func(context.Context) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c)))
 		}
 	case func() uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn())
 		}
 	case func(context.Context) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(s.(*bindings).context(c)))
 		}
 	case func() (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(context.Context) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func() bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn()))
 		}
 	case func(context.Context) bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn(s.(*bindings).context(c))))
 		}
 	case func() (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func(context.Context) (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func() float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn()))
 		}
 	case func(context.Context) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(s.(*bindings).context(c))))
 		}
 	case func() (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(context.Context) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func() float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn())))
 		}
 	case func(context.Context) float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn(s.(*bindings).context(c)))))
 		}
 	case func() (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func(context.Context) (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func() Handle:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn()))
 		}
 	case func(context.Context) Handle:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c))))
 		}
 	case func() (Handle, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context) (Handle, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func() int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn())))
 		}
 	case func(context.Context) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c)))))
 		}
 	case func() (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func() int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn()))
 		}
 	case func(context.Context) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c))))
 		}
 	case func() (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func() uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn()))
 		}
 	case func(context.Context) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c))))
 		}
 	case func() (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn()
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(uint64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(c.Stack[0])
 			return host.Done
 		}
 	case func(context.Context, uint64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), c.Stack[0])
 			return host.Done
 		}
 	case func(uint64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(c.Stack[0]))
 		}
 	case func(context.Context, uint64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), c.Stack[0]))
 		}
 	case func(uint64) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(c.Stack[0]))
 		}
 	case func(context.Context, uint64) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(s.(*bindings).context(c), c.Stack[0]))
 		}
 	case func(uint64) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(c.Stack[0])
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(context.Context, uint64) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), c.Stack[0])
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(uint64, uint64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(c.Stack[0], c.Stack[1])
 			return host.Done
 		}
 	case func(context.Context, uint64, uint64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1])
 			return host.Done
 		}
 	case func(uint64, uint64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(c.Stack[0], c.Stack[1]))
 		}
 	case func(context.Context, uint64, uint64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1]))
 		}
 	case func(uint64, uint64) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(c.Stack[0], c.Stack[1]))
 		}
 	case func(context.Context, uint64, uint64) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1]))
 		}
 	case func(uint64, uint64) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(c.Stack[0], c.Stack[1])
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(context.Context, uint64, uint64) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1])
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(uint64, uint64, uint64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(c.Stack[0], c.Stack[1], c.Stack[2])
 			return host.Done
 		}
 	case func(context.Context, uint64, uint64, uint64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1], c.Stack[2])
 			return host.Done
 		}
 	case func(uint64, uint64, uint64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(c.Stack[0], c.Stack[1], c.Stack[2]))
 		}
 	case func(context.Context, uint64, uint64, uint64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1], c.Stack[2]))
 		}
 	case func(uint64, uint64, uint64) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(c.Stack[0], c.Stack[1], c.Stack[2]))
 		}
 	case func(context.Context, uint64, uint64, uint64) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1], c.Stack[2]))
 		}
 	case func(uint64, uint64, uint64) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(c.Stack[0], c.Stack[1], c.Stack[2])
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(context.Context, uint64, uint64, uint64) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), c.Stack[0], c.Stack[1], c.Stack[2])
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(math.Float64frombits(c.Stack[0]))
 			return host.Done
 		}
 	case func(context.Context, float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]))
 			return host.Done
 		}
 	case func(float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(math.Float64frombits(c.Stack[0])))
 		}
 	case func(context.Context, float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0])))
 		}
 	case func(float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(math.Float64frombits(c.Stack[0]))))
 		}
 	case func(context.Context, float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]))))
 		}
 	case func(float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(math.Float64frombits(c.Stack[0]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(float64) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(math.Float64frombits(c.Stack[0])))))
 		}
 	case func(context.Context, float64) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0])))))
 		}
 	case func(float64) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(math.Float64frombits(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, float64) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(float64, float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, float64, float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			return host.Done
 		}
 	case func(float64, float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1])))
 		}
 	case func(context.Context, float64, float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1])))
 		}
 	case func(float64, float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]))))
 		}
 	case func(context.Context, float64, float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]))))
 		}
 	case func(float64, float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, float64, float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(float64, float64, float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2]))
 			return host.Done
 		}
 	case func(context.Context, float64, float64, float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2]))
 			return host.Done
 		}
 	case func(float64, float64, float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2])))
 		}
 	case func(context.Context, float64, float64, float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2])))
 		}
 	case func(float64, float64, float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2]))))
 		}
 	case func(context.Context, float64, float64, float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2]))))
 		}
 	case func(float64, float64, float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, float64, float64, float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), math.Float64frombits(c.Stack[0]), math.Float64frombits(c.Stack[1]), math.Float64frombits(c.Stack[2]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(float32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(math.Float32frombits(uint32(c.Stack[0])))
 			return host.Done
 		}
 	case func(context.Context, float32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])))
 			return host.Done
 		}
 	case func(float32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(math.Float32frombits(uint32(c.Stack[0]))))
 		}
 	case func(context.Context, float32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0]))))
 		}
 	case func(float32) float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn(math.Float32frombits(uint32(c.Stack[0]))))))
 		}
 	case func(context.Context, float32) float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0]))))))
 		}
 	case func(float32) (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(math.Float32frombits(uint32(c.Stack[0])))
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, float32) (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])))
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func(float32, float32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])))
 			return host.Done
 		}
 	case func(context.Context, float32, float32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])))
 			return host.Done
 		}
 	case func(float32, float32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1]))))
 		}
 	case func(context.Context, float32, float32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1]))))
 		}
 	case func(float32, float32) float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1]))))))
 		}
 	case func(context.Context, float32, float32) float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1]))))))
 		}
 	case func(float32, float32) (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])))
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, float32, float32) (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])))
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func(float32, float32, float32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2])))
 			return host.Done
 		}
 	case func(context.Context, float32, float32, float32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2])))
 			return host.Done
 		}
 	case func(float32, float32, float32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2]))))
 		}
 	case func(context.Context, float32, float32, float32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2]))))
 		}
 	case func(float32, float32, float32) float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2]))))))
 		}
 	case func(context.Context, float32, float32, float32) float32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(math.Float32bits(fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2]))))))
 		}
 	case func(float32, float32, float32) (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2])))
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, float32, float32, float32) (float32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), math.Float32frombits(uint32(c.Stack[0])), math.Float32frombits(uint32(c.Stack[1])), math.Float32frombits(uint32(c.Stack[2])))
 			c.Stack[0] = uint64(math.Float32bits(result))
 			return f.end(c, err)
 		}
 	case func(Handle):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(Handle(c.Stack[0]))
 			return host.Done
 		}
 	case func(context.Context, Handle):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), Handle(c.Stack[0]))
 			return host.Done
 		}
 	case func(Handle) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(Handle(c.Stack[0])))
 		}
 	case func(context.Context, Handle) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0])))
 		}
 	case func(Handle) Handle:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(Handle(c.Stack[0]))))
 		}
 	case func(context.Context, Handle) Handle:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), Handle(c.Stack[0]))))
 		}
 	case func(Handle) (Handle, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(Handle(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, Handle) (Handle, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(Handle) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(Handle(c.Stack[0])))))
 		}
 	case func(context.Context, Handle) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0])))))
 		}
 	case func(Handle) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(Handle(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, Handle) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(Handle, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(Handle(c.Stack[0]), int32(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, Handle, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1]))
 			return host.Done
 		}
 	case func(Handle, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(Handle(c.Stack[0]), int32(c.Stack[1])))
 		}
 	case func(context.Context, Handle, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1])))
 		}
 	case func(Handle, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(Handle(c.Stack[0]), int32(c.Stack[1])))))
 		}
 	case func(context.Context, Handle, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1])))))
 		}
 	case func(Handle, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(Handle(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, Handle, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(Handle, string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, Handle, string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			return host.Done
 		}
 	case func(Handle, string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
 		}
 	case func(context.Context, Handle, string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
 		}
 	case func(Handle, string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
 		}
 	case func(context.Context, Handle, string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
 		}
 	case func(Handle, string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, Handle, string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(Handle, []byte):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			return host.Done
 		}
 	case func(context.Context, Handle, []byte):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			return host.Done
 		}
 	case func(Handle, []byte) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
 		}
 	case func(context.Context, Handle, []byte) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
 		}
 	case func(Handle, []byte) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
 		}
 	case func(context.Context, Handle, []byte) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
 		}
 	case func(Handle, []byte) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, Handle, []byte) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), Handle(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]))
 			return host.Done
 		}
 	case func(context.Context, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]))
 			return host.Done
 		}
 	case func(int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0])))
 		}
 	case func(context.Context, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0])))
 		}
 	case func(int32) bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn(int32(c.Stack[0]))))
 		}
 	case func(context.Context, int32) bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn(s.(*bindings).context(c), int32(c.Stack[0]))))
 		}
 	case func(int32) (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]))
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int32) (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]))
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func(int32) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(int32(c.Stack[0]))))
 		}
 	case func(context.Context, int32) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(s.(*bindings).context(c), int32(c.Stack[0]))))
 		}
 	case func(int32) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int32) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0])))))
 		}
 	case func(context.Context, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0])))))
 		}
 	case func(int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(int32(c.Stack[0]))))
 		}
 	case func(context.Context, int32) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), int32(c.Stack[0]))))
 		}
 	case func(int32) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int32) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(int32, float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, int32, float64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			return host.Done
 		}
 	case func(int32, float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), math.Float64frombits(c.Stack[1])))
 		}
 	case func(context.Context, int32, float64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), math.Float64frombits(c.Stack[1])))
 		}
 	case func(int32, float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(int32(c.Stack[0]), math.Float64frombits(c.Stack[1]))))
 		}
 	case func(context.Context, int32, float64) float64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(math.Float64bits(fn(s.(*bindings).context(c), int32(c.Stack[0]), math.Float64frombits(c.Stack[1]))))
 		}
 	case func(int32, float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, float64) (float64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), math.Float64frombits(c.Stack[1]))
 			c.Stack[0] = math.Float64bits(result)
 			return f.end(c, err)
 		}
 	case func(int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), int32(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]))
 			return host.Done
 		}
 	case func(int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), int32(c.Stack[1])))
 		}
 	case func(context.Context, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1])))
 		}
 	case func(int32, int32) bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn(int32(c.Stack[0]), int32(c.Stack[1]))))
 		}
 	case func(context.Context, int32, int32) bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]))))
 		}
 	case func(int32, int32) (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, int32) (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func(int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), int32(c.Stack[1])))))
 		}
 	case func(context.Context, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1])))))
 		}
 	case func(int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]))
 			return host.Done
 		}
 	case func(context.Context, int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]))
 			return host.Done
 		}
 	case func(int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2])))
 		}
 	case func(context.Context, int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2])))
 		}
 	case func(int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2])))))
 		}
 	case func(context.Context, int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2])))))
 		}
 	case func(int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]))
 			return host.Done
 		}
 	case func(context.Context, int32, int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]))
 			return host.Done
 		}
 	case func(int32, int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3])))
 		}
 	case func(context.Context, int32, int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3])))
 		}
 	case func(int32, int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3])))))
 		}
 	case func(context.Context, int32, int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3])))))
 		}
 	case func(int32, int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, int32, int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]))
 			return host.Done
 		}
 	case func(context.Context, int32, int32, int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]))
 			return host.Done
 		}
 	case func(int32, int32, int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4])))
 		}
 	case func(context.Context, int32, int32, int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4])))
 		}
 	case func(int32, int32, int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4])))))
 		}
 	case func(context.Context, int32, int32, int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4])))))
 		}
 	case func(int32, int32, int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, int32, int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, int32, int32, int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5]))
 			return host.Done
 		}
 	case func(context.Context, int32, int32, int32, int32, int32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5]))
 			return host.Done
 		}
 	case func(int32, int32, int32, int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5])))
 		}
 	case func(context.Context, int32, int32, int32, int32, int32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5])))
 		}
 	case func(int32, int32, int32, int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5])))))
 		}
 	case func(context.Context, int32, int32, int32, int32, int32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5])))))
 		}
 	case func(int32, int32, int32, int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, int32, int32, int32, int32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), int32(c.Stack[1]), int32(c.Stack[2]), int32(c.Stack[3]), int32(c.Stack[4]), int32(c.Stack[5]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), int64(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, int32, int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), int64(c.Stack[1]))
 			return host.Done
 		}
 	case func(int32, int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), int64(c.Stack[1])))
 		}
 	case func(context.Context, int32, int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), int64(c.Stack[1])))
 		}
 	case func(int32, int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(int32(c.Stack[0]), int64(c.Stack[1]))))
 		}
 	case func(context.Context, int32, int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), int32(c.Stack[0]), int64(c.Stack[1]))))
 		}
 	case func(int32, int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), int64(c.Stack[1]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), int64(c.Stack[1]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(int32, string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, int32, string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			return host.Done
 		}
 	case func(int32, string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
 		}
 	case func(context.Context, int32, string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
 		}
 	case func(int32, string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
 		}
 	case func(context.Context, int32, string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
 		}
 	case func(int32, string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), uint32(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, int32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1]))
 			return host.Done
 		}
 	case func(int32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), uint32(c.Stack[1])))
 		}
 	case func(context.Context, int32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1])))
 		}
 	case func(int32, uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), uint32(c.Stack[1])))))
 		}
 	case func(context.Context, int32, uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1])))))
 		}
 	case func(int32, uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			return host.Done
 		}
 	case func(context.Context, int32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			return host.Done
 		}
 	case func(int32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2])))
 		}
 	case func(context.Context, int32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2])))
 		}
 	case func(int32, uint32, uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2])))))
 		}
 	case func(context.Context, int32, uint32, uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2])))))
 		}
 	case func(int32, uint32, uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, uint32, uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int32, []byte):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			return host.Done
 		}
 	case func(context.Context, int32, []byte):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			return host.Done
 		}
 	case func(int32, []byte) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
 		}
 	case func(context.Context, int32, []byte) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))
 		}
 	case func(int32, []byte) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
 		}
 	case func(context.Context, int32, []byte) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2])))))
 		}
 	case func(int32, []byte) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int32, []byte) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int32(c.Stack[0]), s.(*bindings).bytesAt(c.Stack[1], c.Stack[2]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int64(c.Stack[0]))
 			return host.Done
 		}
 	case func(context.Context, int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int64(c.Stack[0]))
 			return host.Done
 		}
 	case func(int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int64(c.Stack[0])))
 		}
 	case func(context.Context, int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int64(c.Stack[0])))
 		}
 	case func(int64) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(int64(c.Stack[0])))))
 		}
 	case func(context.Context, int64) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), int64(c.Stack[0])))))
 		}
 	case func(int64) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int64(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, int64) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int64(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(int64(c.Stack[0]))))
 		}
 	case func(context.Context, int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), int64(c.Stack[0]))))
 		}
 	case func(int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int64(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int64(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(int64, int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int64(c.Stack[0]), int64(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, int64, int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]))
 			return host.Done
 		}
 	case func(int64, int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int64(c.Stack[0]), int64(c.Stack[1])))
 		}
 	case func(context.Context, int64, int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1])))
 		}
 	case func(int64, int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(int64(c.Stack[0]), int64(c.Stack[1]))))
 		}
 	case func(context.Context, int64, int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]))))
 		}
 	case func(int64, int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int64(c.Stack[0]), int64(c.Stack[1]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int64, int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(int64, int64, int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2]))
 			return host.Done
 		}
 	case func(context.Context, int64, int64, int64):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2]))
 			return host.Done
 		}
 	case func(int64, int64, int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2])))
 		}
 	case func(context.Context, int64, int64, int64) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2])))
 		}
 	case func(int64, int64, int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2]))))
 		}
 	case func(context.Context, int64, int64, int64) int64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2]))))
 		}
 	case func(int64, int64, int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, int64, int64, int64) (int64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), int64(c.Stack[0]), int64(c.Stack[1]), int64(c.Stack[2]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).stringAt(c.Stack[0]))
 			return host.Done
 		}
 	case func(context.Context, string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]))
 			return host.Done
 		}
 	case func(string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).stringAt(c.Stack[0])))
 		}
 	case func(context.Context, string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0])))
 		}
 	case func(string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).stringAt(c.Stack[0])))))
 		}
 	case func(context.Context, string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0])))))
 		}
 	case func(string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).stringAt(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(string, string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, string, string):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			return host.Done
 		}
 	case func(string, string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
 		}
 	case func(context.Context, string, string) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))
 		}
 	case func(string, string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
 		}
 	case func(context.Context, string, string) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1])))))
 		}
 	case func(string, string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, string, string) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), s.(*bindings).stringAt(c.Stack[0]), s.(*bindings).stringAt(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(uint32(c.Stack[0]))
 			return host.Done
 		}
 	case func(context.Context, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), uint32(c.Stack[0]))
 			return host.Done
 		}
 	case func(uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(uint32(c.Stack[0])))
 		}
 	case func(context.Context, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), uint32(c.Stack[0])))
 		}
 	case func(uint32) bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn(uint32(c.Stack[0]))))
 		}
 	case func(context.Context, uint32) bool:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fromBool(fn(s.(*bindings).context(c), uint32(c.Stack[0]))))
 		}
 	case func(uint32) (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]))
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32) (bool, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]))
 			c.Stack[0] = fromBool(result)
 			return f.end(c, err)
 		}
 	case func(uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(uint32(c.Stack[0])))))
 		}
 	case func(context.Context, uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), uint32(c.Stack[0])))))
 		}
 	case func(uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(uint32(c.Stack[0]))))
 		}
 	case func(context.Context, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), uint32(c.Stack[0]))))
 		}
 	case func(uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(uint32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(uint32(c.Stack[0]), int32(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, uint32, int32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), uint32(c.Stack[0]), int32(c.Stack[1]))
 			return host.Done
 		}
 	case func(uint32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(uint32(c.Stack[0]), int32(c.Stack[1])))
 		}
 	case func(context.Context, uint32, int32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), uint32(c.Stack[0]), int32(c.Stack[1])))
 		}
 	case func(uint32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(uint32(c.Stack[0]), int32(c.Stack[1])))))
 		}
 	case func(context.Context, uint32, int32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), uint32(c.Stack[0]), int32(c.Stack[1])))))
 		}
 	case func(uint32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, int32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), int32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(uint32(c.Stack[0]), uint32(c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]))
 			return host.Done
 		}
 	case func(uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(uint32(c.Stack[0]), uint32(c.Stack[1])))
 		}
 	case func(context.Context, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1])))
 		}
 	case func(uint32, uint32) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(uint32(c.Stack[0]), uint32(c.Stack[1])))
 		}
 	case func(context.Context, uint32, uint32) uint64:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1])))
 		}
 	case func(uint32, uint32) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, uint32) (uint64, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = result
 			return f.end(c, err)
 		}
 	case func(uint32, uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(uint32(c.Stack[0]), uint32(c.Stack[1])))))
 		}
 	case func(context.Context, uint32, uint32) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1])))))
 		}
 	case func(uint32, uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, uint32) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(uint32(c.Stack[0]), uint32(c.Stack[1]))))
 		}
 	case func(context.Context, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]))))
 		}
 	case func(uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			return host.Done
 		}
 	case func(context.Context, uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			return host.Done
 		}
 	case func(uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2])))
 		}
 	case func(context.Context, uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2])))
 		}
 	case func(uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))))
 		}
 	case func(context.Context, uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))))
 		}
 	case func(uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(uint32, uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]))
 			return host.Done
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]))
 			return host.Done
 		}
 	case func(uint32, uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3])))
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3])))
 		}
 	case func(uint32, uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]))))
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]))))
 		}
 	case func(uint32, uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(uint32, uint32, uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]))
 			return host.Done
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]))
 			return host.Done
 		}
 	case func(uint32, uint32, uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4])))
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4])))
 		}
 	case func(uint32, uint32, uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]))))
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]))))
 		}
 	case func(uint32, uint32, uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(uint32, uint32, uint32, uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5]))
 			return host.Done
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5]))
 			return host.Done
 		}
 	case func(uint32, uint32, uint32, uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5])))
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5])))
 		}
 	case func(uint32, uint32, uint32, uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5]))))
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32) uint32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5]))))
 		}
 	case func(uint32, uint32, uint32, uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32) (uint32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), uint32(c.Stack[0]), uint32(c.Stack[1]), uint32(c.Stack[2]), uint32(c.Stack[3]), uint32(c.Stack[4]), uint32(c.Stack[5]))
 			c.Stack[0] = uint64(result)
 			return f.end(c, err)
 		}
 	case func([]byte):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
 			return host.Done
 		}
 	case func(context.Context, []byte):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
 			return host.Done
 		}
 	case func([]byte) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))
 		}
 	case func(context.Context, []byte) error:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return f.end(c, fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))
 		}
 	case func([]byte) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))))
 		}
 	case func(context.Context, []byte) int32:
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			return c.Return(uint64(uint32(fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1])))))
 		}
 	case func([]byte) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
 		}
 	case func(context.Context, []byte) (int32, error):
 		return func(s host.Service, c *host.Call) (status host.Status) {
-			defer f.rescue(c, &status)
+			status = host.Blocked
+			defer func() {
+				if status == host.Blocked {
+					status = f.end(c, recovered(recover()))
+				}
+			}()
 			result, err := fn(s.(*bindings).context(c), s.(*bindings).bytesAt(c.Stack[0], c.Stack[1]))
 			c.Stack[0] = uint64(uint32(result))
 			return f.end(c, err)
@@ -2243,17 +4163,17 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 }
 
 // fastExport stores a call of fn without reflection through target, if its type is a common one.
-func fastExport(target any, in *Instance, fn uint32) bool {
+func fastExport(target any, b *bindings, fn uint32) bool {
 	switch target := target.(type) {
 	case *func(context.Context) error:
 		*target = func(ctx context.Context) error {
 			values := [0]uint64{}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context) (uint64, error):
 		*target = func(ctx context.Context) (uint64, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2262,7 +4182,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context) (bool, error):
 		*target = func(ctx context.Context) (bool, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2271,7 +4191,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context) (float64, error):
 		*target = func(ctx context.Context) (float64, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2280,7 +4200,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context) (float32, error):
 		*target = func(ctx context.Context) (float32, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2289,7 +4209,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context) (Handle, error):
 		*target = func(ctx context.Context) (Handle, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2298,7 +4218,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context) (int32, error):
 		*target = func(ctx context.Context) (int32, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2307,7 +4227,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context) (int64, error):
 		*target = func(ctx context.Context) (int64, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2316,7 +4236,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context) (uint32, error):
 		*target = func(ctx context.Context) (uint32, error) {
 			values := [1]uint64{}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2325,12 +4245,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint64) error:
 		*target = func(ctx context.Context, a0 uint64) error {
 			values := [1]uint64{a0}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint64) (uint64, error):
 		*target = func(ctx context.Context, a0 uint64) (uint64, error) {
 			values := [1]uint64{a0}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2339,12 +4259,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint64, uint64) error:
 		*target = func(ctx context.Context, a0 uint64, a1 uint64) error {
 			values := [2]uint64{a0, a1}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint64, uint64) (uint64, error):
 		*target = func(ctx context.Context, a0 uint64, a1 uint64) (uint64, error) {
 			values := [2]uint64{a0, a1}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2353,12 +4273,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint64, uint64, uint64) error:
 		*target = func(ctx context.Context, a0 uint64, a1 uint64, a2 uint64) error {
 			values := [3]uint64{a0, a1, a2}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint64, uint64, uint64) (uint64, error):
 		*target = func(ctx context.Context, a0 uint64, a1 uint64, a2 uint64) (uint64, error) {
 			values := [3]uint64{a0, a1, a2}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2367,12 +4287,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, float64) error:
 		*target = func(ctx context.Context, a0 float64) error {
 			values := [1]uint64{math.Float64bits(a0)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float64) (float64, error):
 		*target = func(ctx context.Context, a0 float64) (float64, error) {
 			values := [1]uint64{math.Float64bits(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2381,7 +4301,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, float64) (int32, error):
 		*target = func(ctx context.Context, a0 float64) (int32, error) {
 			values := [1]uint64{math.Float64bits(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2390,12 +4310,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, float64, float64) error:
 		*target = func(ctx context.Context, a0 float64, a1 float64) error {
 			values := [2]uint64{math.Float64bits(a0), math.Float64bits(a1)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float64, float64) (float64, error):
 		*target = func(ctx context.Context, a0 float64, a1 float64) (float64, error) {
 			values := [2]uint64{math.Float64bits(a0), math.Float64bits(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2404,12 +4324,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, float64, float64, float64) error:
 		*target = func(ctx context.Context, a0 float64, a1 float64, a2 float64) error {
 			values := [3]uint64{math.Float64bits(a0), math.Float64bits(a1), math.Float64bits(a2)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float64, float64, float64) (float64, error):
 		*target = func(ctx context.Context, a0 float64, a1 float64, a2 float64) (float64, error) {
 			values := [3]uint64{math.Float64bits(a0), math.Float64bits(a1), math.Float64bits(a2)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2418,12 +4338,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, float32) error:
 		*target = func(ctx context.Context, a0 float32) error {
 			values := [1]uint64{uint64(math.Float32bits(a0))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float32) (float32, error):
 		*target = func(ctx context.Context, a0 float32) (float32, error) {
 			values := [1]uint64{uint64(math.Float32bits(a0))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2432,12 +4352,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, float32, float32) error:
 		*target = func(ctx context.Context, a0 float32, a1 float32) error {
 			values := [2]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float32, float32) (float32, error):
 		*target = func(ctx context.Context, a0 float32, a1 float32) (float32, error) {
 			values := [2]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2446,12 +4366,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, float32, float32, float32) error:
 		*target = func(ctx context.Context, a0 float32, a1 float32, a2 float32) error {
 			values := [3]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1)), uint64(math.Float32bits(a2))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float32, float32, float32) (float32, error):
 		*target = func(ctx context.Context, a0 float32, a1 float32, a2 float32) (float32, error) {
 			values := [3]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1)), uint64(math.Float32bits(a2))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2460,12 +4380,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, Handle) error:
 		*target = func(ctx context.Context, a0 Handle) error {
 			values := [1]uint64{uint64(a0)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, Handle) (Handle, error):
 		*target = func(ctx context.Context, a0 Handle) (Handle, error) {
 			values := [1]uint64{uint64(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2474,7 +4394,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, Handle) (int32, error):
 		*target = func(ctx context.Context, a0 Handle) (int32, error) {
 			values := [1]uint64{uint64(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2483,12 +4403,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, Handle, int32) error:
 		*target = func(ctx context.Context, a0 Handle, a1 int32) error {
 			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, Handle, int32) (int32, error):
 		*target = func(ctx context.Context, a0 Handle, a1 int32) (int32, error) {
 			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2497,12 +4417,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32) error:
 		*target = func(ctx context.Context, a0 int32) error {
 			values := [1]uint64{uint64(uint32(a0))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32) (bool, error):
 		*target = func(ctx context.Context, a0 int32) (bool, error) {
 			values := [1]uint64{uint64(uint32(a0))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2511,7 +4431,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32) (float64, error):
 		*target = func(ctx context.Context, a0 int32) (float64, error) {
 			values := [1]uint64{uint64(uint32(a0))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2520,7 +4440,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32) (int32, error):
 		*target = func(ctx context.Context, a0 int32) (int32, error) {
 			values := [1]uint64{uint64(uint32(a0))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2529,7 +4449,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32) (int64, error):
 		*target = func(ctx context.Context, a0 int32) (int64, error) {
 			values := [1]uint64{uint64(uint32(a0))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2538,12 +4458,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, float64) error:
 		*target = func(ctx context.Context, a0 int32, a1 float64) error {
 			values := [2]uint64{uint64(uint32(a0)), math.Float64bits(a1)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, float64) (float64, error):
 		*target = func(ctx context.Context, a0 int32, a1 float64) (float64, error) {
 			values := [2]uint64{uint64(uint32(a0)), math.Float64bits(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2552,12 +4472,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, int32) error:
 		*target = func(ctx context.Context, a0 int32, a1 int32) error {
 			values := [2]uint64{uint64(uint32(a0)), uint64(uint32(a1))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32) (bool, error):
 		*target = func(ctx context.Context, a0 int32, a1 int32) (bool, error) {
 			values := [2]uint64{uint64(uint32(a0)), uint64(uint32(a1))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2566,7 +4486,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, int32) (int32, error):
 		*target = func(ctx context.Context, a0 int32, a1 int32) (int32, error) {
 			values := [2]uint64{uint64(uint32(a0)), uint64(uint32(a1))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2575,12 +4495,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, int32, int32) error:
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32) error {
 			values := [3]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32) (int32, error):
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32) (int32, error) {
 			values := [3]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2589,12 +4509,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, int32, int32, int32) error:
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32) error {
 			values := [4]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32, int32) (int32, error):
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32) (int32, error) {
 			values := [4]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2603,12 +4523,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, int32, int32, int32, int32) error:
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32) error {
 			values := [5]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32, int32, int32) (int32, error):
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32) (int32, error) {
 			values := [5]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2617,12 +4537,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, int32, int32, int32, int32, int32) error:
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32, a5 int32) error {
 			values := [6]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4)), uint64(uint32(a5))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32, int32, int32, int32) (int32, error):
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32, a5 int32) (int32, error) {
 			values := [6]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4)), uint64(uint32(a5))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2631,12 +4551,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, int64) error:
 		*target = func(ctx context.Context, a0 int32, a1 int64) error {
 			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int64) (int64, error):
 		*target = func(ctx context.Context, a0 int32, a1 int64) (int64, error) {
 			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2645,12 +4565,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, uint32) error:
 		*target = func(ctx context.Context, a0 int32, a1 uint32) error {
 			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, uint32) (int32, error):
 		*target = func(ctx context.Context, a0 int32, a1 uint32) (int32, error) {
 			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2659,12 +4579,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int32, uint32, uint32) error:
 		*target = func(ctx context.Context, a0 int32, a1 uint32, a2 uint32) error {
 			values := [3]uint64{uint64(uint32(a0)), uint64(a1), uint64(a2)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, uint32, uint32) (int32, error):
 		*target = func(ctx context.Context, a0 int32, a1 uint32, a2 uint32) (int32, error) {
 			values := [3]uint64{uint64(uint32(a0)), uint64(a1), uint64(a2)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2673,12 +4593,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int64) error:
 		*target = func(ctx context.Context, a0 int64) error {
 			values := [1]uint64{uint64(a0)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int64) (int32, error):
 		*target = func(ctx context.Context, a0 int64) (int32, error) {
 			values := [1]uint64{uint64(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2687,7 +4607,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int64) (int64, error):
 		*target = func(ctx context.Context, a0 int64) (int64, error) {
 			values := [1]uint64{uint64(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2696,12 +4616,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int64, int64) error:
 		*target = func(ctx context.Context, a0 int64, a1 int64) error {
 			values := [2]uint64{uint64(a0), uint64(a1)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int64, int64) (int64, error):
 		*target = func(ctx context.Context, a0 int64, a1 int64) (int64, error) {
 			values := [2]uint64{uint64(a0), uint64(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2710,12 +4630,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, int64, int64, int64) error:
 		*target = func(ctx context.Context, a0 int64, a1 int64, a2 int64) error {
 			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int64, int64, int64) (int64, error):
 		*target = func(ctx context.Context, a0 int64, a1 int64, a2 int64) (int64, error) {
 			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2724,12 +4644,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32) error:
 		*target = func(ctx context.Context, a0 uint32) error {
 			values := [1]uint64{uint64(a0)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32) (bool, error):
 		*target = func(ctx context.Context, a0 uint32) (bool, error) {
 			values := [1]uint64{uint64(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2738,7 +4658,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32) (int32, error):
 		*target = func(ctx context.Context, a0 uint32) (int32, error) {
 			values := [1]uint64{uint64(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2747,7 +4667,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32) (uint32, error):
 		*target = func(ctx context.Context, a0 uint32) (uint32, error) {
 			values := [1]uint64{uint64(a0)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2756,12 +4676,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, int32) error:
 		*target = func(ctx context.Context, a0 uint32, a1 int32) error {
 			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, int32) (int32, error):
 		*target = func(ctx context.Context, a0 uint32, a1 int32) (int32, error) {
 			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2770,12 +4690,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, uint32) error:
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) error {
 			values := [2]uint64{uint64(a0), uint64(a1)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32) (uint64, error):
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) (uint64, error) {
 			values := [2]uint64{uint64(a0), uint64(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2784,7 +4704,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, uint32) (int32, error):
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) (int32, error) {
 			values := [2]uint64{uint64(a0), uint64(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2793,7 +4713,7 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, uint32) (uint32, error):
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) (uint32, error) {
 			values := [2]uint64{uint64(a0), uint64(a1)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2802,12 +4722,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, uint32, uint32) error:
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32) error {
 			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32) (uint32, error):
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32) (uint32, error) {
 			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2816,12 +4736,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, uint32, uint32, uint32) error:
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32) error {
 			values := [4]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32) (uint32, error):
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32) (uint32, error) {
 			values := [4]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2830,12 +4750,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32) error:
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32) error {
 			values := [5]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32) (uint32, error):
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32) (uint32, error) {
 			values := [5]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}
@@ -2844,12 +4764,12 @@ func fastExport(target any, in *Instance, fn uint32) bool {
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32) error:
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32, a5 uint32) error {
 			values := [6]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4), uint64(a5)}
-			return in.invoke(ctx, fn, values[:])
+			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32) (uint32, error):
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32, a5 uint32) (uint32, error) {
 			values := [6]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4), uint64(a5)}
-			err := in.invoke(ctx, fn, values[:])
+			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
 			}

@@ -90,7 +90,7 @@ func (in *Instance) bind(target any, fn uint32) error {
 		return fmt.Errorf("%s: %s must take a context.Context first and return an error last", m.FuncName(fn), t)
 	case !fits(s.wasmType(), *m.FuncType(fn)):
 		return fmt.Errorf("%s is %s, and is called as %s, which is %s", m.FuncName(fn), m.FuncType(fn), t, s.wasmType())
-	case fastExport(target, in, fn):
+	case fastExport(target, in.bindings(), fn):
 		return nil
 	}
 	reflect.ValueOf(target).Elem().Set(reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
@@ -108,9 +108,11 @@ func (in *Instance) bind(target any, fn uint32) error {
 }
 
 // invoke is every call from Go that runs to its end. values holds the arguments and takes the results.
-func (in *Instance) invoke(ctx context.Context, fn uint32, values []uint64) error {
-	in.thaw()
-	b := in.bindings()
+func (b *bindings) invoke(ctx context.Context, fn uint32, values []uint64) error {
+	in := b.in
+	if in.frozen != nil { // thaw is not inlined
+		in.thaw()
+	}
 	below, suspensions := len(b.operations), in.engine.Stats.Suspensions
 	err := in.engine.Call(ctx, fn, values)
 	if in.engine.Stats.Suspensions != suspensions && in.InProgress() {
@@ -227,7 +229,7 @@ func (b *bindings) call(ctx context.Context, fn uint32, s *signature, args []ref
 		return nil, err
 	}
 	values = append(values, make([]uint64, 2*len(s.results))...)
-	if err := b.in.invoke(ctx, fn, values); err != nil {
+	if err := b.invoke(ctx, fn, values); err != nil {
 		return nil, err
 	}
 	memory := b.in.engine.Memory() // which never shrinks, so what was lent is in bounds

@@ -149,7 +149,7 @@ func (f *goFunc) end(c *host.Call, err error) host.Status {
 	return c.Trap(&ImportError{f.Module, f.Name, err})
 }
 
-// rescue is deferred by every attempt.
+// rescue is deferred by an attempt.
 func (f *goFunc) rescue(c *host.Call, status *host.Status) {
 	if value := recover(); value != nil {
 		*status = f.end(c, recovered(value))

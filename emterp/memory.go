@@ -120,7 +120,7 @@ func (in *Instance) callAllocator(ctx context.Context, name string, want wasm.Fu
 		defer func() { in.engine.SetFuel(in.engine.Fuel() - allocatorFuel) }()
 	}
 	values := []uint64{uint64(arg)}
-	err := in.invoke(&lenient{Context: ctx}, fn, values)
+	err := in.bindings().invoke(&lenient{Context: ctx}, fn, values)
 	return uint32(values[0]), err
 }
 

@@ -93,7 +93,9 @@ func (s shape) writeImport(f *codegen.File, context, failure bool) {
 	})
 	call := fmt.Sprintf("fn(%s)", commas(when(context, "s.(*bindings).context(c)"), args))
 	f.Line("case %s:", s.goType(context, failure))
-	f.Line("return func(s host.Service, c *host.Call) (status host.Status) {\ndefer f.rescue(c, &status)")
+	// Calling recover only when the status was never set saves a tenth of the crossing.
+	f.Line("return func(s host.Service, c *host.Call) (status host.Status) {\nstatus = host.Blocked")
+	f.Line("defer func() {\nif status == host.Blocked {\nstatus = f.end(c, recovered(recover()))\n}\n}()")
 	switch {
 	case len(s.results) == 0 && failure:
 		f.Line("return f.end(c, %s)", call)
@@ -114,10 +116,10 @@ func (s shape) writeExport(f *codegen.File) {
 	f.Line("*target = func(%s) (%s) {", commas([]string{"ctx context.Context"}, params), commas(typeNames(s.results), []string{"error"}))
 	f.Line("values := [%d]uint64{%s}", max(len(s.params), len(s.results)), commas(args))
 	if len(s.results) == 0 {
-		f.Line("return in.invoke(ctx, fn, values[:])\n}")
+		f.Line("return b.invoke(ctx, fn, values[:])\n}")
 		return
 	}
-	f.Line("err := in.invoke(ctx, fn, values[:])\nif err != nil {\nvalues[0] = 0\n}")
+	f.Line("err := b.invoke(ctx, fn, values[:])\nif err != nil {\nvalues[0] = 0\n}")
 	f.Line("return %s, err\n}", fmt.Sprintf(s.results[0].lift, "values[0]"))
 }
 
@@ -133,7 +135,7 @@ func adapters() *codegen.File {
 	}
 	f.Line("}\nreturn nil\n}\n")
 	f.Line("// fastExport stores a call of fn without reflection through target, if its type is a common one.")
-	f.Line("func fastExport(target any, in *Instance, fn uint32) bool {\nswitch target := target.(type) {")
+	f.Line("func fastExport(target any, b *bindings, fn uint32) bool {\nswitch target := target.(type) {")
 	for _, s := range parseShapes() {
 		if !slices.ContainsFunc(s.params, func(c crossing) bool { return c.lower == "" }) {
 			s.writeExport(f)
