@@ -76,6 +76,7 @@ func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	}
 	debugBuild := s.compileFlags
 	debugBuild.forDebugging()
+	debugBuild.interpretAll = s.interpretAll // the page runs compiled code between stops
 	server, err := s.start(cmd.Context(), &debugBuild, inputs, listener, options)
 	if err != nil && s.from != "" && !isNotSource(inputs[0]) {
 		// The snapshot may be of the build that emterp run makes.

@@ -18,10 +18,10 @@ const (
 
 // arguments are those of every call. Each takes what it needs.
 type arguments struct {
-	Frame, ID, Line        int
-	File, Expression, Text string
-	Globals                bool
-	Path                   []int
+	Frame, ID, Line, Offset int
+	File, Expression, Text  string
+	Globals                 bool
+	Path                    []int
 }
 
 type variable struct {
@@ -78,11 +78,16 @@ func (r *runner) call(name string, args *arguments) (result any, err error) {
 		}
 	case "break":
 		err = r.interrupt(func(d *emterp.Debugger) error {
-			result, err = addBreakpoint(d, args.File, args.Line)
+			result, err = addBreakpoint(d, args)
 			return err
 		})
 	case "clear":
 		err = r.interrupt(func(d *emterp.Debugger) error { return d.Delete(args.ID) })
+	case "disassemble":
+		err = r.whileStopped(func(d *emterp.Debugger) error {
+			result, err = d.Disassemble(args.Frame, "")
+			return err
+		})
 	case "evaluate":
 		err = r.whileStopped(func(d *emterp.Debugger) error {
 			v, err := d.Evaluate(args.Frame, args.Expression)
@@ -103,14 +108,22 @@ func (r *runner) call(name string, args *arguments) (result any, err error) {
 }
 
 // addBreakpoint makes no second one where a line without code leads to a line that has one.
-func addBreakpoint(d *emterp.Debugger, file string, line int) (breakpoint, error) {
-	b, err := d.Break(fmt.Sprintf("%s:%d", file, line), "")
-	for _, old := range d.Breakpoints() {
-		if err == nil && old.ID != b.ID && old.File == b.File && old.Line == b.Line {
-			b, err = old, d.Delete(b.ID)
+func addBreakpoint(d *emterp.Debugger, args *arguments) (breakpoint, error) {
+	location := fmt.Sprintf("%s:%d", args.File, args.Line)
+	if args.Offset != 0 {
+		location = fmt.Sprint("*", args.Offset)
+	}
+	b, err := d.Break(location, "")
+	if err != nil {
+		return breakpoint{}, err
+	}
+	made := describeBreakpoint(b)
+	for _, b := range d.Breakpoints() {
+		if old := describeBreakpoint(b); old.ID != made.ID && old.place == made.place && old.Offset == made.Offset {
+			return old, d.Delete(made.ID)
 		}
 	}
-	return breakpoint{place{b.File, b.Line}, b.ID}, err
+	return made, nil
 }
 
 func describe(v emterp.Variable) variable {

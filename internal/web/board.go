@@ -28,13 +28,16 @@ type place struct {
 type stackFrame struct {
 	place
 	Function string `json:"function"`
+	Offset   uint32 `json:"offset"`
 	Own      bool   `json:"own"`
 	Mode     string `json:"mode"`
 }
 
 type breakpoint struct {
 	place
-	ID int `json:"id"`
+	ID       int    `json:"id"`
+	Function string `json:"function"`
+	Offset   uint32 `json:"offset,omitzero"`
 }
 
 type screen struct {

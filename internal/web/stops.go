@@ -15,10 +15,16 @@ const (
 	exited  = "exited"
 )
 
+func describeBreakpoint(b emterp.Breakpoint) breakpoint {
+	described := breakpoint{place: place{b.File, b.Line}, ID: b.ID, Function: b.Func}
+	_, _ = fmt.Sscanf(b.Location, "*%d", &described.Offset) // one on a line has none
+	return described
+}
+
 func (r *runner) breakpoints() []breakpoint {
 	list := []breakpoint{}
 	for _, b := range r.debugger.Breakpoints() {
-		list = append(list, breakpoint{place{b.File, b.Line}, b.ID})
+		list = append(list, describeBreakpoint(b))
 	}
 	return list
 }
@@ -27,7 +33,7 @@ func (r *runner) state(phase, status string) state {
 	s := state{Program: r.name, Phase: phase, Status: status, Stop: r.stops, Stack: []stackFrame{}, Breakpoints: r.breakpoints()}
 	if phase != running {
 		for _, f := range r.debugger.Stack(maxStackFrames) {
-			s.Stack = append(s.Stack, stackFrame{place{f.File, f.Line}, f.Func, f.Own, f.Mode.String()})
+			s.Stack = append(s.Stack, stackFrame{place{f.File, f.Line}, f.Func, f.Offset, f.Own, f.Mode.String()})
 		}
 	}
 	return s

@@ -21,7 +21,6 @@ export function clearConsole() {
 
 /** @param {Output[]} output */
 export function print(output) {
-  const following = log.scrollTop + log.clientHeight >= log.scrollHeight - 24;
   for (const { stream, text } of output) {
     const shown = text.replace(controls, "");
     log.append(span(stream, shown));
@@ -31,8 +30,22 @@ export function print(output) {
     length -= log.firstChild.textContent?.length ?? 0;
     log.firstChild.remove();
   }
-  if (following) log.scrollTop = log.scrollHeight;
+  follow();
 }
+
+// The end stays in view until the user scrolls up from it.
+let following = true, lastTop = 0;
+
+function follow() {
+  if (following) log.scrollTop = log.scrollHeight;
+  lastTop = log.scrollTop;
+}
+
+log.onscroll = () => {
+  following = log.scrollTop + log.clientHeight >= log.scrollHeight - 4 || (following && log.scrollTop >= lastTop);
+};
+
+new ResizeObserver(follow).observe(log);
 
 // Lines must arrive in order, and requests need not.
 let sending = Promise.resolve();

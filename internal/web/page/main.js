@@ -4,7 +4,7 @@ import { clearConsole, print } from "./console.js";
 import { baseName, byId, element, notify, remembered, replaceRows, span } from "./dom.js";
 import { drawScreen, focusScreen, setRunning } from "./screen.js";
 import { call, connect, request } from "./server.js";
-import { loadFiles, markLines, reveal } from "./source.js";
+import { loadFiles, markLines, reveal, revealInstructions } from "./source.js";
 import { showVariables } from "./variables.js";
 
 const toggle = byId("toggle", HTMLButtonElement);
@@ -60,7 +60,8 @@ function chooseFrame(index, scroll) {
   replaceRows(byId("stack", HTMLElement), state.stack.map(frameRow));
   markLines(state.breakpoints, frame);
   showVariables(frame && { frame: index, function: frame.function, stop: state.stop });
-  if (scroll && frame?.own) reveal(frame.file, frame.line);
+  if (frame && !frame.own) revealInstructions(frame, index);
+  else if (frame && scroll) reveal(frame.file, frame.line);
 }
 
 /** @param {Place} place */
@@ -73,9 +74,12 @@ const frameRow = (frame, index) => element("li", {},
     element("span", { className: `mode ${frame.mode}`, title: modeMeanings[frame.mode] }, frame.mode)));
 
 /** @param {Breakpoint} b */
-const breakpointRow = (b) => element("li", { className: "row" },
-  element("button", { className: "jump", onclick: () => reveal(b.file, b.line) }, placeName(b)),
-  element("button", { className: "remove", ariaLabel: `Remove ${placeName(b)}`, onclick: () => call("clear", { id: b.id }).catch(notify) }, "×"));
+function breakpointRow(b) {
+  const name = b.offset ? `${b.function} at ${b.offset.toString(16)}` : placeName(b);
+  return element("li", { className: "row" },
+    b.offset ? span("jump", name) : element("button", { className: "jump", onclick: () => reveal(b.file, b.line) }, name),
+    element("button", { className: "remove", ariaLabel: `Remove ${name}`, onclick: () => call("clear", { id: b.id }).catch(notify) }, "×"));
+}
 
 /** @param {string} name */
 function command(name) {

@@ -19,6 +19,8 @@ export interface Place {
 
 export interface StackFrame extends Place {
   function: string;
+  /** The instruction that runs next or is calling. */
+  offset: number;
   /** Marks the program's own code, as against its libraries'. */
   own: boolean;
   mode: "native" | "bytecode" | "hot";
@@ -26,6 +28,9 @@ export interface StackFrame extends Place {
 
 export interface Breakpoint extends Place {
   id: number;
+  function: string;
+  /** Is there if the breakpoint was set on an instruction. */
+  offset?: number;
 }
 
 export interface Variable {

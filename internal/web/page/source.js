@@ -1,5 +1,5 @@
-// Source with its breakpoints. Only the lines in view are in the document, so length costs nothing.
-/** @import { Breakpoint, Place } from "./protocol.js" */
+// Source, or else instructions, with breakpoints. Only the lines in view are in the document, so length costs nothing.
+/** @import { Breakpoint, StackFrame } from "./protocol.js" */
 import { baseName, byId, element, notify, remembered, span } from "./dom.js";
 import { highlight } from "./highlight.js";
 import { call } from "./server.js";
@@ -9,15 +9,19 @@ const lineHeight = 20, spareLines = 20;
 const view = byId("source", HTMLElement);
 const list = byId("lines", HTMLElement);
 const chooser = byId("files", HTMLSelectElement);
+const title = byId("source-title", HTMLElement);
 const excuse = byId("no-source", HTMLElement);
 const kept = remembered("source", { file: "", cursor: 1, scroll: 0 });
 
 /** @type {ReturnType<typeof highlight>} */
 let lines = [];
 let loaded = "";
+/** @type {number[]} the offset of each line, if they are instructions */
+let offsets = [];
+let requests = 0;
 /** @type {Breakpoint[]} */
 let breakpoints = [];
-/** @type {Place | undefined} */
+/** @type {StackFrame | undefined} */
 let current;
 
 /** @param {string} text is empty if there is source to show */
@@ -32,7 +36,8 @@ export async function loadFiles() {
   const { files, file, line } = await call("files");
   chooser.replaceChildren(...files.map((path) => element("option", { value: path, title: path }, baseName(path))));
   chooser.hidden = files.length === 0;
-  if (files.length === 0) return explain("This program has no source to show. Build it with -g, or serve its .c files.");
+  if (current && !current.own) return;
+  if (files.length === 0) return explain("Pause to see instructions. To see source, build the program with -g or serve its .c files.");
   if (!files.includes(kept.file)) return reveal(file, line);
   const { scroll } = kept;
   if (await load(kept.file)) view.scrollTop = scroll;
@@ -44,10 +49,11 @@ export async function loadFiles() {
  */
 async function load(file) {
   chooser.value = kept.file = file;
+  const turn = ++requests;
   if (loaded === file) return true;
   const text = await call("source", { file }).catch((error) => error);
-  if (kept.file !== file) return false;
-  loaded = file;
+  if (turn !== requests) return kept.file === file && loaded === file;
+  [loaded, offsets, title.textContent] = [file, [], "Source"];
   lines = text instanceof Error ? [] : highlight(text);
   explain(text instanceof Error ? text.message : "");
   render();
@@ -59,7 +65,28 @@ async function load(file) {
  * @param {number} line
  */
 export async function reveal(file, line) {
-  if (!(await load(file))) return;
+  if (await load(file)) moveCursor(line);
+}
+
+/**
+ * @param {StackFrame} frame
+ * @param {number} index
+ */
+export async function revealInstructions(frame, index) {
+  const turn = ++requests;
+  /** @type {{ Offset: number, Text: string }[]} */
+  const listing = await call("disassemble", { frame: index }).catch(() => []); // the program has run on
+  if (turn !== requests || listing.length === 0) return;
+  [loaded, chooser.value, title.textContent] = ["", "", "Instructions"];
+  offsets = listing.map(({ Offset }) => Offset);
+  lines = listing.map(({ Text }) => [[Text.includes("call") ? "call" : "", Text]]);
+  explain("");
+  render();
+  moveCursor(offsets.indexOf(frame.offset) + 1);
+}
+
+/** @param {number} line */
+function moveCursor(line) {
   kept.cursor = line;
   const offset = (line - 1) * lineHeight - view.scrollTop;
   if (offset < lineHeight || offset > view.clientHeight - 3 * lineHeight) view.scrollTop += offset - view.clientHeight / 3;
@@ -68,32 +95,35 @@ export async function reveal(file, line) {
 
 /**
  * @param {Breakpoint[]} all
- * @param {Place | undefined} place where the chosen frame stands
+ * @param {StackFrame | undefined} frame the chosen one
  */
-export function markLines(all, place) {
+export function markLines(all, frame) {
   breakpoints = all;
-  current = place;
+  current = frame;
   render();
 }
 
+/** @type {(place: Breakpoint | StackFrame | undefined, line: number) => boolean} */
+const isAt = (place, line) => (loaded ? place?.file === loaded && place.line === line : place?.offset === offsets[line - 1]);
+
 /** @param {number} line */
-const breakpointAt = (line) => breakpoints.find((b) => b.file === loaded && b.line === line);
+const breakpointAt = (line) => breakpoints.find((b) => isAt(b, line));
 
 /** @param {number} line */
 async function toggleBreakpoint(line) {
   const old = breakpointAt(line);
   if (old) return call("clear", { id: old.id });
   /** @type {Breakpoint} */
-  const made = await call("break", { file: loaded, line });
-  if (made.line !== line) notify(`Line ${line} has no code, so the breakpoint is on line ${made.line}.`);
+  const made = await call("break", { file: loaded, line, offset: offsets[line - 1] });
+  if (loaded && made.line !== line) notify(`Line ${line} has no code, so the breakpoint is on line ${made.line}.`);
 }
 
 /** @param {number} number */
 function row(number) {
-  const gutter = span("gutter", String(number));
+  const gutter = span("gutter", offsets[number - 1]?.toString(16) ?? String(number));
   const pieces = (lines[number - 1] ?? []).map(([kind, text]) => (kind ? span(kind, text) : text));
   const made = element("div", { id: `line-${number}`, className: "line", role: "option", ariaSelected: String(number === kept.cursor) }, gutter, ...pieces);
-  made.classList.toggle("current", current?.file === loaded && current.line === number);
+  made.classList.toggle("current", isAt(current, number));
   if (made.classList.toggle("breakpoint", Boolean(breakpointAt(number)))) gutter.ariaLabel = `${number}, breakpoint`;
   made.onclick = ({ target }) => {
     kept.cursor = number;
@@ -120,7 +150,7 @@ view.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const page = Math.floor(view.clientHeight / lineHeight);
   const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -lines.length, End: lines.length }[event.key];
-  if (step) reveal(loaded, Math.min(Math.max(kept.cursor + step, 1), lines.length));
+  if (step) moveCursor(Math.min(Math.max(kept.cursor + step, 1), lines.length));
   else if (["b", "B", "F9", "Enter"].includes(event.key)) toggleBreakpoint(kept.cursor).catch(notify);
   else return;
   event.preventDefault();

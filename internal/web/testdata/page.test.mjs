@@ -131,6 +131,11 @@ test("a console program, whose text stays text", async () => {
   await page.keyboard.press("F8");
   await seeVariable(page, "line", '"<b>bold</b>".*');
   await see(page, ".line", "<img src=x");
+  await page.locator("#stack .library", { hasText: "fgets" }).click();
+  await see(page, ".line.current", "call");
+  await page.locator(".line.current + .line .gutter").click();
+  await see(page, "#breakpoints", "fgets at");
+  await page.getByRole("button", { name: "Remove fgets" }).click();
   await page.keyboard.press("F8");
   await type("<i>é</i>");
   await see(page, "#console", "hello <i>é</i>");
