@@ -66,9 +66,14 @@ type shape struct{ params, results int }
 
 // NewProgram takes over code, the compiled or verified bytecode of the functions whose mode is Bytecode.
 func NewProgram(g *callgraph.Graph, modes []whitelist.Mode, suspends []bool, code []*bytecode.Func) *Program {
-	m := g.Module
+	m, modes := g.Module, slices.Clone(modes)
+	demoted := native.Unaffordable(m, modes)
+	for _, fn := range demoted {
+		modes[fn] = whitelist.Bytecode
+	}
+	code = append(slices.Clip(code), bytecode.CompileAll(m, demoted)...)
 	p := &Program{
-		Module: m, Graph: g, Modes: slices.Clone(modes), Suspends: slices.Clone(suspends), image: vm.NewImage(m, code),
+		Module: m, Graph: g, Modes: modes, Suspends: slices.Clone(suspends), image: vm.NewImage(m, code),
 		intrinsics: make([]intrinsic, len(suspends)), stackPointer: findStackPointer(m), builds: map[buildKey]func() (*build, error){},
 	}
 	for _, t := range m.Types {
