@@ -14,7 +14,13 @@ const Header = "\x00asm\x01\x00\x00\x00"
 const (
 	MaxSignature    = 1000    // parameters, or results, of one type
 	MaxLocals       = 1 << 20 // locals of one function
-	MaxModuleLocals = 1 << 26 // locals of all functions together
+	MaxModuleLocals = 1 << 24 // locals of all functions together
+	MaxModuleValues = 1 << 23 // parameters and results of all functions together
+	MaxFuncs        = 1 << 20
+	MaxImports      = 1 << 13 // imported functions
+	MaxTypes        = 1 << 13 // different signatures
+	MaxGlobals      = 1 << 20
+	MaxTables       = 100
 	MaxOperands     = 1 << 20 // height of a function's operand stack
 )
 

@@ -19,6 +19,9 @@ func (m *Module) Validate() error {
 		}
 		m.TypeIDs[i] = first[key]
 	}
+	if err := m.checkCounts(len(first)); err != nil {
+		return err
+	}
 	m.declared = make([]bool, len(m.Funcs))
 	for _, check := range []func() error{m.checkDefinitions, m.checkExports, m.checkSegments} {
 		if err := check(); err != nil {
@@ -70,6 +73,28 @@ func (f *Facts) note(w *Walker) {
 	case OpTableInit:
 		f.TablesWritten = append(f.TablesWritten, w.Index2)
 	}
+}
+
+func (m *Module) checkCounts(signatures int) error {
+	values := 0
+	for i := range m.Funcs {
+		if t := m.Funcs[i].Type; int(t) < len(m.Types) {
+			values += len(m.Types[t].Params) + len(m.Types[t].Results)
+		}
+	}
+	for _, c := range []struct {
+		what         string
+		count, limit int
+	}{
+		{"functions", len(m.Funcs), MaxFuncs}, {"imported functions", m.ImportedFuncs(), MaxImports},
+		{"different signatures", signatures, MaxTypes}, {"parameters and results", values, MaxModuleValues},
+		{"globals", len(m.Globals), MaxGlobals}, {"tables", len(m.Tables), MaxTables},
+	} {
+		if c.count > c.limit {
+			return fmt.Errorf("too many %s: the module has %d, and the limit is %d", c.what, c.count, c.limit)
+		}
+	}
+	return nil
 }
 
 func (m *Module) checkDefinitions() error {
