@@ -141,7 +141,7 @@ func (m *Machine) Import(frames []Frame) error {
 		if err != nil {
 			return err
 		}
-		clear(slots[copy(slots, values):])
+		copy(slots, values)
 	}
 	return nil
 }

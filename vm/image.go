@@ -35,6 +35,7 @@ type function struct {
 	code      []uint32
 	slots     int
 	loopHeads []uint32
+	cleared   int64 // slots that its entry sets to zero
 
 	mapOnce sync.Once
 	frames  *bytecode.Map // nil if the code is not what its source compiles to
@@ -68,7 +69,12 @@ func NewImage(m *wasm.Module, funcs []*bytecode.Func) *Image {
 func (image *Image) install(fn uint32, f *function) {
 	image.functions[fn].Store(f)
 	image.entries[fn] = entry{unsafe.Pointer(&f.code[0]), 8 * uint64(f.slots)}
+	if f.cleared > quickClear {
+		image.entries[fn].frameBytes = 8 * (MaxSlots + 1) // never fits, so Run makes the call and counts its toil
+	}
 }
+
+const quickClear = 256 // slots
 
 // With returns a copy of the image in which the given functions are bytecode of other lowerings.
 // Frames move between images through Export and Import.

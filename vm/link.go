@@ -24,6 +24,9 @@ func (l *linker) link(source *bytecode.Func) *function {
 		if in.Op() == bytecode.OpLoop {
 			f.loopHeads = append(f.loopHeads, uint32(pc+len(in)))
 		}
+		if in.Op() == bytecode.OpZero {
+			f.cleared = int64(in[2])
+		}
 		if info.Size > 0 {
 			// Operands before an offset take one word each. An access that ends past 4 GiB always traps.
 			offset := &in[1+slices.Index(info.Operands, bytecode.KindOffset)]

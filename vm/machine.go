@@ -17,7 +17,7 @@ const (
 	Returned Event = iota
 	// Calls: the top frame calls Callee, which is not bytecode. Results holds the arguments, and takes the results.
 	Calls
-	// Expired: Budget is negative, and the top frame is at a function's entry or a loop's head.
+	// Expired: Budget is negative, or much work was done that it does not count. The top frame is at a function's entry or a loop's head.
 	Expired
 	// Stopped: the top frame reached a stop of its lowering.
 	Stopped
@@ -50,6 +50,9 @@ const (
 	MaxSlots = 1 << 25 // 64-bit words in all frames
 )
 
+// MaxStackBytes is what Store.StackRoom starts as.
+const MaxStackBytes = 1 << 30
+
 // record is the part of a frame that bytecode cannot address.
 type record struct {
 	pc   uintptr // where the frame goes on; the Image keeps that code alive
@@ -80,6 +83,11 @@ type Machine struct {
 	event   Event
 	trap    error
 	allowed uintptr // the instruction whose flagged access has been reported
+	held    int     // bytes of Store.StackRoom
+
+	// toil is the work since the last Expired that fuel does not count, in slots. When it is large,
+	// the rest of the budget is withheld until Run returns.
+	toil, withheld int64
 }
 
 // NewMachine returns a machine that holds one barrier.
@@ -93,15 +101,35 @@ func NewMachine(image *Image, store *Store) *Machine {
 func (m *Machine) Reset(image *Image) {
 	m.image, m.depth, m.allowed = image, 0, 0
 	m.entries, m.typeIDs = unsafe.Pointer(unsafe.SliceData(image.entries)), unsafe.Pointer(unsafe.SliceData(image.typeIDs))
-	if len(m.records) == 0 || len(m.slots)+len(m.records) > keptWords {
-		m.slots, m.records = nil, nil
+	if len(m.records) == 0 || m.IsLarge() {
+		m.Free()
 		m.reserve(0, 0)
+		m.Hold(emptyBytes)
 	}
 	m.records[0] = barrier(0)
 }
 
-// keptWords is how much stack an idle machine holds on to.
-const keptWords = 1 << 14
+const (
+	// keptBytes is how much stack an idle machine holds on to.
+	keptBytes = 1 << 17
+	// emptyBytes is about what a new machine takes, with what its owner keeps beside it.
+	emptyBytes = 2 << 10
+)
+
+// IsLarge reports whether Reset would free the machine's stack.
+func (m *Machine) IsLarge() bool { return m.held > keptBytes }
+
+// Hold takes bytes of the store's StackRoom until Free, and reports whether there was room for them.
+func (m *Machine) Hold(bytes int) bool {
+	m.held, m.store.StackRoom = m.held+bytes, m.store.StackRoom-bytes
+	return m.store.StackRoom >= 0
+}
+
+// Free gives the machine's room back to the store. Only Reset may follow.
+func (m *Machine) Free() {
+	m.Hold(-m.held)
+	m.slots, m.records = nil, nil
+}
 
 // reserve makes room for a record at this depth and for slots up to end, if the limits allow.
 func (m *Machine) reserve(depth, end int) bool {
@@ -109,25 +137,58 @@ func (m *Machine) reserve(depth, end int) bool {
 		return false
 	}
 	if depth >= len(m.records) {
-		m.records = grown(m.records, min(max(2*depth, 16), MaxDepth+1))
+		if !grow(m, &m.records, min(max(2*depth, 16), MaxDepth+1)) {
+			return false
+		}
 		m.lastRecord = unsafe.Pointer(&m.records[len(m.records)-1])
 	}
 	// One slot is spare, so that the address of an empty frame is inside the array.
 	if end >= len(m.slots) {
-		m.slots = grown(m.slots, min(max(2*end, 64), MaxSlots+1))
+		if !grow(m, &m.slots, min(max(2*end, 64), MaxSlots+1)) {
+			return false
+		}
 		m.slotBase, m.slotBytes = unsafe.Pointer(&m.slots[0]), 8*uint64(len(m.slots)-1)
 	}
 	return true
 }
 
-func grown[T any](old []T, length int) []T {
+// grow never refuses a machine's first array, which emptyBytes covers.
+func grow[T any](m *Machine, array *[]T, length int) bool {
+	if old := *array; len(old) > 0 {
+		bytes := (length - len(old)) * int(unsafe.Sizeof(old[0]))
+		if bytes > m.store.StackRoom {
+			return false
+		}
+		m.Hold(bytes)
+	}
 	larger := make([]T, length)
-	copy(larger, old)
-	return larger
+	copy(larger, *array)
+	*array = larger
+	return true
+}
+
+const (
+	// maxToil takes a few milliseconds.
+	maxToil = 1 << 23
+	// slowToil stands for any slow op: the slowest moves the values of the widest branch.
+	slowToil = 512
+)
+
+// labour notes work that fuel does not count, so that the caller still gets its turn in time.
+func (m *Machine) labour(slots int64) {
+	if m.toil += slots; m.toil > maxToil && m.Budget >= 0 {
+		m.withheld, m.Budget = m.Budget+1, -1
+	}
 }
 
 // Run continues the top frame until an event.
 func (m *Machine) Run() Event {
+	event := m.run()
+	m.Budget, m.withheld = m.Budget+m.withheld, 0
+	return event
+}
+
+func (m *Machine) run() Event {
 	for {
 		if m.store.Shadow == nil {
 			m.fast()
@@ -142,6 +203,7 @@ func (m *Machine) Run() Event {
 			if m.trap = m.slow(); m.trap != nil {
 				return Trapped
 			}
+			m.labour(slowToil)
 		case Calls:
 			if m.image.entries[m.Callee].code == nil {
 				return Calls
@@ -149,12 +211,14 @@ func (m *Machine) Run() Event {
 			if _, m.trap = m.Enter(m.Callee); m.trap != nil {
 				return Trapped
 			}
-			if m.Budget < 0 {
+			if m.labour(m.image.function(m.Callee).cleared); m.Budget < 0 {
+				m.toil = 0
 				return Expired
 			}
 		case Expired:
 			// The count is exact only at entries and loop heads, and one of them comes soon.
 			if top := m.Top(); top.PC == 0 || m.image.function(top.Func).isLoopHead(top.PC) {
+				m.toil = 0
 				return Expired
 			}
 		default:

@@ -66,6 +66,14 @@ func (m *Machine) Slots(depth int) []uint64 {
 	return m.slots[r.base/8:][:m.image.function(r.fn).slots]
 }
 
+// Live is Slots without those that a callee has taken over, which may be nearly all of a large frame.
+func (m *Machine) Live(depth int) []uint64 {
+	if depth == m.depth {
+		return m.Slots(depth)
+	}
+	return m.slots[m.records[depth].base/8 : m.records[depth+1].base/8]
+}
+
 // callBase is where the values of the top frame's call begin: the last operand of every call says so.
 func (m *Machine) callBase() int {
 	top := &m.records[m.depth]
@@ -111,6 +119,3 @@ func (m *Machine) Reserve(room int) error {
 
 // Truncate drops the records above a depth.
 func (m *Machine) Truncate(depth int) { m.depth = depth }
-
-// Capacity returns how many slots the stack has room for.
-func (m *Machine) Capacity() int { return len(m.slots) }

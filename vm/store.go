@@ -9,7 +9,7 @@ import (
 )
 
 // MaxTableElements bounds the elements of all of an instance's tables together.
-const MaxTableElements = 1 << 24
+const MaxTableElements = 1 << 20
 
 // Store is the state that an instance's machines share.
 type Store struct {
@@ -21,6 +21,8 @@ type Store struct {
 	// Tables holds references as Value describes them.
 	Tables                    [][]uint32
 	DroppedData, DroppedElems []bool
+	// StackRoom is how many more bytes the stacks of all the store's machines may take.
+	StackRoom int
 
 	module *wasm.Module
 	owner  Owner
@@ -48,7 +50,7 @@ const BulkFuelShift = 3
 func NewStore(m *wasm.Module, owner Owner, imported func(global int) (lo, hi uint64)) (*Store, error) {
 	s := &Store{
 		module: m, owner: owner, slots: bytecode.GlobalSlots(m), Tables: make([][]uint32, len(m.Tables)),
-		DroppedData: make([]bool, len(m.Datas)), DroppedElems: make([]bool, len(m.Elems)),
+		DroppedData: make([]bool, len(m.Datas)), DroppedElems: make([]bool, len(m.Elems)), StackRoom: MaxStackBytes,
 	}
 	s.Globals = make([]uint64, 0, s.slots[len(m.Globals)])
 	for i, g := range m.Globals {

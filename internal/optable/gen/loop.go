@@ -54,7 +54,7 @@ func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File
 		locals = "shadow := unsafe.Pointer(unsafe.SliceData(m.store.Shadow))"
 		labels = "flagged:\nm.event, m.allowed = Flagged, uintptr(pc)\ngoto save"
 	}
-	f := codegen.NewFile("../../vm/"+name+"_gen.go", "vm")
+	f := codegen.NewFile("../../vm/"+name+"_gen.go", "vm", "!emterp_lint")
 	f.Line("%s\n// %s\n"+loopStart, imports, about, name, locals)
 	// The watched loop has only the commonest superinstructions, and runs the others' ops one at a time.
 	opcodes := make([][]string, len(ops))

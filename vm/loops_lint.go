@@ -1,0 +1,9 @@
+//go:build emterp_lint
+
+package vm
+
+// golangci-lint runs out of memory on functions as large as the generated loops, so it sees these instead.
+
+func (m *Machine) fast() {}
+
+func (m *Machine) watched() {}
