@@ -22,6 +22,8 @@ func TestRareInstructions(t *testing.T) {
 		"call void @llvm.memmove.p0.p0.i32(ptr getelementptr (i8, ptr @bytes, i32 1), ptr @bytes, i32 11, i1 false)\n" +
 			"%r = load i64, ptr getelementptr (i8, ptr @bytes, i32 4)": 0x6b6a696867666564,
 		"store [3 x i16] zeroinitializer, ptr @bytes\n%r = load i64, ptr @bytes":                                                0x6867 << 48,
+		"%c = icmp ult ptr @bytes, getelementptr (i32, ptr @bytes, i32 1)\n%r = zext i1 %c to i64":                              1,
+		"%p = alloca i32\n%c = icmp sle ptr %p, inttoptr (i32 4 to ptr)\n%r = zext i1 %c to i64":                                0,
 		"%r = call i64 @second(i64 %minus)":                                                                                     0,
 		"%r = call i64 @second(i64 1, i64 2, i64 3)":                                                                            2,
 		"%v = bitcast i64 %minus to <4 x i16>\n%w = insertelement <4 x i16> %v, i16 0, i32 3\n%r = bitcast <4 x i16> %w to i64": 1<<48 - 1,

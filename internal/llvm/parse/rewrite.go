@@ -264,6 +264,8 @@ func (r *rewriter) punctuation() error {
 		// llir takes the type of an atomicrmw from its pointer.
 		r.out = slices.Replace(r.out, r.pointerAt, r.pointerAt+len("i8"), []byte(strings.Replace(r.ahead.text, "ptr", "i8*", 1))...)
 		r.pointerAt = 0
+	case text == "," && r.outermost() && r.first == "icmp" && r.swapOperands():
+		return nil
 	case text == "," && !r.outermost():
 		g := &r.groups[len(r.groups)-1]
 		if g.commas++; g.commas == 1 {
@@ -275,6 +277,20 @@ func (r *rewriter) punctuation() error {
 	}
 	r.emit(text)
 	return nil
+}
+
+// swapOperands mirrors `icmp P ptr NAME, EXPRESSION`, because llir wants the expression to have the
+// type that it has inferred for the name. It reports whether this is such a comparison.
+func (r *rewriter) swapOperands() bool {
+	head, found := bytes.CutSuffix(r.out, []byte(" i8* "+r.previous+" "))
+	if !found || !r.opaque || keywords[r.ahead.text] != keepOperator && r.ahead.text != "blockaddress" {
+		return false
+	}
+	if order := &head[len(head)-2]; *order == 'g' || *order == 'l' {
+		*order ^= 'g' ^ 'l'
+	}
+	r.out, r.nextGroup.suffix = r.out[:len(head)+len(" i8* ")], ", "+r.previous
+	return true
 }
 
 func (r *rewriter) closeGroup() {

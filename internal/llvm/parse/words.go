@@ -83,7 +83,7 @@ func (r *rewriter) constantExpression() string {
 		r.nextGroup.suffix = " to " + r.previous + ")"
 		return "ptrtoint (" + r.previous + " " + text
 	case text == "getelementptr" && r.opaque:
-		r.nextGroup = group{open: "({} {", firstComma: "undef,", close: "} to i8*)"}
+		r.nextGroup.open, r.nextGroup.firstComma, r.nextGroup.close = "({} {", "undef,", "} to i8*)"
 		if r.first == "@" && r.previous == "," && r.outermost() { // an alias leaves out the type
 			return "i8* bitcast"
 		}
