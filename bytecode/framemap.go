@@ -25,7 +25,11 @@ type Map struct {
 	points   []Point // ascending in both PC and Offset
 	origins  []origin
 	accesses []access
-	operands sync.Map // Point to []wasm.ValType
+
+	operandsOnce sync.Once
+	// The operands of all points form a tree, so that tall stacks share their lower parts.
+	operands []operandNode
+	tops     []int32 // by point: a node, or -1
 }
 
 // CompileWithMap is Compile for a caller that also wants the map. Maps are not stored, since few
@@ -87,18 +91,44 @@ func (fm *Map) Uncharged(offset uint32) int32 {
 	return 0
 }
 
-// Operands returns the types of the operands that a frame holds at p.
-func (fm *Map) Operands(p Point) []wasm.ValType {
-	if types, known := fm.operands.Load(p); known {
-		return types.([]wasm.ValType)
+type operandNode struct {
+	t       wasm.ValType
+	beneath int32
+}
+
+// Operands returns the types of the operands that a frame holds at p, which is one of the map's points.
+func (fm *Map) Operands(p Point) (types []wasm.ValType) {
+	fm.operandsOnce.Do(fm.findOperands)
+	i, _ := slices.BinarySearchFunc(fm.points, p.PC, func(p Point, pc uint32) int { return cmp.Compare(p.PC, pc) })
+	for node := fm.tops[i+slices.Index(fm.points[i:], p)]; node >= 0; node = fm.operands[node].beneath {
+		types = append(types, fm.operands[node].t)
 	}
-	w := fm.m.Walk(fm.fn)
-	for w.Next() && w.Offset < p.Offset {
-	}
-	types := w.Stack
-	if p.Calling {
-		types = w.Beneath()
-	}
-	fm.operands.Store(p, types)
+	slices.Reverse(types)
 	return types
+}
+
+func (fm *Map) findOperands() {
+	nodes := []int32{-1} // of the last point's operands, by height from one
+	unchanged := 0
+	for w := fm.m.Walk(fm.fn); len(fm.tops) < len(fm.points) && w.Next(); {
+		unchanged = min(unchanged, max(len(w.Stack)-wasm.MaxSignature, 0))
+		for _, p := range fm.points[len(fm.tops):] {
+			if p.Offset > w.Offset {
+				break
+			}
+			types := w.Stack
+			if p.Calling {
+				types = w.Beneath()
+			}
+			height := min(unchanged, len(types))
+			for height < min(len(types), len(nodes)-1) && fm.operands[nodes[height+1]].t == types[height] {
+				height++
+			}
+			for nodes = nodes[:height+1]; height < len(types); height++ {
+				fm.operands = append(fm.operands, operandNode{types[height], nodes[height]})
+				nodes = append(nodes, int32(len(fm.operands)-1))
+			}
+			fm.tops, unchanged = append(fm.tops, nodes[height]), height
+		}
+	}
 }
