@@ -61,7 +61,7 @@ func (v *verifier) check(f *Func) error {
 	}
 	v.cheapest[0] = 0
 	for pc, in := range f.Instructions() {
-		if !v.operands(f, pc, in) || !v.spans(f, in) {
+		if !v.operands(f, pc, in) || !v.spans(f, pc, in) {
 			return fmt.Errorf("%s at %d has an operand out of range", in.Op(), pc)
 		}
 		if !v.paysItsWay(f, pc, in) {
@@ -142,7 +142,7 @@ func (v *verifier) isLoopHead(f *Func, pc int) bool {
 }
 
 // spans checks the operands that depend on each other.
-func (v *verifier) spans(f *Func, in Instr) bool {
+func (v *verifier) spans(f *Func, pc int, in Instr) bool {
 	fits := func(base uint32, n int) bool { return int(base)+n <= int(f.Slots) }
 	call := func(t *wasm.FuncType) bool {
 		return fits(in[len(in)-1], max(wasm.Slots(t.Params), wasm.Slots(t.Results)))
@@ -153,9 +153,9 @@ func (v *verifier) spans(f *Func, in Instr) bool {
 	case OpCallIndirect:
 		return call(&v.m.Types[in[3]]) && v.m.Tables[in[2]].Elem == wasm.FuncRef
 	case OpZero:
-		return fits(in[1], int(in[2]))
+		return fits(in[1], int(in[2])) && pc == 0 // elsewhere its time would go uncounted
 	case OpMove:
-		return fits(max(in[1], in[2]), int(in[3]))
+		return fits(max(in[1], in[2]), int(in[3])) && in[3] <= 2*wasm.MaxSignature
 	}
 	return true
 }

@@ -66,6 +66,9 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 	}
 	if len(lowerings) > 0 {
 		b.image = b.image.With(lowerings)
+		for fn, reaches := range p.Graph.Reaching(func(fn uint32) bool { return b.generated.Interpreted[fn] }, nil) {
+			b.MayReenter[fn] = b.MayReenter[fn] || reaches
+		}
 	}
 	err := b.start(p, len(b.main.Wasm) >= cachedSize)
 	if err != nil && len(b.main.Wasm) >= cachedSize {

@@ -51,7 +51,19 @@ type callPool struct {
 	// direct holds the functions that an idle instance calls without a task, on directStack.
 	direct      []*callable
 	directStack *stack
+	polls       int
 	idleSP      uint32 // the C stack pointer that a trap in one of them goes back to
+}
+
+// pollsPerPool is how long callables are kept. Each holds on to the largest stack that it has needed,
+// and only work makes a stack grow.
+const pollsPerPool = 32
+
+func (p *callPool) age() {
+	if p.polls++; p.polls%pollsPerPool == 0 {
+		clear(p.funcs)
+		clear(p.loops)
+	}
 }
 
 // callContext is an Instance as wazero sees it: the context of every call, which the services get back.

@@ -308,7 +308,7 @@ func (in *Instance) Waiting() (Wait, bool) {
 		return Wait{}, false
 	}
 	p := &in.tasks[len(in.tasks)-1].stack.pending
-	if !p.active || !p.wait.Retry {
+	if !p.active || !p.wait.Retry || !in.Program.isImport(p.fn) {
 		return Wait{}, false
 	}
 	return Wait{p.fn, p.values[:in.Program.shape(p.fn).params], p.wait}, true

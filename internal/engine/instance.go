@@ -98,6 +98,7 @@ type Instance struct {
 	ctx      context.Context
 	blocking bool
 	nesting  int  // calls into compiled code that are under way
+	parked   int  // such calls on parked stacks
 	transfer step // why compiled frames are unwinding or being abandoned
 	spill    spill
 	jump     jump
@@ -151,6 +152,16 @@ func (c *Config) key() buildKey {
 	return buildKey{native.Estimated, c.Saveable}
 }
 
+// MinStackRoom is what stacks, fibers and jump buffers may take however low MaxMemory is.
+const MinStackRoom = 32 << 20
+
+func (c *Config) stackRoom() int {
+	if c.MaxMemory == 0 {
+		return vm.MaxStackBytes
+	}
+	return int(min(max(c.MaxMemory, MinStackRoom), vm.MaxStackBytes))
+}
+
 func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
 	limit := uint64(0)
 	for _, mem := range p.Module.Memories {
@@ -176,6 +187,7 @@ func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
 	if in.store, err = vm.NewStore(p.Module, (*storeOwner)(in), config.Global); err != nil {
 		return nil, err
 	}
+	in.store.StackRoom = config.stackRoom()
 	if in.memory, err = memory.New(int(limit)); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,11 @@ import (
 // that could call back, so recursion through both costs no more than recursion in the VM.
 const maxNesting = 16
 
+// mayNest reports whether fn may run as compiled code, whose every call holds a stack of unknown size.
+func (in *Instance) mayNest(fn uint32) bool {
+	return (in.nesting < maxNesting || !in.build.MayReenter[fn]) && (in.parked < maxNesting || !in.build.MayPark[fn])
+}
+
 // advance runs a stack whose import, if it had one, is done.
 func (in *Instance) advance(s *stack) step {
 	if s.worker != nil {
@@ -104,7 +109,7 @@ func (in *Instance) dispatch(s *stack, fn uint32) step {
 			in.traceFrame(fn, 0, whitelist.Native)
 		}
 		return result
-	case b.generated == nil || b.generated.Interpreted[fn] || in.nesting >= maxNesting && b.MayReenter[fn]:
+	case b.generated == nil || b.generated.Interpreted[fn] || !in.mayNest(fn):
 		return in.enter(s, fn)
 	case b.MayPark[fn] && s.worker == nil && len(s.levels) == 0:
 		in.setPending(s, fn, m.Results())
@@ -133,6 +138,7 @@ func (in *Instance) enter(s *stack, fn uint32) step {
 	if _, err := s.machine.Enter(fn); err != nil {
 		return in.trap(err)
 	}
+	in.notice() // the entry may clear any number of locals
 	if in.globalsToGo(); in.meter.budget < 0 {
 		return in.expired(s)
 	}

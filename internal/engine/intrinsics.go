@@ -9,16 +9,17 @@ import (
 )
 
 // MaxFibers bounds the stopped fibers of an instance.
-const MaxFibers = 1 << 20
+const MaxFibers = 1 << 18
 
 var (
 	errNoFiber     = errors.New("switch to a fiber that is running, was dropped or was never made")
-	errManyFibers  = fmt.Errorf("more than %d fibers", MaxFibers)
+	errManyFibers  = fmt.Errorf("too many fibers: the limits are %d, and the memory for stacks", MaxFibers)
 	errNotCallable = errors.New("this import can be called only by the guest's own code")
 	errPinned      = errors.New("a fiber switch under frames that can neither be saved nor parked: is the blacklist right?")
 )
 
 func (in *Instance) callIntrinsic(s *stack, kind intrinsic, fn uint32, values []uint64) step {
+	in.notice() // most of them take time that depends on the stack
 	switch kind {
 	case longjmp:
 		return in.longjmp(s, uint32(values[0]), uint32(values[1]))
@@ -61,7 +62,11 @@ func (in *Instance) servePendingIntrinsic(s *stack) step {
 		if p.wait.Retry = true; in.config.Trace != nil {
 			in.recordSuspension(s)
 		}
-		return in.swapFibers(s, uint32(p.values[0]), uint32(p.values[1]))
+		result := in.swapFibers(s, uint32(p.values[0]), uint32(p.values[1]))
+		if reason, wanted := in.stopWanted(); wanted && result == waits {
+			return in.halt(reason) // each switch may begin a new slice, so none need ever end
+		}
+		return result
 	case setjmp:
 		p.active = false
 		return in.setjmp(s, uint32(p.values[0]))
@@ -82,7 +87,8 @@ func (in *Instance) initFiber(key, pointer uint32, args []uint64, sp uint32) ste
 }
 
 func (in *Instance) storeFiber(key uint32, fiber *stack) step {
-	if in.dropFiber(key); len(in.fibers) >= MaxFibers {
+	if in.dropFiber(key); len(in.fibers) >= MaxFibers || in.store.StackRoom < 0 {
+		in.releaseStack(fiber)
 		return in.trap(errManyFibers)
 	}
 	if in.fibers == nil {
@@ -116,7 +122,6 @@ func (in *Instance) swapFibers(s *stack, from, to uint32) step {
 	in.tasks[len(in.tasks)-1].stack = next
 	in.setStackPointer(next.sp)
 	if in.storeFiber(from, s) == failed {
-		in.releaseStack(s)
 		return failed
 	}
 	return waits

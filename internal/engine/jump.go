@@ -24,6 +24,8 @@ type jumpTarget struct {
 
 const (
 	jumpBufferSize = 16
+	// targetBytes is about what a target takes beside its slots, with its share of the lists.
+	targetBytes = 128
 	// MaxJumpTargets bounds the places and buffers that one frame calls setjmp with.
 	MaxJumpTargets = 1 << 12
 )
@@ -71,6 +73,10 @@ func (in *Instance) setjmp(s *stack, address uint32) step {
 	}
 	in.globalsToGo()
 	target := &frame.targets[index]
+	if size := len(m.Slots(m.Depth())); cap(target.slots) < max(size, 1) && !m.Hold(targetBytes+8*size) {
+		frame.targets = frame.targets[:index]
+		return in.trap(vm.ErrStackExhausted)
+	}
 	*target = jumpTarget{address, in.stackPointer(), top, append(target.slots[:0], m.Slots(m.Depth())...)}
 	binary.LittleEndian.PutUint64(buffer, frame.serial)
 	binary.LittleEndian.PutUint32(buffer[8:], top.Mark)

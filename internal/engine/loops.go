@@ -125,7 +125,7 @@ func (in *Instance) loopCallable(l *loop, code *compiledCode, results int) (*cal
 func (in *Instance) enterLoop(s *stack, spent int64) (result step, again bool) {
 	m, b := s.machine, in.build
 	top := m.Top()
-	if b.Modes[top.Func] != whitelist.Hot || in.nesting >= maxNesting {
+	if b.Modes[top.Func] != whitelist.Hot || in.nesting >= maxNesting || !in.mayNest(top.Func) {
 		return proceeds, false
 	}
 	l := in.warm(top, spent)

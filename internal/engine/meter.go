@@ -109,7 +109,7 @@ func (in *Instance) check(takesFuel bool) step {
 
 // poll is the end of a slice in compiled function fn.
 func (in *Instance) poll(fn uint32, atSite bool) step {
-	if in.build.Metering == native.Estimated {
+	if in.callPool().age(); in.build.Metering == native.Estimated {
 		in.compiled.ticks.Set(native.TicksPerPoll)
 	} else {
 		in.globalsToGo()

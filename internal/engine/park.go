@@ -45,10 +45,10 @@ func (in *Instance) park(s *stack, values []uint64) step {
 	in.Stats.Parked++
 	w.parked, w.guards = true, in.guards()
 	in.setGuards(0)
-	in.nesting -= len(s.levels)
+	in.nesting, in.parked = in.nesting-len(s.levels), in.parked+len(s.levels)
 	w.done <- waits
 	goOn := <-w.resume
-	in.nesting += len(s.levels)
+	in.nesting, in.parked = in.nesting+len(s.levels), in.parked-len(s.levels)
 	in.setGuards(w.guards)
 	if w.parked = false; !goOn {
 		return failed

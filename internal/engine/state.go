@@ -213,9 +213,9 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 		return errors.New("too many tasks or fibers")
 	}
 	in.image, in.idle, in.tasks, in.fibers = in.imageFor(state, image), nil, nil, nil
-	budget := 2 * vm.MaxSlots
+	in.store.StackRoom = in.config.stackRoom()
 	for _, t := range state.Tasks {
-		s, err := in.importStack(&t.Stack, &budget)
+		s, err := in.importStack(&t.Stack)
 		if err == nil && (t.Kind >= taskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {
 			err = errors.New("a task is of no known kind or function")
 		}
@@ -225,7 +225,7 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 		in.tasks = append(in.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP})
 	}
 	for _, f := range state.Fibers {
-		s, err := in.importStack(&f.Stack, &budget)
+		s, err := in.importStack(&f.Stack)
 		if err != nil {
 			return err
 		}
@@ -236,7 +236,7 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 }
 
 func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
-	stops := map[uint32][]uint32{}
+	stops := map[uint32]map[uint32]bool{}
 	for saved := range state.Stacks {
 		if len(saved.Frames) == 0 {
 			continue
@@ -246,7 +246,10 @@ func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
 			continue
 		}
 		if _, err := image.Point(top.Func, top.Offset, false); errors.Is(err, vm.ErrNoSafepoint) {
-			stops[top.Func] = append(stops[top.Func], top.Offset)
+			if stops[top.Func] == nil {
+				stops[top.Func] = map[uint32]bool{}
+			}
+			stops[top.Func][top.Offset] = true
 		}
 	}
 	if len(stops) == 0 {
@@ -254,13 +257,12 @@ func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
 	}
 	lowerings := map[uint32]bytecode.Options{}
 	for fn, offsets := range stops {
-		lowerings[fn] = bytecode.Options{Stops: func(offset uint32) bool { return slices.Contains(offsets, offset) }}
+		lowerings[fn] = bytecode.Options{Stops: func(offset uint32) bool { return offsets[offset] }}
 	}
 	return image.With(lowerings)
 }
 
-// importStack takes the slots of its frames from budget, since a frame can be far larger than its saved values.
-func (in *Instance) importStack(saved *StackState, budget *int) (*stack, error) {
+func (in *Instance) importStack(saved *StackState) (*stack, error) {
 	m := in.Program.Module
 	s := &stack{machine: vm.NewMachine(in.image, in.store), task: saved.Task}
 	s.call.Wait = &s.pending.wait
@@ -278,9 +280,6 @@ func (in *Instance) importStack(saved *StackState, budget *int) (*stack, error) 
 	}
 	if err := s.machine.Import(saved.Frames); err != nil {
 		return nil, err
-	}
-	if *budget -= s.machine.Capacity(); *budget < 0 {
-		return nil, vm.ErrStackExhausted
 	}
 	mark := uint32(0)
 	for _, f := range saved.Frames {
@@ -300,8 +299,12 @@ func (in *Instance) importStack(saved *StackState, budget *int) (*stack, error) 
 				return nil, errors.Join(errors.New("a jump buffer is not at a call of its frame"), err)
 			}
 			frame.targets = append(frame.targets, jumpTarget{t.Buffer, t.SP, place, slots})
+			s.machine.Hold(targetBytes + 8*len(slots))
 		}
 		s.jumps = append(s.jumps, frame)
+	}
+	if in.store.StackRoom < 0 {
+		return nil, vm.ErrStackExhausted
 	}
 	return s, nil
 }

@@ -89,10 +89,12 @@ func (in *Instance) setPending(s *stack, fn uint32, args []uint64) {
 
 func (in *Instance) releaseStack(s *stack) {
 	in.unpark(s)
-	if s.jumps = s.jumps[:0]; len(in.idle) < 2 {
-		s.machine.Reset(in.image)
-		in.idle = append(in.idle, s)
+	if len(in.idle) == 2 || s.machine.IsLarge() {
+		s.machine.Free()
+		return
 	}
+	s.machine.Reset(in.image)
+	s.jumps, in.idle = s.jumps[:0], append(in.idle, s)
 }
 
 func (in *Instance) stackPointer() uint32 {

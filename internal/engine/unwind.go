@@ -29,7 +29,7 @@ func (sp *spill) endFrame(place vm.Place, site *asyncify.Site) {
 // cut takes the frames above the barrier at a depth, since compiled frames must go in beneath them.
 func (sp *spill) cut(m *vm.Machine, barrier int) {
 	for depth := m.Depth(); depth > barrier; depth-- {
-		sp.add(m.Slots(depth))
+		sp.add(m.Live(depth))
 		sp.endFrame(m.Place(depth), nil)
 	}
 }

@@ -76,9 +76,10 @@ func list[T any](c *codec, items *[]T, weight int, item func(*T)) {
 	if c.items += weight * n; c.items > maxItems {
 		c.in.Failf("more frames and values than an instance can hold")
 	}
+	if n > 0 && c.in.Err == nil {
+		*items = make([]T, n)
+	}
 	for i := 0; i < n && c.in.Err == nil; i++ {
-		var zero T
-		*items = append(*items, zero)
 		item(&(*items)[i])
 	}
 }
