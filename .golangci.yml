@@ -9,7 +9,7 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     gocritic:
-      disabled-checks: [exitAfterDefer]
+      disabled-checks: [argOrder, exitAfterDefer]
   exclusions:
     rules:
       # What only the generated loops use looks unused without them.

@@ -104,7 +104,7 @@ func fixture(t *testing.T) *wasm.Module {
 func TestVersionFollowsTheOpTableAndTheCompiler(t *testing.T) {
 	m, sum := fixture(t), sha256.New()
 	for op := range bytecode.Op(bytecode.NumOps) {
-		fmt.Fprintln(sum, op, op.Info().Operands)
+		fmt.Fprintf(sum, "%s %d\n", op, op.Info().Operands)
 	}
 	sum.Write(bytecode.Encode(bytecode.CompileAll(m, definedFuncs(m))))
 	require.Equal(t, map[int]string{1: "71dce605ad1a"}[bytecode.Version], fmt.Sprintf("%.6x", sum.Sum(nil)))

@@ -75,7 +75,7 @@ func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
 		return settings, errors.New("MaxMemory and Fuel cannot be negative")
 	}
 	if c.NoInterrupt && (c.Saveable || c.Fuel > 0) {
-		return settings, errors.New("Saveable and Fuel need the checks that NoInterrupt leaves out")
+		return settings, errors.New("the options Saveable and Fuel need the checks that NoInterrupt leaves out")
 	}
 	m := in.program.engine.Module
 	settings.Global = c.Imports.globalValues(m)

@@ -17,7 +17,7 @@ func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error 
 				in.globalsToNative()
 			}
 			own := f.values[:min(len(f.values), len(values))]
-			for i := range own { // faster than copy for so few
+			for i := range own { //nolint:staticcheck // faster than copy for so few
 				own[i] = values[i]
 			}
 			err := f.CallWithStack((*callContext)(in), f.values)

@@ -92,7 +92,8 @@ func (r *rewriter) openLoop(site int) {
 		h.turn, h.onBackEdges = shape.turn, shape.backEdges < manyBackEdges && len(r.w.Signature().Params) == 0
 	}
 	r.loops++
-	r.heads = append(slices.Grow(r.heads[:min(depth, len(r.heads))], depth)[:depth], h)
+	r.heads = slices.Grow(r.heads, depth+1)[:depth+1]
+	r.heads[depth] = h
 	r.checkHead()
 }
 

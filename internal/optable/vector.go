@@ -220,7 +220,7 @@ func (t *table) wideningLanes(s shape) {
 		t.gather(s.name('i')+".narrow_"+wide.name('i')+suffix, s, as, expand("a:V b:V", "V", wide.of("int")), 2*n,
 			"x := a[<I>%(<L>/2)]; if <I> >= <L>/2 { x = b[<I>%(<L>/2)] }; d = "+saturate(as, "x"))
 		t.vector(fmt.Sprintf("v128.load%dx%d%s", s, n, suffix), "d:[2]uint64 a:uint32 end:Offset",
-			fmt.Sprintf("source := (*[%d]%s%d)(MEMORY)\n", n, as, s) + packed(wide, as, n, "d = "+as+"<N>(source[<I>])"))
+			fmt.Sprintf("source := (*[%d]%s%d)(MEMORY)\n", n, as, s)+packed(wide, as, n, "d = "+as+"<N>(source[<I>])"))
 	}
 }
 
