@@ -52,7 +52,7 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 			defined[i] = whitelist.Hot
 		}
 	}
-	b := &build{Plan: native.NewPlan(p.Graph, options), image: p.image, hasHot: slices.Contains(defined, whitelist.Hot)}
+	b := &build{Plan: native.NewPlan(p.Graph, options, p.memo), image: p.image, hasHot: slices.Contains(defined, whitelist.Hot)}
 	if !b.hasHot && !slices.Contains(defined, whitelist.Native) {
 		return b, nil
 	}

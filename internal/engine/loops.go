@@ -35,7 +35,7 @@ const (
 func (b *build) loopAt(fn, offset uint32) *loop {
 	known, ok := b.loops.Load(loopKey{fn, offset})
 	if !ok {
-		site := slices.IndexFunc(b.generated.Sites[fn], func(s asyncify.Site) bool { return s.Offset == offset && !s.Calling })
+		site := slices.IndexFunc(b.generated.Sites(fn), func(s asyncify.Site) bool { return s.Offset == offset && !s.Calling })
 		known, _ = b.loops.LoadOrStore(loopKey{fn, offset}, &loop{site: max(site, 0)})
 	}
 	return known.(*loop)
@@ -142,7 +142,7 @@ func (in *Instance) enterLoop(s *stack, spent int64) (result step, again bool) {
 	}
 	sp, slots := &in.spill, m.Slots(m.Depth())
 	sp.fill = sp.fill[:0]
-	for _, v := range b.generated.Sites[top.Func][l.site].Values {
+	for _, v := range b.generated.Sites(top.Func)[l.site].Values {
 		sp.fill = append(sp.fill, slots[v.Slot:][:v.Type.Slots()]...)
 	}
 	sp.filling = sp.fill

@@ -52,6 +52,7 @@ type Program struct {
 	Suspends []bool
 
 	image        *vm.Image
+	memo         native.Memo
 	intrinsics   []intrinsic // by imported function
 	shapes       []shape     // by type
 	stackPointer int         // the C stack pointer's global, or -1
@@ -67,13 +68,14 @@ type shape struct{ params, results int }
 // NewProgram takes over code, the compiled or verified bytecode of the functions whose mode is Bytecode.
 func NewProgram(g *callgraph.Graph, modes []whitelist.Mode, suspends []bool, code []*bytecode.Func) *Program {
 	m, modes := g.Module, slices.Clone(modes)
-	demoted := native.Unaffordable(m, modes)
+	memo := native.NewMemo(m)
+	demoted := native.Unaffordable(m, modes, memo)
 	for _, fn := range demoted {
 		modes[fn] = whitelist.Bytecode
 	}
 	code = append(slices.Clip(code), bytecode.CompileAll(m, demoted)...)
 	p := &Program{
-		Module: m, Graph: g, Modes: modes, Suspends: slices.Clone(suspends), image: vm.NewImage(m, code),
+		Module: m, Graph: g, memo: memo, Modes: modes, Suspends: slices.Clone(suspends), image: vm.NewImage(m, code),
 		intrinsics: make([]intrinsic, len(suspends)), stackPointer: findStackPointer(m), builds: map[buildKey]func() (*build, error){},
 	}
 	for _, t := range m.Types {

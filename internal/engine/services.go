@@ -40,7 +40,7 @@ func (p *Program) service(index uint32, s native.Service) api.GoFunc {
 		return func(ctx context.Context, values []uint64) {
 			in, id := instanceOf(ctx), values[params-1]
 			in.spill.add(values[:params-1])
-			in.spill.endFrame(vm.Place{Func: uint32(id >> 32)}, &in.build.generated.Sites[id>>32][uint32(id)])
+			in.spill.endFrame(vm.Place{Func: uint32(id >> 32)}, &in.build.generated.Sites(uint32(id >> 32))[uint32(id)])
 		}
 	case native.Fill:
 		return func(ctx context.Context, values []uint64) {

@@ -24,7 +24,11 @@ const (
 
 // Unaffordable picks the functions that must be bytecode, so that the time to compile the others is
 // proportional to the module's size.
-func Unaffordable(m *wasm.Module, modes []whitelist.Mode) (fns []uint32) {
+func Unaffordable(m *wasm.Module, modes []whitelist.Mode, memo Memo) []uint32 {
+	return remember(memo, "unaffordable", modes, func() []uint32 { return unaffordable(m, modes) })
+}
+
+func unaffordable(m *wasm.Module, modes []whitelist.Mode) (fns []uint32) {
 	const smallCode, narrow = 512, 16
 	hasWide := slices.ContainsFunc(m.Types, func(t wasm.FuncType) bool { return len(t.Params)+len(t.Results) > narrow })
 	excess := -baseAllowance

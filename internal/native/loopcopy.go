@@ -21,7 +21,7 @@ const CopyName = "copy"
 func (m *Module) LoopCopy(fn uint32, site int) *Code {
 	out, code := m.begin()
 	imported := map[uint32]uint32{}
-	r := new(rewriter)
+	r := &rewriter{notesOrigins: true}
 	r.reset(m, fn)
 	r.callee = func(fn uint32) uint32 {
 		if m.source.Funcs[fn].Import != nil {
@@ -49,10 +49,12 @@ func (m *Module) LoopCopy(fn uint32, site int) *Code {
 		out.Tables = append(out.Tables, t)
 	}
 	out.Exports = []wasm.Export{{Name: Name(FuncName, 0), Index: uint32(len(out.Funcs))}}
-	code.Funcs, code.origins = append(code.Funcs, fn), append(make([][]origin, len(out.Funcs)), r.origins)
+	origins := r.origins
+	code.Funcs, code.origins = append(code.Funcs, fn), func(uint32) []origin { return origins }
 	t := out.AddType(wasm.FuncType{Results: m.source.FuncType(fn).Results})
 	out.Funcs = append(out.Funcs, wasm.Func{Type: t, Name: CopyName, Locals: r.temps.Types, Code: r.out})
-	return m.finish(out, code)
+	code.Wasm = m.encode(out)
+	return code
 }
 
 func fromMain(kind byte, index int) *wasm.Import {

@@ -2,6 +2,7 @@ package native
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/bytecode"
@@ -16,8 +17,6 @@ import (
 type Module struct {
 	*Plan
 	Services []Service
-	// Sites holds the sites of each hot function.
-	Sites [][]asyncify.Site
 	// Interpreted marks the functions that start in the VM: bytecode ones, hot ones that call setjmp,
 	// and hot ones that would need too much code to unwind.
 	Interpreted []bool
@@ -40,7 +39,8 @@ type Module struct {
 	shell       *wasm.Module      // the types and imports that every generated module begins with
 	globals     []wasm.Global
 	tables      []wasm.Table
-	lines       bool // the source has line information
+	details     []atomic.Pointer[detail] // by source function
+	lines       bool                     // the source has line information
 }
 
 // Code is a generated binary module.
@@ -49,7 +49,7 @@ type Code struct {
 	// Funcs holds the source index of each of its functions, or NoFunc.
 	Funcs []uint32
 
-	origins [][]origin // by function, if the source has line information
+	origins func(fn uint32) []origin // of a source function's generated code
 }
 
 // NoFunc stands for a function that the source module does not have.
@@ -60,7 +60,7 @@ func Generate(p *Plan, startsInVM func(fn uint32) bool) (*Module, *Code) {
 	source := p.Graph.Module
 	m := &Module{
 		Plan: p, source: source, globalSlots: bytecode.GlobalSlots(source), guards: map[uint32]uint32{},
-		Sites: make([][]asyncify.Site, len(source.Funcs)), Interpreted: make([]bool, len(source.Funcs)),
+		details: make([]atomic.Pointer[detail], len(source.Funcs)),
 	}
 	m.lines = source.Custom(".debug_line") != nil
 	m.listServices()
@@ -89,20 +89,55 @@ func Generate(p *Plan, startsInVM func(fn uint32) bool) (*Module, *Code) {
 		}
 		out.Exports = append(out.Exports, wasm.Export{Name: Name(FuncName, int(fn)), Index: m.entry(fn)})
 	}
-	origins := make([][]origin, len(source.Funcs))
-	_ = parallel.Each(len(source.Funcs)-first, func(r *rewriter, i int) error {
-		fn := uint32(first + i)
-		out.Funcs[m.body(fn)], origins[fn] = r.define(m, fn, startsInVM(fn))
-		return nil
-	})
 	out.Globals = m.globals
 	for slot := range m.globals {
 		out.Exports = append(out.Exports, wasm.Export{Name: Name(GlobalName, slot), Kind: wasm.ExternGlobal, Index: uint32(slot)})
 	}
 	m.addTables(out)
-	code.origins = append(make([][]origin, len(m.Services)), origins[first:]...)
-	return m, m.finish(out, code)
+	type bodies struct {
+		Wasm        []byte
+		Interpreted []bool
+	}
+	rewritten := remember(p.memo, "bodies", p.Options, func() bodies {
+		interpreted := make([]bool, len(source.Funcs))
+		_ = parallel.Each(len(source.Funcs)-first, func(r *rewriter, i int) error {
+			fn := uint32(first + i)
+			if interpreted[fn] = m.Modes[fn] == whitelist.Bytecode || startsInVM(fn) || !r.rewrite(m, fn); interpreted[fn] {
+				out.Funcs[m.body(fn)] = m.stub(fn)
+			} else {
+				out.Funcs[m.body(fn)] = r.definition()
+			}
+			return nil
+		})
+		return bodies{m.encode(out), interpreted}
+	})
+	m.Interpreted, code.Wasm = rewritten.Interpreted, rewritten.Wasm
+	code.Funcs = append(code.Funcs, slices.Repeat([]uint32{NoFunc}, len(out.Funcs)-len(code.Funcs))...)
+	code.origins = func(fn uint32) []origin { return m.detail(fn).origins }
+	return m, code
 }
+
+// detail is what only a stop or a trap needs of a function. It comes from rewriting the function again.
+type detail struct {
+	sites   []asyncify.Site
+	origins []origin
+}
+
+func (m *Module) detail(fn uint32) *detail {
+	if m.details[fn].Load() == nil {
+		d, r := new(detail), rewriter{notesOrigins: true}
+		if m.Modes[fn] != whitelist.Bytecode && r.rewrite(m, fn) {
+			if d.origins = r.origins; r.hot != nil {
+				d.sites = r.hot.Sites
+			}
+		}
+		m.details[fn].Store(d)
+	}
+	return m.details[fn].Load()
+}
+
+// Sites returns the sites of a hot function.
+func (m *Module) Sites(fn uint32) []asyncify.Site { return m.detail(fn).sites }
 
 // begin starts a generated module. Its memory starts empty: Go grows it over the instance's own.
 func (m *Module) begin() (*wasm.Module, *Code) {
@@ -113,13 +148,11 @@ func (m *Module) begin() (*wasm.Module, *Code) {
 	return m.shell.Clone(), code
 }
 
-func (m *Module) finish(out *wasm.Module, code *Code) *Code {
-	code.Funcs = append(code.Funcs, slices.Repeat([]uint32{NoFunc}, len(out.Funcs)-len(code.Funcs))...)
+func (m *Module) encode(out *wasm.Module) []byte {
 	if m.lines {
 		out.Customs = offsetsInTraps()
 	}
-	code.Wasm = out.Encode()
-	return code
+	return out.Encode()
 }
 
 // body returns the generated index of a source function.

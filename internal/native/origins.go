@@ -12,7 +12,7 @@ type origin struct{ at, offset uint32 }
 
 func (r *rewriter) noteOrigin() {
 	now := origin{uint32(len(r.out)), r.w.Offset}
-	if n := len(r.origins); r.lines && (n == 0 || now.offset-now.at != r.origins[n-1].offset-r.origins[n-1].at) {
+	if n := len(r.origins); r.notesOrigins && r.lines && (n == 0 || now.offset-now.at != r.origins[n-1].offset-r.origins[n-1].at) {
 		r.origins = append(r.origins, now)
 	}
 }
@@ -20,10 +20,13 @@ func (r *rewriter) noteOrigin() {
 // Origin returns the source offset of an offset in the generated code section, or zero.
 func (c *Code) Origin(fn int, offset uint32) uint32 {
 	generated, err := wasm.Decode(c.Wasm)
-	if err != nil || fn >= len(c.origins) || len(c.origins[fn]) == 0 {
+	if err != nil || generated.Funcs[fn].Import != nil {
 		return 0
 	}
-	at, origins := offset-generated.Funcs[fn].Offset, c.origins[fn]
+	at, origins := offset-generated.Funcs[fn].Offset, c.origins(c.Funcs[fn])
+	if len(origins) == 0 {
+		return 0
+	}
 	i, _ := slices.BinarySearchFunc(origins, at+1, func(o origin, at uint32) int { return cmp.Compare(o.at, at) })
 	if i == 0 {
 		return origins[0].offset

@@ -51,12 +51,21 @@ type Plan struct {
 
 	unwinds []bool // the calls after which hot code must check whether it is unwinding
 	weights []int32
+	memo    Memo
 }
 
 // NewPlan analyses a module.
-func NewPlan(g *callgraph.Graph, o Options) *Plan {
-	m, p := g.Module, &Plan{Options: o, Graph: g}
-	p.weigh()
+func NewPlan(g *callgraph.Graph, o Options, memo Memo) *Plan {
+	m, p := g.Module, &Plan{Options: o, Graph: g, memo: memo}
+	type weighed struct {
+		Checked []bool
+		Weights []int32
+	}
+	w := remember(memo, "weights", nil, func() weighed {
+		p.weigh()
+		return weighed{p.Checked, p.weights}
+	})
+	p.Checked, p.weights = w.Checked, w.Weights
 	imported := func(marks []bool, fn uint32) bool { return int(fn) < len(marks) && marks[fn] }
 	unlisted := func(fn uint32) bool { return o.Modes[fn] == whitelist.Native && m.Funcs[fn].Import == nil }
 	isBytecode := func(fn uint32) bool { return o.Modes[fn] == whitelist.Bytecode }

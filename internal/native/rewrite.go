@@ -12,26 +12,26 @@ import (
 // rewriter copies one function at a time, and keeps its storage for the next.
 type rewriter struct {
 	*Module
-	fn      uint32
-	w       wasm.Walker
-	out     wasm.Writer
-	hot     *asyncify.Hot // nil in an unlisted function
-	temps   *asyncify.Temps
-	callee  func(fn uint32) uint32
-	paths   pathFinder
-	loops   int    // seen so far
-	heads   []head // of the open loops, by depth
-	fuel    int64  // not yet charged
-	origins []origin
+	fn           uint32
+	w            wasm.Walker
+	out          wasm.Writer
+	hot          *asyncify.Hot // nil in an unlisted function
+	temps        *asyncify.Temps
+	callee       func(fn uint32) uint32
+	paths        pathFinder
+	loops        int    // seen so far
+	heads        []head // of the open loops, by depth
+	fuel         int64  // not yet charged
+	origins      []origin
+	notesOrigins bool
 	// length is the value of the previous instruction, if that was i32.const.
 	length uint64
 }
 
-// define returns what stands for fn in the main module.
-func (r *rewriter) define(m *Module, fn uint32, startsInVM bool) (wasm.Func, []origin) {
-	if m.Modes[fn] == whitelist.Bytecode || !r.reset(m, fn) {
-		m.Interpreted[fn] = true
-		return m.stub(fn), nil
+// rewrite copies a function of the main module, unless it is hot and would need too much code to unwind.
+func (r *rewriter) rewrite(m *Module, fn uint32) bool {
+	if !r.reset(m, fn) {
+		return false
 	}
 	if r.callee = m.entry; m.Guarded[fn] {
 		r.callee = m.body
@@ -42,14 +42,12 @@ func (r *rewriter) define(m *Module, fn uint32, startsInVM bool) (wasm.Func, []o
 	for r.w.Next() {
 		r.instruction()
 	}
-	if r.hot != nil {
-		m.Sites[fn] = r.hot.Sites
-	}
-	if m.Interpreted[fn] = startsInVM; startsInVM {
-		return m.stub(fn), nil
-	}
-	locals := r.temps.Types[len(m.source.FuncType(fn).Params):]
-	return wasm.Func{Type: m.source.Funcs[fn].Type, Locals: locals, Code: slices.Clone(r.out)}, r.origins
+	return true
+}
+
+func (r *rewriter) definition() wasm.Func {
+	locals := r.temps.Types[len(r.source.FuncType(r.fn).Params):]
+	return wasm.Func{Type: r.source.Funcs[r.fn].Type, Locals: locals, Code: slices.Clone(r.out)}
 }
 
 func (r *rewriter) reset(m *Module, fn uint32) bool {

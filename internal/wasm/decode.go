@@ -106,7 +106,7 @@ func Decode(data []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := decoder{m: &Module{}}
+	d := decoder{m: &Module{Source: data}}
 	last := -1
 	for _, s := range sections {
 		if s.ID == sectionTag {

@@ -74,6 +74,8 @@ func typeList(types []ValType) string {
 // Module is a decoded module. Funcs, Tables, Memories and Globals are whole index spaces: imported
 // entries come first. Byte slices alias the decoded input.
 type Module struct {
+	// Source is what Decode read.
+	Source   []byte
 	Types    []FuncType
 	Funcs    []Func
 	Tables   []Table

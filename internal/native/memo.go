@@ -1,0 +1,56 @@
+package native
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"sync"
+
+	"github.com/emterp/emterp/internal/cache"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Memo keeps the slow steps' results for one module in the cache. The zero value keeps nothing.
+type Memo struct{ prefix string }
+
+// memoSize is the size of a module from which the cache is faster than the work.
+const memoSize = 64 << 10
+
+// generator tells this build of emterp from every other, since any may generate different code.
+var generator = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	file, err := os.Stat(path)
+	build, known := debug.ReadBuildInfo()
+	if err != nil || !known {
+		return ""
+	}
+	return fmt.Sprint(path, file.Size(), file.ModTime().UnixNano(), build)
+})
+
+// NewMemo returns the Memo of a decoded module.
+func NewMemo(m *wasm.Module) Memo {
+	if len(m.Source) < memoSize || generator() == "" {
+		return Memo{}
+	}
+	return Memo{fmt.Sprintf("%s %x", generator(), sha256.Sum256(m.Source))}
+}
+
+// remember returns what compute gave, or gives, for a step whose other inputs are given.
+func remember[T any](memo Memo, step string, inputs any, compute func() T) (result T) {
+	if memo.prefix == "" {
+		return compute()
+	}
+	key := cache.KeyOf(memo.prefix, step, fmt.Sprint(inputs))
+	if data, found := cache.Get(key); found && gob.NewDecoder(bytes.NewReader(data)).Decode(&result) == nil {
+		return result
+	}
+	result = compute()
+	var data bytes.Buffer
+	if gob.NewEncoder(&data).Encode(result) == nil {
+		cache.Put(key, data.Bytes())
+	}
+	return result
+}
