@@ -53,13 +53,13 @@ var (
 	ignored = patterns{"-march=*", "-mtune=*", "-mcpu=native", "-m32", "-m64", "-msse*", "-mssse3", "-mavx*", "-mfpmath=*",
 		"-arch", "-target", "--target=*", "-f[pP][iI][cCeE]", "-pie", "-no-pie", "-pthread", "-rdynamic", "-static*", "-s", "-pg",
 		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-fcommon", "-flto*", "-fuse-ld=*",
-		"-fexceptions", "-fcxx-exceptions", "-stdlib=*", "--param", "--param=*", "-pipe", "-sUSE_SDL=2"}
+		"-fexceptions", "-fcxx-exceptions", "-stdlib=*", "--param", "--param=*", "-pipe", "-sUSE_SDL=2", "-I_usr*_include_SDL2", "-I_opt*_include_SDL2"}
 	ignoredByLinker = patterns{"-E", "-export-dynamic", "--export-dynamic", "-[sSx]", "--strip-*", "-O*", "--*as-needed",
 		"--start-group", "--end-group", "-[()]", "-B*", "--hash-style=*", "--no-undefined", "--sort-common", "--build-id*",
 		"--warn-common", "-rpath*", "--rpath*", "-soname*", "-dead_strip", "--*-new-dtags", "-z"}
 	linkerTakesValue = patterns{"-z", "-rpath", "--rpath", "-rpath-link", "-soname"}
 	// builtIn are the libraries whose functions are in libc or emterp's runtime.
-	builtIn = patterns{"c", "m", "dl", "pthread", "rt", "util", "crypt", "gcc", "atomic", "readline", "history", "SDL2main", "wasi-emulated-*"}
+	builtIn = patterns{"c", "m", "dl", "pthread", "rt", "util", "crypt", "gcc", "atomic", "readline", "history", "wasi-emulated-*"}
 )
 
 func parseArgs(args []string, cxx bool) (*invocation, error) {
@@ -172,6 +172,7 @@ func (in *invocation) resolve() (items []item, err error) {
 			in.noEntry = true
 		case it.library == "":
 			items = append(items, it)
+		case strings.TrimSuffix(it.library, "main") == "SDL2": // ours, even if -L names the system's
 		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi":
 			in.cxx = true
 		default:

@@ -21,7 +21,7 @@ import (
 
 func compile(t testing.TB, source string) *emterp.Program {
 	testkit.Tool(t, "clang")
-	program, err := emterp.CompileFiles(t.Context(), &emterp.CompileOptions{CFlags: []string{"-lSDL2main", "-lSDL2"}}, source)
+	program, err := emterp.CompileFiles(t.Context(), &emterp.CompileOptions{CFlags: []string{"-I/usr/include/SDL2", "-lSDL2main", "-lSDL2"}}, source)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, program.Close()) })
 	return program

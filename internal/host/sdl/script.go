@@ -1,7 +1,6 @@
 package sdl
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -20,18 +19,26 @@ const (
 
 	maxScriptEvents = 1 << 20
 	maxScriptBytes  = 64 << 20
+	maxLineBytes    = 64 << 10
 	maxScriptTime   = 10_000 * time.Hour
 )
 
+var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // ParseScript reads lines of the form "TIME ACTION ARGUMENTS", and returns the events in the order of their times.
 func ParseScript(r io.Reader) ([]Event, error) {
-	limited := &io.LimitedReader{R: r, N: maxScriptBytes + 1}
-	lines := bufio.NewScanner(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxScriptBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxScriptBytes {
+		return nil, errors.New("a script is limited to 64 MiB")
+	}
 	var events []Event
 	var at time.Duration
-	number := 1
-	for ; lines.Scan() && limited.N > 0; number++ {
-		line := strings.TrimSpace(lines.Text())
+	number := 0
+	for line := range strings.Lines(newlines.Replace(string(text))) {
+		number, line = number+1, strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
 			continue
 		}
@@ -43,18 +50,15 @@ func ParseScript(r io.Reader) ([]Event, error) {
 			return nil, fmt.Errorf("line %d: a script is limited to %d events", number, maxScriptEvents)
 		}
 	}
-	if limited.N == 0 {
-		return nil, errors.New("a script is limited to 64 MiB")
-	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("line %d: %w", number, err)
-	}
 	slices.SortStableFunc(events, func(a, b Event) int { return a.compareTime(b.At) })
 	return events, nil
 }
 
 // parseLine moves at to the line's time.
 func parseLine(line string, at *time.Duration) ([]Event, error) {
+	if len(line) > maxLineBytes {
+		return nil, errors.New("too long: a line is limited to 64 KiB")
+	}
 	words := strings.Fields(line)
 	text := words[0]
 	if last := text[len(text)-1]; last >= '0' && last <= '9' {

@@ -15,7 +15,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	want, err := ParseScript(strings.NewReader("10 press Left Shift\n+5 text a  b\n"))
 	require.NoError(t, err)
 	require.Len(t, want, 6)
-	got, err := ParseScript(strings.NewReader("\ufeff 10ms\tPRESS  left   shift \r\n\r\n  # note\r\n+5 text a  b \r\n"))
+	got, err := ParseScript(strings.NewReader("\ufeff 10ms\tPRESS  left   shift \r\n\r\n  # note\r+5 text a  b \r\n"))
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 }

@@ -157,6 +157,7 @@ static void facts(void) {
     printf("union %d %d %d %d\n", either.x, either.y, either.w, either.h);
     if (SDL_IntersectRect(&a, &b, &both)) printf("intersection %d %d %d %d\n", both.x, both.y, both.w, both.h);
   }
+  for (int i = 0; i < SDL_CONTROLLER_BUTTON_MAX; i++) puts(SDL_GameControllerGetStringForButton(i));
   Uint32 first = SDL_RegisterEvents(3);
   SDL_Event e[4];
   SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);

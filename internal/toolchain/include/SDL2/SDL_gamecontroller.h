@@ -2,6 +2,7 @@
 #ifndef SDL_gamecontroller_h_
 #define SDL_gamecontroller_h_
 #include "SDL_joystick.h"
+#include "SDL_rwops.h"
 __EMTERP_BEGIN
 
 typedef struct SDL_GameController SDL_GameController;
@@ -19,6 +20,12 @@ typedef enum {
   SDL_CONTROLLER_BUTTON_DPAD_LEFT, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, SDL_CONTROLLER_BUTTON_MAX = 21
 } SDL_GameControllerButton;
 
+int SDL_GameControllerAddMappingsFromRW(SDL_RWops *stream, int close);
+#define SDL_GameControllerAddMappingsFromFile(path) SDL_GameControllerAddMappingsFromRW(SDL_RWFromFile(path, "rb"), 1)
+#define SDL_GameControllerEventState SDL_JoystickEventState
+#define SDL_GameControllerUpdate SDL_JoystickUpdate
+const char *SDL_GameControllerGetStringForButton(SDL_GameControllerButton button);
+SDL_GameControllerButton SDL_GameControllerGetButtonFromString(const char *name);
 SDL_bool SDL_IsGameController(int index);
 SDL_GameController *SDL_GameControllerOpen(int index);
 void SDL_GameControllerClose(SDL_GameController *controller);

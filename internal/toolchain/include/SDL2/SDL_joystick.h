@@ -16,6 +16,7 @@ typedef Sint32 SDL_JoystickID;
 int SDL_NumJoysticks(void);
 SDL_Joystick *SDL_JoystickOpen(int index);
 void SDL_JoystickClose(SDL_Joystick *joystick);
+void SDL_JoystickUpdate(void);
 int SDL_JoystickEventState(int state);
 const char *SDL_JoystickName(SDL_Joystick *joystick);
 int SDL_JoystickNumAxes(SDL_Joystick *joystick);
