@@ -3,7 +3,6 @@ package llvm_test
 import (
 	"debug/dwarf"
 	"fmt"
-	"io"
 	"path/filepath"
 	"testing"
 
@@ -71,7 +70,7 @@ func callLines(t *testing.T, m *wasm.Module, name, file string) (lines []int) {
 				continue
 			}
 			var row, found dwarf.LineEntry
-			for table.Reset(); table.Next(&row) != io.EOF; {
+			for table.Reset(); table.Next(&row) == nil; {
 				if row.Address <= at && row.Address >= max(found.Address, ranges[0][0]) && !row.EndSequence {
 					found = row
 				}
