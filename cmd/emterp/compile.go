@@ -49,7 +49,7 @@ func (c *compileFlags) register(flags *pflag.FlagSet) {
 }
 
 func (c *compileFlags) options() (*emterp.CompileOptions, error) {
-	o := &emterp.CompileOptions{InterpretAll: c.interpretAll, Suspending: c.imports, Preload: c.preload, Log: os.Stderr}
+	o := &emterp.CompileOptions{InterpretAll: c.interpretAll, Suspending: c.imports, Preload: c.preload, Log: &progress}
 	if c.interpretAll && c.whitelist != "" {
 		return nil, usageError("--interpret-all lists every function, so it cannot go with --whitelist")
 	}
@@ -84,6 +84,7 @@ func (c *compileFlags) program(ctx context.Context, inputs []string) (*emterp.Pr
 	if err != nil {
 		return nil, err
 	}
+	defer progress.timed("compiling " + filepath.Base(inputs[0]))()
 	return emterp.CompileFiles(ctx, options, inputs...)
 }
 

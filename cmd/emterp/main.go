@@ -102,7 +102,7 @@ func main() {
 }
 
 // say prints emterp's own words.
-func say(format string, args ...any) { fmt.Fprintf(os.Stderr, "emterp: "+format+"\n", args...) }
+func say(format string, args ...any) { fmt.Fprintf(&progress, "emterp: "+format+"\n", args...) }
 
 // splitProgram separates PROGRAM, or several source files that end with "--", from what follows.
 func splitProgram(args []string) (inputs, rest []string) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -92,7 +93,9 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 	if err != nil {
 		return err
 	}
+	loaded := progress.timed("loading " + filepath.Base(inputs[0]))
 	in, err := start(p, config)
+	loaded()
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,6 +80,7 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 	c.Args, c.Env = append([]string{filepath.Base(inputs[0])}, args...), nil
 	c.Stdin, c.Stdout, c.Stderr = os.Stdin, os.Stdout, os.Stderr
 	c.Saveable, c.Trace = r.snapshot != "", r.trace != ""
+	c.HTTPClient = &http.Client{Transport: shownDownloads{}}
 	c.OnWarning = func(err error) { say("warning: %v", err) }
 	for _, variable := range r.base.Env {
 		if value, set := os.LookupEnv(variable); strings.Contains(variable, "=") {
