@@ -36,7 +36,8 @@ export async function loadFiles() {
   const { files, file, line } = await call("files");
   chooser.replaceChildren(...files.map((path) => element("option", { value: path, title: path }, baseName(path))));
   chooser.hidden = files.length === 0;
-  if (current && !current.own) return;
+  chooser.value = current && !current.own ? "" : kept.file;
+  if (requests > 0) return; // a stop has chosen what to show
   if (files.length === 0) return explain("Pause to see instructions. To see source, build the program with -g or serve its .c files.");
   if (!files.includes(kept.file)) return reveal(file, line);
   const { scroll } = kept;

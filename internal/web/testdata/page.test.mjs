@@ -47,7 +47,7 @@ async function screenshot(page, name) {
 
 test("play, pause, break, step back, save, and go on in another server", { timeout: 180_000 }, async () => {
   const page = await open(TETRIS);
-  await see(page, "#status", "Paused at tetris.c");
+  await see(page, ".line.current", "seed = argc");
   await press(page, "Continue");
   await see(page, "#screen:focus");
   for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "Space", "ArrowRight", "ArrowRight", "Space"]) await changesPicture(page, key);
