@@ -23,6 +23,8 @@ type Image struct {
 	typeIDs   []uint32
 	functions []atomic.Pointer[function]
 	options   map[uint32]bytecode.Options
+	// dilution is the most free loops of any function, and so the most that one unit of fuel can pay for.
+	dilution atomic.Int64
 }
 
 // entry is what a call needs of its callee. code is nil if the call leaves the VM.
@@ -36,6 +38,7 @@ type function struct {
 	slots     int
 	loopHeads []uint32
 	cleared   int64 // slots that its entry sets to zero
+	freeLoops int64 // loops that cost no fuel to enter
 
 	mapOnce sync.Once
 	frames  *bytecode.Map // nil if the code is not what its source compiles to
@@ -66,7 +69,14 @@ func NewImage(m *wasm.Module, funcs []*bytecode.Func) *Image {
 	return image
 }
 
+func (image *Image) dilute(by int64) {
+	for old := image.dilution.Load(); by > old && !image.dilution.CompareAndSwap(old, by); {
+		old = image.dilution.Load()
+	}
+}
+
 func (image *Image) install(fn uint32, f *function) {
+	image.dilute(f.freeLoops)
 	image.functions[fn].Store(f)
 	image.entries[fn] = entry{unsafe.Pointer(&f.code[0]), 8 * uint64(f.slots)}
 	if f.cleared > quickClear {
@@ -86,6 +96,7 @@ func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 	for fn := range image.functions {
 		derived.functions[fn].Store(image.functions[fn].Load())
 	}
+	derived.dilute(image.dilution.Load())
 	maps.Copy(derived.options, image.options)
 	maps.Copy(derived.options, lowerings)
 	fns := slices.Collect(maps.Keys(lowerings))
@@ -100,6 +111,7 @@ func (image *Image) lower(fn uint32) *function {
 	code, frames := bytecode.CompileWithMap(image.Module, fn, image.options[fn])
 	f := new(linker).link(code)
 	f.mapOnce.Do(func() { f.frames = frames })
+	image.dilute(f.freeLoops)
 	return f
 }
 

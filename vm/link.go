@@ -23,6 +23,7 @@ func (l *linker) link(source *bytecode.Func) *function {
 		info := in.Op().Info()
 		if in.Op() == bytecode.OpLoop {
 			f.loopHeads = append(f.loopHeads, uint32(pc+len(in)))
+			f.freeLoops += int64(1 - min(in[1], 1))
 		}
 		if in.Op() == bytecode.OpZero {
 			f.cleared = int64(in[2])

@@ -172,17 +172,22 @@ const (
 	maxToil = 1 << 23
 	// slowToil stands for any slow op: the slowest moves the values of the widest branch.
 	slowToil = 512
+	// harmlessDilution is more than compilers' output has.
+	harmlessDilution = 64
 )
 
 // labour notes work that fuel does not count, so that the caller still gets its turn in time.
 func (m *Machine) labour(slots int64) {
 	if m.toil += slots; m.toil > maxToil && m.Budget >= 0 {
-		m.withheld, m.Budget = m.Budget+1, -1
+		m.withheld, m.Budget = m.withheld+m.Budget+1, -1
 	}
 }
 
 // Run continues the top frame until an event.
 func (m *Machine) Run() Event {
+	if dilution := m.image.dilution.Load(); dilution > harmlessDilution && m.Budget > maxToil/dilution {
+		m.withheld, m.Budget = m.Budget-maxToil/dilution, maxToil/dilution
+	}
 	event := m.run()
 	m.Budget, m.withheld = m.Budget+m.withheld, 0
 	return event

@@ -57,7 +57,7 @@ type callPool struct {
 
 // pollsPerPool is how long callables are kept. Each holds on to the largest stack that it has needed,
 // and only work makes a stack grow.
-const pollsPerPool = 32
+const pollsPerPool = 8
 
 func (p *callPool) age() {
 	if p.polls++; p.polls%pollsPerPool == 0 {

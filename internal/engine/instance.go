@@ -176,18 +176,18 @@ func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
 	if size > limit {
 		return nil, fmt.Errorf("the program needs %s of memory, and the limit is %s", humanize.IBytes(size), humanize.IBytes(limit))
 	}
-	b, err := p.buildFor(config.key())
-	if err != nil {
-		return nil, err
-	}
-	in := &Instance{Program: p, Bindings: make([]Binding, len(p.intrinsics)), config: config, build: b, image: b.image, wake: make(chan struct{}, 1)}
+	var err error
+	in := &Instance{Program: p, Bindings: make([]Binding, len(p.intrinsics)), config: config, wake: make(chan struct{}, 1)}
 	in.Env = host.NewEnv(config.VirtualTime, waker(in.wake, config.OnWake))
 	in.meter.reserve, in.meter.mark = unlimited, unlimited
 	in.meter.refill(shortSlice)
 	if in.store, err = vm.NewStore(p.Module, (*storeOwner)(in), config.Global); err != nil {
 		return nil, err
 	}
-	in.store.StackRoom = config.stackRoom()
+	if in.build, err = p.buildFor(config.key()); err != nil {
+		return nil, err
+	}
+	in.image, in.store.StackRoom = in.build.image, config.stackRoom()
 	if in.memory, err = memory.New(int(limit)); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ const (
 	MaxLocals       = 1 << 20 // locals of one function
 	MaxModuleLocals = 1 << 24 // locals of all functions together
 	MaxModuleValues = 1 << 23 // parameters and results of all functions together
-	MaxFuncs        = 1 << 20
+	MaxFuncs        = 1 << 19
 	MaxImports      = 1 << 13 // imported functions
 	MaxTypes        = 1 << 13 // different signatures
 	MaxGlobals      = 1 << 20
