@@ -67,13 +67,19 @@ func (d *Debugger) resolve(location string) (sites []site, asked int, err error)
 		}
 		name = location[i+1:]
 	}
-	for _, fn := range d.info.FindFunc(name) {
-		if s, ok := d.code.start(fn); ok && (file == nil || d.info.Row(s.offset).File == file) {
+	add := func(s site, ok bool) {
+		if ok && (file == nil || d.info.Row(s.offset).File == file) {
 			sites = append(sites, s)
 		}
 	}
+	for _, fn := range d.info.FindFunc(name) {
+		add(d.code.start(fn))
+	}
+	for fn, offset := range d.info.InlinedCalls(name) {
+		add(d.code.next(site{fn, offset}, markCosts))
+	}
 	if sites == nil {
-		err = fmt.Errorf("no function is named %q; an optimised build may have inlined it", location)
+		err = fmt.Errorf("no function is named %q", location)
 	}
 	return sites, 0, err
 }

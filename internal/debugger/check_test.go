@@ -140,7 +140,9 @@ func TestSoundProgramsRaiseNoAlarm(t *testing.T) {
 			sound(t, build(t, testkit.Path("internal", "toolchain", "testdata", "containers.cpp"), level), emterp.Config{VirtualTime: true})
 		})
 	}
-	t.Run("duktape", func(t *testing.T) { sound(t, duktape(t), emterp.Config{Args: []string{"duktape", fmt.Sprintf(garbage, 2000)}}) })
+	t.Run("duktape", func(t *testing.T) {
+		sound(t, duktape(t), emterp.Config{Args: []string{"duktape", fmt.Sprintf(garbage, 2000)}})
+	})
 	for seed := range testkit.Sweep(4, 200) {
 		t.Run(fmt.Sprint("csmith", seed), func(t *testing.T) {
 			path, flags := testkit.Csmith(t, seed+1)

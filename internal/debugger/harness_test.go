@@ -3,6 +3,7 @@ package debugger_test
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -93,3 +94,17 @@ func programs(t testing.TB) []string {
 	require.GreaterOrEqual(t, len(paths), 10)
 	return paths
 }
+
+func duktape(t testing.TB, flags ...string) *emterp.Program {
+	const sources = "/usr/share/duktape"
+	if _, err := os.Stat(sources); err != nil {
+		testkit.Missing(t, sources)
+	}
+	return build(t, filepath.Join("testdata", "duktape.c"), append(flags, "-I"+sources)...)
+}
+
+// The scripts take a count of rounds. garbage spends its time in the allocator.
+const (
+	garbage = `var kept = []; for (var i = 0; i < %d; i++) kept[i %% 500] = {name: "n" + i, parts: JSON.stringify([i, i / 3]).split(/,/)}; kept.length`
+	numbers = `var sum = 0; for (var i = 0; i < 20 * %d; i++) sum = (sum + i * i) %% 1000003; sum`
+)

@@ -67,8 +67,8 @@ type history struct {
 
 const (
 	maxCheckpoints = 200
-	// minInterval is the fuel between checkpoints: some milliseconds of the VM.
-	minInterval = 8 << 20
+	// minInterval is the fuel between checkpoints: about ten milliseconds of the VM.
+	minInterval = 24 << 20
 	// frameCost is about what a frame of a checkpoint takes, in bytes and in fuel.
 	frameCost = 512
 )

@@ -131,7 +131,10 @@ func (d *Debugger) saveServices(previous [][]byte) [][]byte {
 	return states
 }
 
-var stdinRead = wasm.Import{Module: "wasi_snapshot_preview1", Name: "fd_read"}
+var (
+	fdRead  = wasm.Import{Module: "wasi_snapshot_preview1", Name: "fd_read"}
+	fdWrite = wasm.Import{Module: "wasi_snapshot_preview1", Name: "fd_write"}
+)
 
 // errAborted ends a pass whose state will be thrown away, before it has any effect on the host.
 var errAborted = errors.New("the pass was aborted")
@@ -174,7 +177,11 @@ func (d *Debugger) callImport(fn uint32, live engine.Binding, c *host.Call) host
 // record makes one attempt at an import, and adds an event unless the import has to wait.
 func (d *Debugger) record(fn uint32, live engine.Binding, c *host.Call) host.Status {
 	j, module := &d.journal, d.code.module
-	if d.options.BeforeRead != nil && *module.Funcs[fn].Import == stdinRead && c.U32(0) == 0 {
+	name := *module.Funcs[fn].Import
+	if name != fdWrite || c.U32(0) != 1 {
+		d.showBufferedOutput()
+	}
+	if d.options.BeforeRead != nil && name == fdRead && c.U32(0) == 0 {
 		if d.options.BeforeRead(); c.Context.Err() != nil {
 			return c.Block(host.Input, host.Forever)
 		}

@@ -103,8 +103,9 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 		return d.stop, errors.Join(err, d.rewind(before(d.in.FuelUsed())))
 	}
 	d.stop = stop
-	d.stop.at = d.now()
-	d.showBufferedOutput()
+	if d.stop.at = d.now(); stop.Reason != Exited {
+		d.showOutputAtRest()
+	}
 	return d.stop, nil
 }
 

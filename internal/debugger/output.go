@@ -8,8 +8,8 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// output is the guest's standard output. At a stop it shows what libc still has in its buffer, and then
-// leaves that out when libc writes it. Flushing the buffer instead would change the guest.
+// output is the guest's standard output. Whenever the debugger has control it shows what libc still has
+// in its buffer, and then leaves that out when libc writes it. Flushing instead would change the guest.
 type output struct {
 	to    io.Writer
 	shown int
@@ -49,16 +49,21 @@ func findStdout(m *wasm.Module) (address uint32, found bool) {
 
 func word(data []byte, at int) uint32 { return binary.LittleEndian.Uint32(data[at:]) }
 
-func (d *Debugger) showBufferedOutput() {
-	address, found := d.code.stdout()
-	if !found || d.journal.replaying() || d.stop.Reason == Exited || d.output.to == nil {
-		return
-	}
+// showOutputAtRest is showBufferedOutput for a guest at a safepoint.
+func (d *Debugger) showOutputAtRest() {
 	// While libc writes its buffer, the fields say nothing sure.
 	for depth := d.in.Depth(); depth > max(d.in.Depth()-8, 0); depth-- {
 		if d.code.module.Funcs[d.in.FrameAt(depth).Func].Name == "__stdio_write" {
 			return
 		}
+	}
+	d.showBufferedOutput()
+}
+
+func (d *Debugger) showBufferedOutput() {
+	address, found := d.code.stdout()
+	if !found || d.journal.replaying() || d.output.to == nil {
+		return
 	}
 	memory := d.in.Memory()
 	file := memory[address:]

@@ -107,6 +107,9 @@ func (d *Debugger) run(ctx context.Context, p *pass) (ending, error) {
 		case d.now() >= p.until:
 			return stopped, nil
 		}
+		if p.live {
+			d.showOutputAtRest()
+		}
 		spacing := d.interval() / 2
 		if d.history.newest = max(d.history.newest, d.in.FuelUsed()); p.crowded {
 			spacing, p.crowded = 1, false
@@ -205,7 +208,7 @@ func (d *Debugger) approach(t tick) error {
 		if err := d.rewind(t); err != nil || t-d.now() <= 2*margin {
 			return err
 		}
-		end, err := d.run(context.Background(), &pass{until: t - margin, native: d.options.Native && t-d.now() > 8*minInterval})
+		end, err := d.run(context.Background(), &pass{until: t - margin, native: d.options.Native && t-d.now() > 4*minInterval})
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"debug/dwarf"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -59,6 +60,28 @@ func (info *Info) Inlining(fn, offset uint32) (calls int) {
 		}
 	}
 	return calls
+}
+
+// InlinedCalls yields the function and the first offset of each inlined call of a function of this name.
+func (info *Info) InlinedCalls(name string) iter.Seq2[uint32, uint32] {
+	return func(yield func(fn, offset uint32) bool) {
+		for fn, f := range info.funcs {
+			if f == nil || !f.Own {
+				continue
+			}
+			code := &info.module.Funcs[fn]
+			for open := slices.Clone(f.node.children); len(open) > 0; open = open[1:] {
+				n := open[0]
+				if open = append(open, n.children...); n.Tag != dwarf.TagInlinedSubroutine || len(n.ranges) == 0 {
+					continue
+				}
+				start := n.ranges[0][0]
+				if (info.nameOf(n) == name || info.qualified(n) == name) && start-uint64(code.Offset) < uint64(len(code.Code)) && !yield(uint32(fn), uint32(start)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // SameBlock reports whether two offsets of a function are in the same innermost block.

@@ -68,6 +68,20 @@ func (c *Checker) findHooks() {
 		}
 		c.hooks[fn] = h
 	}
+	c.dropInnerHooks()
+}
+
+// dropInnerHooks spares the stops in functions that only the allocator itself calls.
+func (c *Checker) dropInnerHooks() {
+	m, g := c.in.Program.Module, c.in.Program.Graph
+	isHook := func(fn uint32) bool { return c.hooks[fn] != nil }
+	isEntry := func(fn uint32) bool { return m.Referable(fn) || m.Start != nil && *m.Start == fn }
+	outside := g.ReachableFrom(isEntry, isHook)
+	for fn := range uint32(len(m.Funcs)) {
+		if isHook(fn) && !isEntry(fn) && !slices.ContainsFunc(g.Callers[fn], func(caller uint32) bool { return outside[caller] }) {
+			c.hooks[fn] = nil
+		}
+	}
 }
 
 // SeesHeap reports whether the module names its functions, so that any allocator of its has been found.

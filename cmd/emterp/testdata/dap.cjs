@@ -1,0 +1,90 @@
+// Drives emterp dap with VS Code's test client. The arguments are examples/scores/scores.c and a scratch folder.
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { DebugClient } = require("@vscode/debugadapter-testsupport");
+
+const [program, scratch] = process.argv.slice(2);
+const threadId = 1;
+
+async function session(use) {
+  const client = new DebugClient("emterp", "dap", "emterp");
+  client.defaultTimeout = 120000;
+  await client.start();
+  client.move = async (request, reason, line) =>
+    (await Promise.all([client.assertStoppedLocation(reason, { line }), client[request]({ threadId })]))[0].body.stackFrames;
+  client.value = async (expression, frameId) => (await client.evaluateRequest({ expression, frameId })).body.result;
+  client.children = async (variablesReference, more) => (await client.variablesRequest({ variablesReference, ...more })).body.variables;
+  await use(client);
+  await client.stop();
+}
+
+function source(name, text) {
+  fs.writeFileSync(path.join(scratch, name), text);
+  return path.join(scratch, name);
+}
+
+async function bothWays(client) {
+  let printed = "";
+  client.on("output", ({ body }) => (printed += body.category === "stdout" ? body.output : ""));
+  await client.hitBreakpoint({ program }, { path: program, line: 20 });
+  const set = await client.setBreakpointsRequest({ source: { path: program }, breakpoints: [{ line: 19, condition: "round == 3" }, { line: 99 }] });
+  assert.deepEqual(set.body.breakpoints.map((b) => b.verified), [true, false]);
+  const frames = await client.move("continueRequest", "breakpoint", 19);
+  assert.deepEqual(frames.slice(0, 2).map((f) => [f.name, f.line, f.source.path]), [["play_round", 19, program], ["main", 29, program]]);
+  assert.match((await client.sourceRequest({ sourceReference: frames.at(-1).source.sourceReference })).body.content, /call /);
+
+  const [locals, globals] = (await client.scopesRequest({ frameId: frames[0].id })).body.scopes;
+  assert.deepEqual((await client.children(locals.variablesReference)).map((v) => [v.name, v.value, v.type]), [["round", "3", "int"], ["i", "0", "int"]]);
+  const players = (await client.children(globals.variablesReference)).find((v) => v.name === "players");
+  const [second] = await client.children(players.variablesReference, { filter: "indexed", start: 1, count: 1 });
+  assert.deepEqual((await client.children(second.variablesReference)).map((v) => v.value), ['"Comet\\000\\000"', "22"]);
+  assert.equal(await client.value("round * 2", frames[1].id), "6");
+  await assert.rejects(client.value("nothing"), /no symbol/);
+  await assert.rejects(client.customRequest("unheardOf"));
+  const { dataId } = (await client.dataBreakpointInfoRequest({ variablesReference: second.variablesReference, name: "score" })).body;
+
+  await client.setBreakpointsRequest({ source: { path: program }, breakpoints: [] });
+  await client.move("nextRequest", "step", 18);
+  await client.move("stepBackRequest", "step", 19);
+  await client.move("stepOutRequest", "step", 28);
+  await client.move("stepInRequest", "step", 29);
+  await client.move("stepInRequest", "step", 18);
+  await client.setDataBreakpointsRequest({ breakpoints: [{ dataId }] });
+  await client.move("reverseContinueRequest", "data breakpoint", 19);
+  assert.equal(await client.value("players[1].score"), "22");
+  await client.setDataBreakpointsRequest({ breakpoints: [] });
+  await client.move("reverseContinueRequest", "entry", 25);
+  const [exited] = await Promise.all([client.waitForEvent("exited"), client.waitForEvent("terminated"), client.continueRequest({ threadId })]);
+  assert.equal(exited.body.exitCode, 0);
+  assert.equal(printed, "0: 200\n1: 33\n2: 240\n");
+}
+
+async function whileRunning(client) {
+  const spin = source("spin.c", '#include <stdio.h>\nint main(int n, char **words) {\n  puts(words[1]);\n  for (;;) n++;\n}\n');
+  await Promise.all([client.configurationSequence(), client.launch({ program: spin, args: ["héllo"] }), client.assertOutput("stdout", "héllo\n")]);
+  await client.setFunctionBreakpointsRequest({ breakpoints: [{ name: "main" }] });
+  await assert.rejects(client.value("n"), /running/);
+  await client.move("pauseRequest", "pause", 4);
+  await client.move("reverseContinueRequest", "breakpoint", 3);
+}
+
+async function failures(client) {
+  await assert.rejects(client.launch({ program: path.join(scratch, "absent.c") }), /absent/);
+  source("null.c", "int main(void) {\n  int *p = 0;\n  return *p;\n}\n");
+  await Promise.all([
+    client.configurationSequence(),
+    client.launchRequest({ program: "null.c", cwd: scratch, flags: ["-DUNUSED"], stopOnEntry: true }),
+    client.assertStoppedLocation("entry", { line: 2 }),
+  ]);
+  await client.move("continueRequest", "exception", 3);
+  assert.match((await client.exceptionInfoRequest({ threadId })).body.description, /null pointer dereference/);
+}
+
+(async () => {
+  for (const use of [bothWays, whileRunning, failures]) await session(use);
+  console.log("passed");
+})().catch((error) => {
+  console.error(error);
+  process.exit(1);
+});
