@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and one with about 10,000")
+	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and, for an\ninterpreter that takes ROUNDS EVERY, one with about 10,000")
 	only     = flag.String("only", "", "run the sections whose names match this `pattern`")
 	programs = flag.String("programs", "", "run the programs whose names match this `pattern`")
 	runs     = flag.Int("runs", 5, "take the best of this many interleaved runs")
@@ -33,6 +33,7 @@ var sections = []struct {
 }{
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
+	{"crossings", crossings}, {"start", startUp}, {"scale", scale},
 }
 
 var ctx = context.Background()
@@ -42,8 +43,6 @@ type guest struct {
 	name, dir             string
 	module                []byte
 	short, long, frequent []string
-	// sleepsInMain says that only main is on the stack at a sleep.
-	sleepsInMain bool
 }
 
 func main() {
@@ -51,9 +50,9 @@ func main() {
 	flag.Parse()
 	all := slices.DeleteFunc(append(ownGuests(), folderGuests()...), func(g *guest) bool { return !regexp.MustCompile(*programs).MatchString(g.name) })
 	// A cache of its own keeps cold loads cold, and the user's cache as it was.
-	scratch := must(os.MkdirTemp("", "emterp-bench"))
-	defer os.RemoveAll(scratch) //nolint:errcheck // temporary
-	check(os.Setenv("EMTERP_CACHE", filepath.Join(scratch, "cache")))
+	temporary := must(os.MkdirTemp("", "emterp-bench"))
+	defer os.RemoveAll(temporary) //nolint:errcheck // nothing depends on it
+	check(os.Setenv("EMTERP_CACHE", filepath.Join(temporary, "cache")))
 	fmt.Printf("%s %s/%s, %d cores, best of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
 	for _, s := range sections {
 		if regexp.MustCompile(*only).MatchString(s.name) {
@@ -64,7 +63,7 @@ func main() {
 
 func ownGuests() (all []*guest) {
 	for _, g := range []struct{ name, source, short, long, frequent string }{
-		{"duktape", "javascript", "8", "200 20", "200 1"},
+		{"duktape", "javascript", "8", "1500 20", "300 1"},
 		{"strings", "strings", "40", "2000 10", ""},
 		{"float", "float", "30", "1500 10", ""},
 		{"calls", "calls", "50", "2000 10", ""},
@@ -72,7 +71,7 @@ func ownGuests() (all []*guest) {
 		{"simd", "vectors", "40", "5000 10", ""},
 	} {
 		all = append(all, &guest{
-			name: g.name, module: must(guests.Build(ctx, g.source)), sleepsInMain: g.name != "duktape",
+			name: g.name, module: must(guests.Build(ctx, g.source)),
 			short: arguments(g.short), long: arguments(g.long), frequent: arguments(g.frequent),
 		})
 	}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -64,7 +63,7 @@ func (g *guest) onWazero(config wazero.RuntimeConfig, args []string) trial {
 }
 
 func (g *guest) file() string {
-	path := filepath.Join(filepath.Dir(os.Getenv("EMTERP_CACHE")), g.name+".wasm")
+	path := scratch(g.name + ".wasm")
 	check(os.WriteFile(path, g.module, 0o644))
 	return path
 }

@@ -47,8 +47,8 @@ func (g *guest) onEmterp(p *emterp.Program, config emterp.Config, args []string,
 }
 
 // afterRestore saves at the first sleep, and times a newly loaded program from there. So it counts
-// the time in the VM while the loops are compiled.
-func (g *guest) afterRestore(args []string) trial {
+// the time in the VM while the loops' copies are compiled or, unless cold is set, come from the cache.
+func (g *guest) afterRestore(args []string, cold bool) trial {
 	var saved, output bytes.Buffer
 	in := must(g.compile(emterp.CompileOptions{}).Instantiate(g.configure(emterp.Config{StopAfter: 1}, args, &output)))
 	start := time.Now()
@@ -58,7 +58,9 @@ func (g *guest) afterRestore(args []string) trial {
 	before := time.Since(start)
 	check(errors.Join(in.Save(&saved), in.Close()))
 	return func() (time.Duration, string) {
-		clearCache()
+		if cold {
+			clearCache()
+		}
 		p := g.compile(emterp.CompileOptions{})
 		in := must(p.Restore(bytes.NewReader(saved.Bytes()), g.configure(emterp.Config{}, args, &output)))
 		elapsed, _ := timed(func() { runToEnd(in) })()
@@ -116,11 +118,12 @@ func coldList(all []*guest) {
 		if g.long == nil {
 			continue
 		}
-		// Where busy functions are on the stack at a sleep, the run leaves out the sleeps.
-		args, list := g.long, bytes.ReplaceAll(g.seen(g.long, "lines"), []byte("hot: "), nil)
-		if bytes.Contains(g.seen(g.long, "lines"), []byte("hot: ")) && !g.sleepsInMain {
-			args, list = g.long[:min(1, len(g.long))], []byte("_start")
+		// An interpreter sleeps beneath its own busy loop, so its run leaves out the sleeps.
+		args, list := g.long, g.seen(g.long, "lines")
+		if len(g.frequent) > 0 {
+			args, list = []string{g.long[0], "1000000000"}, []byte("_start")
 		}
+		list = bytes.ReplaceAll(list, []byte("hot: "), nil)
 		p := g.compile(emterp.CompileOptions{Whitelist: must(whitelist.Parse(list)), Suspending: []string{"env.emscripten_sleep"}})
 		s := race(g.onWazero(wazero.NewRuntimeConfig(), args),
 			g.onEmterp(p, emterp.Config{}, args, runToEnd), g.onEmterp(p, emterp.Config{NoInterrupt: true}, args, runToEnd))
@@ -132,7 +135,7 @@ func coldList(all []*guest) {
 func hotList(all []*guest) {
 	t := newTable("The default list: time as a multiple of plain wazero's compiler, whose sleep does nothing",
 		"default 1.10x, --no-interrupt 1.05x, restored 1.15x, unwinding 1.15x; --trace 2x of the default",
-		"wazero", "default", "--no-interrupt", "restored", "unwinding", "Binaryen", "--trace / default")
+		"wazero", "default", "--no-interrupt", "restored, cold cache", "restored", "unwinding", "Binaryen", "--trace / default")
 	for _, g := range all {
 		if g.long == nil {
 			continue
@@ -140,9 +143,11 @@ func hotList(all []*guest) {
 		p := g.compile(emterp.CompileOptions{})
 		s := race(g.onWazero(wazero.NewRuntimeConfig(), g.long),
 			g.onEmterp(p, emterp.Config{}, g.long, runToEnd), g.onEmterp(p, emterp.Config{NoInterrupt: true}, g.long, runToEnd),
-			g.afterRestore(g.long), g.onEmterp(p, emterp.Config{}, g.long, stepToEnd), g.onAsyncify(g.asyncified(nil), g.long),
+			g.afterRestore(g.long, true), g.afterRestore(g.long, false),
+			g.onEmterp(p, emterp.Config{}, g.long, stepToEnd), g.onAsyncify(g.asyncified(nil), g.long),
 			g.onEmterp(p, emterp.Config{Trace: true}, g.long, runToEnd))
-		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]), ratio(s[5]/s[0]), ratio(s[6]/s[1]))
+		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]), ratio(s[5]/s[0]),
+			ratio(s[6]/s[0]), ratio(s[7]/s[1]))
 	}
 	t.end(true)
 }

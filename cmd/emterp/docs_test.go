@@ -1,0 +1,130 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/testkit"
+)
+
+var (
+	// A command is a line of a code block: indented, or after a prompt.
+	documentedCommand = regexp.MustCompile(`(?m)^(?: {4,}| *\$ )((?:emterp|make) .*)$`)
+	documentedURL     = regexp.MustCompile(`https?://[^/ ]+`)
+	link              = regexp.MustCompile(`\]\(([^):# ]*)(?:#([^)]*))?\)`)
+	heading           = regexp.MustCompile(`(?m)^#+ (.*)$`)
+)
+
+func manual(t *testing.T) map[string]string {
+	paths, err := filepath.Glob(testkit.Path("docs", "*.md"))
+	require.NoError(t, err)
+	pages := map[string]string{}
+	for _, path := range append(paths, testkit.Path("README.md")) {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		pages[path] = string(text)
+	}
+	return pages
+}
+
+func TestLinksInTheManual(t *testing.T) {
+	pages, anchor := manual(t), strings.NewReplacer(" ", "-", "`", "", ",", "", ".", "", "+", "", "'", "", ":", "")
+	for path, text := range pages {
+		for _, match := range link.FindAllStringSubmatch(text, -1) {
+			target := filepath.Join(filepath.Dir(path), match[1])
+			if match[1] == "" {
+				target = path
+			}
+			_, err := os.Stat(target)
+			assert.NoError(t, err, path)
+			assert.True(t, match[2] == "" || slices.ContainsFunc(heading.FindAllStringSubmatch(pages[target], -1), func(h []string) bool {
+				return anchor.Replace(strings.ToLower(h[1])) == match[2]
+			}), "%s links to %s", path, match[0])
+		}
+	}
+}
+
+// standIns makes a small program under each name that the manual gives the reader's own.
+const standIns = `
+cat >game.c <<END
+#include <emscripten.h>
+static volatile int calls;
+__attribute__((noinline)) void luaD_call(void) { emscripten_sleep(1); calls++; }
+int main(void) { for (int i = 0; i < 5; i++) luaD_call(); }
+END
+for name in hello main job fib; do cp game.c $name.c; done
+for name in list util extra; do echo "int $name(void) { return 0; }" >$name.c; done
+printf 'main\nluaD_call\n' >list.txt
+printf 'all:\n\t$(CC) game.c -o game\n' >Makefile
+: >input.txt
+emterp compile game.c && cp game.emt job.emt
+emterp compile --emit wasm game.c && cp game.wasm lua.wasm
+emterp cc -S -emit-llvm util.c
+emterp run --snapshot job.snap --stop-after 1 job.emt || test $? = 75
+cp -R "$ROOT/examples" .
+`
+
+func shell(t *testing.T, dir, script string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "ROOT="+testkit.Path())
+	return cmd
+}
+
+// TestCommandsInTheManual runs each page's commands in order. Every URL leads to a server of the test's.
+func TestCommandsInTheManual(t *testing.T) {
+	testkit.Tool(t, "clang")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("data")) }))
+	t.Cleanup(server.Close)
+	template := t.TempDir()
+	output, err := shell(t, template, standIns).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	for path, text := range manual(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			require.NoError(t, os.CopyFS(dir, os.DirFS(template)))
+			for _, match := range documentedCommand.FindAllStringSubmatch(text, -1) {
+				runDocumented(t, dir, documentedURL.ReplaceAllString(match[1], server.URL))
+			}
+		})
+	}
+}
+
+func runDocumented(t *testing.T, dir, line string) {
+	if strings.Contains(line, "tetris.snap") {
+		// The reader saves this from the page, and then plays on.
+		runDocumented(t, dir, "emterp run -g -O0 --snapshot tetris.snap --stop-after 2 examples/tetris/tetris.c")
+		line = strings.Replace(line, "resume", "resume --snapshot tetris.snap --stop-after 2", 1)
+	}
+	var output bytes.Buffer
+	cmd := shell(t, dir, "exec "+line)
+	if !strings.HasPrefix(line, "emterp serve") {
+		cmd.Stdout, cmd.Stderr = &output, &output
+		_ = cmd.Run()
+		require.Equal(t, map[bool]int{true: statusSaved}[strings.Contains(line, "--stop-after")], cmd.ProcessState.ExitCode(), "%s\n%s", line, &output)
+		return
+	}
+	printed, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	cmd.Stderr = cmd.Stdout
+	require.NoError(t, cmd.Start())
+	for lines := bufio.NewScanner(printed); !strings.HasPrefix(lines.Text(), "http://127.0.0.1:"); {
+		require.True(t, lines.Scan(), line)
+	}
+	require.NoError(t, cmd.Process.Kill())
+	_ = cmd.Wait()
+}

@@ -1,0 +1,97 @@
+//go:build linux && amd64
+
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/testkit"
+)
+
+// outside runs a command in a folder that is not the checkout, and returns what it printed.
+func outside(t *testing.T, env []string, name string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(name, args...)
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), env...)
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s %v\n%s", name, args, output)
+	return string(output)
+}
+
+func caseOutput(t *testing.T, name string) string {
+	want, err := os.ReadFile(testkit.Path("testdata", "cases", name+".out"))
+	require.NoError(t, err)
+	return string(want)
+}
+
+func worksAlone(t *testing.T, binary string) {
+	testkit.Tool(t, "clang")
+	require.Contains(t, outside(t, []string{"PATH="}, binary, "demo"), "\ndone\n")
+	require.Equal(t, caseOutput(t, "values"), outside(t, nil, binary, "run", testkit.Path("testdata", "cases", "values.c")))
+}
+
+// released runs the release script, and returns the binary in a Linux archive.
+func released(t *testing.T, arch string) string {
+	dir, name := t.TempDir(), "emterp-v0.0.0-test-linux-"+arch
+	outside(t, nil, testkit.Path("scripts", "release"), "v0.0.0-test", dir, "linux/"+arch)
+	outside(t, nil, "tar", "-C", dir, "-xf", filepath.Join(dir, name+".tar.gz"))
+	return filepath.Join(dir, name, "emterp")
+}
+
+func onlyInSweep(t *testing.T) {
+	if testkit.Sweep(0, 1) == 0 {
+		t.Skip("builds everything again: runs with --sweep")
+	}
+}
+
+func TestReleaseBuildsForEveryPlatform(t *testing.T) {
+	onlyInSweep(t)
+	testkit.Tool(t, "zip")
+	dir := t.TempDir()
+	outside(t, nil, testkit.Path("scripts", "release"), "v0.0.0-test", dir)
+	archives, err := filepath.Glob(filepath.Join(dir, "emterp-*"))
+	require.NoError(t, err)
+	require.Len(t, archives, 6)
+	worksAlone(t, released(t, "amd64"))
+}
+
+func TestGoInstallFromGit(t *testing.T) {
+	onlyInSweep(t)
+	const module = "github.com/emterp/emterp"
+	bin := t.TempDir()
+	outside(t, []string{
+		"GOBIN=" + bin, "GOPRIVATE=" + module, "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + testkit.Path() + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+	}, "go", "install", module+"/cmd/emterp@HEAD")
+	worksAlone(t, filepath.Join(bin, "emterp"))
+}
+
+func TestSnapshotsCrossToArm64(t *testing.T) {
+	t.Parallel()
+	qemu, binary := testkit.Tool(t, "qemu-aarch64"), released(t, "arm64")
+	require.Equal(t, "emterp version v0.0.0-test\n", outside(t, nil, qemu, binary, "--version"))
+	program := compiled(t, testkit.Path("testdata", "cases", "values.c"))
+	err := exec.Command("emterp", "run", "--snapshot", program+".snap", "--stop-after", "3", program).Run()
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	require.True(t, exited && exit.ExitCode() == statusSaved, err)
+	for _, list := range []string{"--strict", "--interpret-all"} {
+		require.Equal(t, caseOutput(t, "values"), outside(t, nil, qemu, binary, "resume", list, program, program+".snap"))
+	}
+}
+
+func TestVMOnArm64(t *testing.T) {
+	t.Parallel()
+	qemu := testkit.Tool(t, "qemu-aarch64")
+	test := func(args ...string) {
+		require.Contains(t, outside(t, []string{"GOARCH=arm64"}, "go", append([]string{"-C", testkit.Path(), "test", "-exec", qemu}, args...)...), "ok ")
+	}
+	test("./vm")
+	// The sample is the floating-point tests, where the two processors differ most.
+	test("./internal/engine", "-run", []string{"TestSpec/^(f64|conversions|float_exprs|simd_f32x4)$/bytecode", "TestSpec"}[testkit.Sweep(0, 1)])
+}
