@@ -89,6 +89,7 @@ func (h *Hot) Copy(w *wasm.Walker, out *wasm.Writer, emit func()) int {
 	s, operands := Site{Offset: w.Offset, Calling: true}, w.Beneath()
 	if w.Op == wasm.OpLoop {
 		s, operands = Site{Offset: w.Offset + uint32(len(w.Bytes()))}, w.Stack
+		h.stash.copied = min(h.stash.copied, len(w.Beneath())) // each turn has new parameters
 		h.stash.keep(out, operands, len(operands))
 	}
 	for local := range h.found[0].live.all() {
