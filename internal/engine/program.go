@@ -102,10 +102,34 @@ func findStackPointer(m *wasm.Module) int {
 		index = int(exported)
 	}
 	// In a stripped module it is the first global: that is where linkers put it.
-	if index = max(index, 0); index < len(m.Globals) && m.Globals[index].Mutable && m.Globals[index].Type == wasm.I32 {
-		return index
+	named := index >= 0
+	if index = max(index, 0); index >= len(m.Globals) || !m.Globals[index].Mutable || m.Globals[index].Type != wasm.I32 ||
+		!named && !slices.ContainsFunc(m.Funcs, makesFrame) {
+		return -1
 	}
-	return -1
+	return index
+}
+
+// makesFrame reports whether f lowers the first global by a multiple of 16, as a compiler's prologue does.
+func makesFrame(f wasm.Func) bool {
+	if !slices.Contains(f.Facts.Globals, 0) {
+		return false
+	}
+	var in wasm.Instr
+	read, size := false, int32(0)
+	for r := (wasm.Reader{Data: f.Code}); r.More(); {
+		switch r.Instr(&in); in.Op {
+		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee:
+		case wasm.OpI32Const:
+			size = int32(in.Lo)
+		default:
+			if read && size%16 == 0 && (in.Op == wasm.OpI32Sub && size > 0 || in.Op == wasm.OpI32Add && size < 0) {
+				return true
+			}
+			read, size = in.Op == wasm.OpGlobalGet && in.Index == 0, 0
+		}
+	}
+	return false
 }
 
 func (p *Program) isImport(fn uint32) bool { return int(fn) < len(p.intrinsics) }

@@ -120,9 +120,7 @@ func (in *Instance) pushTask(kind TaskKind, fn uint32, args []uint64) int {
 	for kind == root && at > 0 && in.tasks[at-1].kind == prelude && in.stack == nil {
 		at--
 	}
-	if at > 0 {
-		in.globalsToGo()
-	}
+	in.globalsToGo()
 	if t.callerSP = in.stackPointer(); at > 0 && in.stack == nil && !in.tasks[at-1].stack.pending.active {
 		// The task beneath was paused, perhaps in a leaf function.
 		in.setStackPointer(t.callerSP - redZone)
