@@ -46,6 +46,12 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 	for _, kind := range p.intrinsics {
 		options.Jumps = append(options.Jumps, kind == setjmp || kind == longjmp)
 	}
+	if key.listAll { // the guest must be able to stop in an import that otherwise waits in place
+		options.Suspends = slices.Clone(p.Suspends)
+		for fn, kind := range p.intrinsics {
+			options.Suspends[fn] = p.Suspends[fn] || kind == notIntrinsic
+		}
+	}
 	defined := options.Modes[len(p.intrinsics):]
 	for i, mode := range defined {
 		if key.listAll && mode == whitelist.Native {

@@ -63,14 +63,15 @@ func (in *Instance) afterFirstAttempt(s *stack, fn uint32, values []uint64, stat
 	}
 	compiled := len(s.levels) > 0
 	unlisted := compiled && in.guards() > 0
-	if !in.Program.Suspends[fn] && compiled || unlisted && s.worker == nil {
+	if !in.build.Suspends[fn] && compiled || unlisted && s.worker == nil {
 		return in.waitInPlace(s, fn, values, status)
 	}
 	if unlisted && in.noteUnlisted(s) == failed {
 		return failed
 	}
 	// Waiting here saves unwinding, unless someone wants the state.
-	for compiled && status == host.Blocked && in.blocking && !in.config.AlwaysUnwind && in.config.Trace == nil {
+	stays := !in.Program.Suspends[fn] || in.blocking && !in.config.AlwaysUnwind && in.config.Trace == nil
+	for compiled && status == host.Blocked && stays {
 		if _, wanted := in.stopWanted(); wanted {
 			break
 		}
