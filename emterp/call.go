@@ -113,10 +113,10 @@ func (b *bindings) invoke(ctx context.Context, fn uint32, values []uint64) error
 	if in.frozen != nil { // thaw is not inlined
 		in.thaw()
 	}
-	below, suspensions := len(b.operations), in.engine.Stats.Suspensions
+	below, events := len(b.operations), in.engine.Stats.Suspensions+in.engine.Env.Scheduled
 	err := in.engine.Call(ctx, fn, values)
-	if in.engine.Stats.Suspensions != suspensions && in.InProgress() {
-		in.engine.Env.Wake() // its waits may have taken a wake-up that was for the call beneath
+	if in.engine.Stats.Suspensions+in.engine.Env.Scheduled != events && in.InProgress() {
+		in.engine.Env.Wake() // it may have taken a wake-up that was for the call beneath, or shortened that call's wait
 	}
 	if err != nil {
 		b.dropOperations(below)

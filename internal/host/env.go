@@ -14,6 +14,8 @@ type Env struct {
 	// Wake asks for the blocked import to be tried again. Any goroutine may call it at any time,
 	// even after Close; it never blocks.
 	Wake func()
+	// Scheduled counts the guest's changes to its timers, any of which may shorten a wait in progress.
+	Scheduled int64
 
 	base    int64     // the monotonic time at started, or all of it when virtual
 	started time.Time // when this process took the instance over

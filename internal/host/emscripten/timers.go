@@ -27,6 +27,7 @@ func (m moment) before(other moment) bool {
 // after returns a moment that follows all those made earlier for the same time.
 func (s *Service) after(nanoseconds int64) moment {
 	s.sequence++
+	s.env.Scheduled++
 	return moment{s.env.After(uint64(nanoseconds)), s.sequence}
 }
 
@@ -82,12 +83,14 @@ func (s *Service) setMainLoop(c *host.Call) host.Status {
 
 func (s *Service) cancelMainLoop(*host.Call) host.Status {
 	s.loop = nil
+	s.env.Scheduled++
 	return host.Done
 }
 
 func (s *Service) setPaused(paused bool) host.Status {
 	if s.loop != nil {
 		s.loop.Paused = paused
+		s.env.Scheduled++
 	}
 	return host.Done
 }
