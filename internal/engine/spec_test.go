@@ -59,8 +59,9 @@ func TestSpec(t *testing.T) {
 	}
 	var counts specCounts
 	t.Cleanup(func() {
-		t.Logf("in each split: %d assertions checked, %d on text modules, %d excluded for sharing or linking modules",
-			counts.checked.Load(), counts.text.Load(), counts.excluded.Load())
+		t.Logf("in each split: %d assertions checked, %d of them on linking; %d on text modules; excluded: %d that share state, "+
+			"%d that match a shared table or memory, %d that match a shared global's mutability", counts.checked.Load(),
+			counts.linking.Load(), counts.text.Load(), counts.sharing.Load(), counts.storage.Load(), counts.mutability.Load())
 	})
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".wast")
@@ -96,7 +97,7 @@ const spectest = `(module
 	(func (export "print_f32") (param f32)) (func (export "print_f64") (param f64))
 	(func (export "print_i32_f32") (param i32 f32)) (func (export "print_f64_f64") (param f64 f64)))`
 
-type specCounts struct{ checked, text, excluded atomic.Int64 }
+type specCounts struct{ checked, linking, text, sharing, storage, mutability atomic.Int64 }
 
 type specRun struct {
 	t         *testing.T
@@ -113,8 +114,11 @@ func (r *specRun) command(c *specCommand) {
 	case c.ModuleType == "text":
 		r.counts.text.Add(1)
 		return
-	case c.Type == "assert_unlinkable" || slices.Contains(sharing[r.name], c.Line):
-		r.counts.excluded.Add(1)
+	case slices.Contains(sharing[r.name], c.Line):
+		r.counts.sharing.Add(1)
+		return
+	case c.Type == "assert_unlinkable":
+		r.unlinkable(c, where)
 		return
 	case strings.HasPrefix(c.Type, "assert_"):
 		r.counts.checked.Add(1)
