@@ -12,17 +12,17 @@ func (in *Instance) mirrorTable(table, start, count uint32) {
 	if len(c.modules) == 0 || !in.build.generated.Mirrored[table] {
 		return
 	}
-	old := c.tableSizes[table]
-	if growth := uint32(len(refs)) - old; growth > 0 {
+	if growth := uint32(len(refs)) - c.tableSizes[table]; growth > 0 {
 		in.callHelper(native.Name(native.ExtendName, int(table)), []uint64{uint64(growth)})
 		c.tableSizes[table] += growth
 	}
-	name, args := native.Name(native.PutName, int(table)), make([]uint64, 2)
-	for i, ref := range refs[start : start+count] {
-		if ref == 0 && start >= old {
-			continue // new elements are null
+	name, args := native.Name(native.PutName, int(table)), make([]uint64, 3)
+	for at, end := start, start+count; at < end; {
+		first, ref := at, refs[at]
+		for at < end && refs[at] == ref {
+			at++
 		}
-		args[0], args[1] = uint64(start)+uint64(i), uint64(in.build.generated.Referable[ref-1])
+		args[0], args[1], args[2] = uint64(first), uint64(in.build.generated.Referable[ref-1]), uint64(at-first)
 		in.callHelper(name, args)
 	}
 }

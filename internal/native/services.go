@@ -19,7 +19,7 @@ const (
 	FuncName    = 'f'
 	GlobalName  = 'g' // by slot, with the three of Plan.Ticks after the source's
 	tableName   = 't'
-	PutName     = 'p' // (slot, 1 + Module.Referable index or 0): writes a mirrored table
+	PutName     = 'p' // (slot, 1 + Module.Referable index or 0, count): fills a mirrored table
 	ExtendName  = 'x' // (count): grows a mirrored table
 	ServiceName = 's'
 )

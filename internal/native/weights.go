@@ -89,15 +89,21 @@ type pathBlock struct {
 	entry, exit int32
 	loop        int // index in loops, or -1
 	needsElse   bool
+	carrying    int32 // what a branch to it costs
 }
+
+// carrying is what passing so many values counts as. The few that real code passes count as nothing.
+func carrying(t wasm.FuncType) int32 { return int32(len(t.Params)+len(t.Results)) / 16 * 64 }
 
 const noPath = -1 << 30
 
 func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
+	m := p.Graph.Module
 	f.loops, f.blocks = f.loops[:0], append(f.blocks[:0], pathBlock{exit: noPath, loop: -1})
-	var length int32
+	length := carrying(*m.FuncType(fn))
 	branch := func(depth uint32) {
-		if b := &f.blocks[len(f.blocks)-1-int(depth)]; b.loop >= 0 {
+		b := &f.blocks[len(f.blocks)-1-int(depth)]
+		if length := min(length+b.carrying, TicksPerPoll); b.loop >= 0 {
 			l := &f.loops[b.loop]
 			if l.turn, l.backEdges = min(max(l.turn, length-b.entry), maxTurn), l.backEdges+1; f.in.Op == wasm.OpBrTable {
 				l.backEdges = manyBackEdges
@@ -106,16 +112,16 @@ func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
 			b.exit = max(b.exit, length)
 		}
 	}
-	for r, in := (wasm.Reader{Data: p.Graph.Module.Funcs[fn].Code}), &f.in; r.More(); {
+	for r, in := (wasm.Reader{Data: m.Funcs[fn].Code}), &f.in; r.More(); {
 		r.Instr(in)
 		length++
 		switch top := &f.blocks[len(f.blocks)-1]; in.Op {
 		case wasm.OpCall, wasm.OpCallIndirect:
 			length = min(length+p.cost(p.Graph.Target(in)), TicksPerPoll)
 		case wasm.OpBlock, wasm.OpIf:
-			f.blocks = append(f.blocks, pathBlock{length, noPath, -1, in.Op == wasm.OpIf})
+			f.blocks = append(f.blocks, pathBlock{length, noPath, -1, in.Op == wasm.OpIf, carrying(m.BlockType(wasm.BlockType(in.Lo)))})
 		case wasm.OpLoop:
-			f.blocks = append(f.blocks, pathBlock{length, noPath, len(f.loops), false})
+			f.blocks = append(f.blocks, pathBlock{length, noPath, len(f.loops), false, carrying(m.BlockType(wasm.BlockType(in.Lo)))})
 			f.loops = append(f.loops, loopShape{turn: minTurn})
 		case wasm.OpElse:
 			branch(0)
