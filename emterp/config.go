@@ -44,6 +44,7 @@ type Config struct {
 	Events *EventQueue
 
 	// MaxMemory limits the guest's memory, and MaxFileBytes its in-memory files. Zero means 4 GiB and 1 GiB.
+	// MaxMemory also bounds its stacks and fibers, though not below 32 MiB.
 	MaxMemory, MaxFileBytes int64
 	// VirtualTime makes sleeps advance the guest's clock instead of waiting.
 	VirtualTime bool

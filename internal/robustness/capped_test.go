@@ -21,6 +21,8 @@ const (
 	mib     = 1 << 20
 )
 
+var logged = regexp.MustCompile(`\w+_test\.go:\d+: .*`)
+
 // capped runs a subtest in a process of its own, which ends if Go holds more than memoryCap bytes or
 // timeCap passes. So a fatal error or a runaway fails one test, and spares the machine.
 func capped(t *testing.T, name string, memoryCap uint64, test func(*testing.T)) {
@@ -38,7 +40,7 @@ func capped(t *testing.T, name string, memoryCap uint64, test func(*testing.T)) 
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%.4000s", out)
 		require.Contains(t, string(out), "--- PASS: "+t.Name())
-		t.Logf("%.2f s of processor time", (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds())
+		t.Logf("%v of processor time\n%s", cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), logged.FindAll(out, -1))
 	})
 }
 

@@ -275,3 +275,10 @@ func FuzzSnapshot(f *testing.F) {
 		}
 	})
 }
+
+func TestAFunctionWhoseOnlyLoopIsUnreachableRuns(t *testing.T) {
+	module := testkit.Wat(t, `(module (func (export "_start") (return) (loop (br 0))))`)
+	for _, list := range lists {
+		require.NoError(t, instantiate(t, compile(t, module, list), emterp.Config{}).Run(t.Context()))
+	}
+}

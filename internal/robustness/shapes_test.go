@@ -232,11 +232,12 @@ var shapes = map[string]func(b *builder, n int) (locals int){
 	},
 	"many types": func(b *builder, n int) int {
 		for i := range n {
-			var t wasm.FuncType
+			t := wasm.FuncType{Results: i32s(1)}
 			for ; i > 0; i /= 4 {
 				t.Params = append(t.Params, wasm.I32-wasm.ValType(i%4))
 			}
 			b.Types = append(b.Types, t)
+			b.zero()
 			b.define(uint32(len(b.Types)-1), 0)
 		}
 		b.sleep()
