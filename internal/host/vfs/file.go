@@ -34,6 +34,7 @@ type File struct {
 	fs      *FS
 	flags   Flags
 	listing []DirEntry
+	shares  int // the calls of Close that leave it open
 
 	// Of a file in a mount:
 	handle   fs.File
@@ -145,8 +146,18 @@ func (flags Flags) system() int {
 	return system
 }
 
-// Close closes the file.
+// Share adds a user of the file, who must Close it too.
+func (file *File) Share() { file.shares++ }
+
+// IsShared reports whether the file has more than one user.
+func (file *File) IsShared() bool { return file.shares > 0 }
+
+// Close closes the file for one of its users.
 func (file *File) Close() Errno {
+	if file.IsShared() {
+		file.shares--
+		return OK
+	}
 	file.setListing(nil)
 	if file.node != nil {
 		file.node.opens--

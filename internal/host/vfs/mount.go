@@ -126,6 +126,7 @@ func join(rel, name string) string {
 // Close closes the host's folders and the files in them.
 func (f *FS) Close() (err error) {
 	for file := range f.mounted {
+		file.shares = 0
 		err = errors.Join(err, file.Close().Err())
 	}
 	for _, m := range f.mounts {

@@ -17,7 +17,12 @@ const (
 	stderr
 	preopen
 	opened
+	null
+	random
+	roleCount
 )
+
+func (r role) hasFile() bool { return r == preopen || r == opened }
 
 // WASI's fdflags.
 const (
@@ -170,9 +175,57 @@ func (s *Service) fdRenumber(c *host.Call) errno {
 	return vfs.OK
 }
 
+// duplicate returns a descriptor that shares another's file.
+func (s *Service) duplicate(d *descriptor) descriptor {
+	file := s.fileOf(d)
+	twin := *d
+	if file != nil {
+		twin.role = opened
+		file.Share()
+	}
+	return twin
+}
+
+// fdDup makes argument 1, or the lowest free descriptor if that is negative, share a descriptor's
+// file, offset and flags. It stores the number at argument 2.
+func (s *Service) fdDup(c *host.Call) errno {
+	_, errno := s.descriptor(c.U32(0), 0)
+	to := int(int32(c.U32(1)))
+	switch {
+	case errno != vfs.OK || to >= maxDescriptors:
+		return vfs.EBADF
+	case !inMemory(c, c.U32(2), 4):
+		return vfs.EFAULT
+	}
+	if to < 0 {
+		if to, errno = s.vacancy(); errno != vfs.OK {
+			return errno
+		}
+	}
+	if to != int(c.U32(0)) {
+		twin := s.duplicate(&s.table[c.U32(0)])
+		s.table = append(s.table, make([]descriptor, max(to+1-len(s.table), 0))...)
+		s.table[to].close()
+		s.table[to] = twin
+	}
+	return stored(c.PutU32(c.U32(2), uint32(to)))
+}
+
+// setFlags sets those of a descriptor and of its duplicates.
+func (s *Service) setFlags(d *descriptor, flags uint8) {
+	if d.flags = flags; d.file != nil && !d.file.IsShared() {
+		return
+	}
+	for i := range s.table {
+		if other := &s.table[i]; other.file == d.file && (d.file != nil || other.role == d.role) {
+			other.flags = flags
+		}
+	}
+}
+
 // terminalOf returns the terminal that a descriptor is, or nil.
 func (s *Service) terminalOf(role role) *stream.Terminal {
-	return stream.TerminalOf([...]any{stdin: s.stdin, stdout: s.stdout, stderr: s.stderr, opened: nil}[role])
+	return stream.TerminalOf([roleCount]any{stdin: s.stdin, stdout: s.stdout, stderr: s.stderr}[role])
 }
 
 // describe returns a descriptor's type and rights. To libc, a character device that cannot seek is a terminal.
@@ -188,6 +241,8 @@ func (s *Service) describe(d *descriptor) (kind vfs.Kind, own, below rights) {
 		if d.file.Flags()&vfs.Write != 0 {
 			own |= writingRights
 		}
+	case d.role == null, d.role == random:
+		kind, own = vfs.CharDevice, streamRights|rightRead|rightWrite|rightSeek|rightTell
 	default:
 		if own = streamRights | rightWrite; d.role == stdin {
 			own = streamRights | rightRead
@@ -222,7 +277,7 @@ func (s *Service) fdFdstatSetFlags(c *host.Call) errno {
 		errno = d.file.SetAppend(flags&flagAppend != 0)
 	}
 	if errno == vfs.OK {
-		d.flags = uint8(flags)
+		s.setFlags(d, uint8(flags))
 	}
 	return errno
 }

@@ -59,6 +59,7 @@ var Funcs = []host.Func{
 	plain("sock_send", "iiiii", (*Service).notSocket),
 	plain("sock_shutdown", "ii", (*Service).notSocket),
 
+	own("fd_dup", "iii", (*Service).fdDup),
 	own("tty_get", "ii", (*Service).ttyGet),
 	own("tty_set", "ii", (*Service).ttySet),
 	own("tty_size", "ii", (*Service).ttySize),

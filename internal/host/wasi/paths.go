@@ -64,10 +64,14 @@ func (s *Service) pathOpen(c *host.Call) errno {
 		when(fdFlags&flagAppend != 0, vfs.Append)|when(follows(c), vfs.Follow)|
 		when(how&openCreate != 0, vfs.Create)|when(how&openDirectory != 0, vfs.OnlyDir)|
 		when(how&openExclusive != 0, vfs.Exclusive)|when(how&openTruncate != 0, vfs.Truncate))
+	d := descriptor{file: file, role: opened, flags: uint8(fdFlags), dropped: dropped, droppedBelow: dropped}
+	if errno == vfs.ENOENT && s.isPreopen(c.U32(0)) && how&(openDirectory|openExclusive) == 0 {
+		d, errno = s.openDevice(name)
+	}
 	if errno != vfs.OK {
 		return errno
 	}
-	s.table[fd] = descriptor{file: file, role: opened, flags: uint8(fdFlags), dropped: dropped, droppedBelow: dropped}
+	s.table[fd] = d
 	return stored(c.PutU32(c.U32(8), uint32(fd)))
 }
 

@@ -100,7 +100,7 @@ func (s *Service) readiness(subscription []byte) (int64, errno) {
 	switch {
 	case errno != vfs.OK:
 		return 0, errno
-	case subscription[8] == eventWrite:
+	case subscription[8] == eventWrite, d.role == null, d.role == random:
 		return 0, vfs.OK
 	case d.role == stdin && s.input.Ready():
 		return 1, vfs.OK

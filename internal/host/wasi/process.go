@@ -54,19 +54,21 @@ func (s *Service) randomGet(c *host.Call) errno {
 	if !ok {
 		return vfs.EFAULT
 	}
-	source := s.random
+	_, err := io.ReadFull(s.randomSource(), out)
+	return vfs.ErrnoOf(err)
+}
+
+func (s *Service) randomSource() io.Reader {
 	switch {
-	case source != nil:
+	case s.random != nil:
+		return s.random
 	case s.env.Virtual: // a generator for each draw leaves a counter as the whole state
 		var seed [32]byte
 		le.PutUint64(seed[:], s.draws)
 		s.draws++
-		source = rand.NewChaCha8(seed)
-	default:
-		source = cryptorand.Reader
+		return rand.NewChaCha8(seed)
 	}
-	_, err := io.ReadFull(source, out)
-	return vfs.ErrnoOf(err)
+	return cryptorand.Reader
 }
 
 // The clocks. Those of processor time, which follow these, show the monotonic one.

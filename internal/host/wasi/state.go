@@ -12,6 +12,9 @@ import (
 // stateVersion covers the file system's part too.
 const stateVersion = 1
 
+// sharesFile marks the saved role of a descriptor that has the file of an earlier one, whose number follows.
+const sharesFile = 0x80
+
 var errDamaged = errors.New("the saved WASI state is damaged")
 
 // Save returns, in wasm's numbers and vectors: the version, arguments, environment, count of random
@@ -34,15 +37,21 @@ func (s *Service) Save() ([]byte, error) {
 	}
 	hasFiles := s.fs != nil || len(s.bundles) > 0
 	var files []*vfs.File
+	owners := map[*vfs.File]int{} // of the shared files
 	w.Len(len(s.table))
 	for i := range s.table {
 		d := &s.table[i]
-		w.Byte(byte(d.role))
+		owner, isDuplicate := owners[d.file]
+		w.Byte(byte(d.role) | when(isDuplicate, byte(sharesFile)))
 		w.Byte(d.flags)
 		w.U32(uint32(d.dropped))
 		w.U32(uint32(d.droppedBelow))
-		if hasFiles && s.fileOf(d) != nil {
-			files = append(files, d.file)
+		if isDuplicate {
+			w.Len(owner)
+		} else if hasFiles && s.fileOf(d) != nil {
+			if files = append(files, d.file); d.file.IsShared() {
+				owners[d.file] = i
+			}
 		}
 	}
 	if w.Byte(when(hasFiles, byte(1))); hasFiles {
@@ -106,9 +115,13 @@ func (s *Service) restoreDescriptors(r *wasm.Reader) {
 		return
 	}
 	s.table, s.firstFree = s.initial[:0], 0
-	for range count {
+	owners := map[int]uint32{} // of the duplicates
+	for i := range count {
 		d := descriptor{role: role(r.Byte()), flags: r.Byte(), dropped: rights(r.U32()), droppedBelow: rights(r.U32())}
-		if s.table = append(s.table, d); d.role > opened || d.flags > allFlags {
+		if d.role&sharesFile != 0 {
+			d.role, owners[i] = d.role&^sharesFile, r.U32()
+		}
+		if s.table = append(s.table, d); d.role >= roleCount || d.flags > allFlags {
 			r.Fail(errDamaged)
 		}
 	}
@@ -118,12 +131,21 @@ func (s *Service) restoreDescriptors(r *wasm.Reader) {
 		files = s.files().Restore(r, count)
 	}
 	for i := 0; i < count && r.Err == nil; i++ {
-		switch d := &s.table[i]; {
-		case d.role < preopen, d.role == preopen && !hasFiles:
-		case len(files) == 0, d.role == preopen && files[0].Kind() != vfs.Directory:
+		d := &s.table[i]
+		switch owner, isDuplicate := owners[i]; {
+		case isDuplicate && (!d.role.hasFile() || owner >= uint32(i) || s.table[owner].file == nil):
+			r.Fail(errDamaged)
+		case isDuplicate:
+			d.file = s.table[owner].file
+			d.file.Share()
+		case !d.role.hasFile(), d.role == preopen && !hasFiles:
+		case len(files) == 0:
 			r.Fail(errDamaged)
 		default:
 			d.file, files = files[0], files[1:]
+		}
+		if d.role == preopen && d.file != nil && d.file.Kind() != vfs.Directory {
+			r.Fail(errDamaged)
 		}
 	}
 	if len(files) > 0 {

@@ -143,6 +143,9 @@ func (s *Service) fdRead(c *host.Call) errno {
 	case errno != vfs.OK:
 	case d.role == stdin:
 		n, errno = s.readInput(c, v, d.flags&flagNonblock != 0)
+	case d.role == null:
+	case d.role == random:
+		n, errno = s.readRandom(c, v)
 	case s.fileOf(d) == nil:
 		errno = vfs.EBADF
 	default:
@@ -187,6 +190,8 @@ func (s *Service) fdWrite(c *host.Call) errno {
 		n, errno = writeStream(c, v, s.stdout)
 	case d.role == stderr:
 		n, errno = writeStream(c, v, s.stderr)
+	case d.role == null, d.role == random:
+		n = v.total
 	case d.role != opened:
 		errno = vfs.EBADF
 	default:

@@ -8,6 +8,7 @@ __EMTERP_BEGIN
 #ifdef __EMTERP_POSIX
 int mkstemp(char *);
 char *mkdtemp(char *);
+char *realpath(const char *__restrict, char *__restrict);
 #endif
 
 __EMTERP_END

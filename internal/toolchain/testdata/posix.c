@@ -35,10 +35,13 @@ static void temporary_files(void) {
   char text[8] = "", first[] = "/tmp/fXXXXXX", second[] = "/tmp/fXXXXXX", folder[] = "/tmp/dXXXXXX", bad[] = "/tmp/f";
   FILE *file = tmpfile();
   assert(file && fputs("kept", file) >= 0 && fseek(file, 0, SEEK_SET) == 0 && strcmp(fgets(text, sizeof text, file), "kept") == 0);
+  assert(strncmp(mmap(NULL, 4, PROT_READ, MAP_SHARED, fileno(file), 0), "kept", 4) == 0);
+  assert(mmap(NULL, 4, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(file), 0) == MAP_FAILED && errno == ENODEV);
   assert(mkstemp(first) >= 0 && mkstemp(second) >= 0 && strcmp(first, second) != 0);
   assert(mkstemp(bad) == -1 && errno == EINVAL);
   struct stat info;
   assert(mkdtemp(folder) && stat(folder, &info) == 0 && S_ISDIR(info.st_mode));
+  assert(chmod(first, 0600) == 0 && chmod(bad, 0600) == -1 && errno == ENOENT);
   assert(stat(tmpnam(NULL), &info) == -1);
 }
 

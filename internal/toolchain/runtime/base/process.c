@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/times.h>
+#include <time.h>
 #include <unistd.h>
 #include <wasi/api.h>
 
@@ -15,6 +16,8 @@ __EMTERP_DEFAULT uid_t getuid(void) { return 1000; }
 __EMTERP_DEFAULT uid_t geteuid(void) { return 1000; }
 __EMTERP_DEFAULT gid_t getgid(void) { return 1000; }
 __EMTERP_DEFAULT gid_t getegid(void) { return 1000; }
+
+__EMTERP_DEFAULT void tzset(void) {}
 
 // emterp's monotonic clock starts with the program, and counts in nanoseconds as CLOCKS_PER_SEC does.
 __EMTERP_DEFAULT clock_t clock(void) {
