@@ -88,6 +88,14 @@ func TestSmallReadOfAHugeFile(t *testing.T) {
 	require.Zero(t, mustOpen(t, p.ranged(0)).Size)
 }
 
+func TestCompressedAnswerIsRefused(t *testing.T) {
+	_, err := open(t, serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		_, _ = io.WriteString(w, "not the file's own bytes")
+	}))
+	require.ErrorContains(t, err, "serve it uncompressed")
+}
+
 func TestReadingForwardsTakesFewRequestsAndBoundedMemory(t *testing.T) {
 	const size = 50<<20 + 123
 	var p pattern

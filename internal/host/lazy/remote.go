@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/emterp/emterp/internal/host/network"
@@ -71,7 +72,9 @@ func (r *remote) request(ctx context.Context, offset, until int64) error {
 	r.response = response{body: answer.Body, ctx: ctx, cancel: cancel, watchdog: watchdog}
 	r.validator = cmp.Or(answer.Header.Get("ETag"), answer.Header.Get("Last-Modified"))
 	span := answer.Header.Get("Content-Range")
-	switch {
+	switch coding := answer.Header.Get("Content-Encoding"); {
+	case answer.StatusCode/100 == 2 && coding != "" && !strings.EqualFold(coding, "identity"):
+		return fmt.Errorf("the server sends it with the encoding %q, which cannot be read in pieces: serve it uncompressed, or download it first", coding)
 	case answer.StatusCode == http.StatusOK:
 		r.whole, r.end, r.total = true, maxSize, answer.ContentLength
 	case answer.StatusCode == http.StatusRequestedRangeNotSatisfiable && offset == 0: // an empty file

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -89,6 +90,9 @@ func (p Policy) check(target *url.URL) error {
 		if matches && cmp.Or(allowed.Port(), port) == port {
 			return nil
 		}
+	}
+	if slices.ContainsFunc(p.Allow, func(entry string) bool { return strings.ContainsAny(entry, "/,") }) {
+		return fmt.Errorf("%w: %q (each --allow-net takes one HOST or HOST:PORT, without a scheme or a path)", ErrDenied, target.Host)
 	}
 	return fmt.Errorf("%w: %q (--allow-net opens it)", ErrDenied, target.Host)
 }

@@ -65,6 +65,8 @@ func TestRequestsAndRedirects(t *testing.T) {
 	assert.ErrorContains(t, err, "redirects")
 	_, err = Policy{BaseURL: closed.URL}.Do(t.Context(), "file", nil)
 	assert.ErrorIs(t, err, ErrDenied)
+	_, err = Policy{Allow: []string{closed.URL}}.Do(t.Context(), closed.URL, nil)
+	assert.ErrorContains(t, err, "without a scheme")
 	_, err = Policy{}.Do(t.Context(), "file", nil)
 	assert.ErrorContains(t, err, "--base-url")
 

@@ -1,5 +1,6 @@
 // The test's server answers with the path that was asked for, and with 404 for "missing".
 #include <emscripten.h>
+#include <string.h>
 
 static void show(const char *file) {
   char text[64] = "";
@@ -16,6 +17,8 @@ int main(void) {
   show("/tmp/new/folder/one");
   printf("%d\n", emscripten_wget("missing", "/tmp/none"));
   show("/tmp/none");
+  char longest[256] = "";
+  if (emscripten_wget("one", memset(longest, 'n', 255)) != 0) puts("the longest name fails");
 
   void *data = NULL;
   int size = -7, error = -7;

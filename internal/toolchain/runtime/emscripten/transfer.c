@@ -22,8 +22,11 @@ static void make_parents(const char *path) {
 
 // Writes beside the file and renames, so that a failure leaves the old file whole.
 static int replace_file(const char *path, const char *data, int size) {
-  char *temporary = malloc(strlen(path) + sizeof ".XXXXXX");
-  int fd = temporary ? mkstemp(strcat(strcpy(temporary, path), ".XXXXXX")) : -1, written = 0;
+  static const char name[] = ".wget.XXXXXX";
+  const char *slash = strrchr(path, '/');
+  size_t folder = slash ? slash + 1 - path : 0;
+  char *temporary = calloc(folder + sizeof name, 1);
+  int fd = temporary ? mkstemp(strcat(memcpy(temporary, path, folder), name)) : -1, written = 0;
   for (ssize_t n; fd >= 0 && written < size && (n = write(fd, data + written, size - written)) > 0;) written += n;
   int failed = fd < 0 || close(fd) != 0 || written < size || rename(temporary, path) != 0;
   if (failed && fd >= 0) unlink(temporary);
