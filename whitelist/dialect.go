@@ -76,7 +76,7 @@ var (
 	rustCodes   = strings.NewReplacer("$LT$", "<", "$GT$", ">", "$RF$", "&", "$BP$", "*", "$LP$", "(", "$RP$", ")", "$C$", ",",
 		"$u20$", " ", "$u27$", "'", "$u2b$", "+", "$u3b$", ";", "$u3d$", "=", "$u5b$", "[", "$u5d$", "]", "$u7b$", "{", "$u7d$", "}")
 	// standIns reads Asyncify's . # ? as space, & and comma, and ignores spaces, on which demanglers differ.
-	standIns = strings.NewReplacer(" ", "", ".", "", "#", "&", "?", ",")
+	standIns = strings.NewReplacer(" ", "", "\u00a0", "", ".", "", "#", "&", "?", ",")
 )
 
 // maxMangled bounds, as a power of two, a name that is demangled and what it expands to.
