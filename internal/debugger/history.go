@@ -69,13 +69,15 @@ const (
 	maxCheckpoints = 200
 	// minInterval is the fuel between checkpoints: about ten milliseconds of the VM.
 	minInterval = 24 << 20
-	// frameCost is about what a frame of a checkpoint takes, in bytes and in fuel.
-	frameCost = 512
+	// frameFuel is the work that is worth saving one more frame for.
+	frameFuel = 8 << 10
+
+	frameBytes, valueBytes = 96, 24
 )
 
 // interval keeps the time spent on checkpoints to a small share, however large the guest.
 func (d *Debugger) interval() int64 {
-	return max(minInterval, int64(len(d.in.Memory()))/2, 16*frameCost*int64(d.in.Depth()))
+	return max(minInterval, int64(len(d.in.Memory()))/2, frameFuel*int64(d.in.Depth()))
 }
 
 func (d *Debugger) withArenas(use func(arenas)) {
@@ -130,10 +132,23 @@ func (h *history) latest(t tick) int {
 
 // checkpointEvery takes a checkpoint unless there is one within this much fuel before now.
 func (d *Debugger) checkpointEvery(fuel int64) error {
-	if i := d.history.latest(d.now()); i >= 0 && d.in.FuelUsed()-d.history.checkpoints[i].at.fuel() < fuel {
+	if i := d.history.latest(d.now()); i >= 0 && (d.in.FuelUsed()-d.history.checkpoints[i].at.fuel() < fuel || d.stackIsTooDeep()) {
 		return nil
 	}
 	return d.checkpoint()
+}
+
+// stackIsTooDeep keeps a runaway recursion from pushing its own beginning out of the history.
+func (d *Debugger) stackIsTooDeep() bool {
+	return d.stackBytes() > d.options.HistoryBytes/4 && d.journal.bytes < d.options.HistoryBytes/2
+}
+
+// stackBytes is about what the frames take in a checkpoint.
+func (d *Debugger) stackBytes() (size int64) {
+	for depth := d.in.Depth(); depth > 0; depth-- {
+		size += frameBytes + valueBytes*int64(len(d.in.FrameAt(depth).Slots))
+	}
+	return size
 }
 
 func (d *Debugger) checkpoint() error {
@@ -155,7 +170,7 @@ func (d *Debugger) checkpoint() error {
 	})
 	for stack := range state.Stacks {
 		for _, f := range stack.Frames {
-			c.bytes += frameCost + 24*int64(len(f.Locals)+len(f.Operands))
+			c.bytes += frameBytes + valueBytes*int64(len(f.Locals)+len(f.Operands))
 		}
 	}
 	for _, table := range state.Tables {

@@ -103,10 +103,11 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 		return d.stop, errors.Join(err, d.rewind(before(d.in.FuelUsed())))
 	}
 	d.stop = stop
-	if d.stop.at = d.now(); stop.Reason != Exited {
-		d.showOutputAtRest()
+	if d.stop.at = d.now(); stop.Reason == Exited {
+		return d.stop, nil
 	}
-	return d.stop, nil
+	d.showOutputAtRest()
+	return d.stop, d.checkpointEvery(d.interval()) // many short moves end no slice
 }
 
 // isOutermost counts the first frame of main as that, if the user knows the program only from there on.

@@ -86,7 +86,7 @@ func (d *Debugger) search(ctx context.Context, s *search) (Stop, error) {
 			return Stop{}, err
 		}
 		if start = d.now(); ctx.Err() != nil {
-			return Stop{Reason: Paused}, nil
+			return Stop{Reason: Paused}, nil //nolint:nilerr // a pause is no failure
 		}
 		oldest := start <= d.history.checkpoints[0].at
 		stop, retry, err := d.searchWindow(s, end)

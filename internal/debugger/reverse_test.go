@@ -284,6 +284,16 @@ int main(void) {
 	}
 }
 
+func TestRunawayRecursionKeepsItsBeginning(t *testing.T) {
+	const budget = 4 << 20
+	p := buildText(t, "int f(int n) {\n volatile char pad[200];\n return f(n + 1) + 1;\n}\nint main(void) { return f(0); }")
+	s := debug(t, p, emterp.Config{}, emterp.DebugOptions{HistoryBytes: budget})
+	require.ErrorContains(t, s.move(emterp.Continue).Err, "stack has overflowed")
+	assert.LessOrEqual(t, s.Timeline().Bytes, int64(budget))
+	s.move(emterp.ReverseContinue)
+	assert.Equal(t, "main:5", s.at())
+}
+
 func TestSharedCasesRunAndReplay(t *testing.T) {
 	for _, name := range []string{"comparator", "growth", "jump", "lifecycle", "rare", "values"} {
 		base := testkit.Path("testdata", "cases", name)
@@ -297,5 +307,60 @@ func TestSharedCasesRunAndReplay(t *testing.T) {
 		s.move(emterp.Continue)
 		assert.Equal(t, end, s.Timeline().Now, name)
 		assert.Equal(t, string(want), s.output.String(), name)
+	}
+}
+
+func TestTheScreenAndItsEventsFollowTheGuestBack(t *testing.T) {
+	p := buildText(t, `#include <SDL2/SDL.h>
+static int keys;
+int main(void) {
+  SDL_Init(SDL_INIT_VIDEO);
+  SDL_Renderer *renderer = SDL_CreateRenderer(SDL_CreateWindow("", 0, 0, 8, 8, 0), -1, 0);
+  for (SDL_Event e; keys < 3 && SDL_WaitEvent(&e);) {
+    keys += e.type == SDL_KEYDOWN;
+    SDL_SetRenderDrawColor(renderer, keys, 0, 0, 255);
+    SDL_RenderClear(renderer);
+    SDL_RenderPresent(renderer);
+  }
+  return 0;
+}`)
+	var script []emterp.Event
+	for i := range 3 {
+		script = append(script, emterp.Event{At: time.Duration(i+1) * time.Second, Kind: emterp.EventKeyDown, Code: int32(4 + i)})
+	}
+	presented := 0
+	s := debug(t, p, emterp.Config{VirtualTime: true, EventScript: script, OnFrame: func(emterp.ScreenFrame) error { presented++; return nil }}, emterp.DebugOptions{Check: true})
+	red := func() uint8 {
+		frame, ok := s.Screen()
+		require.True(t, ok)
+		return frame.Image().Pix[0]
+	}
+	s.breakAt("12", "")
+	s.move(emterp.Continue)
+	all := presented
+	assert.EqualValues(t, 3, red())
+	s.breakAt("9", "keys == 2")
+	s.move(emterp.ReverseContinue)
+	assert.EqualValues(t, 1, red())
+	s.move(emterp.Continue)
+	assert.Equal(t, []int{3, all}, []int{int(red()), presented})
+}
+
+func TestFibersAndCallbacksRetrace(t *testing.T) {
+	for _, name := range []string{"fibers", "timers", "main_loop"} {
+		base := testkit.Path("internal", "host", "emscripten", "testdata", name)
+		s := debug(t, build(t, base+".c"), emterp.Config{VirtualTime: true}, emterp.DebugOptions{Check: true})
+		var times []int64
+		for ; s.LastStop().Reason != emterp.StopExit; s.move(emterp.Step) {
+			require.NoError(t, s.LastStop().Err)
+			times = append(times, s.Timeline().Now)
+		}
+		for _, want := range slices.Backward(times) {
+			s.move(emterp.ReverseStep)
+			require.Equal(t, want, s.Timeline().Now, name)
+		}
+		want, err := os.ReadFile(base + ".out")
+		require.NoError(t, err)
+		assert.Equal(t, string(want), s.output.String())
 	}
 }

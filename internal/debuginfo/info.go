@@ -128,15 +128,16 @@ func (info *Info) readEntries(limit int) (units []*unit, err error) {
 			return units, errors.New("entries nest too deeply")
 		}
 		n := &node{Entry: entry}
-		if entry.Tag == dwarf.TagCompileUnit {
+		switch {
+		case entry.Tag == dwarf.TagCompileUnit:
 			n.unit, open = &unit{root: n, version: 4}, nil
 			if entry.Val(dwarf.AttrAddrBase) != nil {
 				n.unit.version = 5
 			}
 			units = append(units, n.unit)
-		} else if len(open) == 0 {
+		case len(open) == 0:
 			continue
-		} else {
+		default:
 			n.parent = open[len(open)-1]
 			n.unit, n.parent.children = n.parent.unit, append(n.parent.children, n)
 		}

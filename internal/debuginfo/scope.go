@@ -237,7 +237,8 @@ func (e *Env) lookUp(name string) (Value, error) {
 	if i := slices.IndexFunc(e.Info.module.Globals, func(g wasm.Global) bool { return g.Name == name && g.Type != wasm.V128 }); i >= 0 {
 		return wasmValue(e.Info.module.Globals[i].Type, []uint64{e.Global(uint32(i))}), nil
 	}
-	for _, fn := range e.Info.FindFunc(name) {
+	if fns := e.Info.FindFunc(name); len(fns) > 0 {
+		fn := fns[0]
 		if index := slices.Index(e.Table, fn+1); index >= 0 && e.Info.funcs[fn] != nil {
 			return integer(pointerTo(e.Info.typeFrom(e.Info.funcs[fn].node, 0)), uint64(index)), nil
 		}

@@ -254,10 +254,10 @@ func (v Value) member(name string, depth int) (Value, bool) {
 
 // Parts returns how many members or elements a value has, or what it points to has.
 func (e *Env) Parts(v Value) int {
-	switch target, isTarget := e.target(v); {
-	case target.Type.kind == kindStruct:
+	switch target, isTarget := e.target(v); target.Type.kind {
+	case kindStruct:
 		return len(target.Type.fields())
-	case target.Type.kind == kindArray:
+	case kindArray:
 		return int(target.Type.count)
 	default:
 		return rank(isTarget)

@@ -58,10 +58,10 @@ func (t *Terminal) showStop(s debugger.Stop, withFrame bool) {
 	case debugger.HistoryStart:
 		t.printf("No more history: this is as far back as the program can go.")
 	}
-	switch {
-	case s.Reason == debugger.Trapped:
+	switch s.Reason {
+	case debugger.Trapped:
 		t.print(bold, "Trap: "+s.Err.Error())
-	case s.Reason == debugger.MemoryError:
+	case debugger.MemoryError:
 		t.print(bold, "Memory error: "+relative(s.Err.Error()))
 	default:
 		t.report(s.Err)
