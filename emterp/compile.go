@@ -98,13 +98,16 @@ func (p *Program) split(graph *callgraph.Graph, o *CompileOptions) error {
 	modes, notices := whitelist.Assign(graph, whitelist.Options{
 		Whitelist: o.Whitelist, Blacklist: o.Blacklist, InterpretAll: o.InterpretAll, Suspends: suspends,
 	})
-	for _, notice := range notices {
-		fmt.Fprintln(cmp.Or(o.Log, io.Discard), "emterp: warning:", notice)
-	}
 	m := graph.Module
 	p.file.Modes, p.file.Bytecode, p.file.Suspends = modes, nil, make([]bool, m.ImportedFuncs())
 	for fn := range p.file.Suspends {
 		p.file.Suspends[fn] = suspends(*m.Funcs[fn].Import)
+	}
+	if patterns := strings.Join(o.Suspending, ","); patterns != "" && !slices.Contains(p.file.Suspends, true) {
+		notices = append(notices, fmt.Sprintf("%q matches none of the program's imports, so nothing suspends", patterns))
+	}
+	for _, notice := range notices {
+		fmt.Fprintln(cmp.Or(o.Log, io.Discard), "emterp: warning:", notice)
 	}
 	return nil
 }

@@ -63,6 +63,9 @@ func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, cont
 var eventLoop = wasm.Import{Module: "emterp", Name: "event_loop"}
 
 func (in *Instance) startMain() error {
+	if in.closed {
+		return ErrClosed
+	}
 	m := in.program.engine.Module
 	if fn, ok := m.Export("_start", wasm.ExternFunc); ok && len(m.FuncType(fn).Params) == 0 {
 		in.started = true

@@ -135,7 +135,7 @@ func TestSignalsSaveOrInterrupt(t *testing.T) {
 		_ = cmd.Wait()
 		return cmd.ProcessState.ExitCode()
 	}
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT} {
 		require.Equal(t, statusSaved, status(signal, "--snapshot", j.snapshot))
 		j.resumesWhole(t)
 	}
