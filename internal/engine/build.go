@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -31,6 +32,10 @@ type build struct {
 	main       compiledCode
 	loops      sync.Map // loopKey to *loop
 	background sync.WaitGroup
+	// compilers has a place for each loop's copy that may be compiled at once, and copyRoom is the size
+	// that further copies may have together.
+	compilers chan struct{}
+	copyRoom  atomic.Int64
 }
 
 type compiledCode struct {
@@ -64,6 +69,8 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 	}
 	b.hasGuards = slices.Contains(b.Guarded[:len(p.Modes)], true)
 	b.generated, b.main.Code = native.Generate(b.Plan, p.callsSetjmp)
+	b.compilers = make(chan struct{}, copiesAtOnce)
+	b.copyRoom.Store(baseCopyRoom + copiesPerByte*int64(len(b.main.Wasm)))
 	lowerings := map[uint32]bytecode.Options{}
 	for fn, interpreted := range b.generated.Interpreted {
 		if interpreted && options.Modes[fn] == whitelist.Hot {

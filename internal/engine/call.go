@@ -11,7 +11,7 @@ import (
 func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error {
 	if pool := in.compiled.calls; pool != nil && int(fn) < len(pool.direct) && in.stack == nil && len(in.tasks) == 0 {
 		if f := pool.direct[fn]; f != nil {
-			in.ctx, in.stack = ctx, pool.directStack
+			in.ctx, in.stack = ctx, in.compiled.directStack
 			if !in.compiled.ownsGlobals {
 				pool.idleSP = in.stackPointer()
 				in.globalsToNative()
@@ -40,8 +40,11 @@ func (in *Instance) allowDirect(fn uint32) {
 		return
 	}
 	if pool.direct == nil {
-		pool.direct, pool.directStack = make([]*callable, len(pool.funcs)), in.newStack(fn, make([]uint64, in.Program.shape(fn).params))
-		pool.directStack.pending.active, pool.directStack.levels = false, []level{{outermost: native.NoFunc}}
+		pool.direct = make([]*callable, len(pool.funcs))
+	}
+	if c := &in.compiled; c.directStack == nil {
+		c.directStack = in.newStack(fn, make([]uint64, in.Program.shape(fn).params))
+		c.directStack.pending.active, c.directStack.levels = false, []level{{outermost: native.NoFunc}}
 	}
 	if len(in.tasks) == 0 && in.stack == nil {
 		in.globalsToGo() // so that the next direct call notes idleSP

@@ -27,6 +27,8 @@ type compiledPart struct {
 	// calls is held only weakly while the guest sleeps, so that a sleeping instance stays small.
 	calls     *callPool
 	idleCalls weak.Pointer[callPool]
+	// directStack outlives the pool, since a stack that is only dropped never gives its room back.
+	directStack *stack
 
 	tableSizes []uint32
 }
@@ -49,10 +51,9 @@ type callPool struct {
 	loops   map[*loop]**callable
 	helpers map[string]api.Function
 	// direct holds the functions that an idle instance calls without a task, on directStack.
-	direct      []*callable
-	directStack *stack
-	polls       int
-	idleSP      uint32 // the C stack pointer that a trap in one of them goes back to
+	direct []*callable
+	polls  int
+	idleSP uint32 // the C stack pointer that a trap in one of them goes back to
 }
 
 // pollsPerPool is how long callables are kept. Each holds on to the largest stack that it has needed,

@@ -31,6 +31,13 @@ const (
 	exitHeat = 2000
 )
 
+// Each loop's copy may be as large as its function, so a program's copies are bounded together.
+const (
+	copiesAtOnce  = 2
+	baseCopyRoom  = 4 << 20 // bytes of source code
+	copiesPerByte = 4       // of the native part
+)
+
 // loopAt returns the loop whose head is at an offset.
 func (b *build) loopAt(fn, offset uint32) *loop {
 	known, ok := b.loops.Load(loopKey{fn, offset})
@@ -80,6 +87,12 @@ func (b *build) compileLoop(fn uint32, l *loop) {
 		return
 	}
 	b.background.Go(func() {
+		b.compilers <- struct{}{}
+		defer func() { <-b.compilers }()
+		m := b.Graph.Module // every copy repeats the module's types, globals and services
+		if b.copyRoom.Add(-int64(len(m.Funcs[fn].Code)+len(m.Types)+len(m.Globals)+len(b.generated.Services))) < 0 {
+			return
+		}
 		if code := b.generated.LoopCopy(fn, l.site); code != nil {
 			// If wazero refuses the copy, the VM goes on with the loop.
 			if compiled, err := b.compile(code); err == nil {

@@ -173,6 +173,7 @@ func (p *Program) Close() (err error) {
 	p.mu.Unlock()
 	for _, get := range builds {
 		if b, failed := get(); failed == nil && b.runtime != nil {
+			b.copyRoom.Store(0) // so that the copies which have not begun never do
 			b.background.Wait()
 			err = errors.Join(err, b.runtime.Close(context.Background()))
 		}
