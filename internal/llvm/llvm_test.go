@@ -48,8 +48,10 @@ func TestErrorsNameTheirLine(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const f = "define void @f() {\n ret void\n}\n"
 	for want, files := range map[string][]string{
-		"llvm-dis":    {"BC\xc0\xde\x35\x14"},
-		"data layout": {`target datalayout = "e-m:e-i64:64"`},
+		"llvm-dis":                 {"BC\xc0\xde\x35\x14"},
+		"data layout":              {`target datalayout = "e-m:e-i64:64"`},
+		"layout of this IR is not": {`target datalayout = "e-m:e-p:32:32-f64:32:64-n8:16:32"`},
+		"is not wasm32's":          {`target datalayout = "E-p:32:32-i64:64"`},
 		"b.ll:1: in @f: f is also defined in a.ll":  {f, f},
 		"f is both a function and a variable":       {f, "@f = external global i32"},
 		"main has the signature () -> (f64)":        {"define double @main() {\n ret double 0.0\n}"},
@@ -93,6 +95,19 @@ func TestSavedTextGivesTheSameModule(t *testing.T) {
 	} {
 		got, _ := finished(t, texts(variant)...)
 		assert.Equal(t, want, got)
+	}
+}
+
+func TestResults(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/results.txtar")
+	require.NoError(t, err)
+	for _, file := range archive.Files {
+		for shape, gap := range map[string]string{"one line": " ", "a line a word": "\n"} {
+			t.Run(file.Name+"/"+shape, func(t *testing.T) {
+				module, _ := finished(t, texts(strings.Join(strings.Fields(string(file.Data)), gap))...)
+				assert.EqualValues(t, 42, call(t, library(t, module), "f"))
+			})
+		}
 	}
 }
 

@@ -116,8 +116,19 @@ func unwrap(arg value.Value) (value.Value, []ir.ParamAttribute) {
 	return arg, nil
 }
 
+// operands returns what a call calls, which the pre-pass may have made an argument, and what it passes.
+func operands(in *ir.InstCall) (callee value.Value, args []value.Value) {
+	if len(in.Args) > 0 {
+		if first, attributes := unwrap(in.Args[0]); slices.Contains(attributes, ir.ParamAttribute(ir.AttrString(parse.Callee))) {
+			return first, in.Args[1:]
+		}
+	}
+	return in.Callee, in.Args
+}
+
 func (l *lowerer) call(in *ir.InstCall) parts {
 	declared := calledFunc(in.Callee)
+	callee, args := operands(in)
 	if declared != nil && strings.HasPrefix(declared.GlobalName, "llvm.") {
 		return l.intrinsic(declared.GlobalName, in)
 	}
@@ -127,7 +138,7 @@ func (l *lowerer) call(in *ir.InstCall) parts {
 	l.parts(in.Type())
 	c, fixed := l.beginCall(l.layout(in.Type())), fixedArguments(in)
 	var extra []variadic
-	for i, arg := range in.Args {
+	for i, arg := range args {
 		arg, attributes := unwrap(arg)
 		if declared != nil && i < len(declared.Params) {
 			attributes = slices.Concat(attributes, declared.Params[i].Attrs)
@@ -143,7 +154,7 @@ func (l *lowerer) call(in *ir.InstCall) parts {
 	}
 	checkParams(c.signature)
 	twice := returnsTwice(in.FuncAttrs) || declared != nil && returnsTwice(declared.FuncAttrs)
-	return l.promise(l.results(c, l.invoke(c, l.pointer(in.Callee), twice)), in.Type(), returnExtension(in.ReturnAttrs))
+	return l.promise(l.results(c, l.invoke(c, l.pointer(callee), twice)), in.Type(), returnExtension(in.ReturnAttrs))
 }
 
 func (l *lowerer) invoke(c *outgoing, callee *mir.Value, returnsTwice bool) (call *mir.Value) {

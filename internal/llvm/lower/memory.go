@@ -75,10 +75,15 @@ func inlineSize(length *mir.Value) (int, bool) {
 	return int(n), constant && n >= 0 && n <= maxInlineBytes
 }
 
+// unlessEmpty gives zero for the address of no bytes. LLVM allows any there, and a bulk instruction would trap on some.
+func (l *lowerer) unlessEmpty(address, length *mir.Value) *mir.Value {
+	return l.Select(length, address, l.I32(0))
+}
+
 func (l *lowerer) copyMemory(to, from, length *mir.Value, mayOverlap bool) {
 	n, inline := inlineSize(length)
 	if !inline {
-		l.Memory(wasm.OpMemoryCopy, to, from, length)
+		l.Memory(wasm.OpMemoryCopy, l.unlessEmpty(to, length), l.unlessEmpty(from, length), length)
 		return
 	}
 	var loaded parts
@@ -101,7 +106,7 @@ func (l *lowerer) copyMemory(to, from, length *mir.Value, mayOverlap bool) {
 func (l *lowerer) fillMemory(to, with, length *mir.Value) {
 	n, inline := inlineSize(length)
 	if !inline {
-		l.Memory(wasm.OpMemoryFill, to, with, length)
+		l.Memory(wasm.OpMemoryFill, l.unlessEmpty(to, length), with, length)
 		return
 	}
 	pattern := l.OpConst(wasm.OpI32Mul, l.Op(wasm.OpI64ExtendI32U, l.Extend(with, 8, false)), 0x0101010101010101)
@@ -126,6 +131,7 @@ func (l *lowerer) elementAddress(in *ir.InstGetElementPtr) *mir.Value {
 		variable      *mir.Value
 	)
 	base := l.pointer(in.Src)
+	l.checkStorable(in.ElemType)
 	for i, operand := range in.Indices {
 		index := l.index(operand, true)
 		n, constant := index.Int()

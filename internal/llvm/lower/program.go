@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/llir/llvm/ir"
-	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
 	"github.com/emterp/emterp/internal/llvm/object"
@@ -109,10 +107,7 @@ func (p *Program) add(inputs []Input, library bool) error {
 func (p *Program) guard(l *lowerer, d *definition, work func()) (err error) {
 	if l.unit != d.unit {
 		l.program, l.unit, l.addressed, l.files = p, d.unit, map[value.Value]int64{}, map[any]string{}
-		l.layouts = layouts{wideAlign: 8, known: map[types.Type]*layout{}, integers: map[int]*layout{}}
-		if strings.Contains(d.unit.module.DataLayout, "i128:128") {
-			l.wideAlign = 16
-		}
+		l.layouts = newLayouts(d.unit.module.DataLayout)
 	}
 	l.place = d.place
 	defer func() {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math/bits"
+	"strings"
 
 	"github.com/llir/llvm/ir/types"
 
@@ -36,7 +37,8 @@ type layout struct {
 
 // layouts answers questions about the types of one module.
 type layouts struct {
-	wideAlign uint64 // of integers above 64 bits, which LLVM 20 raised
+	wideAlign uint64  // of integers above 64 bits, which LLVM 20 raised
+	quad      *layout // of fp128, which Emscripten's target aligns less
 	known     map[types.Type]*layout
 	integers  map[int]*layout
 	depth     int
@@ -46,9 +48,18 @@ var (
 	pointerLayout = &layout{size: 4, align: 4, count: 1, parts: []part{{wasm.I32, 32, 0}}}
 	floatLayout   = &layout{size: 4, align: 4, count: 1, parts: []part{{wasm.F32, 32, 0}}}
 	doubleLayout  = &layout{size: 8, align: 8, count: 1, parts: []part{{wasm.F64, 64, 0}}}
-	quadLayout    = &layout{size: 16, align: 16, count: 2, parts: []part{{wasm.I64, 64, 0}, {wasm.I64, 64, 8}}}
 	voidLayout    = &layout{align: 1}
 )
+
+func newLayouts(dataLayout string) layouts {
+	quadAlign := pick[uint64](strings.Contains(dataLayout, "f128:64"), 8, 16)
+	return layouts{
+		wideAlign: pick[uint64](strings.Contains(dataLayout, "i128:128"), 16, 8),
+		quad:      &layout{size: 16, align: quadAlign, count: 2, parts: []part{{wasm.I64, 64, 0}, {wasm.I64, 64, 8}}},
+		known:     map[types.Type]*layout{},
+		integers:  map[int]*layout{},
+	}
+}
 
 func ceilPowerOfTwo(n uint64) uint64 { return 1 << bits.Len64(max(n, 1)-1) }
 
@@ -91,7 +102,7 @@ func (ls *layouts) layout(t types.Type) *layout {
 		case types.FloatKindDouble:
 			return doubleLayout
 		case types.FloatKindFP128:
-			return quadLayout
+			return ls.quad
 		}
 	}
 	l := ls.known[t]
@@ -111,6 +122,7 @@ func (ls *layouts) layout(t types.Type) *layout {
 
 func (ls *layouts) aggregate(t types.Type) *layout {
 	repeat := func(element types.Type, n uint64) *layout {
+		ls.checkStorable(element)
 		e := ls.layout(element)
 		n = min(n, maxTypeSize+1)
 		return &layout{size: e.size * n, align: e.align, count: min(e.count*n, maxParts+1)}
@@ -129,6 +141,7 @@ func (ls *layouts) aggregate(t types.Type) *layout {
 		}
 		l := &layout{align: 1}
 		for _, field := range t.Fields {
+			ls.checkStorable(field)
 			f := ls.layout(field)
 			if !t.Packed {
 				l.size, l.align = object.AlignUp(l.size, f.align), max(l.align, f.align)
@@ -190,11 +203,16 @@ func (ls *layouts) parts(t types.Type) []part {
 	return l.parts
 }
 
+// checkStorable refuses a vector whose lanes LLVM packs more tightly than we do.
+func (ls *layouts) checkStorable(t types.Type) {
+	if v, ok := t.(*types.VectorType); ok && uint64(scalarOf(v.ElemType).bits) != 8*ls.layout(v.ElemType).size {
+		failf("%s in memory or in an aggregate is not supported", t)
+	}
+}
+
 // storedParts is parts, for a value that is loaded or stored.
 func (ls *layouts) storedParts(t types.Type) []part {
-	if v, ok := t.(*types.VectorType); ok && uint64(scalarOf(v.ElemType).bits) != 8*ls.layout(v.ElemType).size {
-		failf("%s in memory is not supported", t)
-	}
+	ls.checkStorable(t)
 	return ls.parts(t)
 }
 
@@ -236,7 +254,7 @@ func (ls *layouts) scalarLayout(s scalar) *layout {
 	case s.bits == 64:
 		return doubleLayout
 	}
-	return quadLayout
+	return ls.quad
 }
 
 // signature applies the C ABI: a result of several parts goes through a pointer that comes first,

@@ -11,7 +11,8 @@ type treatment byte
 const (
 	refuse treatment = iota
 	keep
-	keepOperator // may also begin a constant expression
+	keepInstruction
+	keepOperator // an instruction that may also begin a constant expression
 	drop
 	dropWithArguments // and what follows it in parentheses
 )
@@ -24,9 +25,9 @@ var keywords = func() map[string]treatment {
 			private internal available_externally linkonce linkonce_odr weak weak_odr common appending extern_weak external
 			default hidden protected signext zeroext byval returns_twice
 			void label float double fp128 x ... true false null undef poison zeroinitializer blockaddress to
-			ret br switch indirectbr unreachable alloca load store fence cmpxchg atomicrmw phi freeze call va_arg
 			volatile atomic unordered monotonic acquire release acq_rel seq_cst xchg nand max min umax umin inbounds
 			eq ne ugt uge ult ule sgt sge slt sle oeq ogt oge olt ole one ord ueq une uno`,
+		keepInstruction: `ret br switch indirectbr unreachable alloca load store fence cmpxchg atomicrmw phi freeze call va_arg`,
 		keepOperator: `fneg add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor icmp fcmp select
 			trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast getelementptr
 			extractvalue insertvalue extractelement insertelement shufflevector`,

@@ -83,6 +83,12 @@ func (l *lexer) next() token {
 	return token{line: l.line}
 }
 
+// peek returns the next token without moving.
+func (l *lexer) peek() token {
+	ahead := *l
+	return ahead.next()
+}
+
 // rest reads what follows the first byte of a name or a word. In c"text" that is a string.
 func (l *lexer) rest(kind tokenKind) tokenKind {
 	if l.at('"') && (kind == name || l.text[l.pos-1] == 'c') {

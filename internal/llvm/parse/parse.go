@@ -54,10 +54,18 @@ func CheckTarget(triple, layout string) error {
 	switch {
 	case triple != "" && !strings.HasPrefix(triple, "wasm32"):
 		return fmt.Errorf("this IR is for %s, not wasm32: make it with %s", triple, emitCommand)
-	case layout != "" && !strings.Contains(layout, "p:32:32"):
+	case layout != "" && (!strings.Contains(layout, "p:32:32") || slices.ContainsFunc(strings.Split(layout, "-"), foreignRule)):
 		return fmt.Errorf("the data layout of this IR is not wasm32's: make it with %s", emitCommand)
 	}
 	return nil
+}
+
+var alignmentRule = regexp.MustCompile(`^[ifv](\d+):(\d+)`)
+
+// foreignRule reports whether part of a data layout would place values where no wasm32 target does.
+func foreignRule(rule string) bool {
+	m := alignmentRule.FindStringSubmatch(rule)
+	return rule == "E" || m != nil && m[1] != m[2] && !slices.Contains([]string{"i1:8", "i128:64", "f128:64"}, m[0])
 }
 
 // Parse reads one file. Its errors are of type *Error.

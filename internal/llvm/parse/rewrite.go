@@ -14,12 +14,16 @@ import (
 // Its value is the number of arguments before the variable ones.
 const FixedArguments = "emterp-fixed-arguments"
 
+// Callee is the attribute of a first argument that is really the function to call.
+const Callee = "emterp-callee"
+
 // rewriter is the pre-pass. Beside dropping what llir cannot read and we do not need, it turns:
 //
 //	ptr                              into  i8*
 //	a hexadecimal float              into  a bitcast of its bits, since llir loses NaN payloads
 //	getelementptr (T, ptr P, I...)   into  bitcast ({} {T undef, i8* P, I...} to i8*), which llir does not type-check
 //	a constant expression as index   into  a ptrtoint of it, the one kind that llir takes
+//	a constant expression as callee  into  a first argument, where llir asks for no function type
 //	splat (T V)                      into  a vector
 type rewriter struct {
 	lexer
@@ -48,6 +52,7 @@ type statement struct {
 	typeName  string // of a type that is being defined and is no struct
 	pointerAt int    // in out, of an atomicrmw's ptr
 	named     bool   // a function's header has reached its name
+	inCallee  bool   // a constant expression has opened the list of arguments
 	byval     bool   // the present argument has that attribute
 }
 
@@ -100,9 +105,9 @@ func (r *rewriter) emit(text string) {
 func (r *rewriter) outermost() bool { return len(r.groups) == 0 }
 
 func (r *rewriter) run() error {
-	for line := 0; r.ahead.kind != endOfText; line = r.token.line {
-		r.advance()
-		if r.outermost() && (r.token.line > line && r.first != "define" || r.inBody && r.previous == "=") {
+	for r.ahead.kind != endOfText {
+		ended := r.statementEnds()
+		if r.advance(); ended {
 			r.begin()
 		}
 		err := r.checkTypeName()
@@ -127,6 +132,40 @@ func (r *rewriter) run() error {
 		}
 	}
 	return nil
+}
+
+// statementEnds reports whether the token ahead begins another statement. Line breaks mean nothing in IR.
+func (r *rewriter) statementEnds() bool {
+	switch text := r.ahead.text; {
+	case !r.outermost():
+		return false
+	case r.ahead.kind == name && text[0] == '#':
+		return strings.HasPrefix(text, "#dbg_")
+	case r.ahead.kind == name:
+		return r.peek().text == "="
+	case r.ahead.kind != word:
+		return r.inBody && (r.ahead.kind == label || text == "}")
+	case slices.Contains([]string{"define", "declare", "attributes", "target", "source_filename"}, text):
+		return true
+	case !r.inBody || r.token.text == "atomicrmw" || r.token.text == "volatile": // these take an operator's name
+		return false
+	default:
+		return keywords[text] == keepInstruction || keywords[text] == keepOperator && !opensConstant(r.lexer)
+	}
+}
+
+// opensConstant reports whether, after an operator and its flags, a parenthesis comes rather than a type.
+func opensConstant(rest lexer) bool {
+	for {
+		switch t := rest.next(); t.text {
+		case "void", "float", "double", "fp128":
+			return false
+		default:
+			if how := keywords[t.text]; how != keep && how < drop {
+				return t.text == "("
+			}
+		}
+	}
 }
 
 func (r *rewriter) begin() {
@@ -160,7 +199,7 @@ func (r *rewriter) skipGroup() {
 func (r *rewriter) dropStatement() {
 	r.pointerAt = 0
 	r.outLine -= bytes.Count(r.out[r.start:], []byte("\n"))
-	for r.out = r.out[:r.start]; r.ahead.kind != endOfText && r.ahead.line == r.token.line; {
+	for r.out = r.out[:r.start]; r.ahead.kind != endOfText && r.ahead.line == r.token.line && !r.statementEnds(); {
 		r.skipGroup()
 	}
 }
@@ -261,9 +300,7 @@ func (r *rewriter) punctuation() error {
 		r.closeGroup()
 		return nil
 	case text == "," && r.outermost() && r.pointerAt > 0:
-		// llir takes the type of an atomicrmw from its pointer.
-		r.out = slices.Replace(r.out, r.pointerAt, r.pointerAt+len("i8"), []byte(strings.Replace(r.ahead.text, "ptr", "i8*", 1))...)
-		r.pointerAt = 0
+		r.typePointer()
 	case text == "," && r.outermost() && r.first == "icmp" && r.swapOperands():
 		return nil
 	case text == "," && !r.outermost():
@@ -277,6 +314,18 @@ func (r *rewriter) punctuation() error {
 	}
 	r.emit(text)
 	return nil
+}
+
+// typePointer gives an atomicrmw's pointer the type of the operand ahead, since llir takes the result's from it.
+func (r *rewriter) typePointer() {
+	typed := strings.Replace(r.ahead.text, "ptr", "i8*", 1) + "*"
+	if r.previous == ")" { // llir checks the type of a constant expression
+		r.out = slices.Insert(r.out, r.pointerAt, []byte(typed+" bitcast (")...)
+		r.out = append(r.out, "to "+typed+") "...)
+	} else {
+		r.out = slices.Replace(r.out, r.pointerAt, r.pointerAt+len("i8*"), []byte(typed)...)
+	}
+	r.pointerAt = 0
 }
 
 // swapOperands mirrors `icmp P ptr NAME, EXPRESSION`, because llir wants the expression to have the
@@ -301,6 +350,11 @@ func (r *rewriter) closeGroup() {
 		r.emit(strings.Repeat(","+element, g.repeat-1))
 	}
 	r.emit(cmp.Or(g.close, r.token.text) + g.suffix)
+	if r.inCallee && r.outermost() {
+		if r.inCallee, r.nextGroup.open = false, ","; r.peek().text == ")" {
+			r.nextGroup.open = " "
+		}
+	}
 	if r.first != "call" || !r.outermost() || r.token.text != ")" || r.ahead.text == "*" || r.ahead.text == "(" {
 		return
 	}

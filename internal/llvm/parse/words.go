@@ -3,6 +3,7 @@ package parse
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,16 +26,21 @@ func (r *rewriter) word() error {
 		}
 		return nil
 	case treatment == keepOperator && r.first != "":
+		if r.opaque && r.first == "call" && r.outermost() {
+			r.inCallee = true
+			r.emit(`undef (i8* "` + Callee + `"`)
+		}
 		text = r.constantExpression()
 	case treatment != refuse:
 		text = r.keyword()
 	case text == "ptr":
-		if r.first == "atomicrmw" && r.previous != "," && r.outermost() && r.outLine == r.token.line {
+		if r.first == "atomicrmw" && r.previous != "," && r.outermost() {
+			r.emit("") // past any line break
 			r.pointerAt = len(r.out)
 		}
 		text = "i8*"
 	case text == "align":
-		if r.first != "alloca" && r.first != "@" && !r.byval && !strings.HasPrefix(strings.TrimLeft(r.text[r.pos:], " "), "byval") {
+		if r.first != "alloca" && r.first != "@" && !r.byval && r.peek().text != "byval" {
 			r.dropComma()
 			r.advance()
 			return nil
@@ -104,6 +110,9 @@ func (r *rewriter) number(text string) (string, bool) {
 		return "", false
 	case strings.HasPrefix(text, "0xL"): // the low half comes first
 		return "bitcast (i128 u0x" + text[19:] + text[3:19] + " to fp128)", true
+	case strings.HasPrefix(text, "s0x"): // its highest set bit is the sign
+		n, _ := new(big.Int).SetString(text[1:], 0)
+		return n.Sub(n, new(big.Int).Lsh(big.NewInt(int64(n.Sign())), uint(n.BitLen()))).String(), true
 	case !strings.HasPrefix(text, "0x"):
 		return text, true
 	case r.floatType != "float":

@@ -7,7 +7,4 @@ static __attribute__((noinline)) int private(int x) { return x * x; }
 int unprototyped(int a, double b) { return private(a) + (int)b; }
 int twin(int) __attribute__((alias("private")));
 int replaced(void) { return 2; }
-// Debian builds compiler-rt's 128-bit remainder with a stack protector, which wasi-libc lacks.
-__attribute__((weak)) unsigned long __stack_chk_guard;
-__attribute__((weak)) void __stack_chk_fail(void) { __builtin_trap(); }
 __attribute__((constructor(101))) static void first(void) { puts("first"); }
