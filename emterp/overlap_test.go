@@ -3,6 +3,7 @@ package emterp_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"testing"
@@ -106,4 +107,26 @@ func TestASaveableGuestStopsInAnImportThatWaitsInPlace(t *testing.T) {
 		require.NoError(t, restored.Run(t.Context()))
 		assert.Equal(t, "x", output.String())
 	}
+}
+
+func TestAPauseDoesNotMoveWhereFuelRunsOut(t *testing.T) {
+	p := programOf(t, testkit.Wat(t, `(module (import "env" "f" (func $f)) (func $small (drop (i32.const 1)))
+		(func (export "_start") (call $f) (call $small) (call $small) (call $small) (loop (br 0))))`), &emterp.CompileOptions{InterpretAll: true})
+	var used []int64
+	for _, pauses := range []bool{false, true} {
+		config := withFunc(func(ctx context.Context) {
+			if pauses {
+				emterp.Caller(ctx).Pause()
+			}
+		})
+		config.Fuel = 1
+		in := kept(t)(p.Instantiate(config))
+		err := in.Run(t.Context())
+		if errors.Is(err, emterp.ErrPaused) {
+			err = in.Run(t.Context())
+		}
+		require.ErrorIs(t, err, emterp.ErrOutOfFuel)
+		used = append(used, in.FuelUsed())
+	}
+	assert.Equal(t, used[0], used[1])
 }

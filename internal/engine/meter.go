@@ -101,6 +101,7 @@ func (in *Instance) check(takesFuel bool) step {
 		return in.halt(OutOfFuel)
 	case wanted && reason == Cancelled && !in.config.key().listAll:
 		return in.fail(in.ctx.Err())
+	case in.meter.left() < 0: // a place that takes fuel comes soon, and the guest stops there
 	case wanted && in.build.Metering != native.Unmetered && in.guards() == 0:
 		return in.halt(reason)
 	}
