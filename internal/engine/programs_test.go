@@ -122,6 +122,19 @@ func TestCasesUnderRandomSplits(t *testing.T) {
 	}
 }
 
+func TestFibersCallbacksAndJumpsTogetherUnderRandomSplits(t *testing.T) {
+	t.Parallel()
+	for _, level := range []string{"-O0", "-O2"} {
+		module := buildC(t, filepath.Join("testdata", "tangle.c"), level)
+		var want bytes.Buffer
+		require.Equal(t, &engine.ExitError{}, splits[0].start(t, module, 0, &want).finish(t, 0))
+		require.NotEmpty(t, want.String())
+		for seed := range uint64(testkit.Sweep(2, 60)) {
+			t.Run(fmt.Sprint(level, " ", seed), func(t *testing.T) { agrees(t, splits[1:], module, seed, want.String()) })
+		}
+	}
+}
+
 func TestCsmithAgreesWithWazero(t *testing.T) {
 	wanted := testkit.Sweep(10, 200)
 	for seed, compared := 1, 0; compared < wanted; seed++ {
@@ -177,8 +190,9 @@ func TestGoProgramAgreesWithWazero(t *testing.T) {
 
 // Fuel must run out at the same instruction, with the same count, wherever each function runs.
 func TestFuelStopsAtTheSamePlaceUnderEveryList(t *testing.T) {
-	for _, name := range []string{"calls", "strings"} {
-		module := buildC(t, testkit.Path("bench", "guests", "c", name+".c"), "-mbulk-memory")
+	kernels := testkit.Path("bench", "guests", "c")
+	for _, name := range []string{filepath.Join(kernels, "calls.c"), filepath.Join(kernels, "strings.c"), filepath.Join("testdata", "tangle.c")} {
+		module := buildC(t, name, "-mbulk-memory")
 		var first []string
 		for seed, s := range []split{splits[0], splits[1], splits[2], splits[2], splits[2]} {
 			s.stops = true
