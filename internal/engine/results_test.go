@@ -23,11 +23,17 @@ func TestDirtyResultIsNoWildAddress(t *testing.T) {
 	require.NoError(t, err)
 	module, err := runtime.Instantiate(ctx, testkit.Wat(t, `(module
 		(import "host" "address" (func $address (result i32)))
-		(memory 1) (data (i32.const 8) "\01\00\00\00\02")
-		(func (export "sum") (result i32) (local $p i32)
-			(i32.add (i32.load offset=4 (local.tee $p (call $address))) (i32.load (local.get $p)))))`))
+		(memory 1)
+		(func (export "store") (result i32) (local $p i32)
+			(local.set $p (call $address))
+			;; Both arms check the address, so the store after them does not.
+			(if (i32.load (i32.const 0))
+				(then (i32.store offset=4 (local.get $p) (i32.const 9)))
+				(else (i32.store offset=8 (local.get $p) (i32.const 9))))
+			(i32.store (local.get $p) (i32.const 3))
+			(i32.load (i32.const 8))))`))
 	require.NoError(t, err)
-	results, err := module.ExportedFunction("sum").Call(ctx)
+	results, err := module.ExportedFunction("store").Call(ctx)
 	require.NoError(t, err)
 	require.EqualValues(t, 3, results[0])
 }
