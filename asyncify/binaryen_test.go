@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/internal/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -28,13 +29,8 @@ func BenchmarkBesideBinaryen(b *testing.B) {
 }
 
 func buildDuktape(b *testing.B) string {
-	const source = "/usr/share/duktape"
-	if _, err := os.Stat(source); err != nil {
-		testkit.Missing(b, "duktape-dev")
-	}
-	// Node lacks emterp's setjmp, and the script throws nothing.
-	header := testkit.File(b, "setjmp.h", "typedef int jmp_buf[1];\n#define setjmp(buffer) 0\n#define longjmp(buffer, value) __builtin_trap()\n")
-	binary := compileC(b, []string{"testdata/duktape.c", source + "/duktape.c"}, "-O2", "-w", "-I"+source, "-I"+filepath.Dir(header))
+	binary, err := guests.Build(b.Context(), "javascript")
+	require.NoError(b, err)
 	return testkit.File(b, "duktape.wasm", string(binary))
 }
 

@@ -61,15 +61,12 @@ var csmithStatement = regexp.MustCompile(`(?m)^ {4,}(?:[lgp]_\d+ [-+^|&]?= |\(\*
 
 // sleepyCsmith writes a random program that sleeps in its statements and inside its expressions.
 // It reports false if the program does not end soon.
-func sleepyCsmith(t *testing.T, seed int) (source string, ok bool) {
-	dir := t.TempDir()
-	generate := exec.Command(testkit.Tool(t, "csmith"), "--seed", fmt.Sprint(seed), "--max-funcs", "6", "--no-argc")
-	generate.Dir = dir
-	program, err := generate.Output()
+func sleepyCsmith(t *testing.T, seed int) (source string, flags []string, ok bool) {
+	source, flags = testkit.Csmith(t, seed)
+	program, err := os.ReadFile(source)
 	require.NoError(t, err)
 	text := csmithStatement.ReplaceAllString(string(program), "    nap(0);$0")
 	text = regexp.MustCompile(`\(safe_(add|sub|mul)_func_u?int\d+_t_\w_\w\(`).ReplaceAllString(text, "${0}nap(0) + ")
-	source = filepath.Join(dir, "random.c")
 	require.NoError(t, os.WriteFile(source, []byte(`
 #ifdef __wasm__
 #include <emscripten.h>
@@ -82,32 +79,22 @@ static __attribute__((noinline)) int nap(int zero) {
   return zero;
 }
 `+text), 0o644))
-	native := filepath.Join(dir, "random")
-	testkit.Run(t, "gcc", "-w", csmithInclude(t), source, "-o", native)
+	native := filepath.Join(t.TempDir(), "random")
+	testkit.Run(t, "gcc", append(flags, source, "-o", native)...)
 	ctx, cancel := context.WithTimeout(context.Background(), 300*time.Millisecond)
 	defer cancel()
-	return source, exec.CommandContext(ctx, native).Run() == nil
-}
-
-func csmithInclude(t *testing.T) string {
-	installed, err := filepath.EvalSymlinks(testkit.Tool(t, "csmith"))
-	require.NoError(t, err)
-	found, _ := filepath.Glob(filepath.Join(installed, "..", "..", "include", "csmith*"))
-	if len(found) == 0 {
-		testkit.Missing(t, "csmith.h")
-	}
-	return "-I" + found[0]
+	return source, flags, exec.CommandContext(ctx, native).Run() == nil
 }
 
 func TestCsmithProgramsUnwindOnWazero(t *testing.T) {
 	unwinds := 0
 	for seed := 1; seed <= testkit.Sweep(6, 200); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			source, ends := sleepyCsmith(t, seed)
+			source, flags, ends := sleepyCsmith(t, seed)
 			if !ends {
 				return
 			}
-			binary := compileC(t, []string{source}, "-w", csmithInclude(t), []string{"-O0", "-O2", "-Os"}[seed%3])
+			binary := compileC(t, []string{source}, append(flags, []string{"-O0", "-O2", "-Os"}[seed%3])...)
 			want, _ := runProgram(t, binary)
 			got, _ := runProgram(t, transformed(t, binary, onlySleep))
 			require.True(t, strings.HasPrefix(want.stdout.String(), "checksum = "))

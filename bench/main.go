@@ -63,7 +63,7 @@ func main() {
 
 func ownGuests() (all []*guest) {
 	for _, g := range []struct{ name, source, short, long, frequent string }{
-		{"duktape", "javascript", "8", "1500 20", "300 1"},
+		{"duktape", "javascript", "8 0", "1500 20", "300 1"},
 		{"strings", "strings", "40", "2000 10", ""},
 		{"float", "float", "30", "1500 10", ""},
 		{"calls", "calls", "50", "2000 10", ""},

@@ -89,7 +89,7 @@ func scale(all []*guest) {
 	}
 	for _, line := range []string{
 		"compile N.wasm", "compile --interpret-all N.wasm -o N-all.emt", "inspect N.emt", "whitelist N.wasm", "asyncify N.wasm -o N-async.wasm",
-		"run --trace N.trace --interpret-all N.wasm 1 1", "whitelist --trace N.trace N.wasm", "run N-all.emt", "run N.emt",
+		"run --trace N.trace --interpret-all N.wasm 1 1", "whitelist --trace N.trace N.wasm", "run N-all.emt 1", "run N.emt 1",
 		"run --snapshot N.snap --stop-after 1 N.emt 1 1", "resume N.emt N.snap",
 	} {
 		row(line+" (N MB)", func(n int) string { return strings.ReplaceAll(line, "N", fmt.Sprint(n)) }, 0, 2, 20)

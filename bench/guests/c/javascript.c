@@ -1,4 +1,4 @@
-// Runs calls, objects, arrays, strings and arithmetic on Duktape, as: ROUNDS [EVERY]. A round has
+// Runs calls, objects, arrays, strings and arithmetic on Duktape, as: [ROUNDS [EVERY]]. A round has
 // twenty ticks, and the script sleeps at every EVERY of them, beneath Duktape's interpreter loop.
 #include <emscripten.h>
 #include <stdio.h>
@@ -30,9 +30,9 @@ int main(int argc, char **argv) {
   duk_context *context = duk_create_heap_default();
   duk_push_c_function(context, script_sleep, 0);
   duk_put_global_string(context, "sleep");
-  duk_push_int(context, argc > 1 ? atoi(argv[1]) : 1);
+  duk_push_int(context, argc > 1 ? atoi(argv[1]) : 400);
   duk_put_global_string(context, "rounds");
-  duk_push_int(context, argc > 2 ? atoi(argv[2]) : 0);
+  duk_push_int(context, argc > 2 ? atoi(argv[2]) : 20);
   duk_put_global_string(context, "every");
   int failed = duk_peval_string(context, script);
   puts(duk_safe_to_string(context, -1));
