@@ -18,8 +18,9 @@ func Verify(m *wasm.Module, f *Func) error { return new(verifier).function(m, f)
 type verifier struct {
 	m           *wasm.Module
 	globalSlots uint32
-	// cheapest holds, for each word that begins an instruction, the least fuel that a way there pays.
-	cheapest []int64
+	// cheapest holds, for each word that begins an instruction, the least that a way there pays beyond its
+	// own instructions, and refunds the most fuel that the last part of such a way gives back.
+	cheapest, refunds []int64
 }
 
 const (
@@ -45,7 +46,7 @@ func (v *verifier) check(f *Func) error {
 	if need := max(wasm.Slots(t.Params)+wasm.Slots(v.m.Funcs[f.Index].Locals), wasm.Slots(t.Results)); int(f.Slots) < need || f.Slots > maxSlots {
 		return fmt.Errorf("a frame of %d slots", f.Slots)
 	}
-	v.cheapest = v.cheapest[:0]
+	v.cheapest, v.refunds = v.cheapest[:0], append(v.refunds[:0], make([]int64, len(f.Code))...)
 	for range f.Code {
 		v.cheapest = append(v.cheapest, noInstruction)
 	}
@@ -106,32 +107,40 @@ func (v *verifier) operands(f *Func, pc int, in Instr) bool {
 	return true
 }
 
-// paysItsWay checks that every turn of a loop and every call costs fuel, so that the code can be interrupted.
+// opsPerFuel is the most instructions that a unit of fuel may pay for. Compiled code needs about three.
+const opsPerFuel = 16
+
+// paysItsWay checks that every turn of a loop and every call pays for the instructions that it runs, and
+// that jumps give back no more fuel than the source has, so that the code can be interrupted.
 func (v *verifier) paysItsWay(f *Func, pc int, in Instr) bool {
-	paid := v.cheapest[pc]
+	paid, refund := v.cheapest[pc], v.refunds[pc]
 	if paid == unreached {
 		return true
+	}
+	if in.Op() != OpLoop { // the VM counts those that cost nothing
+		paid--
 	}
 	for word, kind := range in.Operands() {
 		switch kind {
 		case KindFuel:
-			paid += int64(in[word])
+			paid, refund = paid+opsPerFuel*int64(in[word]), max(refund-int64(in[word]), 0)
 		case KindJump:
-			to, total := pc+int(int32(in[word])), paid+int64(int32(in[word+1]))
-			if to <= pc && (total <= v.cheapest[to] || !v.isLoopHead(f, to)) {
+			to, fuel := pc+int(int32(in[word])), int64(int32(in[word+1]))
+			total := paid + opsPerFuel*fuel
+			if to <= pc && (total <= v.cheapest[to] || !v.isLoopHead(f, to)) || refund-fuel > int64(len(v.m.Funcs[f.Index].Code)) {
 				return false
 			}
-			v.cheapest[to] = min(v.cheapest[to], total)
+			v.cheapest[to], v.refunds[to] = min(v.cheapest[to], total), max(v.refunds[to], refund-fuel)
 		}
 	}
 	if next := pc + len(in); !in.Op().Info().ends {
-		v.cheapest[next] = min(v.cheapest[next], paid)
+		v.cheapest[next], v.refunds[next] = min(v.cheapest[next], paid), max(v.refunds[next], refund)
 	}
 	switch in.Op() {
 	case OpCall, OpCallIndirect:
 		return paid > 0
 	case OpReturn, OpReturnValue:
-		return paid >= 0
+		return paid > -opsPerFuel
 	}
 	return true
 }

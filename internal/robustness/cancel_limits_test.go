@@ -2,12 +2,16 @@ package robustness
 
 import (
 	"context"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/testkit"
 )
@@ -72,6 +76,30 @@ func TestEveryGuestCanBeCancelled(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestForgedBytecodeCannotPutOffAStop(t *testing.T) {
+	m := testkit.Module(t, `(module (func `+locals(3000)+`))`)
+	op := func(op bytecode.Op, operands ...int32) []uint32 {
+		words := []uint32{uint32(op)}
+		for _, operand := range operands {
+			words = append(words, uint32(operand))
+		}
+		return words
+	}
+	// spin is a loop that pays one unit of fuel for each turn.
+	spin := func(body []uint32) []uint32 {
+		return slices.Concat(op(bytecode.OpLoop, 0), body, op(bytecode.OpBr, -int32(len(body)), 1))
+	}
+	verify := func(parts ...[]uint32) error {
+		return bytecode.Verify(m, &bytecode.Func{Slots: 3000, Code: slices.Concat(parts...)})
+	}
+	clearAll, copyOne := op(bytecode.OpZero, 0, 3000), op(bytecode.OpCopy, 0, 1)
+	require.NoError(t, verify(clearAll, spin(copyOne)))
+	assert.ErrorContains(t, verify(spin(clearAll)), "out of range")
+	assert.ErrorContains(t, verify(spin(op(bytecode.OpMove, 0, 1, 2999))), "out of range")
+	assert.ErrorContains(t, verify(spin(slices.Repeat(copyOne, 100))), "avoids paying fuel")
+	assert.ErrorContains(t, verify(op(bytecode.OpLoop, math.MaxInt32), op(bytecode.OpBr, 3, -math.MaxInt32), spin(nil)), "avoids paying fuel")
 }
 
 func BenchmarkTimeToStop(b *testing.B) {

@@ -223,6 +223,15 @@ func TestAGuestCannotTakeMemoryPastTheLimit(t *testing.T) {
 			require.ErrorContains(t, in.Run(t.Context()), c.trap)
 		})
 	}
+	capped(t, "copies of many loops", 256*mib, func(t *testing.T) {
+		const spin = `(loop (br_if 0 (i32.and (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 0x3ffff))))`
+		const loops = 400
+		// Each sleep moves the frame to the VM, where the next loop grows hot.
+		p := compile(t, guest(t, `(func (export "_start") (local $i i32)`+strings.Repeat(`(call $sleep (i32.const 1))`+spin, loops)+`)`), allHot)
+		in := instantiate(t, p, emterp.Config{})
+		suspend(t, in, loops)
+		require.NoError(t, in.Run(t.Context()))
+	})
 	capped(t, "compiled stacks", 512*mib, func(t *testing.T) {
 		fields, calls := strings.Replace(descend, "BOTTOM", "", 1), ""
 		for i := range 100 {
