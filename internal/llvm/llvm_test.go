@@ -21,8 +21,8 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-func badFiles(t testing.TB) []txtar.File {
-	archive, err := txtar.ParseFile("testdata/errors.txtar")
+func archived(t testing.TB, name string) []txtar.File {
+	archive, err := txtar.ParseFile("testdata/" + name + ".txtar")
 	require.NoError(t, err)
 	return archive.Files
 }
@@ -34,7 +34,7 @@ func standalone(t testing.TB) string {
 }
 
 func TestErrorsNameTheirLine(t *testing.T) {
-	for _, file := range badFiles(t) {
+	for _, file := range archived(t, "errors") {
 		t.Run(file.Name, func(t *testing.T) {
 			before, after, _ := strings.Cut(string(file.Data), "; error: ")
 			want, rest, _ := strings.Cut(after, "\n")
@@ -99,9 +99,7 @@ func TestSavedTextGivesTheSameModule(t *testing.T) {
 }
 
 func TestResults(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/results.txtar")
-	require.NoError(t, err)
-	for _, file := range archive.Files {
+	for _, file := range archived(t, "results") {
 		for shape, gap := range map[string]string{"one line": " ", "a line a word": "\n"} {
 			t.Run(file.Name+"/"+shape, func(t *testing.T) {
 				module, _ := finished(t, texts(strings.Join(strings.Fields(string(file.Data)), gap))...)
@@ -214,6 +212,10 @@ func TestModuleBuiltWithLlir(t *testing.T) {
 	b.NewLandingPad(types.I32)
 	_, err := Compile([]Source{{Name: "built", Module: m}}, false)
 	assert.EqualError(t, err, "built: in @nan, block 1, instruction 2: landingpad is not supported")
+
+	b.Insts = []ir.Instruction{ir.NewCall(ir.NewInlineAsm(types.NewPointer(types.NewFunc(types.Void)), "nop", ""))}
+	_, err = Compile([]Source{{Name: "built", Module: m}}, false)
+	assert.ErrorContains(t, err, "instruction 1: inline assembly")
 }
 
 // FuzzCompile checks that whatever is accepted gives a valid module.
@@ -223,7 +225,7 @@ func FuzzCompile(f *testing.F) {
 	for _, c := range integerCases(72) {
 		f.Add(integerModule(72, []integerCase{c}))
 	}
-	for _, file := range badFiles(f) {
+	for _, file := range slices.Concat(archived(f, "errors"), archived(f, "results")) {
 		f.Add(string(file.Data))
 	}
 	f.Fuzz(func(t *testing.T, text string) {

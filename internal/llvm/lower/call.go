@@ -132,8 +132,8 @@ func (l *lowerer) call(in *ir.InstCall) parts {
 	if declared != nil && strings.HasPrefix(declared.GlobalName, "llvm.") {
 		return l.intrinsic(declared.GlobalName, in)
 	}
-	if len(in.OperandBundles) > 0 || in.Tail == enum.TailMustTail {
-		failf("operand bundles and musttail are not supported")
+	if _, assembly := callee.(*ir.InlineAsm); assembly || len(in.OperandBundles) > 0 || in.Tail == enum.TailMustTail {
+		failf("inline assembly, operand bundles and musttail are not supported")
 	}
 	l.parts(in.Type())
 	c, fixed := l.beginCall(l.layout(in.Type())), fixedArguments(in)
