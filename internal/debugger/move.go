@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/emterp/emterp/internal/debuginfo"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/memcheck"
 	"github.com/emterp/emterp/internal/wasm"
@@ -68,7 +69,8 @@ type Stop struct {
 	// Leaks is set when a guest with Options.Check exits.
 	Leaks []memcheck.Leak
 
-	at tick
+	at     tick
+	origin origin // of a memory error
 }
 
 // LastStop returns what the last Move returned.
@@ -180,6 +182,10 @@ func (d *Debugger) forwardPass(motion Motion, f *frame) *pass {
 
 func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop, error) {
 	p := d.forwardPass(motion, f)
+	var result *debuginfo.Value
+	if motion == Finish {
+		result = d.env(f).ResultInMemory()
+	}
 	var hit *breakpoint
 	var changed *change
 	if ends := p.visit; len(d.breakpoints) > 0 {
@@ -210,7 +216,7 @@ func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop,
 			}
 			p.fault = nil // it comes again
 		case p.fault != nil:
-			return Stop{Reason: MemoryError, Err: p.fault}, d.seek(p.faultAt)
+			return Stop{Reason: MemoryError, Err: p.fault, origin: p.faultOrigin}, d.seek(p.faultAt)
 		case end == trapped:
 			return d.stopAtTrap(p.failure)
 		case end == exited:
@@ -222,12 +228,13 @@ func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop,
 		case hit != nil:
 			return d.hit(hit), nil
 		default:
-			return d.arrive(motion, f, &p.place)
+			return d.arrive(motion, f, &p.place, result)
 		}
 	}
 }
 
-func (d *Debugger) arrive(motion Motion, from *frame, at *place) (Stop, error) {
+// arrive ends a motion that has reached its goal. result is where Finish finds a result in memory, if anywhere.
+func (d *Debugger) arrive(motion Motion, from *frame, at *place, result *debuginfo.Value) (Stop, error) {
 	stop := Stop{Reason: Stepped}
 	switch {
 	case motion == ToMain:
@@ -235,13 +242,13 @@ func (d *Debugger) arrive(motion Motion, from *frame, at *place) (Stop, error) {
 		d.forgetBefore(d.history.latest(at.at))
 		return Stop{Reason: Entry}, err
 	case motion == Finish && from.inlining == 0 && at.level == from.level-1:
-		stop.Returned = d.returned(from.site.fn, at.site)
+		stop.Returned = d.returned(from.site.fn, at.site, result)
 	}
 	return stop, nil
 }
 
 // returned formats the result of fn, if the guest is just after a call that can have been of it.
-func (d *Debugger) returned(fn uint32, at site) string {
+func (d *Debugger) returned(fn uint32, at site, inMemory *debuginfo.Value) string {
 	m := d.code.module
 	var previous wasm.Opcode
 	w := m.Walk(at.fn)
@@ -253,6 +260,9 @@ func (d *Debugger) returned(fn uint32, at site) string {
 		return ""
 	}
 	env := d.env(nil)
+	if inMemory != nil {
+		return env.FormatAlone(*inMemory, 0)
+	}
 	v, ok := env.Returned(fn, d.in.FrameAt(d.in.Depth()).Slots[wasm.Slots(w.Locals)+wasm.Slots(w.Stack)-results:])
 	if !ok {
 		return ""

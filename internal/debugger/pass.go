@@ -51,14 +51,15 @@ type pass struct {
 	onChange func(*change) bool
 	native   bool
 
-	place   place
-	visited bool // visit has ended the pass
-	nested  bool // an import is calling the guest
-	crowded bool // the history needs trimming
-	written *change
-	fault   *memcheck.Error
-	faultAt moment
-	failure error // the trap or the exit that has ended the guest
+	place       place
+	visited     bool // visit has ended the pass
+	nested      bool // an import is calling the guest
+	crowded     bool // the history needs trimming
+	written     *change
+	fault       *memcheck.Error
+	faultAt     moment
+	faultOrigin origin
+	failure     error // the trap or the exit that has ended the guest
 }
 
 // ending is how a pass ended.
@@ -189,11 +190,39 @@ func (d *Debugger) checkWrite(w write) {
 	}
 }
 
-// raise reports whether a memory error ends the pass. The one that the guest rests at does not.
+// origin tells a memory error in a library by the program's own call, its kind and its block. It is
+// zero for any other.
+type origin struct {
+	call  site
+	depth int
+	kind  memcheck.Kind
+	block uint32
+}
+
+func (d *Debugger) originOf(fault *memcheck.Error) origin {
+	depth := d.in.Depth()
+	for depth > 0 && !d.info.Own(d.in.FrameAt(depth).Func) {
+		depth--
+	}
+	if depth == 0 || depth == d.in.Depth() || fault.Size == 0 {
+		return origin{}
+	}
+	f := d.in.FrameAt(depth)
+	o := origin{call: site{f.Func, d.in.Offset(f)}, depth: depth, kind: fault.Kind}
+	if fault.Block != nil {
+		o.block = fault.Block.Address
+	}
+	return o
+}
+
+// raise reports whether a memory error ends the pass. The one that the guest rests at does not, nor
+// its repeats in a library: printf of a freed string would stop at every byte.
 func (d *Debugger) raise(fault *memcheck.Error, at moment) bool {
 	p := d.pass
 	if fault != nil && p.live && p.fault == nil && (d.stop.Reason != MemoryError || at.at > d.stop.at) {
-		p.fault, p.faultAt = fault, at
+		if o := d.originOf(fault); o == (origin{}) || o != d.stop.origin {
+			p.fault, p.faultAt, p.faultOrigin = fault, at, o
+		}
 	}
 	return p.fault != nil
 }

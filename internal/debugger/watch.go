@@ -36,6 +36,7 @@ func (d *Debugger) Watch(frame int, expression, condition string) (Breakpoint, e
 
 // Watchable returns why the variable cannot be watched, or nil.
 func (v Variable) Watchable() error {
+	v = v.referent()
 	switch _, size, _, ok := v.value.Place(); {
 	case !ok:
 		return errors.New("only a value in memory can be watched, such as a variable or *p; an optimised build may keep a variable elsewhere")
@@ -45,11 +46,20 @@ func (v Variable) Watchable() error {
 	return v.env.Check(v.value)
 }
 
+// referent is what a C++ reference stands for, since the reference itself never changes.
+func (v Variable) referent() Variable {
+	if target, err := v.env.Referent(v.value); err == nil {
+		v.value = target
+	}
+	return v
+}
+
 // WatchVariable is Watch for a variable that has been found already.
 func (d *Debugger) WatchVariable(v Variable, condition string) (Breakpoint, error) {
 	if err := v.Watchable(); err != nil {
 		return Breakpoint{}, err
 	}
+	v = v.referent()
 	address, size, inFrame, _ := v.value.Place()
 	b := &breakpoint{Breakpoint: Breakpoint{Location: v.Name, Watch: true}, watch: &watch{value: v.value, Range: host.Range{Start: address, Length: size}}}
 	if inFrame {

@@ -19,7 +19,7 @@ func (e *Env) Evaluate(x *Expr) (Value, error) {
 	}
 	a, err := e.Evaluate(x.operands[0])
 	if err == nil {
-		a, err = e.referent(a)
+		a, err = e.Referent(a)
 	}
 	if err != nil {
 		return a, err
@@ -97,7 +97,7 @@ func (e *Env) unary(x *Expr, a Value) (v Value, err error) {
 			return a, err
 		}
 	}
-	if v, ok := a.member(x.name, 0); ok {
+	if v, ok := e.member(a, x.name); ok {
 		return v, nil
 	}
 	return a, fmt.Errorf("%s has no member named %s", a.Type, x.name)
@@ -111,6 +111,9 @@ func (e *Env) convert(v Value, t *Type) (Value, error) {
 	case t.kind == kindBool:
 		x, err := e.float(v)
 		return integer(t, uint64(rank(x != 0))), err
+	case t.kind == kindPointer && t.elem.class != "":
+		address, err := e.castAddress(v, t.elem)
+		return integer(t, uint64(address)), err
 	case t.isInteger() || t.kind == kindPointer:
 		x, err := e.Integer(v)
 		return integer(t, x), err

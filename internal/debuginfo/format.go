@@ -72,7 +72,7 @@ func (p *printer) value(v Value, depth int) {
 	case t.kind == kindArray:
 		p.elements(v, depth)
 	case t.kind == kindReference:
-		target, _ := p.referent(v)
+		target, _ := p.Referent(v)
 		fmt.Fprintf(p, "@%#x: ", target.address)
 		p.value(target, depth+1)
 	case p.letter != 0 && (t.isInteger() || t.kind == kindPointer):
@@ -250,7 +250,7 @@ func (p *printer) members(v Value, depth int) {
 		} else if f.name != "" {
 			p.WriteString(f.name + " = ")
 		}
-		if p.value(v.part(f), depth+1); p.values > maxValues {
+		if p.value(p.field(v, f), depth+1); p.values > maxValues {
 			break
 		}
 	}

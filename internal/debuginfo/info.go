@@ -164,6 +164,7 @@ func (info *Info) index(n *node, prefix string) {
 			info.addFunc(child)
 			info.index(child, "")
 		case child.Tag == dwarf.TagEnumerator,
+			typeKeywords[n.Tag] != "" && child.flag(dwarf.AttrDeclaration) && child.Val(dwarf.AttrConstValue) != nil, // a class's constant
 			child.Tag == dwarf.TagVariable && n.Tag != dwarf.TagSubprogram && n.Tag != dwarf.TagLexDwarfBlock && !child.flag(dwarf.AttrDeclaration):
 			if info.globals[name] = append(info.globals[name], child); info.qualified(child) != name {
 				info.globals[info.qualified(child)] = append(info.globals[info.qualified(child)], child)
@@ -273,7 +274,7 @@ func (info *Info) FindFunc(name string) []uint32 {
 		bare, _, _ := strings.Cut(spelled, "(")
 		untemplated, _, _ := strings.Cut(bare, "<")
 		switch {
-		case name != linked && name != spelled && name != bare && name != untemplated && !strings.HasSuffix(bare, "::"+name):
+		case name != linked && name != spelled && !strings.HasSuffix("::"+bare, "::"+name) && !strings.HasSuffix("::"+untemplated, "::"+name):
 		case info.Own(fn):
 			own = append(own, fn)
 		default:

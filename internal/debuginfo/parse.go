@@ -238,7 +238,7 @@ func (p *parser) namedType(words []string) *Type {
 	}
 	// C++ needs no keyword.
 	for _, keyword := range []string{"", "struct ", "class ", "union ", "enum "} {
-		if n := p.env.nearest(info.named[keyword+name]); n != nil {
+		if n := p.env.nearest(name, info.named[keyword+name]); n != nil {
 			return info.typeFrom(n, 0)
 		}
 	}

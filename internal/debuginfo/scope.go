@@ -143,12 +143,15 @@ func (e *Env) variables(yield func(*node) bool) {
 			})...)
 		}
 		for _, n := range children {
-			if (n.Tag == dwarf.TagVariable || n.Tag == dwarf.TagFormalParameter) && e.Info.nameOf(n) != "" && !yield(n) {
+			if (n.Tag == dwarf.TagVariable || n.Tag == dwarf.TagFormalParameter) && e.Info.nameOf(n) != "" && !e.Info.isArrayLength(n) && !yield(n) {
 				return
 			}
 		}
 	}
 }
+
+// isArrayLength reports whether n is the variable that clang adds for a variable-length array.
+func (info *Info) isArrayLength(n *node) bool { return strings.HasPrefix(info.nameOf(n), "__vla_expr") }
 
 func wasmValue(t wasm.ValType, slots []uint64) Value {
 	typ := cmp.Or(map[wasm.ValType]*Type{wasm.I64: longLongType, wasm.F32: floatType, wasm.F64: doubleType, wasm.V128: arrayOf(intType, 4)}[t], intType)
@@ -181,14 +184,36 @@ func (e *Env) unit() *unit {
 	return nil
 }
 
-// nearest picks, of the entries of one name, that of the scope's own file, or else an external one.
-func (e *Env) nearest(candidates []*node) *node {
+// nearest picks, of the entries of one name, the one in the innermost scope, and then that of the
+// scope's own file, or else an external one.
+func (e *Env) nearest(name string, candidates []*node) *node {
 	if len(candidates) == 0 {
 		return nil
 	}
 	own := e.unit()
-	score := func(n *node) int { return 2*rank(n.unit == own) + rank(n.flag(dwarf.AttrExternal)) }
+	score := func(n *node) int {
+		return 4*e.closeness(name, n) + 2*rank(n.unit == own) + rank(n.flag(dwarf.AttrExternal))
+	}
 	return slices.MaxFunc(candidates, func(a, b *node) int { return score(a) - score(b) })
+}
+
+// closeness is zero for an entry that the source could not name so here, and grows towards the innermost block.
+func (e *Env) closeness(name string, n *node) int {
+	scope := cmp.Or(e.Scope, &Scope{})
+	if block := n.block(); block != nil {
+		i := slices.IndexFunc(scope.blocks, func(b *node) bool { return b == block || e.Info.ref(b, dwarf.AttrAbstractOrigin) == block })
+		return rank(i >= 0) * (2 + len(scope.Name) + i)
+	}
+	outer := strings.TrimSuffix(e.Info.qualified(n), name)
+	return rank(strings.HasPrefix(scope.Name, outer)) * (1 + len(outer))
+}
+
+// block returns the function or the block that declares n, or nil.
+func (n *node) block() *node {
+	for n = n.parent; n != nil && n.Tag != dwarf.TagSubprogram && n.Tag != dwarf.TagLexDwarfBlock; {
+		n = n.parent
+	}
+	return n
 }
 
 func (e *Env) local(name string) (Value, bool) {
@@ -215,18 +240,14 @@ func (e *Env) lookUp(name string) (Value, error) {
 	}
 	if this, ok := e.local("this"); ok {
 		if object, err := e.dereference(this); err == nil {
-			if v, ok := object.member(name, 0); ok {
+			if v, ok := e.member(object, name); ok {
 				return v, nil
 			}
 		}
 	}
-	name = strings.TrimPrefix(name, "::")
-	switch n := e.nearest(e.Info.globals[name]); {
-	case n == nil:
-	case n.Tag == dwarf.TagEnumerator:
-		return integer(e.Info.typeFrom(n.parent, 0), uint64(n.number(dwarf.AttrConstValue))), nil
-	default:
-		return e.valueOf(n), nil
+	name, atTop := strings.CutPrefix(name, "::")
+	if v, ok := e.global(name, atTop); ok {
+		return v, nil
 	}
 	if truth, ok := map[string]uint64{"false": 0, "true": 1}[name]; ok {
 		return integer(boolType, truth), nil
@@ -245,6 +266,22 @@ func (e *Env) lookUp(name string) (Value, error) {
 		return Value{}, fmt.Errorf("%s is a function whose address the program never takes", name)
 	}
 	return Value{}, UnknownName(name)
+}
+
+// global finds a static variable or an enumerator. atTop is for a name that began with ::.
+func (e *Env) global(name string, atTop bool) (Value, bool) {
+	candidates := e.Info.globals[name]
+	if atTop {
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(n *node) bool { return n.block() != nil || e.Info.qualified(n) != name })
+	}
+	switch n := e.nearest(name, candidates); {
+	case n == nil:
+		return Value{}, false
+	case n.Tag == dwarf.TagEnumerator:
+		return integer(e.Info.typeFrom(n.parent, 0), uint64(n.number(dwarf.AttrConstValue))), true
+	default:
+		return e.valueOf(n), true
+	}
 }
 
 // UnknownName reports a name that means nothing in a scope.
@@ -269,6 +306,27 @@ func (e *Env) Returned(fn uint32, slots []uint64) (Value, bool) {
 		v.Type, v.data = t, v.data[:t.size]
 	}
 	return v, true
+}
+
+// ResultInMemory returns the place to which the scope's function is to write a result such as a struct, or nil.
+func (e *Env) ResultInMemory() *Value {
+	m, fn := e.Info.module, e.Scope.fn
+	f, signature := e.Info.funcs[fn], m.FuncType(fn)
+	if f == nil || len(signature.Results) > 0 || len(signature.Params) == 0 {
+		return nil
+	}
+	// The first parameter points there, but the optimiser may reuse it, or drop the result.
+	t := e.Info.typeOf(f.node, 0)
+	if t.size <= 1 || f.node.isOptimized() || t.kind != kindStruct && t.kind != kindComplex && t.size <= 8 {
+		return nil
+	}
+	return &Value{Type: t, address: uint32(e.Slots[0]), inMemory: true}
+}
+
+// isOptimized goes by the promise to describe all calls, which clang makes only when it optimises.
+func (n *node) isOptimized() bool {
+	const gnuAllCallSites dwarf.Attr = 0x2117
+	return n.flag(gnuAllCallSites) || n.flag(dwarf.AttrCallAllCalls)
 }
 
 // Names returns the names of globals, for completion.

@@ -40,6 +40,8 @@ type Type struct {
 	// fields is read on demand, since a struct can lead to itself and to most of a program's types.
 	fields      func() []field
 	enumerators []enumerator
+	// class is a struct's own qualified name, which its typedefs keep.
+	class string
 }
 
 type field struct {
@@ -48,6 +50,9 @@ type field struct {
 	offset             uint32
 	bitOffset, bitSize uint32
 	isBase             bool
+	// finder is the DWARF expression that leads from an object to a virtual base.
+	finder []byte
+	unit   *unit
 }
 
 type enumerator struct {
@@ -147,6 +152,13 @@ func (info *Info) readType(n *node, depth int) *Type {
 		t.kind, t.size, t.elem = kindPointer, 4, info.typeOf(n, depth)
 	case dwarf.TagReferenceType, dwarf.TagRvalueReferenceType:
 		t.kind, t.size, t.elem = kindReference, 4, info.typeOf(n, depth)
+	case dwarf.TagPtrToMemberType:
+		// It shows as the member's offset or, for a method, as the two words of the ABI.
+		member := info.typeOf(n, depth)
+		if *t = *intType; member.kind == kindFunc {
+			*t = *arrayOf(intType, 2)
+		}
+		t.name = member.declare(info.typeFrom(info.ref(n, dwarf.AttrContainingType), depth+1).class+"::*", new(int))
 	case dwarf.TagArrayType:
 		return info.readArray(n, depth)
 	case dwarf.TagEnumerationType:
@@ -160,7 +172,7 @@ func (info *Info) readType(n *node, depth int) *Type {
 			return info.typeFrom(defined[0], depth+1)
 		}
 		var fields []field
-		t.kind, t.fields = kindStruct, func() []field {
+		t.kind, t.class, t.fields = kindStruct, info.qualified(n), func() []field {
 			if fields == nil {
 				fields = info.readFields(n)
 			}
@@ -207,12 +219,11 @@ func (info *Info) readArray(n *node, depth int) *Type {
 
 func (info *Info) readFields(n *node) (fields []field) {
 	for _, child := range n.children {
-		location := child.Val(dwarf.AttrDataMemberLoc)
-		_, computed := location.([]byte) // of a virtual base
-		if child.Tag != dwarf.TagMember && child.Tag != dwarf.TagInheritance || child.flag(dwarf.AttrDeclaration) || computed {
+		if child.Tag != dwarf.TagMember && child.Tag != dwarf.TagInheritance || child.flag(dwarf.AttrDeclaration) {
 			continue
 		}
-		f := field{name: info.nameOf(child), typ: info.typeOf(child, 0), isBase: child.Tag == dwarf.TagInheritance}
+		f := field{unit: n.unit, name: info.nameOf(child), typ: info.typeOf(child, 0), isBase: child.Tag == dwarf.TagInheritance}
+		f.finder, _ = child.Val(dwarf.AttrDataMemberLoc).([]byte)
 		bit := 8*child.number(dwarf.AttrDataMemberLoc) + child.number(dwarf.AttrDataBitOffset)
 		size := min(max(child.number(dwarf.AttrBitSize), 0), 64)
 		if fromTop, old := child.Val(dwarf.AttrBitOffset).(int64); old {

@@ -1,6 +1,7 @@
 package debuginfo
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -108,6 +109,9 @@ func (e *Env) Integer(v Value) (uint64, error) {
 	}
 	if v.Type.kind == kindFloat {
 		x, err := e.float(v)
+		if x >= 1<<63 {
+			return uint64(x), err
+		}
 		return uint64(int64(x)), err
 	}
 	if !v.Type.isInteger() && v.Type.kind != kindPointer {
@@ -118,15 +122,19 @@ func (e *Env) Integer(v Value) (uint64, error) {
 }
 
 func (e *Env) float(v Value) (float64, error) {
-	if v.Type.kind != kindFloat {
-		bits, err := e.Integer(v)
-		if v.Type.signed {
-			return float64(int64(bits)), err
-		}
-		return float64(bits), err
+	v, err := e.operand(v)
+	if err == nil && v.Type.kind != kindFloat {
+		_, err = e.Integer(v)
+	}
+	if err != nil {
+		return 0, err
 	}
 	data, err := e.Bytes(v)
-	return decodeFloat(data), err
+	if v.Type.kind == kindFloat {
+		return decodeFloat(data), err
+	}
+	x, _ := bigInteger(data, v.Type.signed).Float64()
+	return x, err
 }
 
 func decodeFloat(data []byte) float64 {
@@ -172,8 +180,8 @@ func bigInteger(data []byte, signed bool) *big.Int {
 	return x
 }
 
-// referent follows a C++ reference, and returns any other value as it is.
-func (e *Env) referent(v Value) (Value, error) {
+// Referent follows a C++ reference, and returns any other value as it is.
+func (e *Env) Referent(v Value) (Value, error) {
 	if v.Type.kind != kindReference {
 		return v, nil
 	}
@@ -183,11 +191,14 @@ func (e *Env) referent(v Value) (Value, error) {
 
 // operand is a value as an operator sees it, where an array is a pointer to its first element.
 func (e *Env) operand(v Value) (Value, error) {
-	v, err := e.referent(v)
-	if err == nil && v.Type.kind == kindArray && v.inMemory {
-		v = integer(pointerTo(v.Type.elem), uint64(v.address))
+	v, err := e.Referent(v)
+	switch {
+	case err != nil || v.Type.kind != kindArray:
+		return v, err
+	case v.inMemory:
+		return integer(pointerTo(v.Type.elem), uint64(v.address)), nil
 	}
-	return v, err
+	return v, v.err
 }
 
 func (e *Env) dereference(v Value) (Value, error) {
@@ -230,28 +241,6 @@ func (v Value) element(index uint32) Value {
 	return v.part(field{typ: v.Type.elem, offset: index * v.Type.elem.size})
 }
 
-// maxInheritance bounds the bases and anonymous members through which a name is looked for.
-const maxInheritance = 16
-
-// member finds a member by name, in base classes and anonymous members too.
-func (v Value) member(name string, depth int) (Value, bool) {
-	if v.Type.kind != kindStruct || depth > maxInheritance {
-		return v, false
-	}
-	fields := v.Type.fields()
-	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == name }); i >= 0 {
-		return v.part(fields[i]), true
-	}
-	for _, f := range fields {
-		if f.name == "" && f.typ != v.Type {
-			if found, ok := v.part(f).member(name, depth+1); ok {
-				return found, true
-			}
-		}
-	}
-	return v, false
-}
-
 // Parts returns how many members or elements a value has, or what it points to has.
 func (e *Env) Parts(v Value) int {
 	switch target, isTarget := e.target(v); target.Type.kind {
@@ -266,7 +255,7 @@ func (e *Env) Parts(v Value) int {
 
 // target follows a pointer or a reference that leads somewhere.
 func (e *Env) target(v Value) (Value, bool) {
-	target, err := e.referent(v)
+	target, err := e.Referent(v)
 	if target.Type.kind == kindPointer && err == nil {
 		target, err = e.dereference(target)
 	}
@@ -281,10 +270,7 @@ func (e *Env) Part(v Value, index int) Variable {
 	switch v, _ = e.target(v); v.Type.kind {
 	case kindStruct:
 		f := v.Type.fields()[index]
-		if f.name == "" {
-			return Variable{Name: "<" + f.typ.String() + ">", Value: v.part(f)}
-		}
-		return Variable{Name: f.name, Value: v.part(f)}
+		return Variable{Name: cmp.Or(f.name, "<"+f.typ.String()+">"), Value: e.field(v, f)}
 	case kindArray:
 		return Variable{Name: fmt.Sprintf("[%d]", index), Value: v.element(uint32(index))}
 	}
