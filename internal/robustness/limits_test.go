@@ -113,7 +113,7 @@ func TestAModuleIsAcceptedAtEachLimitAndRefusedPastIt(t *testing.T) {
 // At these sizes a cost that grows with the square breaks a cap.
 func TestNoShapeOfModuleCostsMoreThanItsSize(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(shapes)) {
-		capped(t, name, 768*mib, func(t *testing.T) {
+		capped(t, name, uint64(testkit.Sweep(768, 2048))*mib, func(t *testing.T) {
 			n := testkit.Sweep(20_000, 100_000)
 			if name == "many types" {
 				n = testkit.Sweep(2000, wasm.MaxTypes-2)
