@@ -115,9 +115,10 @@ func TestNoShapeOfModuleCostsMoreThanItsSize(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(shapes)) {
 		capped(t, name, uint64(testkit.Sweep(768, 2048))*mib, func(t *testing.T) {
 			n := testkit.Sweep(20_000, 100_000)
-			if name == "many types" {
+			switch name {
+			case "many types":
 				n = testkit.Sweep(2000, wasm.MaxTypes-2)
-			} else if name == "wide functions" || name == "unused locals in many functions" {
+			case "wide functions", "unused locals in many functions":
 				n = 20_000 // more would pass a limit
 			}
 			module := shaped(name, n)
