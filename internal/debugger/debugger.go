@@ -82,7 +82,8 @@ type session struct {
 	pass    *pass // the one under way
 	stop    Stop
 	// end is the tick after the guest's last, while it rests there.
-	end tick
+	end      tick
+	restored bool // from a snapshot
 }
 
 // New starts a guest, from a snapshot unless that is nil. It takes over the target, even if it fails.
@@ -103,7 +104,7 @@ func New(target Target, options Options, snapshot io.Reader) (*Debugger, error) 
 // Load replaces the guest by one from a snapshot of the same program, or by a new one if that is nil.
 // Breakpoints stay, watchpoints go, and history begins anew. If it fails, the guest is as it was.
 func (d *Debugger) Load(snapshot io.Reader) error {
-	s := &session{output: &output{to: d.target.Stdout}, stop: Stop{Reason: Entry}}
+	s := &session{output: &output{to: d.target.Stdout}, stop: Stop{Reason: Entry}, restored: snapshot != nil}
 	var err error
 	if s.guest, err = d.target.Start(snapshot, s.output); err != nil {
 		return err

@@ -108,6 +108,7 @@ func (d *Debugger) env(f *frame) *debuginfo.Env {
 	}
 	if f != nil {
 		env.Scope, env.Slots = &f.scope, f.slots
+		env.RanCompiled = d.restored || d.options.Native
 	}
 	return env
 }

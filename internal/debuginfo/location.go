@@ -336,7 +336,10 @@ func (m *locator) wasmLocation() error {
 		if index >= len(types) {
 			return errBadLocation
 		}
-		m.stack = append(m.stack, littleEndian(wasmValue(types[index], m.Slots[wasm.Slots(types[:index]):]).data))
+		value := littleEndian(wasmValue(types[index], m.Slots[wasm.Slots(types[:index]):]).data)
+		if m.push(value); m.forgotten(uint32(index), value) {
+			return errOptimizedOut
+		}
 	default:
 		return errBadLocation
 	}

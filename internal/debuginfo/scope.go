@@ -99,6 +99,8 @@ type Env struct {
 	Scope  *Scope
 	// Slots is the scope's frame.
 	Slots []uint64
+	// RanCompiled says that the frame may come from compiled code, which keeps only the locals that it needs.
+	RanCompiled bool
 }
 
 // Variable is a value with a name.
@@ -317,7 +319,7 @@ func (e *Env) ResultInMemory() *Value {
 	}
 	// The first parameter points there, but the optimiser may reuse it, or drop the result.
 	t := e.Info.typeOf(f.node, 0)
-	if t.size <= 1 || f.node.isOptimized() || t.kind != kindStruct && t.kind != kindComplex && t.size <= 8 {
+	if t.size <= 1 || uint32(e.Slots[0]) == 0 || f.node.isOptimized() || t.kind != kindStruct && t.kind != kindComplex && t.size <= 8 {
 		return nil
 	}
 	return &Value{Type: t, address: uint32(e.Slots[0]), inMemory: true}

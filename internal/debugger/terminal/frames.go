@@ -169,19 +169,24 @@ func (t *Terminal) disassemble(location string) error {
 
 const maxBacktrace = 200
 
+// stack returns at most limit frames. As in gdb, what lies beneath main is left out.
+func (t *Terminal) stack(limit int) []debugger.Frame {
+	stack := t.d.Stack(limit + maxBacktrace) // far enough to see whether main is called again
+	if i := slices.IndexFunc(stack, func(f debugger.Frame) bool { return f.Func == "main" && f.Own }); i >= 0 &&
+		!slices.ContainsFunc(stack[i+1:], func(f debugger.Frame) bool { return f.Own }) {
+		stack = stack[:i+1]
+	}
+	return stack[:min(limit, len(stack))]
+}
+
 func (t *Terminal) backtrace(arguments string) error {
 	limit, err := number(arguments, maxBacktrace)
 	if err != nil {
 		return err
 	}
-	stack := t.d.Stack(limit + 1)
+	stack := t.stack(limit + 1)
 	if len(stack) == 0 {
 		return errNoStack
-	}
-	// As in gdb, what lies beneath main is left out.
-	if i := slices.IndexFunc(stack, func(f debugger.Frame) bool { return f.Func == "main" && f.Own }); i >= 0 &&
-		!slices.ContainsFunc(stack[i+1:], func(f debugger.Frame) bool { return f.Own }) {
-		stack = stack[:i+1]
 	}
 	for i, f := range stack[:min(limit, len(stack))] {
 		t.printf("#%-2d %s", i, t.describeFrame(i, f))
@@ -209,7 +214,7 @@ func (t *Terminal) shiftFrame(arguments string, direction int) error {
 }
 
 func (t *Terminal) enterFrame(index int) error {
-	switch stack := t.d.Stack(max(index, 0) + 1); {
+	switch stack := t.stack(max(index, 0) + 1); {
 	case len(stack) == 0:
 		return errNoStack
 	case index < 0 || index >= len(stack):
