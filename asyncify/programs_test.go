@@ -88,7 +88,7 @@ static __attribute__((noinline)) int nap(int zero) {
 
 func TestCsmithProgramsUnwindOnWazero(t *testing.T) {
 	unwinds := 0
-	for seed := 1; seed <= testkit.Sweep(10, 200); seed++ {
+	for seed := 1; seed <= testkit.Sweep(6, 200) || unwinds <= 100 && seed <= 40; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			source, flags, ends := sleepyCsmith(t, seed)
 			if !ends {

@@ -26,8 +26,8 @@ type CompileOptions struct {
 	Whitelist, Blacklist *whitelist.List
 	// InterpretAll makes every function bytecode.
 	InterpretAll bool
-	// Suspending holds patterns, such as "wasi_*.fd_read", for the imports that may suspend. The others
-	// wait in place. If it is nil, every built-in import that can wait may suspend, and every other
+	// Suspending holds patterns, such as "wasi_*.fd_read", for the imports that may suspend. Under compiled
+	// code the others wait in place. If it is nil, every built-in import that can wait may suspend, and every other
 	// import that Imports does not register as plain.
 	Suspending []string
 	// Imports tells the analysis which of the embedder's imports never suspend.

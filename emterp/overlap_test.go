@@ -130,3 +130,22 @@ func TestAPauseDoesNotMoveWhereFuelRunsOut(t *testing.T) {
 	}
 	assert.Equal(t, used[0], used[1])
 }
+
+func TestACallOnTopOfAPausedLeafKeepsItsArray(t *testing.T) {
+	module := moduleOf(t, ".c", `
+		static volatile int step = 1;
+		EMSCRIPTEN_KEEPALIVE int sum(int n) {
+			volatile int cells[n];
+			int total = 0;
+			for (int i = 0; i < n; i++) cells[i] = step;
+			for (int i = 0; i < n; i++) total += cells[i];
+			return total;
+		}
+		EMSCRIPTEN_KEEPALIVE void scribble(void) { volatile int junk[20000]; for (int i = 0; i < 20000; i++) junk[i] = 9; }`)
+	in := kept(t)(programOf(t, module, nil).Instantiate(emterp.Config{Fuel: 20_000}))
+	require.NoError(t, in.Start("sum", 10_000))
+	require.ErrorIs(t, in.Run(t.Context()), emterp.ErrOutOfFuel)
+	in.SetFuel(1 << 30)
+	mustCall(t, in, "scribble")
+	assert.Equal(t, []any{int32(10_000)}, finishStarted(t, in))
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -122,12 +123,25 @@ func (in *Instance) pushTask(kind TaskKind, fn uint32, args []uint64) int {
 	}
 	in.globalsToGo()
 	if t.callerSP = in.stackPointer(); at > 0 && in.stack == nil && !in.tasks[at-1].stack.pending.active {
-		// The task beneath was paused, perhaps in a leaf function.
-		in.setStackPointer(t.callerSP - redZone)
+		in.setStackPointer(in.Program.clearOfLeaf(t.callerSP))
 		t.movedSP = true
 	}
 	in.tasks = slices.Insert(in.tasks, at, t)
 	return at
+}
+
+// clearOfLeaf returns a C stack pointer for a call on top of a paused one. A leaf function does not move
+// the pointer, even for an array of variable length. So where the stack is known to lie first in memory,
+// the new call leaves it half of what remains.
+func (p *Program) clearOfLeaf(sp uint32) uint32 {
+	if p.stackPointer >= 0 {
+		top := p.Module.Globals[p.stackPointer].Init.Lo
+		isBelow := func(d wasm.Data) bool { return d.Mode != wasm.Active || d.Offset.Lo < top }
+		if uint64(sp) <= top && len(p.Module.Datas) > 0 && !slices.ContainsFunc(p.Module.Datas, isBelow) {
+			return min(sp/2&^15, sp-redZone)
+		}
+	}
+	return sp - redZone
 }
 
 func (in *Instance) popTask(abandoned bool) {
