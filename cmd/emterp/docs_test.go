@@ -105,7 +105,7 @@ func TestCommandsInTheManual(t *testing.T) {
 }
 
 func runDocumented(t *testing.T, dir, line string) {
-	if strings.Contains(line, "tetris.snap") {
+	if strings.HasPrefix(line, "emterp resume") && strings.HasSuffix(line, "tetris.snap") {
 		// The reader saves this from the page, and then plays on.
 		runDocumented(t, dir, "emterp run -g -O0 --snapshot tetris.snap --stop-after 2 examples/tetris/tetris.c")
 		line = strings.Replace(line, "resume", "resume --snapshot tetris.snap --stop-after 2", 1)

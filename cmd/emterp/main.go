@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/signal"
 	"regexp"
@@ -76,6 +78,7 @@ func newRoot() *cobra.Command {
 }
 
 func main() {
+	log.SetOutput(io.Discard) // llir warns there of IR that emterp handles
 	root := newRoot()
 	// Whatever cobra refuses before a command begins is wrong usage.
 	begun := false

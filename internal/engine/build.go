@@ -131,7 +131,7 @@ func (b *build) compile(code *native.Code) (compiled wazero.CompiledModule, err 
 func (b *build) provideServices(ctx context.Context, p *Program) error {
 	builder := b.runtime.NewHostModuleBuilder(native.HostModule)
 	for i, s := range b.generated.Services {
-		builder.NewFunctionBuilder().WithGoFunction(withCleanResults(p.service(uint32(i), s), s.Type.Results), valueTypes(s.Type.Params), valueTypes(s.Type.Results)).
+		builder.NewFunctionBuilder().WithGoFunction(p.service(uint32(i), s), valueTypes(s.Type.Params), valueTypes(s.Type.Results)).
 			Export(native.Name(native.ServiceName, i))
 	}
 	if slices.Contains(b.MayPark, true) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/tetratelabs/wazero/api"
@@ -29,7 +30,8 @@ func (in *Instance) prepareCall(s *stack, values []uint64) *host.Call {
 }
 
 // importService is callImport for compiled code, with the usual case spelled out: a call costs little more than wazero's own.
-func importService(fn uint32) api.GoFunc {
+// So it also does the work of withCleanResults, if the one result is narrow.
+func importService(fn uint32, narrow bool) api.GoFunc {
 	return func(ctx context.Context, values []uint64) {
 		in := instanceOf(ctx)
 		s, b := in.stack, &in.Bindings[fn]
@@ -37,6 +39,9 @@ func importService(fn uint32) api.GoFunc {
 		status := b.Call(b.Service, in.prepareCall(s, values))
 		if status != host.Done || !in.compiled.ownsGlobals || in.pause.Load() || in.ctx.Err() != nil {
 			in.returnToCompiled(in.afterFirstAttempt(s, fn, values, status))
+		}
+		if narrow {
+			values[0] &= math.MaxUint32
 		}
 	}
 }

@@ -1,39 +1,37 @@
-package engine
+package engine_test
 
 import (
-	"context"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
 
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// Without the cleaning, this crashes the process on amd64.
+// Without the cleaning, this crashes the process on amd64. One result is cleaned in another place than several.
 func TestDirtyResultIsNoWildAddress(t *testing.T) {
-	ctx := t.Context()
-	runtime := wazero.NewRuntime(ctx)
-	defer func() { require.NoError(t, runtime.Close(ctx)) }()
-	dirty := func(_ context.Context, values []uint64) { values[0] = 0x7000_0000<<32 | 8 }
-	_, err := runtime.NewHostModuleBuilder("host").NewFunctionBuilder().
-		WithGoFunction(withCleanResults(dirty, []wasm.ValType{wasm.I32}), nil, []api.ValueType{api.ValueTypeI32}).Export("address").Instantiate(ctx)
-	require.NoError(t, err)
-	module, err := runtime.Instantiate(ctx, testkit.Wat(t, `(module
-		(import "host" "address" (func $address (result i32)))
+	for results, drop := range map[string]string{"i32": "", "i32 i32": "(drop)"} {
+		m := testkit.Module(t, `(module
+		(import "host" "address" (func $address (result `+results+`)))
 		(memory 1)
 		(func (export "store") (result i32) (local $p i32)
-			(local.set $p (call $address))
+			(call $address) `+drop+` (local.set $p)
 			;; Both arms check the address, so the store after them does not.
 			(if (i32.load (i32.const 0))
 				(then (i32.store offset=4 (local.get $p) (i32.const 9)))
 				(else (i32.store offset=8 (local.get $p) (i32.const 9))))
 			(i32.store (local.get $p) (i32.const 3))
-			(i32.load (i32.const 8))))`))
-	require.NoError(t, err)
-	results, err := module.ExportedFunction("store").Call(ctx)
-	require.NoError(t, err)
-	require.EqualValues(t, 3, results[0])
+			(i32.load (i32.const 8))))`)
+		in, err := splits[1].program(t, m, rand.New(rand.NewPCG(0, 0)), func(wasm.Import) bool { return false }).Instantiate(engine.Config{})
+		require.NoError(t, err)
+		in.Bindings[0].Call = func(_ host.Service, c *host.Call) host.Status { return c.Return(0x7000_0000<<32 | 8) }
+		values := make([]uint64, 1)
+		require.NoError(t, in.Call(t.Context(), 1, values))
+		require.EqualValues(t, 3, uint32(values[0]))
+		require.NoError(t, in.Close())
+	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -14,12 +15,16 @@ func instanceOf(ctx context.Context) *Instance { return (*Instance)(ctx.(*callCo
 
 // service returns the Go function behind the service with this index.
 func (p *Program) service(index uint32, s native.Service) api.GoFunc {
+	if results := s.Type.Results; s.Kind == native.Import && p.intrinsics[index] == notIntrinsic && len(results) <= 1 {
+		return importService(index, slices.Contains(results, wasm.I32))
+	}
+	return withCleanResults(rawService(index, s), s.Type.Results)
+}
+
+func rawService(index uint32, s native.Service) api.GoFunc {
 	params := wasm.Slots(s.Type.Params)
 	switch s.Kind {
 	case native.Import:
-		if p.intrinsics[index] == notIntrinsic {
-			return importService(index)
-		}
 		return func(ctx context.Context, values []uint64) {
 			in := instanceOf(ctx)
 			in.returnToCompiled(in.callImport(in.stack, index, values))

@@ -173,6 +173,8 @@ func (in *invocation) resolve() (items []item, err error) {
 		case it.library == "":
 			items = append(items, it)
 		case strings.TrimSuffix(it.library, "main") == "SDL2": // ours, even if -L names the system's
+		case strings.HasPrefix(it.library, "c-printscan-"): // variants of printf that lie beside libc
+			items = append(items, item{linker: "-l" + it.library})
 		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi":
 			in.cxx = true
 		default:

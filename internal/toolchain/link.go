@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,6 +67,9 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 			}
 			args = append(args, path)
 		}
+	}
+	if libc := slices.IndexFunc(p.Libraries, func(path string) bool { return filepath.Base(path) == "libc.a" }); libc >= 0 {
+		args = append(args, "-L"+filepath.Dir(p.Libraries[libc]))
 	}
 	if err := b.run("linking", command(b.ctx, p.Linker, args, p.Libraries)); err != nil {
 		return nil, err
