@@ -74,9 +74,9 @@ func (in *Instance) afterFirstAttempt(s *stack, fn uint32, values []uint64, stat
 	if unlisted && in.noteUnlisted(s) == failed {
 		return failed
 	}
-	// Waiting here saves unwinding, unless someone wants the state.
-	stays := !in.Program.Suspends[fn] || in.blocking && !in.config.AlwaysUnwind && in.config.Trace == nil
-	for compiled && status == host.Blocked && stays {
+	// Waiting here saves unwinding, or a new worker, unless someone wants the state.
+	stays := !in.Program.Suspends[fn] || in.blocking && in.config.Trace == nil
+	for (compiled || s.worker != nil) && status == host.Blocked && stays {
 		if _, wanted := in.stopWanted(); wanted {
 			break
 		}

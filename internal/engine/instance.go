@@ -37,8 +37,6 @@ type Config struct {
 	Saveable bool
 	// Metered counts fuel exactly, and implies Saveable. There is no limit until SetFuel.
 	Metered bool
-	// AlwaysUnwind unwinds at every suspension, even where waiting in place would do.
-	AlwaysUnwind bool
 	// EagerLoops returns to compiled code at the first chance, and waits for the compiler to do so.
 	EagerLoops bool
 	// OnStop and OnAccess are asked at each stop of a lowering, and before each access that the store's
