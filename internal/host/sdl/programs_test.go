@@ -128,6 +128,19 @@ func TestSpinningReachesScriptedEvents(t *testing.T) {
 	assert.Regexp(t, `^F1 at (19|20)$`, run(t, compile(t, source), emterp.Config{EventScript: script(t, "20 press F1")}))
 }
 
+func TestInputArrivesThoughTheQueueNeverEmpties(t *testing.T) {
+	source := testkit.File(t, "busy.c", `#include <SDL.h>
+		static Uint32 tick(Uint32 interval, void *arg) { return SDL_PushEvent(&(SDL_Event){SDL_USEREVENT}), interval; }
+		int main(void) {
+			SDL_Init(SDL_INIT_TIMER);
+			SDL_AddTimer(15, tick, NULL);
+			SDL_Event e;
+			while (SDL_WaitEvent(&e) && e.type != SDL_QUIT && SDL_GetTicks() < 5000) SDL_Delay(16);
+			printf("%s at %d", e.type == SDL_QUIT ? "quit" : "starved", e.common.timestamp);
+		}`)
+	assert.Regexp(t, `^quit at 5[01]\d$`, run(t, compile(t, source), emterp.Config{EventScript: script(t, "501 quit")}))
+}
+
 func TestWaitingForLiveEvents(t *testing.T) {
 	program := compile(t, testkit.File(t, "wait.c", "#define WAIT SDL_WaitEvent\n"+waitForKey))
 	var queue emterp.EventQueue

@@ -59,7 +59,8 @@ func parseLine(line string, at *time.Duration) ([]Event, error) {
 	if len(line) > maxLineBytes {
 		return nil, errors.New("too long: a line is limited to 64 KiB")
 	}
-	words := strings.Fields(line)
+	command, _, _ := strings.Cut(line, "#")
+	words := strings.Fields(command)
 	text := words[0]
 	if last := text[len(text)-1]; last >= '0' && last <= '9' {
 		text += "ms"
@@ -81,8 +82,6 @@ func parseLine(line string, at *time.Duration) ([]Event, error) {
 	if action == "text" {
 		_, rest, _ := strings.Cut(line[len(words[0]):], words[1])
 		args = []string{strings.TrimSpace(rest)}
-	} else if comment := slices.Index(args, "#"); comment >= 0 {
-		args = args[:comment]
 	}
 	events, err := parseAction(action, args)
 	for i := range events {

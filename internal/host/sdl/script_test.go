@@ -20,6 +20,12 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	assert.Equal(t, want, got)
 }
 
+func TestCommentsNeedNoSpace(t *testing.T) {
+	got, err := ParseScript(strings.NewReader("0 down A #jump\n0 text #\n0 quit# done"))
+	require.NoError(t, err)
+	assert.Equal(t, []Event{{Kind: KeyDown, Code: 4}, {Kind: Text, Character: '#'}, {Kind: Quit}}, got)
+}
+
 func TestBadScriptsNameTheLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"soon press A":             `"soon" is not a time`,

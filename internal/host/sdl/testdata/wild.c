@@ -39,6 +39,14 @@ int main(int argc, char **argv) {
   for (int i = 0; i < 4; i++) REFUSED(SDL_UpdateTexture(t, NULL, data, (int[]){0, -64, 63, INT_MAX}[i]) < 0);
   REFUSED(SDL_UpdateTexture(t, NULL, (void *)0xffffff00, 64) < 0);
   REFUSED(SDL_LockTexture(t, &(SDL_Rect){8, 8, 9, 9}, &pixels, &pitch) < 0);
+  SDL_Surface *late = SDL_CreateRGBSurfaceFrom(NULL, 8, 8, 32, 32, 0, 0, 0, 0);
+  for (int i = 0; i < 2; i++, late->pixels = data, late->pitch = -70000) {
+    REFUSED(SDL_FillRect(late, NULL, 1) < 0), REFUSED(SDL_FillRects(late, &late->clip_rect, 1, 1) < 0);
+    REFUSED(SDL_BlitSurface(image, NULL, late, NULL) < 0), REFUSED(SDL_BlitSurface(late, NULL, target, NULL) < 0);
+    REFUSED(!SDL_DuplicateSurface(late)), REFUSED(!SDL_CreateSoftwareRenderer(late));
+  }
+  late->pitch = 32;
+  assert(SDL_BlitSurface(late, NULL, image, NULL) == 0);
   REFUSED(SDL_RenderClear(NULL) < 0);
   REFUSED(SDL_RenderCopy(r, NULL, NULL, NULL) < 0);
   REFUSED(!SDL_LoadBMP("missing.bmp"));

@@ -28,6 +28,7 @@ static void fill(SDL_Surface *s, SDL_Rect r, Uint32 pixel) {
 
 int SDL_FillRect(SDL_Surface *surface, const SDL_Rect *rect, Uint32 pixel) {
   REQUIRE(surface, -1);
+  if (!check_surface(surface)) return -1;
   SDL_Rect r;
   if (SDL_IntersectRect(rect ? rect : &surface->clip_rect, &surface->clip_rect, &r)) fill(surface, r, pixel);
   return 0;

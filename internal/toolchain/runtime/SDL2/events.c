@@ -71,8 +71,7 @@ Uint32 SDL_RegisterEvents(int count) {
   return (next += count) - count;
 }
 
-void SDL_PumpEvents(void) {
-  run_timers();
+static void pump_input(void) {
   struct input input;
   while (__emterp_sdl_poll(&input)) {
     // A program that only looks at the keyboard's state never empties the queue.
@@ -81,8 +80,12 @@ void SDL_PumpEvents(void) {
   }
 }
 
+void SDL_PumpEvents(void) { run_timers(), pump_input(); }
+
+// Timers wait for an empty queue, so that a loop that drains it ends. Input cannot: a program's own events may never let it empty.
 int SDL_PollEvent(SDL_Event *event) {
-  if (!length) SDL_PumpEvents();
+  if (!length) run_timers();
+  pump_input();
   return take(event, 1, !event, 0, UINT32_MAX);
 }
 

@@ -129,6 +129,8 @@ void copy_bytes(void *to, const void *from, size_t size);
 void copy_rows(void *to, int to_pitch, const void *from, int from_pitch, int row_size, int rows);
 // check_pixels sets an error unless the rows lie in memory and do not overlap.
 bool check_pixels(const void *pixels, int pitch, int row_size, int rows);
+// check_surface is for pixels and a pitch that a program may have attached after making the surface.
+INLINE bool check_surface(const SDL_Surface *s) { return check_pixels(s->pixels, s->pitch, s->w * s->format->BytesPerPixel, s->h); }
 bool check_blend_mode(SDL_BlendMode mode);
 
 // These draw inside the target's clip rectangle. The rectangle from must lie inside the source.

@@ -22,6 +22,7 @@ static struct view *window_view(SDL_Renderer *r) { return r->target ? &r->own_vi
 
 SDL_Renderer *SDL_CreateSoftwareRenderer(SDL_Surface *surface) {
   REQUIRE(surface, NULL);
+  if (!check_surface(surface)) return NULL;
   for (SDL_Renderer *r = renderers; r < renderers + SDL_arraysize(renderers); r++)
     if (!r->alive) return *r = (SDL_Renderer){.alive = true, .surface = surface, .view = whole_view(surface)}, r;
   return SDL_SetError("Too many renderers"), NULL;

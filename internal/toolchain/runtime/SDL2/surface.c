@@ -38,7 +38,7 @@ SDL_Surface *SDL_CreateRGBSurfaceWithFormatFrom(void *pixels, int w, int h, int 
   if (!s) return NULL;
   s->flags = SDL_PREALLOC, s->pixels = pixels, s->pitch = pitch;
   // A program may attach the pixels later.
-  if (pixels && !check_pixels(pixels, pitch, w * s->format->BytesPerPixel, h)) return SDL_FreeSurface(s), NULL;
+  if (pixels && !check_surface(s)) return SDL_FreeSurface(s), NULL;
   return s;
 }
 
@@ -132,7 +132,8 @@ void SDL_GetClipRect(SDL_Surface *surface, SDL_Rect *rect) {
 
 int SDL_FillRects(SDL_Surface *surface, const SDL_Rect *rects, int count, Uint32 pixel) {
   REQUIRE(surface && rects, -1);
-  for (int i = 0; i < count; i++) SDL_FillRect(surface, rects + i, pixel);
+  for (int i = 0; i < count; i++)
+    if (SDL_FillRect(surface, rects + i, pixel)) return -1;
   return 0;
 }
 
@@ -157,6 +158,7 @@ static void clear_keyed(const SDL_Surface *source, SDL_Surface *target) {
 
 SDL_Surface *SDL_ConvertSurface(SDL_Surface *surface, const SDL_PixelFormat *format, Uint32 flags) {
   REQUIRE(surface && format, NULL);
+  if (!check_surface(surface)) return NULL;
   SDL_Surface *made = SDL_CreateRGBSurfaceWithFormat(0, surface->w, surface->h, 0, format->format);
   if (!made) return NULL;
   if (format->palette) SDL_SetPaletteColors(made->format->palette, format->palette->colors, 0, format->palette->ncolors);
@@ -192,7 +194,7 @@ int SDL_ConvertPixels(int w, int h, Uint32 from_format, const void *from, int fr
 static int blit_between(SDL_Surface *source, SDL_Rect whole, SDL_Surface *target, SDL_Rect place, SDL_Rect *drawn) {
   SDL_Rect all = bounds(source), from, to = {place.x, place.y, 0, 0};
   if (SDL_IntersectRect(&whole, &all, &from)) {
-    REQUIRE(source->pixels, -1);
+    if (!check_surface(source) || !check_surface(target)) return -1;
     double scale_x = (double)place.w / whole.w, scale_y = (double)place.h / whole.h;
     to = (SDL_Rect){coordinate(round(place.x + ((double)from.x - whole.x) * scale_x)),
                     coordinate(round(place.y + ((double)from.y - whole.y) * scale_y)),
