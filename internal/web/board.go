@@ -115,6 +115,15 @@ func (b *board) setFrame(frame emterp.ScreenFrame) {
 	})
 }
 
+// blankFrame keeps the screen's size, so that the page's layout stays.
+func (b *board) blankFrame() {
+	b.change(func() {
+		if clear(b.frame.Pixels); b.frames > 0 {
+			b.frames++
+		}
+	})
+}
+
 func (b *board) print(from stream, text []byte) {
 	text = text[max(len(text)-consoleBytes, 0):]
 	b.change(func() {

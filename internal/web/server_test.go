@@ -196,6 +196,35 @@ func TestBadRequestsLeaveTheProgramRunning(t *testing.T) {
 	p.untilPrinted("1 greeted")
 }
 
+func TestTheFirstLineAfterARestartOrALoadArrives(t *testing.T) {
+	s := serve(t, compile(t, "testdata/echo.c"), Options{})
+	p := connect(t, s)
+	p.untilPrinted("name?")
+	_, snapshot := ask(t, s, http.MethodGet, "snapshot", "", nil)
+	for _, replace := range [][2]string{{"api/restart", "{}"}, {"snapshot", snapshot}} {
+		post(t, s, "api/pause", "{}")
+		post(t, s, replace[0], replace[1])
+		post(t, s, "api/continue", "{}")
+		p.console = ""
+		post(t, s, "api/input", `{"text":"one\n"}`)
+		post(t, s, "api/input", `{"text":"two\n"}`)
+		p.untilPrinted("[0m two\nname?")
+		assert.Contains(t, p.console, "[0m one", replace[0])
+	}
+}
+
+func TestGoingBackBeforeTheFirstFrameBlanksTheScreen(t *testing.T) {
+	s := serve(t, compile(t, testkit.Path("examples/tetris/tetris.c")), Options{})
+	p := connect(t, s)
+	p.until(func() bool { return p.rows != nil })
+	post(t, s, "api/pause", "{}")
+	post(t, s, "api/rewind", "{}")
+	p.until(func() bool { return strings.Contains(p.state.Status, "start of the recorded history") })
+	reloaded := connect(t, s)
+	reloaded.until(func() bool { return reloaded.rows != nil })
+	assert.Zero(t, len(bytes.ReplaceAll(reloaded.rows, []byte{0, 0, 0, 255}, nil)), "bytes that are not black")
+}
+
 func TestLinesAppearAsTheyArePrinted(t *testing.T) {
 	source := testkit.File(t, "lines.c", "#include <stdio.h>\nint main(void) { puts(\"one\"); puts(\"two\"); for (volatile int i;; i++); }")
 	connect(t, serve(t, compile(t, source), Options{})).untilPrinted("two")

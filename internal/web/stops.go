@@ -44,6 +44,8 @@ func (r *runner) show(phase, status string) { r.board.setState(r.state(phase, st
 func (r *runner) showStop(phase, status string) {
 	if frame, ok := r.debugger.Window(); ok {
 		r.board.setFrame(frame)
+	} else if phase == paused { // a program that has ended leaves its last frame
+		r.board.blankFrame()
 	}
 	r.stops++
 	r.show(phase, status)

@@ -7,7 +7,7 @@ import { call } from "./server.js";
 const maxLength = 256 << 10, maxPieces = 2000;
 
 // eslint-disable-next-line no-control-regex -- terminal controls mean nothing here
-const controls = /\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]/g;
+const controls = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*|[ -/]*[0-~])|[\x00-\x08\x0b-\x1f]/g;
 
 const log = byId("console", HTMLElement);
 const line = byId("line", HTMLInputElement);

@@ -10,7 +10,7 @@ int main(void) {
   while (fputs("name? ", stdout), fgets(line, sizeof line, stdin)) {
     if (strcmp(line, "trap\n") == 0) __builtin_trap();
     count++;
-    printf("\033[1mhello\033[0m %s", line);
+    printf("\033[1mhe\033]0;title\all\033(Bo\033[0m %s", line);
   }
   fprintf(stderr, "%d greeted\n", count);
   return 3;
