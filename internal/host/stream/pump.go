@@ -34,7 +34,40 @@ const maxEmptyReads = 100
 
 func isPointer(r io.Reader) bool { return reflect.TypeOf(r).Kind() == reflect.Pointer }
 
-func newPump(r io.Reader, wake func()) *pump {
+// latePump looks for an orphan only at the first read: an instance may be made before the one that it replaces is closed.
+type latePump struct {
+	reader io.Reader
+	wake   func()
+	pump   *pump
+}
+
+func newPump(r io.Reader, wake func()) *latePump { return &latePump{reader: r, wake: wake} }
+
+func (l *latePump) started() *pump {
+	if l.pump == nil {
+		l.pump = takeOver(l.reader, l.wake)
+	}
+	return l.pump
+}
+
+func (l *latePump) Read(into []byte) (int, error) { return l.started().Read(into) }
+
+func (l *latePump) ready() bool { return l.started().ready() }
+
+func (l *latePump) taken() []byte {
+	if l.pump == nil {
+		return nil
+	}
+	return l.pump.taken()
+}
+
+func (l *latePump) close() {
+	if l.pump != nil {
+		l.pump.close()
+	}
+}
+
+func takeOver(r io.Reader, wake func()) *pump {
 	if isPointer(r) {
 		if orphan, ok := orphans.LoadAndDelete(r); ok {
 			p := orphan.(*pump)
