@@ -2,6 +2,7 @@ package stream
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"reflect"
 	"sync"
@@ -34,18 +35,18 @@ const maxEmptyReads = 100
 
 func isPointer(r io.Reader) bool { return reflect.TypeOf(r).Kind() == reflect.Pointer }
 
-// latePump looks for an orphan only at the first read: an instance may be made before the one that it replaces is closed.
+// latePump looks for an orphan again at the first read: an instance may be made before the one that it replaces is closed.
 type latePump struct {
 	reader io.Reader
 	wake   func()
 	pump   *pump
 }
 
-func newPump(r io.Reader, wake func()) *latePump { return &latePump{reader: r, wake: wake} }
+func newPump(r io.Reader, wake func()) *latePump { return &latePump{r, wake, takeOver(r, wake)} }
 
 func (l *latePump) started() *pump {
 	if l.pump == nil {
-		l.pump = takeOver(l.reader, l.wake)
+		l.pump = cmp.Or(takeOver(l.reader, l.wake), &pump{reader: l.reader, wake: l.wake})
 	}
 	return l.pump
 }
@@ -67,6 +68,7 @@ func (l *latePump) close() {
 	}
 }
 
+// takeOver returns the orphan of a reader, or nil.
 func takeOver(r io.Reader, wake func()) *pump {
 	if isPointer(r) {
 		if orphan, ok := orphans.LoadAndDelete(r); ok {
@@ -80,7 +82,7 @@ func takeOver(r io.Reader, wake func()) *pump {
 			return p
 		}
 	}
-	return &pump{reader: r, wake: wake}
+	return nil
 }
 
 func (p *pump) Read(into []byte) (int, error) {
