@@ -16,7 +16,7 @@ import (
 //go:norace
 //go:nocheckptr
 func (m *Machine) fast() {
-	top := unsafe.Pointer(&m.records[m.depth])
+	top := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.records)), uintptr(m.depth)*unsafe.Sizeof(record{}))
 	pc, fp := *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.Memory)), uint64(len(m.store.Memory))
 	budget := m.Budget

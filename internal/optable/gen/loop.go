@@ -11,11 +11,14 @@ import (
 )
 
 // The loop spells out every access: Go inlines almost nothing into a function this large.
+//
+// Mind the length of the lines before the loop. If the dispatch that follows them crosses a 32-byte
+// boundary, the assembler pads it, and the VM loses a tenth of its speed: see go tool objdump.
 const loopStart = `//
 //go:norace
 //go:nocheckptr
 func (m *Machine) %s() {
-	top := unsafe.Pointer(&m.records[m.depth])
+	top := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.records)), uintptr(m.depth)*unsafe.Sizeof(record{}))
 	pc, fp := *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.Memory)), uint64(len(m.store.Memory))
 	budget := m.Budget
