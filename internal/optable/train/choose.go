@@ -19,8 +19,8 @@ const (
 	maxLength = 5
 	batch     = 8
 	// Two powers below one favour what is common over what one loop, or one program, does most.
-	sitePower    = 0.5
-	programPower = 0.7
+	sitePower    = 0.35
+	programPower = 0.5
 )
 
 type program struct {

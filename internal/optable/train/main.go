@@ -24,7 +24,7 @@ import (
 
 var (
 	wanted = flag.Int("n", 2000, "how many superinstructions to choose")
-	fuel   = flag.Int64("fuel", 6e7, "how many instructions of each program to count")
+	fuel   = flag.Int64("fuel", 4e7, "how many instructions of each program to count")
 )
 
 func main() {
