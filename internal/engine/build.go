@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -110,10 +111,10 @@ func (b *build) start(p *Program, cached bool) (err error) {
 		}
 	}
 	b.runtime = wazero.NewRuntimeWithConfig(ctx, config)
-	if err = b.provideServices(ctx, p); err == nil {
-		b.main.compiled, err = b.compile(b.main.Code)
-	}
-	if err != nil {
+	provided := make(chan error)
+	go func() { provided <- b.provideServices(ctx, p) }()
+	b.main.compiled, err = b.compile(b.main.Code)
+	if err = errors.Join(err, <-provided); err != nil {
 		_ = b.runtime.Close(ctx)
 	}
 	return err

@@ -66,10 +66,12 @@ func (r *rewriter) poll(site int) {
 
 func (r *rewriter) checkEntry() {
 	if r.Metering != Unmetered {
+		r.out.Block(wasm.OpLoop, wasm.EmptyBlock) // so that a poll need not rejoin the body; see head
 		r.estimate(max(r.weights[r.fn], minTurn))
 		r.ifTicksRanOut()
 		r.poll(0)
-		r.out.Op(wasm.OpEnd)
+		r.out.Index(wasm.OpBr, 1)
+		r.out.Op(wasm.OpEnd, wasm.OpEnd)
 	}
 }
 
