@@ -4166,13 +4166,13 @@ func fastImport(f *goFunc, fn any) func(host.Service, *host.Call) host.Status {
 func fastExport(target any, b *bindings, fn uint32) bool {
 	switch target := target.(type) {
 	case *func(context.Context) error:
+		values := new([0]uint64)
 		*target = func(ctx context.Context) error {
-			values := [0]uint64{}
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context) (uint64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (uint64, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4180,8 +4180,8 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return values[0], err
 		}
 	case *func(context.Context) (bool, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (bool, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4189,8 +4189,8 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]) != 0, err
 		}
 	case *func(context.Context) (float64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (float64, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4198,8 +4198,8 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float64frombits(values[0]), err
 		}
 	case *func(context.Context) (float32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (float32, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4207,8 +4207,8 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float32frombits(uint32(values[0])), err
 		}
 	case *func(context.Context) (Handle, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (Handle, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4216,8 +4216,8 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return Handle(values[0]), err
 		}
 	case *func(context.Context) (int32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (int32, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4225,8 +4225,8 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context) (int64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (int64, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4234,8 +4234,8 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int64(values[0]), err
 		}
 	case *func(context.Context) (uint32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context) (uint32, error) {
-			values := [1]uint64{}
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4243,13 +4243,15 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]), err
 		}
 	case *func(context.Context, uint64) error:
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 uint64) error {
-			values := [1]uint64{a0}
+			values[0] = a0
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint64) (uint64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 uint64) (uint64, error) {
-			values := [1]uint64{a0}
+			values[0] = a0
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4257,13 +4259,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return values[0], err
 		}
 	case *func(context.Context, uint64, uint64) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint64, a1 uint64) error {
-			values := [2]uint64{a0, a1}
+			values[0] = a0
+			values[1] = a1
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint64, uint64) (uint64, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint64, a1 uint64) (uint64, error) {
-			values := [2]uint64{a0, a1}
+			values[0] = a0
+			values[1] = a1
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4271,13 +4277,19 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return values[0], err
 		}
 	case *func(context.Context, uint64, uint64, uint64) error:
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 uint64, a1 uint64, a2 uint64) error {
-			values := [3]uint64{a0, a1, a2}
+			values[0] = a0
+			values[1] = a1
+			values[2] = a2
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint64, uint64, uint64) (uint64, error):
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 uint64, a1 uint64, a2 uint64) (uint64, error) {
-			values := [3]uint64{a0, a1, a2}
+			values[0] = a0
+			values[1] = a1
+			values[2] = a2
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4285,13 +4297,15 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return values[0], err
 		}
 	case *func(context.Context, float64) error:
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 float64) error {
-			values := [1]uint64{math.Float64bits(a0)}
+			values[0] = math.Float64bits(a0)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float64) (float64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 float64) (float64, error) {
-			values := [1]uint64{math.Float64bits(a0)}
+			values[0] = math.Float64bits(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4299,8 +4313,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float64frombits(values[0]), err
 		}
 	case *func(context.Context, float64) (int32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 float64) (int32, error) {
-			values := [1]uint64{math.Float64bits(a0)}
+			values[0] = math.Float64bits(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4308,13 +4323,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, float64, float64) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 float64, a1 float64) error {
-			values := [2]uint64{math.Float64bits(a0), math.Float64bits(a1)}
+			values[0] = math.Float64bits(a0)
+			values[1] = math.Float64bits(a1)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float64, float64) (float64, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 float64, a1 float64) (float64, error) {
-			values := [2]uint64{math.Float64bits(a0), math.Float64bits(a1)}
+			values[0] = math.Float64bits(a0)
+			values[1] = math.Float64bits(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4322,13 +4341,19 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float64frombits(values[0]), err
 		}
 	case *func(context.Context, float64, float64, float64) error:
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 float64, a1 float64, a2 float64) error {
-			values := [3]uint64{math.Float64bits(a0), math.Float64bits(a1), math.Float64bits(a2)}
+			values[0] = math.Float64bits(a0)
+			values[1] = math.Float64bits(a1)
+			values[2] = math.Float64bits(a2)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float64, float64, float64) (float64, error):
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 float64, a1 float64, a2 float64) (float64, error) {
-			values := [3]uint64{math.Float64bits(a0), math.Float64bits(a1), math.Float64bits(a2)}
+			values[0] = math.Float64bits(a0)
+			values[1] = math.Float64bits(a1)
+			values[2] = math.Float64bits(a2)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4336,13 +4361,15 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float64frombits(values[0]), err
 		}
 	case *func(context.Context, float32) error:
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 float32) error {
-			values := [1]uint64{uint64(math.Float32bits(a0))}
+			values[0] = uint64(math.Float32bits(a0))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float32) (float32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 float32) (float32, error) {
-			values := [1]uint64{uint64(math.Float32bits(a0))}
+			values[0] = uint64(math.Float32bits(a0))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4350,13 +4377,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float32frombits(uint32(values[0])), err
 		}
 	case *func(context.Context, float32, float32) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 float32, a1 float32) error {
-			values := [2]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1))}
+			values[0] = uint64(math.Float32bits(a0))
+			values[1] = uint64(math.Float32bits(a1))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float32, float32) (float32, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 float32, a1 float32) (float32, error) {
-			values := [2]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1))}
+			values[0] = uint64(math.Float32bits(a0))
+			values[1] = uint64(math.Float32bits(a1))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4364,13 +4395,19 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float32frombits(uint32(values[0])), err
 		}
 	case *func(context.Context, float32, float32, float32) error:
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 float32, a1 float32, a2 float32) error {
-			values := [3]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1)), uint64(math.Float32bits(a2))}
+			values[0] = uint64(math.Float32bits(a0))
+			values[1] = uint64(math.Float32bits(a1))
+			values[2] = uint64(math.Float32bits(a2))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, float32, float32, float32) (float32, error):
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 float32, a1 float32, a2 float32) (float32, error) {
-			values := [3]uint64{uint64(math.Float32bits(a0)), uint64(math.Float32bits(a1)), uint64(math.Float32bits(a2))}
+			values[0] = uint64(math.Float32bits(a0))
+			values[1] = uint64(math.Float32bits(a1))
+			values[2] = uint64(math.Float32bits(a2))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4378,13 +4415,15 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float32frombits(uint32(values[0])), err
 		}
 	case *func(context.Context, Handle) error:
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 Handle) error {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, Handle) (Handle, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 Handle) (Handle, error) {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4392,8 +4431,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return Handle(values[0]), err
 		}
 	case *func(context.Context, Handle) (int32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 Handle) (int32, error) {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4401,13 +4441,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, Handle, int32) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 Handle, a1 int32) error {
-			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
+			values[0] = uint64(a0)
+			values[1] = uint64(uint32(a1))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, Handle, int32) (int32, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 Handle, a1 int32) (int32, error) {
-			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
+			values[0] = uint64(a0)
+			values[1] = uint64(uint32(a1))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4415,13 +4459,15 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32) error:
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int32) error {
-			values := [1]uint64{uint64(uint32(a0))}
+			values[0] = uint64(uint32(a0))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32) (bool, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int32) (bool, error) {
-			values := [1]uint64{uint64(uint32(a0))}
+			values[0] = uint64(uint32(a0))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4429,8 +4475,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]) != 0, err
 		}
 	case *func(context.Context, int32) (float64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int32) (float64, error) {
-			values := [1]uint64{uint64(uint32(a0))}
+			values[0] = uint64(uint32(a0))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4438,8 +4485,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float64frombits(values[0]), err
 		}
 	case *func(context.Context, int32) (int32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int32) (int32, error) {
-			values := [1]uint64{uint64(uint32(a0))}
+			values[0] = uint64(uint32(a0))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4447,8 +4495,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32) (int64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int32) (int64, error) {
-			values := [1]uint64{uint64(uint32(a0))}
+			values[0] = uint64(uint32(a0))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4456,13 +4505,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int64(values[0]), err
 		}
 	case *func(context.Context, int32, float64) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 float64) error {
-			values := [2]uint64{uint64(uint32(a0)), math.Float64bits(a1)}
+			values[0] = uint64(uint32(a0))
+			values[1] = math.Float64bits(a1)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, float64) (float64, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 float64) (float64, error) {
-			values := [2]uint64{uint64(uint32(a0)), math.Float64bits(a1)}
+			values[0] = uint64(uint32(a0))
+			values[1] = math.Float64bits(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4470,13 +4523,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return math.Float64frombits(values[0]), err
 		}
 	case *func(context.Context, int32, int32) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32) error {
-			values := [2]uint64{uint64(uint32(a0)), uint64(uint32(a1))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32) (bool, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32) (bool, error) {
-			values := [2]uint64{uint64(uint32(a0)), uint64(uint32(a1))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4484,8 +4541,10 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]) != 0, err
 		}
 	case *func(context.Context, int32, int32) (int32, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32) (int32, error) {
-			values := [2]uint64{uint64(uint32(a0)), uint64(uint32(a1))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4493,13 +4552,19 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32, int32, int32) error:
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32) error {
-			values := [3]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32) (int32, error):
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32) (int32, error) {
-			values := [3]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4507,13 +4572,21 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32, int32, int32, int32) error:
+		values := new([4]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32) error {
-			values := [4]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
+			values[3] = uint64(uint32(a3))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32, int32) (int32, error):
+		values := new([4]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32) (int32, error) {
-			values := [4]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
+			values[3] = uint64(uint32(a3))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4521,13 +4594,23 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32, int32, int32, int32, int32) error:
+		values := new([5]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32) error {
-			values := [5]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
+			values[3] = uint64(uint32(a3))
+			values[4] = uint64(uint32(a4))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32, int32, int32) (int32, error):
+		values := new([5]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32) (int32, error) {
-			values := [5]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
+			values[3] = uint64(uint32(a3))
+			values[4] = uint64(uint32(a4))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4535,13 +4618,25 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32, int32, int32, int32, int32, int32) error:
+		values := new([6]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32, a5 int32) error {
-			values := [6]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4)), uint64(uint32(a5))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
+			values[3] = uint64(uint32(a3))
+			values[4] = uint64(uint32(a4))
+			values[5] = uint64(uint32(a5))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int32, int32, int32, int32, int32) (int32, error):
+		values := new([6]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int32, a2 int32, a3 int32, a4 int32, a5 int32) (int32, error) {
-			values := [6]uint64{uint64(uint32(a0)), uint64(uint32(a1)), uint64(uint32(a2)), uint64(uint32(a3)), uint64(uint32(a4)), uint64(uint32(a5))}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(uint32(a1))
+			values[2] = uint64(uint32(a2))
+			values[3] = uint64(uint32(a3))
+			values[4] = uint64(uint32(a4))
+			values[5] = uint64(uint32(a5))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4549,13 +4644,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32, int64) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int64) error {
-			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(a1)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, int64) (int64, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 int64) (int64, error) {
-			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4563,13 +4662,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int64(values[0]), err
 		}
 	case *func(context.Context, int32, uint32) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 uint32) error {
-			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(a1)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, uint32) (int32, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 uint32) (int32, error) {
-			values := [2]uint64{uint64(uint32(a0)), uint64(a1)}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4577,13 +4680,19 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int32, uint32, uint32) error:
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 uint32, a2 uint32) error {
-			values := [3]uint64{uint64(uint32(a0)), uint64(a1), uint64(a2)}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int32, uint32, uint32) (int32, error):
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 int32, a1 uint32, a2 uint32) (int32, error) {
-			values := [3]uint64{uint64(uint32(a0)), uint64(a1), uint64(a2)}
+			values[0] = uint64(uint32(a0))
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4591,13 +4700,15 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int64) error:
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int64) error {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int64) (int32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int64) (int32, error) {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4605,8 +4716,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, int64) (int64, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 int64) (int64, error) {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4614,13 +4726,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int64(values[0]), err
 		}
 	case *func(context.Context, int64, int64) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int64, a1 int64) error {
-			values := [2]uint64{uint64(a0), uint64(a1)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int64, int64) (int64, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 int64, a1 int64) (int64, error) {
-			values := [2]uint64{uint64(a0), uint64(a1)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4628,13 +4744,19 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int64(values[0]), err
 		}
 	case *func(context.Context, int64, int64, int64) error:
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 int64, a1 int64, a2 int64) error {
-			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, int64, int64, int64) (int64, error):
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 int64, a1 int64, a2 int64) (int64, error) {
-			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4642,13 +4764,15 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int64(values[0]), err
 		}
 	case *func(context.Context, uint32) error:
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 uint32) error {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32) (bool, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 uint32) (bool, error) {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4656,8 +4780,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]) != 0, err
 		}
 	case *func(context.Context, uint32) (int32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 uint32) (int32, error) {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4665,8 +4790,9 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, uint32) (uint32, error):
+		values := new([1]uint64)
 		*target = func(ctx context.Context, a0 uint32) (uint32, error) {
-			values := [1]uint64{uint64(a0)}
+			values[0] = uint64(a0)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4674,13 +4800,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]), err
 		}
 	case *func(context.Context, uint32, int32) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 int32) error {
-			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
+			values[0] = uint64(a0)
+			values[1] = uint64(uint32(a1))
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, int32) (int32, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 int32) (int32, error) {
-			values := [2]uint64{uint64(a0), uint64(uint32(a1))}
+			values[0] = uint64(a0)
+			values[1] = uint64(uint32(a1))
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4688,13 +4818,17 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, uint32, uint32) error:
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) error {
-			values := [2]uint64{uint64(a0), uint64(a1)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32) (uint64, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) (uint64, error) {
-			values := [2]uint64{uint64(a0), uint64(a1)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4702,8 +4836,10 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return values[0], err
 		}
 	case *func(context.Context, uint32, uint32) (int32, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) (int32, error) {
-			values := [2]uint64{uint64(a0), uint64(a1)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4711,8 +4847,10 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return int32(values[0]), err
 		}
 	case *func(context.Context, uint32, uint32) (uint32, error):
+		values := new([2]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32) (uint32, error) {
-			values := [2]uint64{uint64(a0), uint64(a1)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4720,13 +4858,19 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]), err
 		}
 	case *func(context.Context, uint32, uint32, uint32) error:
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32) error {
-			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32) (uint32, error):
+		values := new([3]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32) (uint32, error) {
-			values := [3]uint64{uint64(a0), uint64(a1), uint64(a2)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4734,13 +4878,21 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]), err
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32) error:
+		values := new([4]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32) error {
-			values := [4]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
+			values[3] = uint64(a3)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32) (uint32, error):
+		values := new([4]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32) (uint32, error) {
-			values := [4]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
+			values[3] = uint64(a3)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4748,13 +4900,23 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]), err
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32) error:
+		values := new([5]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32) error {
-			values := [5]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
+			values[3] = uint64(a3)
+			values[4] = uint64(a4)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32) (uint32, error):
+		values := new([5]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32) (uint32, error) {
-			values := [5]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
+			values[3] = uint64(a3)
+			values[4] = uint64(a4)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0
@@ -4762,13 +4924,25 @@ func fastExport(target any, b *bindings, fn uint32) bool {
 			return uint32(values[0]), err
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32) error:
+		values := new([6]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32, a5 uint32) error {
-			values := [6]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4), uint64(a5)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
+			values[3] = uint64(a3)
+			values[4] = uint64(a4)
+			values[5] = uint64(a5)
 			return b.invoke(ctx, fn, values[:])
 		}
 	case *func(context.Context, uint32, uint32, uint32, uint32, uint32, uint32) (uint32, error):
+		values := new([6]uint64)
 		*target = func(ctx context.Context, a0 uint32, a1 uint32, a2 uint32, a3 uint32, a4 uint32, a5 uint32) (uint32, error) {
-			values := [6]uint64{uint64(a0), uint64(a1), uint64(a2), uint64(a3), uint64(a4), uint64(a5)}
+			values[0] = uint64(a0)
+			values[1] = uint64(a1)
+			values[2] = uint64(a2)
+			values[3] = uint64(a3)
+			values[4] = uint64(a4)
+			values[5] = uint64(a5)
 			err := b.invoke(ctx, fn, values[:])
 			if err != nil {
 				values[0] = 0

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 
+	"github.com/tetratelabs/wazero/api"
+
 	"github.com/emterp/emterp/internal/native"
 )
 
@@ -16,16 +18,9 @@ func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error 
 				pool.idleSP = in.stackPointer()
 				in.globalsToNative()
 			}
-			own := f.values[:min(len(f.values), len(values))]
-			for i := range own { //nolint:staticcheck // faster than copy for so few
-				own[i] = values[i]
-			}
-			err := f.CallWithStack((*callContext)(in), f.values)
+			err := f.CallWithStack((*callContext)(in), values)
 			if in.ctx, in.stack = nil, nil; err != nil {
 				return in.directTrap(fn, pool.idleSP, err)
-			}
-			for i, value := range own {
-				values[i] = value
 			}
 			return nil
 		}
@@ -40,7 +35,7 @@ func (in *Instance) allowDirect(fn uint32) {
 		return
 	}
 	if pool.direct == nil {
-		pool.direct = make([]*callable, len(pool.funcs))
+		pool.direct = make([]api.Function, len(pool.funcs))
 	}
 	if c := &in.compiled; c.directStack == nil {
 		c.directStack = in.newStack(fn, make([]uint64, in.Program.shape(fn).params))
@@ -50,7 +45,7 @@ func (in *Instance) allowDirect(fn uint32) {
 		in.globalsToGo() // so that the next direct call notes idleSP
 	}
 	if pool.direct[fn] == nil {
-		pool.direct[fn] = in.newCallable(fn)
+		pool.direct[fn] = in.newCallable(fn).Function
 	}
 }
 

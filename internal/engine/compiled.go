@@ -51,7 +51,7 @@ type callPool struct {
 	loops   map[*loop]**callable
 	helpers map[string]api.Function
 	// direct holds the functions that an idle instance calls without a task, on directStack.
-	direct []*callable
+	direct []api.Function
 	polls  int
 	idleSP uint32 // the C stack pointer that a trap in one of them goes back to
 }

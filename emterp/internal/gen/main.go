@@ -113,8 +113,13 @@ func (s shape) writeExport(f *codegen.File) {
 	params := each(s.params, func(i int, c crossing) string { return fmt.Sprintf("a%d %s", i, c.name) })
 	args := each(s.params, func(i int, c crossing) string { return fmt.Sprintf(c.lower, fmt.Sprint("a", i)) })
 	f.Line("case *%s:", s.goType(true, true))
+	// Nested calls may share the array: a call reads it only as it begins, and writes it only as it ends.
+	size := max(len(s.params), len(s.results))
+	f.Line("values := new([%d]uint64)", size)
 	f.Line("*target = func(%s) (%s) {", commas([]string{"ctx context.Context"}, params), commas(typeNames(s.results), []string{"error"}))
-	f.Line("values := [%d]uint64{%s}", max(len(s.params), len(s.results)), commas(args))
+	for i, arg := range args {
+		f.Line("values[%d] = %s", i, arg)
+	}
 	if len(s.results) == 0 {
 		f.Line("return b.invoke(ctx, fn, values[:])\n}")
 		return
