@@ -71,9 +71,9 @@ type Machine struct {
 	Access Access
 
 	// The loop reads these without bounds checks.
-	slotBase, lastRecord      unsafe.Pointer
-	slotBytes                 uint64
-	entries, typeIDs, globals unsafe.Pointer
+	slotBase, lastRecord, shadow unsafe.Pointer
+	slotBytes                    uint64
+	entries, typeIDs, globals    unsafe.Pointer
 
 	image   *Image
 	store   *Store
@@ -198,6 +198,7 @@ func (m *Machine) run() Event {
 		if m.store.Shadow == nil {
 			m.fast()
 		} else {
+			m.shadow = unsafe.Pointer(unsafe.SliceData(m.store.Shadow))
 			m.watched()
 		}
 		switch m.event {

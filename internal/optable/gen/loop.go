@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/emterp/emterp/internal/codegen"
@@ -43,8 +42,6 @@ save:
 	m.depth = int((uintptr(top) - uintptr(unsafe.Pointer(&m.records[0]))) / unsafe.Sizeof(record{}))
 }`
 
-const watchedSupers = 500
-
 const imports = `import ("math"; "math/bits"; "unsafe")`
 
 // loop writes the interpreter's loop or, if watched, the one that also looks at the shadow memory.
@@ -54,24 +51,17 @@ func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File
 // and jump, so only what depends on values is checked here.`
 	if watched {
 		name, about = "watched", "watched is fast for a store with a shadow."
-		locals = "shadow := unsafe.Pointer(unsafe.SliceData(m.store.Shadow))"
+		locals = ""
 		labels = "flagged:\nm.event, m.allowed = Flagged, uintptr(pc)\ngoto save"
 	}
 	f := codegen.NewFile("../../vm/"+name+"_gen.go", "vm", "!emterp_lint")
 	f.Line("%s\n// %s\n"+loopStart, imports, about, name, locals)
-	// The watched loop has only the commonest superinstructions, and runs the others' ops one at a time.
-	opcodes := make([][]string, len(ops))
 	for i, run := range fused {
-		if opcode := fmt.Sprint(len(ops) + i); watched && i >= watchedSupers {
-			first := slices.Index(ops, run[0].Op)
-			opcodes[first] = append(opcodes[first], opcode)
-		} else {
-			handler(f, opcode, run, watched)
-		}
+		handler(f, len(ops)+i, run, watched)
 	}
 	for i, op := range ops {
 		if !op.Slow {
-			handler(f, strings.Join(append(opcodes[i], fmt.Sprint(i)), ", "), []optable.Step{{Op: op}}, watched)
+			handler(f, i, []optable.Step{{Op: op}}, watched)
 		}
 	}
 	f.Line(loopEnd, labels)
@@ -91,19 +81,19 @@ func (m *Machine) slow() error {
 	switch *(*uint32)(pc) {`)
 	for i, op := range ops {
 		if op.Slow {
-			handler(f, fmt.Sprint(i), []optable.Step{{Op: op}}, false)
+			handler(f, i, []optable.Step{{Op: op}}, false)
 		}
 	}
 	f.Line("}\ntop.pc = uintptr(pc)\nreturn nil\n}")
 	return f
 }
 
-func handler(f *codegen.File, opcodes string, run []optable.Step, watched bool) {
+func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
 	var names []string
 	for _, s := range run {
 		names = append(names, s.Name)
 	}
-	f.Line("case %s: // %s", opcodes, strings.Join(names, ", "))
+	f.Line("case %d: // %s", opcode, strings.Join(names, ", "))
 	at := 0
 	for i, s := range run {
 		e := emitter{f, s, at, watched}
@@ -230,7 +220,7 @@ func (e emitter) shadowTest() string {
 	if write {
 		flags = "FlagWrites"
 	}
-	word := func(back int) string { return fmt.Sprintf("*(*uint%d)(unsafe.Add(shadow, past-%d))", 8*bytes, back) }
+	word := func(back int) string { return fmt.Sprintf("*(*uint%d)(unsafe.Add(m.shadow, past-%d))", 8*bytes, back) }
 	words := word(bytes)
 	if e.Size > bytes {
 		words += " | " + word(e.Size)
