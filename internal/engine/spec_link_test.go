@@ -35,9 +35,10 @@ func (r *specRun) registered() *emterp.Imports {
 	for name, g := range r.modules {
 		m := g.Program.Module
 		for _, e := range m.Exports {
-			if e.Kind == wasm.ExternFunc {
+			switch e.Kind {
+			case wasm.ExternFunc:
 				imports.Deferred(name, e.Name, reflect.Zero(goSignature(m.FuncType(e.Index))).Interface(), nil)
-			} else if e.Kind == wasm.ExternGlobal {
+			case wasm.ExternGlobal:
 				imports.Global(name, e.Name, reflect.Zero(goTypes[m.Globals[e.Index].Type]).Interface())
 			}
 		}
