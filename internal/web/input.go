@@ -13,12 +13,11 @@ const maxUnreadLines = 256
 type input struct {
 	lines  chan string // an empty one is an end of file
 	closed chan struct{}
-	giveUp chan struct{}
 	line   strings.Reader
 }
 
 func newInput() *input {
-	return &input{lines: make(chan string, maxUnreadLines), closed: make(chan struct{}), giveUp: make(chan struct{})}
+	return &input{lines: make(chan string, maxUnreadLines), closed: make(chan struct{})}
 }
 
 // IsConsole makes this a stream.Console.
@@ -29,21 +28,11 @@ func (in *input) Read(p []byte) (int, error) {
 		select {
 		case line := <-in.lines:
 			in.line.Reset(line)
-		case <-in.giveUp:
-			return 0, io.EOF
 		case <-in.closed:
 			return 0, io.EOF
 		}
 	}
 	return in.line.Read(p)
-}
-
-// dismissReader ends the Read that a replaced guest has left waiting, which would take the next line.
-func (in *input) dismissReader() {
-	select {
-	case in.giveUp <- struct{}{}:
-	default:
-	}
 }
 
 // add queues text, or else an end of file.

@@ -194,7 +194,6 @@ func (r *runner) restart() error {
 		if err := d.Restart(); err != nil {
 			return err
 		}
-		r.input.dismissReader()
 		r.note("restarted")
 		r.begin()
 		return nil
@@ -206,7 +205,6 @@ func (r *runner) load(snapshot io.Reader) error {
 		if err := d.Load(snapshot); err != nil {
 			return err
 		}
-		r.input.dismissReader()
 		r.note("loaded a snapshot")
 		r.showRestored()
 		return nil
