@@ -39,10 +39,7 @@ func printsAcrossSnapshots(t *testing.T, want string, args, flags []string, inpu
 }
 
 func TestDuktapeThrowsAcrossSleeps(t *testing.T) {
-	const folder = "/usr/share/duktape"
-	if _, err := os.Stat(folder); err != nil {
-		testkit.Missing(t, "duktape-dev")
-	}
+	folder := testkit.DuktapeDir(t)
 	testkit.Tool(t, "clang")
 	script := `
 		try { [1, 2].forEach(function (n) { sleep(5); if (n == 2) throw new RangeError("two"); }); }

@@ -3,7 +3,6 @@ package debugger_test
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -96,11 +95,7 @@ func programs(t testing.TB) []string {
 }
 
 func duktape(t testing.TB, flags ...string) *emterp.Program {
-	const sources = "/usr/share/duktape"
-	if _, err := os.Stat(sources); err != nil {
-		testkit.Missing(t, sources)
-	}
-	return build(t, filepath.Join("testdata", "duktape.c"), append(flags, "-I"+sources)...)
+	return build(t, filepath.Join("testdata", "duktape.c"), append(flags, "-I"+testkit.DuktapeDir(t))...)
 }
 
 // The scripts take a count of rounds. garbage spends its time in the allocator.

@@ -130,15 +130,7 @@ func TestCPlusPlus(t *testing.T) {
 	}
 }
 
-// includeDir returns the flag for a folder of a Debian package.
-func includeDir(t testing.TB, dir, pkg string) []string {
-	if _, err := os.Stat(dir); err != nil {
-		testkit.Missing(t, pkg)
-	}
-	return []string{"-I" + dir}
-}
-
-func duktapeFlags(t testing.TB) []string { return includeDir(t, "/usr/share/duktape", "duktape-dev") }
+func duktapeFlags(t testing.TB) []string { return []string{"-I" + testkit.DuktapeDir(t)} }
 
 func TestDuktape(t *testing.T) {
 	for _, d := range dialects[:testkit.Sweep(1, 4)] {
@@ -147,7 +139,7 @@ func TestDuktape(t *testing.T) {
 }
 
 func TestCsmith(t *testing.T) {
-	flags := includeDir(t, "/usr/include/csmith", "libcsmith-dev")
+	flags := []string{"-I" + testkit.PackageDir(t, "libcsmith-dev", "/usr/include/csmith")}
 	testkit.Tool(t, "csmith")
 	t.Chdir(t.TempDir()) // csmith leaves a file behind
 	for seed, left := 1, testkit.Sweep(3, 300); left > 0; seed++ {

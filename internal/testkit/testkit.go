@@ -23,6 +23,21 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("%s is missing: ./scripts/test installs it", what)
 }
 
+// PackageDir returns a folder of the Debian package pkg, which the test needs.
+func PackageDir(t testing.TB, pkg, dir string) string {
+	t.Helper()
+	if _, err := os.Stat(dir); err != nil {
+		Missing(t, pkg)
+	}
+	return dir
+}
+
+// DuktapeDir returns the folder of Duktape's source.
+func DuktapeDir(t testing.TB) string {
+	t.Helper()
+	return PackageDir(t, "duktape-dev", "/usr/share/duktape")
+}
+
 // Tool returns the path of a program that the test needs.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
