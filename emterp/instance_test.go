@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -170,4 +172,25 @@ func TestEveryDamagedSnapshotIsRefused(t *testing.T) {
 	assert.ErrorContains(t, refused(append(bytes.Clone(whole), 0)), "truncated or altered")
 	whole[8]++
 	assert.ErrorContains(t, refused(whole), "format version 2")
+}
+
+// Most functions of a large module share their exports from wazero.
+func TestCallsAndTrapsInAModuleOfManyFunctions(t *testing.T) {
+	const count = 3000
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, `(func $f%d (export "f%[1]d") (param i32 v128) (result i32 v128) (i32.div_u (i32.const %[1]d) (local.get 0)) (local.get 1))`, i)
+	}
+	threeWays(t, testkit.Wat(t, "(module "+text.String()+")"), func(t *testing.T, p *emterp.Program) {
+		in, vector := kept(t)(p.Instantiate(emterp.Config{})), emterp.V128{Lo: 7, Hi: 9}
+		for _, i := range []int32{0, 2047, 2048, 2049, 2049, 2500, count - 1} {
+			name := fmt.Sprint("f", i)
+			assert.Equal(t, []any{i, vector}, mustCall(t, in, name, 1, vector))
+			_, err := in.Call(t.Context(), name, 0, vector)
+			trap, _ := errors.AsType[*emterp.TrapError](err)
+			require.NotNil(t, trap, err)
+			require.Len(t, trap.Stack, 1)
+			assert.Equal(t, name, trap.Stack[0].Func)
+		}
+	})
 }

@@ -31,7 +31,8 @@ func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error 
 // allowDirect lets later calls of fn from Go skip the task and the VM, if fn can never need them.
 func (in *Instance) allowDirect(fn uint32) {
 	b, pool := in.build, in.compiled.calls
-	if pool == nil || in.Program.isImport(fn) || b.MayReenter[fn] || b.MayPark[fn] || b.generated.Interpreted[fn] || len(in.compiled.modules) == 0 || in.config.Metered {
+	if pool == nil || in.Program.isImport(fn) || b.MayReenter[fn] || b.MayPark[fn] || b.generated.Interpreted[fn] ||
+		b.generated.DoorTo(fn).Shared || len(in.compiled.modules) == 0 || in.config.Metered {
 		return
 	}
 	if pool.direct == nil {

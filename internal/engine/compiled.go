@@ -186,8 +186,8 @@ func (in *Instance) setGuards(count uint32) {
 
 func (in *Instance) newCallable(fn uint32) *callable {
 	shape := in.Program.shape(fn)
-	f := in.compiled.modules[0].ExportedFunction(native.Name(native.FuncName, int(fn)))
-	return &callable{Function: f, values: make([]uint64, max(shape.params, shape.results))}
+	f := in.compiled.modules[0].ExportedFunction(in.build.generated.DoorTo(fn).Name())
+	return &callable{Function: f, values: make([]uint64, max(shape.params+1, shape.results))}
 }
 
 func (in *Instance) callPool() *callPool {

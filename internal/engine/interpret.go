@@ -126,6 +126,7 @@ func (in *Instance) dispatch(s *stack, fn uint32) step {
 		c = in.newCallable(fn)
 	}
 	copy(c.values, m.Results()[:shape.params])
+	c.values[shape.params] = uint64(b.generated.DoorTo(fn).Pick)
 	result := in.callCompiled(s, level{fn: fn, code: b.main.Code}, c, free)
 	if result == proceeds {
 		copy(m.Results(), c.values[:shape.results])

@@ -135,6 +135,30 @@ func TestFibersCallbacksAndJumpsTogetherUnderRandomSplits(t *testing.T) {
 	}
 }
 
+// padded adds functions to a module until its own share their exports.
+func padded(t *testing.T, module []byte) []byte {
+	m, err := wasm.Decode(module)
+	require.NoError(t, err)
+	for i := range 2500 {
+		m.Funcs = append(m.Funcs, wasm.Func{Type: uint32(i % len(m.Types)), Code: []byte{byte(wasm.OpUnreachable), byte(wasm.OpEnd)}})
+	}
+	return m.Encode()
+}
+
+func TestAModuleOfManyFunctionsUnderRandomSplits(t *testing.T) {
+	t.Parallel()
+	for _, module := range [][]byte{buildC(t, filepath.Join("testdata", "tangle.c")), benchGuest(t, "calls")} {
+		var want bytes.Buffer
+		if err := splits[0].start(t, module, 0, &want, "2", "1").finish(t, 0); err != nil {
+			require.Equal(t, &engine.ExitError{}, err)
+		}
+		require.NotEmpty(t, want.String())
+		for seed := range uint64(testkit.Sweep(2, 20)) {
+			agrees(t, splits[1:], padded(t, module), seed, want.String(), "2", "1")
+		}
+	}
+}
+
 func TestCsmithAgreesWithWazero(t *testing.T) {
 	wanted := testkit.Sweep(10, 200)
 	for seed, compared := 1, 0; compared < wanted; seed++ {

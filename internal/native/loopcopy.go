@@ -27,12 +27,16 @@ func (m *Module) LoopCopy(fn uint32, site int) *Code {
 		if m.source.Funcs[fn].Import != nil {
 			return fn
 		}
-		if _, known := imported[fn]; !known {
-			imported[fn] = uint32(len(out.Funcs))
-			out.Funcs = append(out.Funcs, wasm.Func{Type: m.source.Funcs[fn].Type, Import: fromMain(FuncName, int(fn))})
-			code.Funcs = append(code.Funcs, fn)
+		door := m.doors[fn]
+		if _, known := imported[door.owner]; !known {
+			imported[door.owner] = uint32(len(out.Funcs))
+			out.Funcs = append(out.Funcs, wasm.Func{Type: m.doorType(out, fn), Import: fromMain(FuncName, int(door.owner))})
+			code.Funcs = append(code.Funcs, NoFunc)
 		}
-		return imported[fn]
+		if door.Shared {
+			r.out.I32(int32(door.Pick))
+		}
+		return imported[door.owner]
 	}
 	if !r.skipTo(site) {
 		return nil

@@ -2,6 +2,7 @@ package native
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/emterp/emterp/asyncify"
@@ -13,7 +14,7 @@ import (
 )
 
 // Module describes generated code. Its functions are the services, then the source's defined functions
-// in order, then guards and table helpers. Each defined function is exported under its source index.
+// in order, then guards, shared doors and table helpers.
 type Module struct {
 	*Plan
 	Services []Service
@@ -36,6 +37,7 @@ type Module struct {
 	globalSlots []uint32
 	shift       uint32            // from a defined function's source index to its generated one
 	guards      map[uint32]uint32 // source function to the index of its guard
+	doors       []Door            // by source function
 	shell       *wasm.Module      // the types and imports that every generated module begins with
 	globals     []wasm.Global
 	tables      []wasm.Table
@@ -50,6 +52,7 @@ type Code struct {
 	Funcs []uint32
 
 	origins func(fn uint32) []origin // of a source function's generated code
+	decoded func() (*wasm.Module, error)
 }
 
 // NoFunc stands for a function that the source module does not have.
@@ -87,8 +90,8 @@ func Generate(p *Plan, startsInVM func(fn uint32) bool) (*Module, *Code) {
 			m.guards[fn] = uint32(len(out.Funcs))
 			out.Funcs = append(out.Funcs, m.guard(fn))
 		}
-		out.Exports = append(out.Exports, wasm.Export{Name: Name(FuncName, int(fn)), Index: m.entry(fn)})
 	}
+	m.addDoors(out)
 	out.Globals = m.globals
 	for slot := range m.globals {
 		out.Exports = append(out.Exports, wasm.Export{Name: Name(GlobalName, slot), Kind: wasm.ExternGlobal, Index: uint32(slot)})
@@ -142,6 +145,7 @@ func (m *Module) Sites(fn uint32) []asyncify.Site { return m.detail(fn).sites }
 // begin starts a generated module. Its memory starts empty: Go grows it over the instance's own.
 func (m *Module) begin() (*wasm.Module, *Code) {
 	code := &Code{Funcs: slices.Repeat([]uint32{NoFunc}, len(m.Services))}
+	code.decoded = sync.OnceValues(func() (*wasm.Module, error) { return wasm.Decode(code.Wasm) })
 	for fn := range m.source.ImportedFuncs() {
 		code.Funcs[fn] = uint32(fn)
 	}

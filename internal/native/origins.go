@@ -19,7 +19,7 @@ func (r *rewriter) noteOrigin() {
 
 // Origin returns the source offset of an offset in the generated code section, or zero.
 func (c *Code) Origin(fn int, offset uint32) uint32 {
-	generated, err := wasm.Decode(c.Wasm)
+	generated, err := c.decoded()
 	if err != nil || generated.Funcs[fn].Import != nil {
 		return 0
 	}

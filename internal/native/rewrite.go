@@ -17,7 +17,7 @@ type rewriter struct {
 	out          wasm.Writer
 	hot          *asyncify.Hot // nil in an unlisted function
 	temps        *asyncify.Temps
-	callee       func(fn uint32) uint32
+	callee       func(fn uint32) uint32 // may first write a further argument
 	paths        pathFinder
 	loops        int    // seen so far
 	heads        []head // of the open loops, by depth
@@ -99,7 +99,8 @@ func (r *rewriter) translate() {
 	r.noteOrigin()
 	switch w.Op {
 	case wasm.OpCall:
-		r.out.Index(wasm.OpCall, r.callee(w.Index))
+		callee := r.callee(w.Index)
+		r.out.Index(wasm.OpCall, callee)
 	case wasm.OpBr, wasm.OpBrIf:
 		r.branch()
 	case wasm.OpGlobalGet, wasm.OpGlobalSet:

@@ -92,6 +92,7 @@ type Module struct {
 
 	hasDataCount bool
 	declared     []bool // functions that ref.func may name
+	exported     map[string]Export
 }
 
 // Import names where an imported entry comes from.
@@ -239,12 +240,10 @@ func (m *Module) FuncName(fn uint32) string {
 	return fmt.Sprintf("func[%d]", fn)
 }
 
-// Export returns the index of the exported entry with this name and kind.
+// Export returns the index of the exported entry with this name and kind, in a validated module.
 func (m *Module) Export(name string, kind ExternKind) (uint32, bool) {
-	for _, e := range m.Exports {
-		if e.Name == name && e.Kind == kind {
-			return e.Index, true
-		}
+	if e, found := m.exported[name]; found && e.Kind == kind {
+		return e.Index, true
 	}
 	return 0, false
 }

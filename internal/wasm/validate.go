@@ -132,12 +132,12 @@ func (m *Module) checkDefinitions() error {
 
 func (m *Module) checkExports() error {
 	sizes := []int{len(m.Funcs), len(m.Tables), len(m.Memories), len(m.Globals)}
-	seen := make(map[string]bool, len(m.Exports))
+	m.exported = make(map[string]Export, len(m.Exports))
 	for _, e := range m.Exports {
-		if int(e.Kind) >= len(sizes) || int(e.Index) >= sizes[e.Kind] || seen[e.Name] {
+		if _, repeated := m.exported[e.Name]; repeated || int(e.Kind) >= len(sizes) || int(e.Index) >= sizes[e.Kind] {
 			return fmt.Errorf("export %q is repeated or names nothing", e.Name)
 		}
-		seen[e.Name] = true
+		m.exported[e.Name] = e
 		if e.Kind == ExternFunc {
 			m.declared[e.Index] = true
 		}
