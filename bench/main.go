@@ -33,7 +33,7 @@ var sections = []struct {
 }{
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
-	{"crossings", crossings}, {"start", startUp}, {"scale", scale},
+	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
 }
 
 var ctx = context.Background()
@@ -174,7 +174,7 @@ func (t *table) row(name string, cells ...any) {
 				t.ratios[i] = append(t.ratios[i], float64(value))
 			}
 		case seconds:
-			text = fmt.Sprintf("%.1f ms", value*1e3)
+			text = fmt.Sprintf("%.2f ms", value*1e3)
 		}
 		if strings.HasPrefix(text, "NaN") {
 			text = "-"

@@ -50,7 +50,7 @@ func startUp(all []*guest) {
 	}
 	t := newTable("emterp run of a Duktape whose _start returns at once", "with a warm cache, a tenth of wazero's cold compile",
 		"wazero's compile", "cold cache", "warm cache", "warm / wazero")
-	m := must(wasm.Decode(g.module))
+	m := must(wasm.Parse(g.module))
 	start, _ := m.Export("_start", wasm.ExternFunc)
 	m.Funcs[start].Code = append([]byte{byte(wasm.OpReturn)}, m.Funcs[start].Code...)
 	check(os.WriteFile(scratch("start.wasm"), m.Encode(), 0o644))
@@ -74,6 +74,25 @@ func multiplied(module []byte, size int) []byte {
 	return m.Encode()
 }
 
+// sizedModules holds a module for each of three sizes in megabytes.
+func sizedModules(small, large *guest) map[int][]byte {
+	return map[int][]byte{0: small.module, 2: multiplied(large.module, 2e6), 20: multiplied(large.module, 20e6)}
+}
+
+// folderOf returns a folder of so many small files, and makes it the first time.
+func folderOf(count int) string {
+	dir := scratch(fmt.Sprint("files", count))
+	if _, err := os.Stat(dir); err == nil {
+		return dir
+	}
+	for i := range count {
+		path := filepath.Join(dir, fmt.Sprintf("%d/%d.txt", i/100, i))
+		check(os.MkdirAll(filepath.Dir(path), 0o755))
+		check(os.WriteFile(path, []byte(path), 0o644))
+	}
+	return dir
+}
+
 func scale(all []*guest) {
 	small, large := named(all, "calls"), named(all, "duktape")
 	if small == nil || large == nil {
@@ -84,7 +103,7 @@ func scale(all []*guest) {
 		s := race(command(line(sizes[0])), command(line(sizes[1])), command(line(sizes[2])))
 		t.row(name, seconds(s[0]), seconds(s[1]), seconds(s[2]), ratio(s[2]/s[1]))
 	}
-	for megabytes, module := range map[int][]byte{0: small.module, 2: multiplied(large.module, 2e6), 20: multiplied(large.module, 20e6)} {
+	for megabytes, module := range sizedModules(small, large) {
 		check(os.WriteFile(scratch(fmt.Sprint(megabytes, ".wasm")), module, 0o644))
 	}
 	for _, line := range []string{
@@ -95,11 +114,7 @@ func scale(all []*guest) {
 		row(line+" (N MB)", func(n int) string { return strings.ReplaceAll(line, "N", fmt.Sprint(n)) }, 0, 2, 20)
 	}
 	for _, count := range []int{1, 10_000, 100_000} {
-		for i := range count {
-			path := scratch(fmt.Sprintf("files%d/%d/%d.txt", count, i/100, i))
-			check(os.MkdirAll(filepath.Dir(path), 0o755))
-			check(os.WriteFile(path, []byte(path), 0o644))
-		}
+		folderOf(count)
 	}
 	for _, line := range []string{"pack filesN -o N.pack", "run --bundle N.pack 0.emt", "run --dir filesN 0.emt"} {
 		row(line+" (N files)", func(n int) string { return strings.ReplaceAll(line, "N", fmt.Sprint(n)) }, 1, 10_000, 100_000)
