@@ -53,13 +53,13 @@ func compileTimes(all []*guest) {
 			check(errors.Join(must(p.Instantiate(emterp.Config{})).Close(), p.Close()))
 		})
 		var stored int64
-		s := race(compileOnWazero(g.module, 1), compileOnWazero(g.module, runtime.GOMAXPROCS(0)), timed(func() {
+		s := race(compileOnWazero(g.module, 1), compileOnWazero(g.module, runtime.GOMAXPROCS(0)), timed(clearCache), timed(func() {
 			p := g.compile(emterp.CompileOptions{InterpretAll: true})
 			stored = p.Split().StoredBytecode
 			must(p.WriteTo(io.Discard))
 		}), timed(clearCache), load, load)
 		t.row(g.name, humanize.IBytes(uint64(len(g.module))), ratio(float64(stored)/float64(minimalBodies(g.module))),
-			seconds(s[0]), ratio(s[2]/s[0]), ratio(s[4]/s[0]), ratio(s[4]/s[1]), ratio(s[5]/s[0]))
+			seconds(s[0]), ratio(s[3]/s[0]), ratio(s[5]/s[0]), ratio(s[5]/s[1]), ratio(s[6]/s[0]))
 	}
 	t.end(false)
 }

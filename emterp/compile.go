@@ -14,6 +14,7 @@ import (
 	"github.com/emterp/emterp/internal/container"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/native"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -66,7 +67,7 @@ func Compile(data []byte, options *CompileOptions) (*Program, error) {
 }
 
 func compile(file *container.File, o *CompileOptions) (*Program, error) {
-	m, err := wasm.Parse(file.Source)
+	m, err := native.Parse(file.Source)
 	if err != nil {
 		return nil, fmt.Errorf("invalid module: %w", err)
 	}

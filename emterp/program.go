@@ -1,7 +1,6 @@
 package emterp
 
 import (
-	"crypto/sha256"
 	"errors"
 	"io"
 	"sync"
@@ -22,7 +21,6 @@ type Program struct {
 	preloads *bundle.Plan
 	mapped   *mapfile.File
 	bundles  func() ([]*bundle.Bundle, error)
-	identity func() [sha256.Size]byte
 	// debugInfo is read when a trap or a debugger first needs it.
 	debugInfo func() *debuginfo.Info
 
@@ -32,7 +30,7 @@ type Program struct {
 }
 
 func newProgram(file *container.File) *Program {
-	p := &Program{file: file, identity: sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(file.Source) })}
+	p := &Program{file: file}
 	p.bundles = sync.OnceValues(p.openBundles)
 	p.debugInfo = sync.OnceValue(func() *debuginfo.Info { return debuginfo.Read(p.engine.Module) })
 	return p

@@ -35,7 +35,7 @@ func (in *Instance) Save(w io.Writer) error {
 	for _, fn := range slices.Sorted(maps.Keys(named)) {
 		s.Names = append(s.Names, snapshot.Name{Func: fn, Text: in.program.engine.Module.FuncName(fn)})
 	}
-	s.Module = in.program.identity()
+	s.Module = in.program.engine.Module.Digest()
 	return snapshot.Write(w, s, in.engine.Memory())
 }
 
@@ -69,7 +69,7 @@ func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
 	}
 	defer r.Close()
 	verified := false
-	if r.Module != p.identity() {
+	if r.Module != p.engine.Module.Digest() {
 		err = errors.New("the snapshot is of another program, or of another build of this one")
 	} else {
 		var in *Instance

@@ -2,7 +2,6 @@ package native
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
 	"os"
@@ -35,7 +34,35 @@ func NewMemo(m *wasm.Module) Memo {
 	if len(m.Source) < memoSize || generator() == "" {
 		return Memo{}
 	}
-	return Memo{fmt.Sprintf("%s %x", generator(), sha256.Sum256(m.Source))}
+	return Memo{fmt.Sprintf("%s %x", generator(), m.Digest())}
+}
+
+// Parse is wasm.Parse, but takes the cache's word for code that this build has validated before.
+func Parse(source []byte) (*wasm.Module, error) {
+	m, err := wasm.Decode(source)
+	if err == nil {
+		err = m.ValidateOutline()
+	}
+	if err != nil {
+		return nil, err
+	}
+	facts := remember(NewMemo(m), "facts", nil, func() []wasm.Facts {
+		if m.ValidateBodies() != nil {
+			return nil
+		}
+		facts := make([]wasm.Facts, len(m.Funcs))
+		for fn := range facts {
+			facts[fn] = m.Funcs[fn].Facts
+		}
+		return facts
+	})
+	if len(facts) == 0 { // the cache does not keep the error
+		return m, m.ValidateBodies()
+	}
+	for fn := range facts {
+		m.Funcs[fn].Facts = facts[fn]
+	}
+	return m, nil
 }
 
 // remember returns what compute gave, or gives, for a step whose other inputs are given.

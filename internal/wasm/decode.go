@@ -2,9 +2,11 @@ package wasm
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // Header is how every binary module begins.
@@ -106,7 +108,7 @@ func Decode(data []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := decoder{m: &Module{Source: data}}
+	d := decoder{m: &Module{Source: data, Digest: sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(data) })}}
 	last := -1
 	for _, s := range sections {
 		if s.ID == sectionTag {

@@ -2,6 +2,7 @@
 package wasm
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +76,9 @@ func typeList(types []ValType) string {
 // entries come first. Byte slices alias the decoded input.
 type Module struct {
 	// Source is what Decode read.
-	Source   []byte
+	Source []byte
+	// Digest returns the SHA-256 of Source.
+	Digest   func() [sha256.Size]byte
 	Types    []FuncType
 	Funcs    []Func
 	Tables   []Table

@@ -10,6 +10,14 @@ import (
 
 // Validate checks the module on all cores, and fills TypeIDs and every function's Facts.
 func (m *Module) Validate() error {
+	if err := m.ValidateOutline(); err != nil {
+		return err
+	}
+	return m.ValidateBodies()
+}
+
+// ValidateOutline is the quick part of Validate: all but the functions' code.
+func (m *Module) ValidateOutline() error {
 	m.TypeIDs = make([]uint32, len(m.Types))
 	first := map[string]uint32{}
 	for i, t := range m.Types {
@@ -28,6 +36,11 @@ func (m *Module) Validate() error {
 			return err
 		}
 	}
+	return nil
+}
+
+// ValidateBodies is the rest of Validate, and changes nothing but the Facts.
+func (m *Module) ValidateBodies() error {
 	return parallel.Each(len(m.Funcs), func(w *Walker, i int) error {
 		if m.Funcs[i].Import != nil {
 			return nil
