@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"unsafe"
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
@@ -275,12 +276,14 @@ func OperationOf(ctx context.Context) *Operation {
 // context allocates only when the call's context is not the last one's. An import may keep its
 // context, so the wrapper is never changed.
 func (b *bindings) context(c *host.Call) context.Context {
-	if last := b.lastContext; last != nil && (last.Context == c.Context || c.Context == context.Context(last)) {
-		return last
+	if last := b.lastContext; last == nil || !identical(last.Context, c.Context) && !identical(last, c.Context) {
+		b.lastContext = &importContext{Context: c.Context, caller: b.in}
 	}
-	wrapper := &importContext{Context: c.Context, caller: b.in}
-	if t := reflect.TypeOf(c.Context); t.Kind() == reflect.Pointer || t.Size() == 0 && t.Comparable() { // comparing others can panic
-		b.lastContext = wrapper
-	}
-	return wrapper
+	return b.lastContext
+}
+
+// identical compares two contexts' own words. Unlike ==, it needs no call and cannot panic.
+func identical(a, b context.Context) bool {
+	x, y := (*[2]unsafe.Pointer)(unsafe.Pointer(&a)), (*[2]unsafe.Pointer)(unsafe.Pointer(&b))
+	return x[0] == y[0] && x[1] == y[1]
 }

@@ -6,8 +6,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/tetratelabs/wazero/api"
-
 	"github.com/emterp/emterp/internal/host"
 )
 
@@ -31,18 +29,21 @@ func (in *Instance) prepareCall(s *stack, values []uint64) *host.Call {
 
 // importService is callImport for compiled code, with the usual case spelled out: a call costs little more than wazero's own.
 // So it also does the work of withCleanResults, if the one result is narrow.
-func importService(fn uint32, narrow bool) api.GoFunc {
-	return func(ctx context.Context, values []uint64) {
-		in := instanceOf(ctx)
-		s, b := in.stack, &in.Bindings[fn]
-		s.pending.wait = host.Wait{}
-		status := b.Call(b.Service, in.prepareCall(s, values))
-		if status != host.Done || !in.compiled.ownsGlobals || in.pause.Load() || in.ctx.Err() != nil {
-			in.returnToCompiled(in.afterFirstAttempt(s, fn, values, status))
-		}
-		if narrow {
-			values[0] &= math.MaxUint32
-		}
+type importService struct {
+	fn     uint32
+	narrow bool
+}
+
+func (service *importService) Call(ctx context.Context, values []uint64) {
+	in := instanceOf(ctx)
+	s, b := in.stack, &in.Bindings[service.fn]
+	s.pending.wait = host.Wait{}
+	status := b.Call(b.Service, in.prepareCall(s, values))
+	if status != host.Done || !in.compiled.ownsGlobals || in.pause.Load() || in.ctx.Err() != nil {
+		in.returnToCompiled(in.afterFirstAttempt(s, service.fn, values, status))
+	}
+	if service.narrow {
+		values[0] &= math.MaxUint32
 	}
 }
 

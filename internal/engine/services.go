@@ -14,9 +14,9 @@ import (
 func instanceOf(ctx context.Context) *Instance { return (*Instance)(ctx.(*callContext)) }
 
 // service returns the Go function behind the service with this index.
-func (p *Program) service(index uint32, s native.Service) api.GoFunc {
+func (p *Program) service(index uint32, s native.Service) api.GoFunction {
 	if results := s.Type.Results; s.Kind == native.Import && p.intrinsics[index] == notIntrinsic && len(results) <= 1 {
-		return importService(index, slices.Contains(results, wasm.I32))
+		return &importService{index, slices.Contains(results, wasm.I32)}
 	}
 	return withCleanResults(rawService(index, s), s.Type.Results)
 }
