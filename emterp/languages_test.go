@@ -1,6 +1,8 @@
 package emterp_test
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,14 +24,21 @@ func printsAcrossSnapshots(t *testing.T, want string, args, flags []string, inpu
 	t.Cleanup(func() { assert.NoError(t, p.Close()) })
 	var output strings.Builder
 	config := emterp.Config{Args: args, Stdout: &output, VirtualTime: true, Strict: true}
-	require.NoError(t, kept(t)(p.Instantiate(config)).Run(t.Context()))
+	note := func(err error) {
+		if exit, ok := errors.AsType[*emterp.ExitError](err); ok {
+			fmt.Fprintf(&output, "[exit %d]", exit.Code)
+		} else {
+			require.NoError(t, err)
+		}
+	}
+	note(kept(t)(p.Instantiate(config)).Run(t.Context()))
 	assert.Equal(t, want, output.String())
 
 	output.Reset()
 	in := kept(t)(p.Instantiate(config))
 	for hops := 0; ; hops++ {
 		done, err := in.Resume(t.Context())
-		if require.NoError(t, err); done {
+		if note(err); done || err != nil {
 			assert.Greater(t, hops, 1)
 			break
 		}
@@ -39,7 +48,7 @@ func printsAcrossSnapshots(t *testing.T, want string, args, flags []string, inpu
 }
 
 func TestDuktapeThrowsAcrossSleeps(t *testing.T) {
-	folder := testkit.DuktapeDir(t)
+	path, flags := testkit.Duktape(t)
 	testkit.Tool(t, "clang")
 	script := `
 		try { [1, 2].forEach(function (n) { sleep(5); if (n == 2) throw new RangeError("two"); }); }
@@ -47,8 +56,8 @@ func TestDuktapeThrowsAcrossSleeps(t *testing.T) {
 		finally { print("finally"); }
 		try { JSON.parse("{"); } catch (e) { print(e.name); }
 		(function () { sleep(5); throw "last"; })();`
-	printsAcrossSnapshots(t, "RangeError: two\nfinally\nSyntaxError\nuncaught last\n", []string{"js", script},
-		[]string{"-O1", "-I" + folder}, languageSource("duktape.c"), filepath.Join(folder, "duktape.c"))
+	printsAcrossSnapshots(t, "RangeError: two\nfinally\nSyntaxError\nuncaught last\n[exit 1]", []string{"js", script},
+		append(flags, "-O1", "-DBLOCKING"), path)
 }
 
 func TestGoGoroutinesAndTimers(t *testing.T) {

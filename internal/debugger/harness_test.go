@@ -95,7 +95,8 @@ func programs(t testing.TB) []string {
 }
 
 func duktape(t testing.TB, flags ...string) *emterp.Program {
-	return build(t, filepath.Join("testdata", "duktape.c"), append(flags, "-I"+testkit.DuktapeDir(t))...)
+	path, needed := testkit.Duktape(t)
+	return build(t, path, append(needed, flags...)...)
 }
 
 // The scripts take a count of rounds. garbage spends its time in the allocator.

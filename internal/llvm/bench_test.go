@@ -45,7 +45,7 @@ func codeSize(b *testing.B, object []byte) float64 {
 }
 
 // runner compiles a module on plain wazero, where setjmp never returns twice.
-func runner(b *testing.B, module []byte, output *strings.Builder) func() {
+func runner(b *testing.B, module []byte, arg string, output *strings.Builder) func() {
 	ctx := context.Background()
 	r := wazero.NewRuntime(ctx)
 	b.Cleanup(func() { require.NoError(b, r.Close(ctx)) })
@@ -58,7 +58,7 @@ func runner(b *testing.B, module []byte, output *strings.Builder) func() {
 	require.NoError(b, err)
 	return func() {
 		output.Reset()
-		instance, err := r.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithArgs("program", "plain").WithStdout(output))
+		instance, err := r.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithArgs("program", arg).WithStdout(output))
 		require.NoError(b, err)
 		require.NoError(b, instance.Close(ctx))
 	}
@@ -69,19 +69,20 @@ func runner(b *testing.B, module []byte, output *strings.Builder) func() {
 func BenchmarkBesideLLVM(b *testing.B) {
 	for _, version := range []string{"14", "19"} {
 		b.Run("duktape-"+version, func(b *testing.B) {
-			besideLLVM(b, "llc-"+version, dialect{"clang-" + version, "-O2"}.emit(b, duktapeFlags(b), "testdata/duktape.c")[0])
+			path, flags := testkit.Duktape(b)
+			besideLLVM(b, "llc-"+version, dialect{"clang-" + version, "-O2"}.emit(b, flags, path)[0], busyScript(0))
 		})
 	}
 	if dir := os.Getenv("EMTERP_BENCH_IR"); dir != "" {
 		paths, err := filepath.Glob(filepath.Join(dir, "*.ll"))
 		require.NoError(b, err)
 		for _, path := range paths {
-			b.Run(filepath.Base(path), func(b *testing.B) { besideLLVM(b, "llc-19", path) })
+			b.Run(filepath.Base(path), func(b *testing.B) { besideLLVM(b, "llc-19", path, "plain") })
 		}
 	}
 }
 
-func besideLLVM(b *testing.B, llc, path string) {
+func besideLLVM(b *testing.B, llc, path, arg string) {
 	text, err := os.ReadFile(path)
 	require.NoError(b, err)
 	sources, theirs := []llvm.Source{{Name: path, Text: text}}, filepath.Join(b.TempDir(), "llc.o")
@@ -112,7 +113,7 @@ func besideLLVM(b *testing.B, llc, path string) {
 			return dialect{strings.Replace(llc, "llc", "clang", 1), "-O2"}.build(b, nil, object)
 		}
 		var got, want strings.Builder
-		race(b, "emterp", "llc", runner(b, link(testkit.File(b, "emterp.o", string(ours.Wasm))), &got), runner(b, link(theirs), &want))
+		race(b, "emterp", "llc", runner(b, link(testkit.File(b, "emterp.o", string(ours.Wasm))), arg, &got), runner(b, link(theirs), arg, &want))
 		require.Equal(b, want.String(), got.String())
 		object, err := os.ReadFile(theirs)
 		require.NoError(b, err)

@@ -87,10 +87,15 @@ func run(t testing.TB, module []byte, args ...string) outcome {
 
 // agree checks that sources print the same through our front end as through clang's back end.
 func (d dialect) agree(t *testing.T, flags []string, sources ...string) {
+	d.agreeGiven(t, nil, flags, sources...)
+}
+
+func (d dialect) agreeGiven(t *testing.T, args, flags []string, sources ...string) {
 	t.Run(strings.Join(append([]string{d.String()}, flags...), ""), func(t *testing.T) {
-		want := run(t, d.build(t, flags, sources...))
+		want := run(t, d.build(t, flags, sources...), args...)
 		require.NotEmpty(t, want.output)
-		assert.Equal(t, want, run(t, buildIR(t, d.emit(t, flags, sources...)...)))
+		require.NotContains(t, want.output, "uncaught")
+		assert.Equal(t, want, run(t, buildIR(t, d.emit(t, flags, sources...)...), args...))
 	})
 }
 
@@ -130,11 +135,22 @@ func TestCPlusPlus(t *testing.T) {
 	}
 }
 
-func duktapeFlags(t testing.TB) []string { return []string{"-I" + testkit.DuktapeDir(t)} }
+// busyScript keeps Duktape's interpreter, strings, regular expressions and collector busy. Each throw is a longjmp.
+func busyScript(throws int) string {
+	return `function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+		var words = [], sum = 0, caught = 0;
+		for (var i = 0; i < 3000; i++) words.push({key: (i * 7919 % 1009).toString(16), weight: Math.sqrt(i)});
+		words.sort(function (a, b) { return a.key < b.key ? -1 : a.key > b.key ? 1 : a.weight - b.weight; });
+		var text = JSON.stringify(words.slice(0, 500)).replace(/[a-f]+/g, function (s) { return s.toUpperCase(); });
+		for (i = 0; i < 100000; i++) sum = (sum * 31 + text.charCodeAt(i % text.length)) | 0;
+		for (i = 0; i < ` + fmt.Sprint(throws) + `; i++) try { null.x; } catch (e) { caught += e.message.length; }
+		[fib(22), sum, caught, JSON.parse('[1.5e300]')[0], new Date(1e12).toISOString()].join(' ')`
+}
 
 func TestDuktape(t *testing.T) {
+	path, flags := testkit.Duktape(t)
 	for _, d := range dialects[:testkit.Sweep(1, 4)] {
-		d.agree(t, duktapeFlags(t), "testdata/duktape.c")
+		d.agreeGiven(t, []string{busyScript(100)}, flags, path)
 	}
 }
 

@@ -32,10 +32,10 @@ func PackageDir(t testing.TB, pkg, dir string) string {
 	return dir
 }
 
-// DuktapeDir returns the folder of Duktape's source.
-func DuktapeDir(t testing.TB) string {
+// Duktape returns the path of a C program that runs its argument as JavaScript, and the flags that build it.
+func Duktape(t testing.TB) (path string, flags []string) {
 	t.Helper()
-	return PackageDir(t, "duktape-dev", "/usr/share/duktape")
+	return Path("testdata", "duktape.c"), []string{"-I" + PackageDir(t, "duktape-dev", "/usr/share/duktape")}
 }
 
 // Tool returns the path of a program that the test needs.
