@@ -2,18 +2,20 @@ package snapshot
 
 import (
 	"encoding/binary"
+	"errors"
+	"unsafe"
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
 
-// maxItems bounds the entries of all lists together, and so what decoding allocates.
+// maxItems bounds the entries of all lists together.
 const maxItems = 2*vm.MaxSlots + vm.MaxTableElements
 
 // codec reads a snapshot from in or, if that is nil, writes it to out. So the layout is stated once.
 type codec struct {
-	in    *wasm.Reader
+	in    *decoder
 	out   wasm.Writer
 	items int
 }
@@ -27,12 +29,10 @@ func number[T integer](c *codec, n *T) {
 		c.out = binary.AppendUvarint(c.out, uint64(*n))
 		return
 	}
-	value, size := binary.Uvarint(c.in.Data[c.in.Pos:])
-	if *n = T(value); size <= 0 || uint64(*n) != value {
-		c.in.Failf("a number is out of range")
-		return
+	value := c.in.number()
+	if *n = T(value); uint64(*n) != value {
+		c.in.fail(damaged(errRange))
 	}
-	c.in.Pos += size
 }
 
 func (c *codec) flag(set *bool) {
@@ -50,7 +50,7 @@ func (c *codec) bytes(data *[]byte) {
 	if c.in == nil {
 		c.out.Sized(*data)
 	} else {
-		*data = c.in.Bytes(c.in.U32())
+		*data = c.in.bytes(c.in.count())
 	}
 }
 
@@ -58,7 +58,7 @@ func (c *codec) text(s *string) {
 	if c.in == nil {
 		c.out.Name(*s)
 	} else {
-		*s = c.in.Name()
+		*s = c.in.text()
 	}
 }
 
@@ -72,14 +72,15 @@ func list[T any](c *codec, items *[]T, weight int, item func(*T)) {
 		}
 		return
 	}
-	n := c.in.Count()
+	n := c.in.count()
 	if c.items += weight * n; c.items > maxItems {
-		c.in.Failf("more frames and values than an instance can hold")
+		c.in.fail(damaged(errors.New("more frames and values than an instance can hold")))
 	}
-	if n > 0 && c.in.Err == nil {
-		*items = make([]T, n)
-	}
-	for i := 0; i < n && c.in.Err == nil; i++ {
+	c.in.take(n * int(unsafe.Sizeof((*items)[0])))
+	for i := 0; i < n && c.in.err == nil; i++ {
+		if i == len(*items) {
+			*items = extended(*items, n)
+		}
 		item(&(*items)[i])
 	}
 }
@@ -132,6 +133,7 @@ func (c *codec) stack(s *engine.StackState) {
 	waiting := s.Pending != nil
 	if c.flag(&waiting); waiting {
 		if s.Pending == nil {
+			c.in.take(int(unsafe.Sizeof(*s.Pending)))
 			s.Pending = new(engine.PendingState)
 		}
 		c.pending(s.Pending)

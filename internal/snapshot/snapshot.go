@@ -114,7 +114,11 @@ type Reader struct {
 
 // Open reads all but the memory. Nothing that it returns is verified until ReadMemory has succeeded.
 // The caller must Close the Reader.
-func Open(source io.Reader) (*Reader, error) {
+func Open(source io.Reader) (*Reader, error) { return OpenWithin(source, 0) }
+
+// OpenWithin is Open for an instance with a memory limit, if that is positive. It refuses stacks that
+// such an instance could not hold before it allocates them.
+func OpenWithin(source io.Reader, maxMemory int64) (*Reader, error) {
 	r := &Reader{sum: crc32.NewIEEE()}
 	source = io.TeeReader(source, r.sum)
 	var header [len(Magic) + 4]byte
@@ -132,7 +136,7 @@ func Open(source io.Reader) (*Reader, error) {
 		return nil, err
 	}
 	r.contents = bufio.NewReader(r.decompressor)
-	if err := r.readState(); err != nil {
+	if err := r.readState(roomFor(maxMemory)); err != nil {
 		r.Close()
 		return nil, err
 	}
@@ -148,26 +152,19 @@ func (r *Reader) piece() (length, offset uint64, err error) {
 	return length, offset, err
 }
 
-func (r *Reader) readState() error {
+func (r *Reader) readState(room int) error {
 	length, _, err := r.piece()
 	if length > MaxStateBytes {
 		return fmt.Errorf("the snapshot claims %d bytes of state, and the limit is %d", length, MaxStateBytes)
 	}
-	var state bytes.Buffer
-	if err == nil {
-		_, err = io.CopyN(&state, r.contents, int64(length))
-	}
 	if err != nil {
 		return damaged(err)
 	}
-	c := codec{in: &wasm.Reader{Data: state.Bytes()}}
-	if c.snapshot(&r.Snapshot); c.in.More() {
-		c.in.Failf("bytes are left over")
+	c := codec{in: &decoder{source: r.contents, unread: int(length), room: room}}
+	if c.snapshot(&r.Snapshot); c.in.left() > 0 {
+		c.in.fail(damaged(errors.New("bytes are left over")))
 	}
-	if c.in.Err != nil {
-		return damaged(c.in.Err)
-	}
-	return nil
+	return c.in.err
 }
 
 // ReadMemory fills a zeroed memory of State.Pages pages, or skips the contents if guest is nil, and
