@@ -9,22 +9,25 @@ packages=(
   gcc gdb make git csmith libcsmith-dev duktape-dev ldc libsdl2-dev chromium qemu-user zip
 )
 command -v npm >/dev/null || packages+=(nodejs npm)
-# Debian's wabt cannot convert seven of the core tests, and Debian has neither zig nor golangci-lint.
+# Debian's wabt cannot convert seven of the core tests, its binaryen is too old, and it has neither zig nor golangci-lint.
 newer=(wabt binaryen=121 zig=0.15 golangci-lint)
-command -v micromamba >/dev/null || packages+=(wabt binaryen)
+command -v micromamba >/dev/null || packages+=(wabt)
 
 install_packages() {
   local package missing=() available=() as_root=()
   for package in "${packages[@]}"; do
-    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   for package in "${missing[@]}"; do
-    if apt-cache policy "$package" | grep -q 'Candidate: [0-9]'; then available+=("$package"); fi
+    # Not a pipe to grep -q, which can end first and so fail apt-cache.
+    if [[ $(LC_ALL=C apt-cache policy "$package") == *'Candidate: '[0-9]* ]]; then available+=("$package"); fi
   done
-  ((${#available[@]} == 0)) || "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${available[@]}" >/dev/null
+  ((${#available[@]})) || return 0
+  echo "installing ${available[*]}" >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${available[@]}" >/dev/null
 }
 
 if command -v apt-get >/dev/null; then install_packages; fi
@@ -45,4 +48,6 @@ for tool in clang clang-14 clang-19 gcc gdb make csmith ldc2 zig chromium node w
 done
 [[ -d /usr/share/duktape ]] || absent+=(duktape-dev)
 [[ -d ${EMTERP_SPEC_DIR:-} ]] || absent+=("the WebAssembly 2.0 core tests (set EMTERP_SPEC_DIR to their folder)")
-((${#absent[@]} == 0)) || printf 'missing, so its tests are skipped: %s\n' "${absent[@]}" >&2
+outcome="are skipped"
+[[ -z ${CI:-} ]] || outcome="fail in CI"
+((${#absent[@]} == 0)) || printf "missing, so its tests $outcome: %s\n" "${absent[@]}" >&2

@@ -3,6 +3,7 @@ package testkit
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,10 +18,11 @@ import (
 // Missing skips a test that lacks something. In CI it fails instead.
 func Missing(t testing.TB, what string) {
 	t.Helper()
+	message := what + " is missing: see Testing in the README"
 	if os.Getenv("CI") != "" {
-		t.Fatalf("%s is missing: ./scripts/test installs it", what)
+		t.Fatal(message)
 	}
-	t.Skipf("%s is missing: ./scripts/test installs it", what)
+	t.Skip(message)
 }
 
 // PackageDir returns a folder of the Debian package pkg, which the test needs.
@@ -45,8 +47,18 @@ func Tool(t testing.TB, name string) string {
 	if err != nil {
 		Missing(t, name)
 	}
+	if name == "wasm-opt" {
+		version := 0
+		banner, _ := exec.Command(path, "--version").Output()
+		if _, _ = fmt.Sscanf(string(banner), "wasm-opt version %d", &version); version < oldestBinaryen {
+			Missing(t, fmt.Sprint("wasm-opt ", oldestBinaryen, " or later"))
+		}
+	}
 	return path
 }
+
+// oldestBinaryen is the one that the tests are written for. Debian 12's reads lists of functions differently.
+const oldestBinaryen = 121
 
 // Run runs a tool that must succeed, and returns its standard output.
 func Run(t testing.TB, name string, args ...string) []byte {
