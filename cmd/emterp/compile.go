@@ -123,6 +123,7 @@ func compileCommand() *cobra.Command {
 	c.register(cmd.Flags())
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: the first input's name, in this folder)")
 	cmd.Flags().StringVar(&emit, "emit", "emt", "the output's `FORMAT`: emt, or wasm for the plain module")
+	completeFrom(cmd, "emit", "emt", "wasm")
 	return cmd
 }
 

@@ -66,6 +66,7 @@ func whitelistCommand() *cobra.Command {
 	cmd.Flags().StringVar(&why, "why", "", "say why `FUNCTION` is listed, or why not")
 	cmd.Flags().StringVar(&check, "check", "", "fail if `LIST` lacks a function that the traces saw or, with none, that can suspend")
 	cmd.Flags().StringVar(&format, "format", "lines", "the output's `FORMAT`: lines, json, emscripten, binaryen or dot")
+	completeFrom(cmd, "format", whitelist.Formats()...)
 	cmd.MarkFlagsMutuallyExclusive("check", "why")
 	cmd.MarkFlagsMutuallyExclusive("check", "format")
 	return cmd
