@@ -3,9 +3,31 @@ package vfs
 import (
 	"errors"
 	"os"
+	"slices"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/windows"
 )
+
+// Go's POSIX error numbers are invented on Windows, whose calls return these instead.
+func init() {
+	for cause, errno := range map[syscall.Errno]Errno{
+		windows.ERROR_DIR_NOT_EMPTY: ENOTEMPTY, windows.ERROR_DISK_FULL: ENOSPC, windows.ERROR_HANDLE_DISK_FULL: ENOSPC,
+		windows.ERROR_SHARING_VIOLATION: EBUSY, windows.ERROR_LOCK_VIOLATION: EBUSY, windows.ERROR_NOT_SAME_DEVICE: EXDEV,
+		windows.ERROR_WRITE_PROTECT: EROFS, windows.ERROR_FILENAME_EXCED_RANGE: ENAMETOOLONG, windows.ERROR_INVALID_NAME: EINVAL,
+		windows.ERROR_BROKEN_PIPE: EPIPE, windows.ERROR_NO_DATA: EPIPE, windows.ERROR_PRIVILEGE_NOT_HELD: EPERM,
+	} {
+		// It goes after its POSIX twin, which Err returns, and before the general errors that it may also match.
+		for i, twin := range causes {
+			if twin.errno == errno {
+				twin.cause = cause
+				causes = slices.Insert(causes, i+1, twin)
+				break
+			}
+		}
+	}
+}
 
 const neverWait = 0
 
