@@ -197,6 +197,31 @@ func TestEndlessRecursionTraps(t *testing.T) {
 	}
 }
 
+func TestATrapShowsItsInnermostFrames(t *testing.T) {
+	const shown = 64
+	capped(t, "all", 256*mib, func(t *testing.T) {
+		p := compile(t, guest(t, `(func $a (export "descend") (param i32)
+			(if (i32.eq (call $next) (local.get 0)) (then (unreachable))) (call $a (local.get 0)))`), allBytecode)
+		for _, depth := range []int{shown, shown + 1} {
+			_, err := instantiate(t, p, emterp.Config{}).Call(t.Context(), "descend", depth)
+			var trap *emterp.TrapError
+			require.ErrorAs(t, err, &trap)
+			assert.Len(t, trap.Stack, shown)
+			assert.Equal(t, depth > shown, trap.Truncated)
+		}
+	})
+}
+
+func TestDeepCallsBetweenTheEnginesAreInterpreted(t *testing.T) {
+	capped(t, "all", 256*mib, func(t *testing.T) {
+		in := instantiate(t, compile(t, guest(t, `(func $a (export "_start") (if (i32.lt_u (call $next) (i32.const 1000)) (then (call $b))))
+			(func $b (call $a))`), "a\nnext"), emterp.Config{})
+		require.NoError(t, in.Run(t.Context()))
+		assert.EqualValues(t, 16, in.Stats().IntoNative)
+		assert.Equal(t, 1000, call(t, in, "count"))
+	})
+}
+
 func TestAGuestCannotTakeMemoryPastTheLimit(t *testing.T) {
 	const (
 		fibers = `(table 1 funcref) (elem (i32.const 0) $fiber)
