@@ -95,3 +95,20 @@ func TestVMOnArm64(t *testing.T) {
 	// The sample is the floating-point tests, where the two processors differ most.
 	test("./internal/engine", "-run", []string{"TestSpec/^(f64|conversions|float_exprs|simd_f32x4)$/bytecode", "TestSpec"}[testkit.Sweep(0, 1)])
 }
+
+func TestToolsInstallsEveryMissingPackage(t *testing.T) {
+	bin := t.TempDir()
+	for name, script := range map[string]string{
+		"dpkg-query": "exit 1",
+		"apt-cache":  "echo '  Candidate: 1.0'; seq 100000", // more than a pipe holds
+		"apt-get":    `echo "apt-get $*" >&2`,
+		"sudo":       `exec "$@"`,
+		"micromamba": "",
+		"npm":        "",
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+	}
+	env := []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "XDG_CACHE_HOME=" + t.TempDir()}
+	printed := outside(t, env, "bash", "-euo", "pipefail", testkit.Path("scripts", "tools.sh"))
+	require.Regexp(t, `apt-get install .* clang .* gdb .* zip\n`, printed)
+}
