@@ -31,11 +31,16 @@ install_packages() {
 }
 
 if command -v apt-get >/dev/null; then install_packages; fi
+# Playwright needs Node 20, and Debian 12 has 18.
+recent_node() { node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; }
+linked=(wat2wasm wast2json wasm2wat wasm-validate wasm-opt zig golangci-lint)
+if [[ -e $tools/bin/node ]] || ! recent_node; then newer+=(nodejs=22) linked+=(node); fi
 if command -v micromamba >/dev/null && [[ $(cat "$tools/installed" 2>/dev/null) != "${newer[*]}" ]]; then
   rm -rf "$tools"
   micromamba create -y -q -p "$tools/conda" -c conda-forge "${newer[@]}" >/dev/null
   mkdir -p "$tools/bin"
-  ln -s "$tools"/conda/bin/{wat2wasm,wast2json,wasm2wat,wasm-validate,wasm-opt,zig,golangci-lint} "$tools/bin"
+  ln -s "${linked[@]/#/$tools/conda/bin/}" "$tools/bin"
+  hash -r
   echo "${newer[*]}" >"$tools/installed"
 fi
 if command -v npm >/dev/null && [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
@@ -43,9 +48,10 @@ if command -v npm >/dev/null && [[ ! node_modules/.package-lock.json -nt package
 fi
 
 absent=()
-for tool in clang clang-14 clang-19 gcc gdb make csmith ldc2 zig chromium node wat2wasm wasm-opt qemu-aarch64; do
+for tool in clang clang-14 clang-19 gcc gdb make csmith ldc2 zig chromium wat2wasm wasm-opt qemu-aarch64; do
   command -v $tool >/dev/null || absent+=($tool)
 done
+recent_node || absent+=("Node 20 or later")
 [[ -d /usr/share/duktape ]] || absent+=(duktape-dev)
 [[ -d ${EMTERP_SPEC_DIR:-} ]] || absent+=("the WebAssembly 2.0 core tests (set EMTERP_SPEC_DIR to their folder)")
 outcome="are skipped"

@@ -47,18 +47,24 @@ func Tool(t testing.TB, name string) string {
 	if err != nil {
 		Missing(t, name)
 	}
-	if name == "wasm-opt" {
-		version := 0
-		banner, _ := exec.Command(path, "--version").Output()
-		if _, _ = fmt.Sscanf(string(banner), "wasm-opt version %d", &version); version < oldestBinaryen {
-			Missing(t, fmt.Sprint("wasm-opt ", oldestBinaryen, " or later"))
-		}
+	// Debian 12 has older ones of both.
+	switch name {
+	case "wasm-opt":
+		atLeast(t, path, "wasm-opt version %d", 121)
+	case "chromium":
+		atLeast(t, Tool(t, "node"), "v%d", 20) // for Playwright, which drives it in the page's test
 	}
 	return path
 }
 
-// oldestBinaryen is the one that the tests are written for. Debian 12's reads lists of functions differently.
-const oldestBinaryen = 121
+func atLeast(t testing.TB, path, banner string, oldest int) {
+	t.Helper()
+	version := 0
+	printed, _ := exec.Command(path, "--version").Output()
+	if _, _ = fmt.Sscanf(string(printed), banner, &version); version < oldest {
+		Missing(t, fmt.Sprintf("%s %d or later", filepath.Base(path), oldest))
+	}
+}
 
 // Run runs a tool that must succeed, and returns its standard output.
 func Run(t testing.TB, name string, args ...string) []byte {
