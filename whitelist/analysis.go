@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/emterp/emterp/internal/callgraph"
 )
@@ -95,6 +96,16 @@ func (a *Analysis) findChains() {
 }
 
 func (a *Analysis) name(fn uint32) string { return a.s.symbols().name(fn) }
+
+// label names a function for people. rustc, unlike clang, leaves a module's names mangled.
+func (a *Analysis) label(fn uint32) string {
+	if f := &a.s.m.Funcs[fn]; f.Import == nil && (strings.HasPrefix(f.Name, "_Z") || strings.HasPrefix(f.Name, "_R")) {
+		if name := readable(f.Name); name != "" && name != withoutSuffix(f.Name) {
+			return quote(name)
+		}
+	}
+	return a.name(fn)
+}
 
 type listed struct {
 	fn   uint32

@@ -1,6 +1,7 @@
 package whitelist
 
 import (
+	"bytes"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,7 +15,7 @@ import (
 type aliases struct {
 	readable []string            // by function
 	loose    map[string][]uint32 // by looseKey
-	bare     map[string][]uint32 // by looseKey without a parameter list
+	bare     map[string][]uint32 // by looseKey without a parameter list, or without generic arguments
 	other    map[string][]uint32 // Binaryen's names, and export names
 }
 
@@ -35,8 +36,11 @@ func (s *symbols) spellings() *aliases {
 			a.readable[fn] = readable(f.Name)
 			key := looseKey(a.readable[fn])
 			a.loose[key] = append(a.loose[key], fn)
-			if bare := looseKey(withoutParameters(a.readable[fn])); bare != key {
-				a.bare[bare] = append(a.bare[bare], fn)
+			for _, shorter := range []string{withoutParameters(a.readable[fn]), withoutGenerics(a.readable[fn])} {
+				if shorter != a.readable[fn] {
+					bare := looseKey(shorter)
+					a.bare[bare] = append(a.bare[bare], fn)
+				}
 			}
 		}
 	}
@@ -73,10 +77,12 @@ var (
 	rustCrateHash  = regexp.MustCompile(`\[[0-9a-f]{8,16}\]`)
 	// rustEscapes are what remains of Rust's older mangling after a C++ demangler.
 	rustEscapes = strings.NewReplacer("::_$", "::$", "..", "::")
-	rustCodes   = strings.NewReplacer("$LT$", "<", "$GT$", ">", "$RF$", "&", "$BP$", "*", "$LP$", "(", "$RP$", ")", "$C$", ",",
-		"$u20$", " ", "$u27$", "'", "$u2b$", "+", "$u3b$", ";", "$u3d$", "=", "$u5b$", "[", "$u5d$", "]", "$u7b$", "{", "$u7d$", "}")
-	// standIns reads Asyncify's . # ? as space, & and comma, and ignores spaces, on which demanglers differ.
-	standIns = strings.NewReplacer(" ", "", "\u00a0", "", ".", "", "#", "&", "?", ",")
+	rustCodes   = strings.NewReplacer("$LT$", "<", "$GT$", ">", "$RF$", "&", "$BP$", "*", "$LP$", "(", "$RP$", ")", "$C$", ",")
+	rustRune    = regexp.MustCompile(`\$u[0-9a-f]{2,6}\$`)
+	rustClosure = regexp.MustCompile(`\{closure#\d+\}`)
+	// standIns reads Asyncify's . # ? as space, & and comma. It ignores what demanglers differ on:
+	// spaces, and the :: before Rust's generic arguments.
+	standIns = strings.NewReplacer(" ", "", "\u00a0", "", ".", "", "#", "&", "?", ",", "::<", "<")
 )
 
 // maxMangled bounds, as a power of two, a name that is demangled and what it expands to.
@@ -96,6 +102,13 @@ func readable(name string) string {
 	if tail := len(name) - len("::h0123456789abcdef"); tail > 0 && rustHash.MatchString(name[tail:]) {
 		name = rustCodes.Replace(rustEscapes.Replace("::" + name[:tail]))[len("::"):]
 	}
+	if strings.Contains(name, "$u") { // the demangler decodes only ASCII
+		name = rustRune.ReplaceAllStringFunc(name, func(escape string) string {
+			r, _ := strconv.ParseInt(escape[2:len(escape)-1], 16, 32)
+			return string(rune(r))
+		})
+	}
+	name = strings.ReplaceAll(name, ") .> ", ") -> ") // the older mangling has a dot for a dash
 	if strings.Contains(name, "]::") {
 		name = rustCrateHash.ReplaceAllString(name, "")
 	}
@@ -118,6 +131,40 @@ func withoutParameters(name string) string {
 		}
 	}
 	return name
+}
+
+// withoutGenerics cuts a Rust name down to what its source says, which both manglings share:
+// <app::Bag<u8>>::map::<f64>::{closure#0} becomes app::Bag::map::{{closure}}.
+func withoutGenerics(name string) string {
+	if !strings.ContainsAny(name, "<{") {
+		return name
+	}
+	// A leading bracket holds a type, and perhaps its trait, and is no argument list.
+	path, qualified := strings.CutPrefix(name, "<")
+	var kept []byte
+	depth := 0
+	for i := range len(path) {
+		switch c := path[i]; {
+		case c == '<':
+			if depth++; depth == 1 {
+				kept = bytes.TrimSuffix(kept, []byte("::"))
+			}
+		case c == '>' && !strings.HasSuffix(path[:i], "-") && depth > 0:
+			depth--
+		case depth == 0:
+			kept = append(kept, c)
+		}
+	}
+	if depth > 0 {
+		return name
+	}
+	path = rustClosure.ReplaceAllString(string(kept), "{{closure}}")
+	if !qualified {
+		return path
+	} else if strings.Contains(path, " as ") {
+		return "<" + path
+	}
+	return strings.Replace(path, ">::", "::", 1)
 }
 
 func isPattern(text string) bool { return strings.ContainsAny(text, "*?[") }

@@ -68,7 +68,7 @@ func (a *Analysis) dotAttributes(node uint32) string {
 	if g := a.s.g; g.IsDispatch(node) {
 		return fmt.Sprintf(`label="indirect\n%s", shape=diamond`, a.s.m.FuncType(g.Callees[node][0]))
 	}
-	label := `label="` + dotEscapes.Replace(a.name(node)) + `"`
+	label := `label="` + dotEscapes.Replace(a.label(node)) + `"`
 	switch {
 	case a.s.m.Funcs[node].Import != nil:
 		return label + ", shape=ellipse"

@@ -29,11 +29,11 @@ func (a *Analysis) isDirect(caller, callee uint32) bool {
 func (a *Analysis) callee(caller, callee uint32) string {
 	switch {
 	case a.isDirect(caller, callee):
-		return a.name(callee)
+		return a.label(callee)
 	case a.s.m.Funcs[caller].Import != nil:
-		return a.name(callee) + " (callback)"
+		return a.label(callee) + " (callback)"
 	}
-	return a.name(callee) + " (indirect)"
+	return a.label(callee) + " (indirect)"
 }
 
 // reason says in a few words why fn belongs in the list.
@@ -57,6 +57,9 @@ func (a *Analysis) reason(fn uint32, tracedCallees [][]uint32) (text string) {
 	}
 	if a.share[fn] >= hotShare {
 		text += fmt.Sprintf("; %.1f%% of the work", 100*a.share[fn])
+	}
+	if label := a.label(fn); label != a.name(fn) {
+		text = label + ": " + text
 	}
 	return text
 }
@@ -128,7 +131,7 @@ func (a *Analysis) why(fn uint32) string {
 }
 
 func (a *Analysis) printChain(out *strings.Builder, title string, chain []uint32) {
-	fmt.Fprintf(out, "%s\n     %s\n", title, a.name(chain[0]))
+	fmt.Fprintf(out, "%s\n     %s\n", title, a.label(chain[0]))
 	for i, callee := range chain[1:] {
 		fmt.Fprintf(out, "  -> %s\n", a.callee(chain[i], callee))
 	}

@@ -62,6 +62,45 @@ func TestDialects(t *testing.T) {
 	}
 }
 
+func TestRustNamesMatchInBothManglings(t *testing.T) {
+	legacy := namedModule(
+		"_ZN3app4show17h12d42804ebed66bcE",
+		"_ZN3app4show17h378da2bd23707755E",
+		"_ZN3app4game13Hero$LT$T$GT$4wait17h782fa6028b772f65E",
+		"_ZN61_$LT$app..game..Hero$LT$T$GT$$u20$as$u20$app..game..Actor$GT$3act17h3b7b7d101195d455E",
+		"_ZN68_$LT$fn$LP$u32$RP$$u20$.$GT$$u20$u64$u20$as$u20$app..game..Actor$GT$3act17hf69a697453a341f0E",
+		"_ZN4core3ptr37drop_in_place$LT$app..game..Ghost$GT$17h73e1ad50d8c3cdfeE",
+		"_ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h64c070b7348ab6f5E.llvm.844218635269881629",
+		"_ZN3app8caf$ue9$17hf9cf08d32248b95aE",
+	)
+	v0 := namedModule(
+		"_RINvCsfbeJNkprWQE_3app4showdEB2_",
+		"_RINvCsfbeJNkprWQE_3app4showTlcEEB2_",
+		"_RNvMs0_NtCsfbeJNkprWQE_3app4gameINtB5_4HeroaE4waitB7_",
+		"_RNvXNtCsfbeJNkprWQE_3app4gameINtB2_4HerohENtB2_5Actor3actB4_",
+		"_RNvXs3_NtCsfbeJNkprWQE_3app4gameFmEyNtB5_5Actor3act",
+		"_RINvNtCs247YrygNUAC_4core3ptr13drop_in_placeNtNtCsfbeJNkprWQE_3app4game5GhostEBK_",
+		"_RNCINvNtCs8v1rFTdFJUG_3std2rt10lang_startuE0CsfbeJNkprWQE_3app.llvm.3009862012851239784",
+		"_RNvCsfbeJNkprWQE_3appu7caf_dma",
+	)
+	for text, want := range map[string][]uint32{
+		"app::show":             {1, 2},
+		"app::show::<i128>":     nil,
+		"app::game::Hero::wait": {3},
+		"<app::game::Hero as app::game::Actor>::act":   {4},
+		"<fn(u32) -> u64 as app::game::Actor>::act":    {5},
+		"core::ptr::drop_in_place":                     {6},
+		"core::ptr::drop_in_place<app::game::Ghost>":   {6},
+		"core::ptr::drop_in_place::<app::game::Ghost>": {6},
+		"std::rt::lang_start::{{closure}}":             {7},
+		"app::café":                                    {8},
+	} {
+		assert.Equal(t, want, selection(t, legacy, text), "legacy: %s", text)
+		assert.Equal(t, want, selection(t, v0, text), "v0: %s", text)
+	}
+	assert.Equal(t, []uint32{2}, selection(t, v0, "app::show::<(i32, char)>"))
+}
+
 func TestMainIsTheUsersWithItsStartUp(t *testing.T) {
 	for own, wat := range map[string]string{
 		"__original_main": `(func $__original_main) (func $_start (call $__original_main)) (func $_start.command_export (export "_start") (call $_start))`,
