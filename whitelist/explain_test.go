@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,7 +105,12 @@ func requireWasmOptAgrees(t *testing.T, binary []byte, o Options) {
 	a := Analyze(callgraph.New(m), o)
 	var setting []string
 	require.NoError(t, json.Unmarshal([]byte(formatted(t, a, "emscripten")), &setting))
-	for _, value := range []string{"@" + testkit.File(t, "only.txt", formatted(t, a, "binaryen")), strings.Join(setting, ",")} {
+	// Only emcc's own link is sure to have these, and emcc expands the stand-ins before wasm-opt sees them.
+	setting = slices.DeleteFunc(setting, func(name string) bool {
+		return (name == "main" || name == "dynCall_*") && newSymbols(m).exact[name] == nil
+	})
+	fromEmcc := strings.NewReplacer(".", " ", "#", "&", "?", ",").Replace(strings.Join(setting, ","))
+	for _, value := range []string{"@" + testkit.File(t, "only.txt", formatted(t, a, "binaryen")), fromEmcc} {
 		out, err := exec.Command(testkit.Tool(t, "wasm-opt"), testkit.File(t, "in.wasm", string(binary)), "--asyncify", "--pass-arg=asyncify-verbose",
 			"--pass-arg=asyncify-onlylist@"+value, "-o", testkit.File(t, "out.wasm", "")).CombinedOutput()
 		require.NoError(t, err, "%s", out)
@@ -121,6 +127,7 @@ func requireWasmOptAgrees(t *testing.T, binary []byte, o Options) {
 func TestWasmOptReadsExportedLists(t *testing.T) {
 	requireWasmOptAgrees(t, namedModule("f", "g", "f", "", "h", "f").Encode(), Options{Whitelist: parse(t, "f, func[4]")})
 	requireWasmOptAgrees(t, namedModule("operator>(A, B)", "g").Encode(), Options{Whitelist: parse(t, "operator>")})
+	requireWasmOptAgrees(t, namedModule("f.llvm.7", "g", "h", "h.1", "log(char, ...)", "app::run::{closure#0}").Encode(), Options{Blacklist: parse(t, "g")})
 
 	tools, err := toolchain.Find()
 	if err != nil {
@@ -129,4 +136,27 @@ func TestWasmOptReadsExportedLists(t *testing.T) {
 	binary, err := tools.Build(context.Background(), toolchain.Job{Inputs: []string{testkit.File(t, "box.cpp", cppSource)}, Flags: []string{"-O1"}})
 	require.NoError(t, err)
 	requireWasmOptAgrees(t, binary, Options{Suspends: func(from wasm.Import) bool { return from.Name == "emscripten_sleep" }})
+}
+
+func TestExportedListsOutliveThisModule(t *testing.T) {
+	// Binaryen 117 calls the second f f.1, and 121 calls it f_3.
+	repeated := Analyze(callgraph.New(namedModule("f", "g", "f")), Options{Whitelist: parse(t, "f@2, g")})
+	assert.Equal(t, "f*\ng\n", formatted(t, repeated, "binaryen"))
+
+	standalone := callgraph.New(testkit.Module(t, `(module (import "env" "sleep" (func $sleep))
+	  (table funcref (elem $tick)) (func $tick (call $sleep)) (func $_start (export "_start") (call $sleep)))`))
+	for list, want := range map[string]string{
+		"_start": `["_start", "main"]`, "tick": `["dynCall_*", "main", "tick"]`, "[]": `["__no_function_can_suspend"]`,
+	} {
+		assert.JSONEq(t, want, formatted(t, Analyze(standalone, Options{Whitelist: parse(t, list)}), "emscripten"), list)
+	}
+}
+
+func TestReasonsAndChainsAreDemangled(t *testing.T) {
+	const mangled = "_RINvCs1234_3app4showdEB2_"
+	a := Analyze(callgraph.New(namedModule(mangled)), Options{})
+	assert.Contains(t, formatted(t, a, "lines"), mangled+"  # app::show::<f64>: calls env.sleep\n")
+	why, err := a.Why("app::show")
+	require.NoError(t, err)
+	assert.Contains(t, why, "     app::show::<f64>\n  -> env.sleep\n")
 }

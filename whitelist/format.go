@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/emterp/emterp/internal/callgraph"
+	"github.com/emterp/emterp/internal/wasm"
 )
 
 var formats = map[string]func(*Analysis, *bytes.Buffer){
@@ -68,15 +71,23 @@ func writeArray(out *bytes.Buffer, items []string) {
 	_ = encoder.Encode(append([]string{}, items...)) // strings always encode, and a buffer never fails
 }
 
-// foreignEntries returns the list in Binaryen's terms, sorted. Binaryen takes an empty list for no list
-// and instruments everything, so an empty one gets a name that matches nothing.
-func (a *Analysis) foreignEntries(spell func(fn uint32, binaryenName string) []string) (entries []string) {
+// foreignEntries returns the list in Binaryen's terms. A repeated name becomes a pattern, since each
+// version of wasm-opt, and each link, numbers the repeats in its own way.
+func (a *Analysis) foreignEntries() (entries []string) {
 	names := binaryenNames(a.s.m)
 	for _, l := range a.listed() {
-		for _, entry := range spell(l.fn, names[l.fn]) {
-			entries = append(entries, wildcardFor(entry, unicode.IsControl))
+		entry := names[l.fn]
+		if name := a.s.m.Funcs[l.fn].Name; len(a.s.symbols().exact[name]) > 1 {
+			entry = name + "*"
 		}
+		entries = append(entries, wildcardFor(entry, unicode.IsControl))
 	}
+	return entries
+}
+
+// onlyList sorts the entries. Binaryen takes an empty list for no list and instruments everything,
+// so an empty one gets a name that matches nothing.
+func onlyList(entries []string) []string {
 	if entries == nil {
 		return []string{"__no_function_can_suspend"}
 	}
@@ -85,22 +96,50 @@ func (a *Analysis) foreignEntries(spell func(fn uint32, binaryenName string) []s
 }
 
 func (a *Analysis) writeBinaryen(out *bytes.Buffer) {
-	entries := a.foreignEntries(func(_ uint32, binaryenName string) []string { return []string{binaryenName} })
+	entries := onlyList(a.foreignEntries())
 	if len(entries) == 1 { // wasm-opt splits a single line at commas
 		entries[0] = commaSafe(entries[0])
 	}
 	out.WriteString(strings.Join(entries, "\n") + "\n")
 }
 
-// writeEmscripten writes for a later link, in which repeated names may be numbered differently.
+// writeEmscripten writes for a later link, whose JavaScript enters through functions that this module may lack.
 func (a *Analysis) writeEmscripten(out *bytes.Buffer) {
-	writeArray(out, a.foreignEntries(func(fn uint32, binaryenName string) []string {
-		name := a.s.m.Funcs[fn].Name
-		if len(a.s.symbols().exact[name]) > 1 {
-			return []string{commaSafe(name), commaSafe(name) + "_*"}
+	entries := a.foreignEntries()
+	for i, entry := range entries {
+		// emcc would read these as a space, & and a comma.
+		entry = commaSafe(wildcardFor(entry, func(c rune) bool { return strings.ContainsRune(".#?", c) }))
+		// wasm-opt crashes on a pattern such as f*1 if it also meets a function f.
+		if stem, _, isPattern := strings.Cut(entry, "*"); isPattern && a.s.symbols().family[stem] != nil {
+			entry = stem + "*"
 		}
-		return []string{commaSafe(binaryenName)}
-	}))
+		entries[i] = entry
+	}
+	if entries != nil {
+		entries = append(entries, a.emccEntryPoints()...)
+	}
+	writeArray(out, onlyList(entries))
+}
+
+// emccEntryPoints returns the functions through which Emscripten's JavaScript reaches the listed ones.
+func (a *Analysis) emccEntryPoints() (names []string) {
+	m := a.s.m
+	fromEmcc := func(f wasm.Func) bool {
+		return slices.Contains([]string{"env", "wasi_snapshot_preview1", "a"}, f.Import.Module)
+	}
+	if !slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], fromEmcc) {
+		return nil
+	}
+	// A standalone module has _start instead, with main inlined into it or bypassed.
+	_, isCommand := m.Export("_start", wasm.ExternFunc)
+	if own, _ := a.s.symbols().mains(); isCommand || own != nil {
+		names = append(names, "main")
+	}
+	// With -sASYNCIFY, callbacks come through a wrapper for each signature.
+	if slices.ContainsFunc(slices.Concat(callgraph.TableMembers(m)...), func(fn uint32) bool { return a.modes[fn] != Native }) {
+		names = append(names, "dynCall_*")
+	}
+	return names
 }
 
 // commaSafe lets a name pass through a list joined with commas, which wasm-opt splits by counting
