@@ -68,6 +68,30 @@ func TestGoGoroutinesAndTimers(t *testing.T) {
 	printsAcrossSnapshots(t, "woke after 1\nwoke after 2\nwoke after 3\ngave up after 5h0m0s\n", []string{"timers"}, nil, module)
 }
 
+func TestEmccOutput(t *testing.T) {
+	run := func(wat string) error {
+		p, err := emterp.CompileFiles(t.Context(), nil, testkit.File(t, "emcc.wasm", string(testkit.Wat(t, "(module "+wat+")"))))
+		require.NoError(t, err)
+		defer func() { assert.NoError(t, p.Close()) }()
+		in, err := p.Instantiate(emterp.Config{})
+		if err != nil {
+			return err
+		}
+		defer func() { assert.NoError(t, in.Close()) }()
+		return in.Run(t.Context())
+	}
+	assert.NoError(t, run(`(import "env" "emscripten_notify_memory_growth" (func $grown (param i32)))
+	  (func (export "_start") (call $grown (i32.const 0)))`))
+	for wat, want := range map[string]string{
+		`(import "env" "exit" (func)) (func (export "__wasm_call_ctors") (export "_emscripten_stack_restore"))`: "-sSTANDALONE_WASM",
+		`(import "a" "a" (func)) (func (export "b"))`:                                                           "-sSTANDALONE_WASM",
+		`(import "env" "__syscall_rmdir" (func)) (func (export "_start"))`:                                      "Emscripten's JavaScript",
+		`(import "env" "lookup" (func)) (func (export "_start"))`:                                               "build it for WASI",
+	} {
+		assert.ErrorContains(t, run(wat), want, wat)
+	}
+}
+
 func TestZigProgram(t *testing.T) {
 	module := filepath.Join(t.TempDir(), "squares.wasm")
 	testkit.Run(t, "zig", "build-exe", "-target", "wasm32-wasi", "-OReleaseSmall", "-femit-bin="+module, languageSource("squares.zig"))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -126,12 +127,41 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	problems := slices.Clone(imports.problems)
 	if unknown != nil {
 		problems = append(problems, errors.New("the program needs imports that emterp does not have; "+
-			"build it for WASI with emterp cc, or provide them from Go in Config.Imports:"+quoteAll(unknown)))
+			remedy(m, funcs)+", or provide them from Go in Config.Imports:"+quoteAll(unknown)))
 	}
 	if mismatched != nil {
 		problems = append(problems, errors.New("the signatures of these imports do not match:"+quoteAll(mismatched)))
 	}
 	return funcs, errors.Join(problems...)
+}
+
+// emscriptenImport matches the functions that Emscripten implements in JavaScript.
+var emscriptenImport = regexp.MustCompile(`^(_?emscripten_|__syscall_|invoke_[vijfd]+$|__cxa_throw$)|^_.*_js$`)
+
+// remedy says how to rebuild a module whose imports are nil in found.
+func remedy(m *wasm.Module, found []*provided) string {
+	if needsJavaScript(m) {
+		return "emcc linked it for JavaScript: link it with -sSTANDALONE_WASM, build its source with emterp cc"
+	}
+	for fn, f := range found {
+		if from := m.Funcs[fn].Import; f == nil && from.Module == "env" && emscriptenImport.MatchString(from.Name) {
+			return "some are Emscripten's JavaScript, which even emcc's standalone output can need: build its source with emterp cc"
+		}
+	}
+	return "build it for WASI with emterp cc"
+}
+
+// needsJavaScript recognises emcc's default output, which leaves starting the program to its JavaScript.
+func needsJavaScript(m *wasm.Module) bool {
+	exports := func(names ...string) bool {
+		return slices.ContainsFunc(m.Exports, func(e wasm.Export) bool { return slices.Contains(names, e.Name) })
+	}
+	if exports("_start", "_initialize") {
+		return false
+	}
+	// From -O3 on, every name is a letter or two.
+	minified := m.ImportedFuncs() > 0 && *m.Funcs[0].Import == wasm.Import{Module: "a", Name: "a"}
+	return minified || exports("__wasm_call_ctors") && exports("_emscripten_stack_restore", "stackRestore")
 }
 
 // global returns the value of an imported global, if one of its type is registered.

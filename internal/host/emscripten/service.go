@@ -63,6 +63,8 @@ var Funcs = []host.Func{
 	immediate("env", "emscripten_cancel_main_loop", ">", (*Service).cancelMainLoop),
 	immediate("env", "emscripten_pause_main_loop", ">", func(s *Service, _ *host.Call) host.Status { return s.setPaused(true) }),
 	immediate("env", "emscripten_resume_main_loop", ">", func(s *Service, _ *host.Call) host.Status { return s.setPaused(false) }),
+	// emcc's standalone output calls this so that JavaScript can renew its views of the memory.
+	immediate("env", "emscripten_notify_memory_growth", "i>", func(*Service, *host.Call) host.Status { return host.Done }),
 
 	// event_loop() runs callbacks and the main loop until nothing is left that could run.
 	waiting("emterp", "event_loop", ">", eventLoop),
