@@ -81,6 +81,8 @@ func (s *server) move(motion debugger.Motion, granularity dap.SteppingGranularit
 }
 
 func (s *server) begin() {
+	// nvim-dap cannot pause a thread that it has not been told of.
+	s.notify("thread", dap.ThreadEventBody{Reason: "started", ThreadId: thread})
 	if s.launch.From == "" {
 		s.run(debugger.ToMain)
 	} else {
