@@ -84,6 +84,7 @@ func TestEmccOutput(t *testing.T) {
 	  (func (export "_start") (call $grown (i32.const 0)))`))
 	for wat, want := range map[string]string{
 		`(import "env" "exit" (func)) (func (export "__wasm_call_ctors") (export "_emscripten_stack_restore"))`: "-sSTANDALONE_WASM",
+		`(func (export "__wasm_call_ctors") (export "stackRestore"))`:                                           "-sSTANDALONE_WASM",
 		`(import "a" "a" (func)) (func (export "b"))`:                                                           "-sSTANDALONE_WASM",
 		`(import "env" "__syscall_rmdir" (func)) (func (export "_start"))`:                                      "Emscripten's JavaScript",
 		`(import "env" "lookup" (func)) (func (export "_start"))`:                                               "build it for WASI",

@@ -141,7 +141,7 @@ var emscriptenImport = regexp.MustCompile(`^(_?emscripten_|__syscall_|invoke_[vi
 // remedy says how to rebuild a module whose imports are nil in found.
 func remedy(m *wasm.Module, found []*provided) string {
 	if needsJavaScript(m) {
-		return "emcc linked it for JavaScript: link it with -sSTANDALONE_WASM, build its source with emterp cc"
+		return linkedForJavaScript
 	}
 	for fn, f := range found {
 		if from := m.Funcs[fn].Import; f == nil && from.Module == "env" && emscriptenImport.MatchString(from.Name) {
@@ -150,6 +150,8 @@ func remedy(m *wasm.Module, found []*provided) string {
 	}
 	return "build it for WASI with emterp cc"
 }
+
+const linkedForJavaScript = "emcc linked it for JavaScript: link it with -sSTANDALONE_WASM or build its source with emterp cc"
 
 // needsJavaScript recognises emcc's default output, which leaves starting the program to its JavaScript.
 func needsJavaScript(m *wasm.Module) bool {

@@ -77,6 +77,9 @@ func (in *Instance) startMain() error {
 	if fn := slices.IndexFunc(m.Funcs, func(f wasm.Func) bool { return f.Import != nil && *f.Import == eventLoop }); fn >= 0 {
 		return in.engine.Begin(uint32(fn), nil)
 	}
+	if needsJavaScript(m) {
+		return errors.New("the program has no entry point, since " + linkedForJavaScript)
+	}
 	return errors.New("the program has no entry point: it exports no _start. Give it a main, or call its exports from Go")
 }
 
