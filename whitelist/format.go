@@ -124,12 +124,6 @@ func (a *Analysis) writeEmscripten(out *bytes.Buffer) {
 // emccEntryPoints returns the functions through which Emscripten's JavaScript reaches the listed ones.
 func (a *Analysis) emccEntryPoints() (names []string) {
 	m := a.s.m
-	fromEmcc := func(f wasm.Func) bool {
-		return slices.Contains([]string{"env", "wasi_snapshot_preview1", "a"}, f.Import.Module)
-	}
-	if !slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], fromEmcc) {
-		return nil
-	}
 	// A standalone module has _start instead, with main inlined into it or bypassed.
 	_, isCommand := m.Export("_start", wasm.ExternFunc)
 	if own, _ := a.s.symbols().mains(); isCommand || own != nil {
