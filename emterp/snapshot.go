@@ -63,7 +63,7 @@ func (in *Instance) capture() (*snapshot.Snapshot, error) {
 // Restore makes an instance from a snapshot of the same source module. The snapshot grants nothing:
 // streams, mounts, lazy files, the network and imports come from config alone.
 func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
-	r, err := snapshot.Open(source)
+	r, err := snapshot.OpenWithin(source, config.MaxMemory)
 	if err != nil {
 		return nil, err
 	}

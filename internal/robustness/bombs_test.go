@@ -50,7 +50,7 @@ func TestASmallSnapshotCannotTakeMuchMemory(t *testing.T) {
 		{"a name past the memory limit", "memory limit", mib, 512 * mib, []uint64{0, 0, 0, 0, 0, 0, 1, 0, 500 * mib}},
 	} {
 		capped(t, c.name, 128*mib, func(t *testing.T) {
-			_, err := snapshot.OpenWithin(bomb(t, c.zeros, c.start...), c.maxMemory)
+			_, err := compile(t, guest(t, ""), allBytecode).Restore(bomb(t, c.zeros, c.start...), emterp.Config{MaxMemory: c.maxMemory})
 			require.ErrorContains(t, err, c.refusal)
 		})
 	}
