@@ -56,7 +56,10 @@ func trim(top string, budget int64) {
 	slices.SortFunc(files, func(a, b file) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, f := range files {
 		if budget -= max(f.Size(), ledgerUnit); budget < 0 {
-			_ = os.Remove(f.path)
+			// The folders that this leaves empty go too, apart from the cache's own subfolders.
+			for path := f.path; filepath.Dir(path) != top && os.Remove(path) == nil; {
+				path = filepath.Dir(path)
+			}
 		}
 	}
 }

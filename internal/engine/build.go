@@ -30,6 +30,7 @@ type build struct {
 	hasGuards  bool
 	generated  *native.Module
 	runtime    wazero.Runtime // nil if every function is bytecode
+	cacheDir   string         // empty if machine code is not kept
 	main       compiledCode
 	loops      sync.Map // loopKey to *loop
 	background sync.WaitGroup
@@ -86,10 +87,9 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 	}
 	err := b.start(p, len(b.main.Wasm) >= cachedSize)
 	if err != nil && len(b.main.Wasm) >= cachedSize {
-		// The cache may be damaged or full.
-		if dir, err := cache.Dir(machineCodeCache); err == nil {
-			_ = os.RemoveAll(dir)
-		}
+		// The cache may be full.
+		_ = os.RemoveAll(b.cacheDir)
+		b.cacheDir = ""
 		err = b.start(p, false)
 	}
 	if err != nil {
@@ -98,15 +98,14 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 	return b, nil
 }
 
-const machineCodeCache = "machine-code"
-
 func (b *build) start(p *Program, cached bool) (err error) {
 	ctx := context.Background()
 	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(MaxPages)
 	if cached {
-		if dir, err := cache.Dir(machineCodeCache); err == nil {
+		// wazero's checksum covers the code, but not where its functions begin.
+		if dir, err := cache.SealedDir("machine-code", b.main.Wasm); err == nil {
 			if disk, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
-				config = config.WithCompilationCache(disk)
+				config, b.cacheDir = config.WithCompilationCache(disk), dir
 			}
 		}
 	}
@@ -126,6 +125,9 @@ func (b *build) compile(code *native.Code) (compiled wazero.CompiledModule, err 
 			err = fmt.Errorf("wazero failed: %v", failure)
 		}
 	}()
+	if b.cacheDir != "" {
+		defer cache.Seal(b.cacheDir)
+	}
 	return b.runtime.CompileModule(experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), code.Wasm)
 }
 
