@@ -53,7 +53,8 @@ type Register uint8
 const (
 	NoRegister Register = iota
 	IntegerRegister
-	FloatRegister // for f64
+	SingleRegister // for f32
+	DoubleRegister // for f64
 )
 
 // Info holds an op's properties.

@@ -28,6 +28,11 @@ func (l *linker) link(source *bytecode.Func) *function {
 		if in.Op() == bytecode.OpZero {
 			f.cleared = int64(in[2])
 		}
+		for word, kind := range in.Operands() {
+			if kind <= bytecode.KindWideReg {
+				in[word] *= 8 // amd64 scales an index only by the size of the access, so others would need a further instruction
+			}
+		}
 		if info.Size > 0 {
 			// Operands before an offset take one word each. An access that ends past 4 GiB always traps.
 			offset := &in[1+slices.Index(info.Operands, bytecode.KindOffset)]

@@ -196,7 +196,7 @@ func (m *Machine) Run() Event {
 func (m *Machine) run() Event {
 	for {
 		if m.store.Shadow == nil {
-			m.fast()
+			m.fast(0, 0)
 		} else {
 			m.shadow = unsafe.Pointer(unsafe.SliceData(m.store.Shadow))
 			m.watched()

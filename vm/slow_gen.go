@@ -17,39 +17,39 @@ func (m *Machine) slow() error {
 	case 161: // i32.popcnt
 		{
 			var d int
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
 			d = bits.OnesCount32(a)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
 	case 162: // i64.popcnt
 		{
 			var d int
-			a := *(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+			a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
 			d = bits.OnesCount64(a)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
 	case 229: // memory.size
 		{
 			var d uint32
 			d = uint32(len(m.store.Memory) >> 16)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 8)
 	case 230: // memory.grow
 		{
 			var d uint32
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
 			d = m.store.GrowMemory(a)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
 	case 231: // memory.copy
 		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+			b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			n := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
 			m.Budget -= BulkFuel(n)
 			if err := m.store.CopyMemory(a, b, n); err != nil {
 				return err
@@ -58,9 +58,9 @@ func (m *Machine) slow() error {
 		pc = unsafe.Add(pc, 16)
 	case 232: // memory.fill
 		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+			b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			n := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
 			m.Budget -= BulkFuel(n)
 			if err := m.store.FillMemory(a, byte(b), n); err != nil {
 				return err
@@ -69,9 +69,9 @@ func (m *Machine) slow() error {
 		pc = unsafe.Add(pc, 16)
 	case 233: // memory.init
 		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+			b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			n := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
 			segment := *(*uint32)(unsafe.Add(pc, 16))
 			m.Budget -= BulkFuel(n)
 			if err := m.store.InitMemory(segment, a, b, n); err != nil {
@@ -81,9 +81,9 @@ func (m *Machine) slow() error {
 		pc = unsafe.Add(pc, 20)
 	case 234: // table.copy
 		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+			b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			n := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
 			to := *(*uint32)(unsafe.Add(pc, 16))
 			from := *(*uint32)(unsafe.Add(pc, 20))
 			m.Budget -= BulkFuel(n)
@@ -94,9 +94,9 @@ func (m *Machine) slow() error {
 		pc = unsafe.Add(pc, 24)
 	case 235: // table.fill
 		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+			b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			n := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
 			table := *(*uint32)(unsafe.Add(pc, 16))
 			m.Budget -= BulkFuel(n)
 			if err := m.store.FillTable(table, a, b, n); err != nil {
@@ -106,9 +106,9 @@ func (m *Machine) slow() error {
 		pc = unsafe.Add(pc, 20)
 	case 236: // table.init
 		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+			b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			n := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
 			segment := *(*uint32)(unsafe.Add(pc, 16))
 			table := *(*uint32)(unsafe.Add(pc, 20))
 			m.Budget -= BulkFuel(n)
@@ -134,35 +134,35 @@ func (m *Machine) slow() error {
 			var d uint32
 			table := *(*uint32)(unsafe.Add(pc, 8))
 			d = uint32(len(m.store.Tables[table]))
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 12)
 	case 240: // table.grow
 		{
 			var d uint32
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
-			n := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 12)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			n := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
 			table := *(*uint32)(unsafe.Add(pc, 16))
 			d = m.store.GrowTable(table, a, n)
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 20)
 	case 241: // table.get
 		{
 			var d uint32
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
 			table := *(*uint32)(unsafe.Add(pc, 12))
 			var err error
 			if d, err = m.store.TableGet(table, a); err != nil {
 				return err
 			}
-			*(*uint64)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8)) = uint64(d)
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 		}
 		pc = unsafe.Add(pc, 16)
 	case 242: // table.set
 		{
-			a := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 4)))*8))
-			b := *(*uint32)(unsafe.Add(fp, uintptr(*(*uint32)(unsafe.Add(pc, 8)))*8))
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+			b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
 			table := *(*uint32)(unsafe.Add(pc, 12))
 			if err := m.store.FillTable(table, a, b, 1); err != nil {
 				return err

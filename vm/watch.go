@@ -46,7 +46,7 @@ func (m *Machine) bulkFlagged() bool {
 		return false
 	}
 	words, slots := unsafe.Slice((*uint32)(top.pointer()), 4), m.frameSlots()
-	to, from, n := uint32(slots[words[1]]), uint32(slots[words[2]]), uint32(slots[words[3]])
+	to, from, n := uint32(slots[words[1]/8]), uint32(slots[words[2]/8]), uint32(slots[words[3]/8])
 	read, write := Access{from, n, false}, Access{to, n, true}
 	again := m.allowed == top.pc
 	switch m.allowed = top.pc; {

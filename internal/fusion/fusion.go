@@ -108,7 +108,7 @@ func (c *Code) Reset(f *bytecode.Func) {
 }
 
 // Forwards reports whether a word of instruction i can be forwarded, as the first step of a tile or a later one.
-// Between tiles a result stays in one of two registers, and so only for a reader of the same kind.
+// Between tiles a result stays in one of three registers, and so only for a reader of the same kind.
 func (c *Code) Forwards(i, word int, first bool) bool {
 	if c.forwardable[i]>>word&1 == 0 {
 		return false

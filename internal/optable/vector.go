@@ -3,6 +3,7 @@ package optable
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,10 +35,13 @@ func (t *table) vector(name, operands, body string) *Op {
 	return &Op{}
 }
 
-// eachLane repeats a statement about lane <I> for count lanes from first on. Unrolling
-// more than two would need so many machine registers that the whole loop's variables would lose theirs.
+// choice finds what needs more machine registers than arithmetic does.
+var choice = regexp.MustCompile(`if |min\(|max\(`)
+
+// eachLane repeats a statement about lane <I> for count lanes from first on. Unrolling more than two
+// that make a choice would need so many machine registers that the whole loop's variables would lose theirs.
 func eachLane(first, count int, statement string) string {
-	if count > 2 {
+	if count > 2 && choice.MatchString(statement) {
 		return fmt.Sprintf("for i := %d; i < %d; i++ { %s }", first, first+count, expand(statement, "<I>", "i"))
 	}
 	var text []string
@@ -51,14 +55,17 @@ func eachLane(first, count int, statement string) string {
 // statement computes by assigning d. The lanes meet in two words before either is stored: the result
 // may overlap an operand, and reading a word that was stored in parts would stall.
 func packed(s shape, as string, count int, statement string) string {
-	bits := "uint64(uint<N>(d))"
+	bits, join := "uint64(uint<N>(d))", "<W> |= %s << (<I> * <N> %% 64)"
 	if as == "float" {
 		bits = "uint64(math.Float<N>bits(d))"
 	}
+	if s < 32 && choice.MatchString(statement) {
+		join = "<W> = <W>>><N> | %s<<(64-<N>)" // in a loop, a shift by a constant is cheaper
+	}
 	body, half := "var lo, hi uint64\n", s.lanes()/2
 	for i, word := range []string{"lo", "hi"} {
-		lane := fmt.Sprintf("var d %s<N>; %s; %s = %[3]s>>(<N>%%64) | %s<<(64-<N>)", as, statement, word, bits)
-		body += eachLane(i*half, min(half, count-i*half), s.fill(lane)) + "\n"
+		lane := fmt.Sprintf("var d %s<N>; %s; "+join, as, statement, bits)
+		body += eachLane(i*half, min(half, count-i*half), s.fill(expand(lane, "<W>", word))) + "\n"
 	}
 	return body + "d[0], d[1] = lo, hi"
 }
@@ -113,12 +120,9 @@ func (t *table) wholeVectors() {
 	t.vector("v128.any_true", "d:uint64 "+a, "if a[0]|a[1] != 0 { d = 1 }")
 	t.vector("i8x16.shuffle", d+a+b+"lo:Imm64 hi:Imm64", `both := [4]uint64{a[0], a[1], b[0], b[1]}
 		bytes := (*[32]uint8)(unsafe.Pointer(&both))
-		var x, y uint64
-		for range 8 {
-			x, y = x<<8|uint64(bytes[lo>>56&31]), y<<8|uint64(bytes[hi>>56&31])
-			lo, hi = lo<<8, hi<<8
-		}
-		d[0], d[1] = x, y`)
+		lanes := (*[16]uint8)(unsafe.Add(NEXT, -16))
+		_, _ = lo, hi // their bytes are read from the code
+		{ `+packed(8, "uint", 16, "d = bytes[lanes[<I>]&31]")+` }`)
 	t.add("i32x4.shuffle", d+a+b+"lanes:Count", `both := [4]uint64{a[0], a[1], b[0], b[1]}
 		all := (*[8]uint32)(unsafe.Pointer(&both))
 		`+pair("uint64(all[lanes>>(16*<I>)&7]) | uint64(all[lanes>>(16*<I>+8)&7])<<32"))
@@ -129,9 +133,9 @@ func (t *table) laneAccess(s shape) {
 	define := func(name, operands, body string) *Op {
 		return t.vector(s.fill(name), s.fill(expand(operands, "V", s.of("uint"))), s.fill(body))
 	}
-	const keep = `lo, hi, shift := %s[0], %[1]s[1], lane*<N>%%64
-		if x := uint64(%s) << shift; lane%%<L> < <L>/2 { lo = lo&^(math.MaxUint<N><<shift) | x } else { hi = hi&^(math.MaxUint<N><<shift) | x }
-		d[0], d[1] = lo, hi`
+	const keep = `d[0], d[1] = %s[0], %[1]s[1]
+		word, shift := &d[lane%%<L>/(<L>/2)], lane*<N>%%64
+		*word ^= uint64(uint<N>(*word>>shift)^%s) << shift`
 	const splat = "w := uint64(%s) * (math.MaxUint64 / math.MaxUint<N>)\nd[0], d[1] = w, w"
 	same := func(op *Op, suffix string) {
 		if s >= 32 {
@@ -177,7 +181,11 @@ func (t *table) integerLanes(s shape) {
 	wordwise("sub", "[2]uint64", "", "(a[<I>] | high - b[<I>]&^high) ^ (a[<I>]^^b[<I>])&high")
 	wordwise("shl", "uint32", "mask := low * uint64(uint<N>(math.MaxUint<N>)<<(b%<N>))\n", "a[<I>] << (b % <N>) & mask")
 	wordwise("shr_u", "uint32", "mask := low * (uint64(math.MaxUint<N>)>>(b%<N>))\n", "a[<I>] >> (b % <N>) & mask")
-	t.gather(i+".shr_s", s, "int", "a:"+s.of("int")+" b:uint32", s.lanes(), "d = a[<I>] >> (b % <N>)")
+	if s < 32 {
+		wordwise("shr_s", "uint32", "mask := low * (uint64(math.MaxUint<N>)>>(b%<N>))\n", "a[<I>]>>(b%<N>)&mask | (a[<I>]&high-a[<I>]&high>>(b%<N>))<<1")
+	} else {
+		t.gather(i+".shr_s", s, "int", "a:"+s.of("int")+" b:uint32", s.lanes(), "d = a[<I>] >> (b % <N>)")
+	}
 	for _, sign := range signs {
 		suffix, as := sign[0], sign[1]
 		binary = append(binary,
@@ -217,11 +225,31 @@ func (t *table) wideningLanes(s shape) {
 		}
 		widen("extadd_pairwise", "a:V", "T(a[2*<I>]) + T(a[2*<I>+1])")
 		widen("dot", "a:V b:V", "T(a[2*<I>])*T(b[2*<I>]) + T(a[2*<I>+1])*T(b[2*<I>+1])")
-		t.gather(s.name('i')+".narrow_"+wide.name('i')+suffix, s, as, expand("a:V b:V", "V", wide.of("int")), 2*n,
-			"x := a[<I>%(<L>/2)]; if <I> >= <L>/2 { x = b[<I>%(<L>/2)] }; d = "+saturate(as, "x"))
+		t.vector(s.name('i')+".narrow_"+wide.name('i')+suffix, "d:[2]uint64 a:[2]uint64 b:[2]uint64", narrow(s, as))
 		t.vector(fmt.Sprintf("v128.load%dx%d%s", s, n, suffix), "d:[2]uint64 a:uint32 end:Offset",
 			fmt.Sprintf("source := (*[%d]%s%d)(MEMORY)\n", n, as, s)+packed(wide, as, n, "d = "+as+"<N>(source[<I>])"))
 	}
+}
+
+// narrow returns the body that saturates wide lanes to shape s, a word at a time. A signed result is
+// an unsigned one with a bias.
+func narrow(s shape, as string) string {
+	const constants = `const low, sign = math.MaxUint64 / (1<<(2*<N>) - 1), 2*<N> - 1
+		const lanes, bias = low * math.MaxUint<N>, low * BIAS
+		var lo, hi uint64`
+	const half = `
+		for i := range 2 {
+			x := FROM[i]
+			sum := x&^(low<<sign) + bias
+			negative := x &^ sum >> sign & low
+			sum ^= x & (low << sign)
+			over := (sum>><N>&lanes + lanes) >> <N> & low
+			x = (sum|over*math.MaxUint<N>)&^(negative*math.MaxUint<N>)&lanes ^ bias
+			if <N> == 8 { x = (x | x>>8) & 0x0000ffff0000ffff }
+			TO = TO>>32 | (x|x>>16)<<32
+		}`
+	bias := map[string]string{"int": "(1 << (<N> - 1))", "uint": "0"}[as]
+	return s.fill(expand(constants, "BIAS", bias) + expand(half, "FROM", "a", "TO", "lo") + expand(half, "FROM", "b", "TO", "hi") + "\nd[0], d[1] = lo, hi")
 }
 
 func (t *table) floatLanes(s shape) {

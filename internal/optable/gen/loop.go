@@ -12,11 +12,12 @@ import (
 // The loop spells out every access: Go inlines almost nothing into a function this large.
 //
 // Mind the length of the lines before the loop. If the dispatch that follows them crosses a 32-byte
-// boundary, the assembler pads it, and the VM loses a tenth of its speed: see go tool objdump.
+// boundary, the assembler pads it, and the VM loses a tenth of its speed: see go tool objdump. That
+// is why two of its variables are parameters.
 const loopStart = `//
 //go:norace
 //go:nocheckptr
-func (m *Machine) %s() {
+func (m *Machine) %s(%s) {
 	top := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.records)), uintptr(m.depth)*unsafe.Sizeof(record{}))
 	pc, fp := *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.Memory)), uint64(len(m.store.Memory))
@@ -46,16 +47,16 @@ const imports = `import ("math"; "math/bits"; "unsafe")`
 
 // loop writes the interpreter's loop or, if watched, the one that also looks at the shadow memory.
 func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File {
-	name, locals, labels := "fast", "var lastInteger uint64\nvar lastFloat float64\n_, _ = lastInteger, lastFloat", ""
+	name, params, locals, labels := "fast", "lastSingle float32, lastDouble float64", "var lastInteger uint64\n_ = lastInteger", ""
 	about := `fast runs instructions until an event or a slow op. The verifier has bounded every register, index
 // and jump, so only what depends on values is checked here.`
 	if watched {
 		name, about = "watched", "watched is fast for a store with a shadow."
-		locals = ""
+		params, locals = "", ""
 		labels = "flagged:\nm.event, m.allowed = Flagged, uintptr(pc)\ngoto save"
 	}
 	f := codegen.NewFile("../../vm/"+name+"_gen.go", "vm", "!emterp_lint")
-	f.Line("%s\n// %s\n"+loopStart, imports, about, name, locals)
+	f.Line("%s\n// %s\n"+loopStart, imports, about, name, params, locals)
 	for i, run := range fused {
 		handler(f, len(ops)+i, run, watched)
 	}
@@ -136,7 +137,7 @@ func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
 // it to the stack at every dispatch.
 var needsFixedRegister = regexp.MustCompile(`<<|>>|Rotate| [/%] b`)
 
-var registerTypes = map[string]string{"Integer": "uint64", "Float": "float64"}
+var registerTypes = map[string]string{"Integer": "uint64", "Single": "float32", "Double": "float64"}
 
 // reinterpret converts a value as a store to a register and a load from it would.
 func reinterpret(value, from, to string) string {
@@ -166,7 +167,7 @@ func load(as string, word int) string { return fmt.Sprintf("*(*%s)(%s)", as, add
 func (e emitter) word(operand string) int { return e.at + operandWord(e.Op, operand) }
 
 func (e emitter) register(o optable.Operand, as string) string {
-	return fmt.Sprintf("(*%s)(unsafe.Add(fp, uintptr(%s)*8))", as, load("uint32", e.word(o.Name)))
+	return fmt.Sprintf("(*%s)(unsafe.Add(fp, %s))", as, load("uint32", e.word(o.Name)))
 }
 
 func (e emitter) declare(o optable.Operand) {

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"slices"
@@ -32,10 +33,7 @@ func constant(name string) string { return "Op" + codegen.Identifier(name) }
 
 // register names the machine register that carries values of a Go type between dispatches.
 func register(goType string) string {
-	if goType == "float64" {
-		return "Float"
-	}
-	return "Integer"
+	return cmp.Or(map[string]string{"float32": "Single", "float64": "Double"}[goType], "Integer")
 }
 
 func opcodes(ops []*optable.Op) *codegen.File {
