@@ -44,8 +44,8 @@ func root() (string, error) {
 	return filepath.Abs(filepath.Join(location, layout))
 }
 
-// Dir creates a subfolder for files that their user manages. They count towards the cache's size, and
-// any of them may be removed between runs. After an error, go on without caching.
+// Dir creates a subfolder for a few small files that their user manages. Any of them may be removed
+// between runs. After an error, go on without caching.
 func Dir(name string) (string, error) { return prepare(name, 0) }
 
 // prepare makes a subfolder that is about to grow by size bytes.

@@ -71,16 +71,27 @@ func TestSizeIsBounded(t *testing.T) {
 		_, ok := Get(KeyOf("0"))
 		require.True(t, ok, "the entry in use stays")
 	}
-	var total int64
-	require.NoError(t, filepath.Walk(location, func(_ string, info fs.FileInfo, err error) error {
+	assert.LessOrEqual(t, sizeOf(t, location), maxSize)
+	assert.NoFileExists(t, stale)
+	assert.FileExists(t, foreign)
+
+	for i := range 100 {
+		dir, err := SealedDir("sealed", []byte{byte(i)})
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "code"), make([]byte, 40<<10), 0o600))
+		Seal(dir)
+		require.LessOrEqual(t, sizeOf(t, location), maxSize)
+	}
+}
+
+func sizeOf(t *testing.T, dir string) (total int64) {
+	require.NoError(t, filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			total += info.Size()
 		}
 		return err
 	}))
-	assert.LessOrEqual(t, total, maxSize)
-	assert.NoFileExists(t, stale)
-	assert.FileExists(t, foreign)
+	return total
 }
 
 func TestConcurrentUse(t *testing.T) {

@@ -35,7 +35,7 @@ func SealedDir(name string, input []byte) (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-// Seal records the checksums of the new files in a folder from SealedDir.
+// Seal records the checksums of the new files in a folder from SealedDir, and counts their size.
 func Seal(dir string) {
 	eachFinished(dir, func(path string) {
 		if _, err := os.Stat(path + sealSuffix); err == nil {
@@ -43,6 +43,9 @@ func Seal(dir string) {
 		}
 		if sum, err := sumOf(path); err == nil {
 			_ = os.WriteFile(path+sealSuffix, sum, 0o600)
+		}
+		if info, err := os.Stat(path); err == nil {
+			_ = account(filepath.Dir(filepath.Dir(dir)), int(info.Size())+ledgerUnit)
 		}
 	})
 }

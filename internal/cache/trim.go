@@ -5,23 +5,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 )
 
 // maxSize bounds the cache with all its subfolders.
 var maxSize int64 = 1 << 30
 
-const (
-	// ledgerUnit is the growth that one byte of the ledger stands for, and the least that a file counts as.
-	ledgerUnit = 4096
-	// trimInterval bounds how long growth that the ledger does not see, in subfolders, goes unchecked.
-	trimInterval = 15 * time.Minute
-)
+// ledgerUnit is the growth that one byte of the ledger stands for, and the least that a file counts as.
+const ledgerUnit = 4096
 
 // account notes that the cache grows by size bytes, and trims it when that is due. The ledger's length
 // measures growth since the last trim: appending to it needs no lock, and proves the folder writable.
 func account(top string, size int) error {
-	ledger, stamp := filepath.Join(top, "ledger"), filepath.Join(top, "trimmed")
+	ledger := filepath.Join(top, "ledger")
 	f, err := os.OpenFile(ledger, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
@@ -29,9 +24,7 @@ func account(top string, size int) error {
 	_, err = f.Write(make([]byte, (size+ledgerUnit-1)/ledgerUnit))
 	grown, statErr := f.Stat()
 	_ = f.Close()
-	trimmed, stampErr := os.Stat(stamp)
-	if statErr != nil || grown.Size()*ledgerUnit > maxSize/4 || stampErr != nil || time.Since(trimmed.ModTime()).Abs() > trimInterval {
-		_ = os.WriteFile(stamp, []byte{'\n'}, 0o600)
+	if statErr != nil || grown.Size()*ledgerUnit > maxSize/4 {
 		_ = os.Truncate(ledger, 0)
 		trim(top, maxSize*3/4-int64(size))
 	}
