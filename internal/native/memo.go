@@ -65,19 +65,34 @@ func Parse(source []byte) (*wasm.Module, error) {
 	return m, nil
 }
 
-// remember returns what compute gave, or gives, for a step whose other inputs are given.
-func remember[T any](memo Memo, step string, inputs any, compute func() T) (result T) {
+// rememberBytes returns what compute gave, or gives, for a step whose other inputs are given.
+func rememberBytes(memo Memo, step string, inputs any, compute func() []byte) []byte {
 	if memo.prefix == "" {
 		return compute()
 	}
 	key := cache.KeyOf(memo.prefix, step, fmt.Sprint(inputs))
-	if data, found := cache.Get(key); found && gob.NewDecoder(bytes.NewReader(data)).Decode(&result) == nil {
-		return result
+	data, found := cache.Get(key)
+	if !found {
+		data = compute()
+		cache.Put(key, data)
 	}
-	result = compute()
-	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(result) == nil {
-		cache.Put(key, data.Bytes())
+	return data
+}
+
+// remember is rememberBytes for a result that gob can encode.
+func remember[T any](memo Memo, step string, inputs any, compute func() T) (result T) {
+	if memo.prefix == "" {
+		return compute()
+	}
+	computed := false
+	data := rememberBytes(memo, step, inputs, func() []byte {
+		var data bytes.Buffer
+		result, computed = compute(), true
+		_ = gob.NewEncoder(&data).Encode(result) // what is not whole fails to decode
+		return data.Bytes()
+	})
+	if !computed && gob.NewDecoder(bytes.NewReader(data)).Decode(&result) != nil {
+		return compute()
 	}
 	return result
 }

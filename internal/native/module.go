@@ -97,24 +97,24 @@ func Generate(p *Plan, startsInVM func(fn uint32) bool) (*Module, *Code) {
 		out.Exports = append(out.Exports, wasm.Export{Name: Name(GlobalName, slot), Kind: wasm.ExternGlobal, Index: uint32(slot)})
 	}
 	m.addTables(out)
-	type bodies struct {
-		Wasm        []byte
-		Interpreted []bool
-	}
-	rewritten := remember(p.memo, "bodies", p.Options, func() bodies {
-		interpreted := make([]bool, len(source.Funcs))
+	// The module is followed by a byte for each function, which is 1 if it is interpreted.
+	rewritten := rememberBytes(p.memo, "bodies", p.Options, func() []byte {
+		interpreted := make([]byte, len(source.Funcs))
 		_ = parallel.Each(len(source.Funcs)-first, func(r *rewriter, i int) error {
 			fn := uint32(first + i)
-			if interpreted[fn] = m.Modes[fn] == whitelist.Bytecode || startsInVM(fn) || !r.rewrite(m, fn); interpreted[fn] {
-				out.Funcs[m.body(fn)] = m.stub(fn)
+			if m.Modes[fn] == whitelist.Bytecode || startsInVM(fn) || !r.rewrite(m, fn) {
+				out.Funcs[m.body(fn)], interpreted[fn] = m.stub(fn), 1
 			} else {
 				out.Funcs[m.body(fn)] = r.definition()
 			}
 			return nil
 		})
-		return bodies{m.encode(out), interpreted}
+		return append(m.encode(out), interpreted...)
 	})
-	m.Interpreted, code.Wasm = rewritten.Interpreted, rewritten.Wasm
+	code.Wasm = rewritten[:len(rewritten)-len(source.Funcs)]
+	for _, flag := range rewritten[len(code.Wasm):] {
+		m.Interpreted = append(m.Interpreted, flag == 1)
+	}
 	code.Funcs = append(code.Funcs, slices.Repeat([]uint32{NoFunc}, len(out.Funcs)-len(code.Funcs))...)
 	code.origins = func(fn uint32) []origin { return m.detail(fn).origins }
 	return m, code
