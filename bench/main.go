@@ -47,7 +47,9 @@ type guest struct {
 
 func main() {
 	log.SetFlags(0)
-	flag.Parse()
+	if flag.Parse(); flag.NArg() > 0 {
+		log.Fatalf("%q is no flag: see -help", flag.Arg(0))
+	}
 	all := slices.DeleteFunc(append(ownGuests(), folderGuests()...), func(g *guest) bool { return !regexp.MustCompile(*programs).MatchString(g.name) })
 	// A cache of its own keeps cold loads cold, and the user's cache as it was.
 	temporary := must(os.MkdirTemp("", "emterp-bench"))

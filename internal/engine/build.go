@@ -87,7 +87,7 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 	}
 	err := b.start(p, len(b.main.Wasm) >= cachedSize)
 	if err != nil && len(b.main.Wasm) >= cachedSize {
-		// The cache may be full.
+		// The cache may be unreadable.
 		_ = os.RemoveAll(b.cacheDir)
 		b.cacheDir = ""
 		err = b.start(p, false)
@@ -125,10 +125,15 @@ func (b *build) compile(code *native.Code) (compiled wazero.CompiledModule, err 
 			err = fmt.Errorf("wazero failed: %v", failure)
 		}
 	}()
-	if b.cacheDir != "" {
-		defer cache.Seal(b.cacheDir)
+	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
+	if compiled, err = b.runtime.CompileModule(ctx, code.Wasm); b.cacheDir == "" {
+		return compiled, err
 	}
-	return b.runtime.CompileModule(experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), code.Wasm)
+	if err != nil { // wazero fails if the folder is full or gone, but keeps the code in memory for a second call
+		return b.runtime.CompileModule(ctx, code.Wasm)
+	}
+	cache.Seal(b.cacheDir)
+	return compiled, nil
 }
 
 func (b *build) provideServices(ctx context.Context, p *Program) error {

@@ -11,9 +11,12 @@ import (
 	"github.com/emterp/emterp/emterp"
 )
 
+// large has enough code to be cached.
+var large = `(func $large ` + strings.Repeat(`(i32.store (global.get $sp) (call $next))`, 3000) + `)`
+
 func TestDamagedMachineCodeIsCompiledAgain(t *testing.T) {
 	capped(t, "all", 256*mib, func(t *testing.T) {
-		module := guest(t, `(func (export "_start") `+strings.Repeat(`(i32.store (global.get $sp) (call $next))`, 3000)+`)`)
+		module := guest(t, large+`(export "_start" (func $large))`)
 		run := func() string {
 			p, err := emterp.Compile(module, nil)
 			require.NoError(t, err)
@@ -40,6 +43,17 @@ func TestDamagedMachineCodeIsCompiledAgain(t *testing.T) {
 			data[at] ^= 0x10
 			require.NoError(t, os.WriteFile(path, data, 0o600))
 			run()
+		}
+	})
+}
+
+func TestLoopsAreCompiledAfterTheCacheIsDeleted(t *testing.T) {
+	capped(t, "all", 256*mib, func(t *testing.T) {
+		in := instantiate(t, compile(t, guest(t, large+`(func (export "_start") (call $sleep (i32.const 0)) (loop (drop (call $next)) (br 0)))`), allHot), emterp.Config{Fuel: 1})
+		require.NoError(t, os.RemoveAll(os.Getenv("EMTERP_CACHE")))
+		for in.Stats().LoopEntries == 0 {
+			in.SetFuel(1_000_000)
+			require.ErrorIs(t, in.Run(t.Context()), emterp.ErrOutOfFuel)
 		}
 	})
 }
