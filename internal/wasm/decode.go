@@ -156,7 +156,11 @@ func (d *decoder) section(id byte) {
 	case SectionImport:
 		Vector(r, d.importEntry)
 	case SectionFunction:
-		m.Funcs = append(m.Funcs, Vector(r, func() Func { return Func{Type: r.U32()} })...)
+		types := Vector(r, r.U32)
+		m.Funcs = slices.Grow(m.Funcs, len(types))
+		for _, t := range types {
+			m.Funcs = append(m.Funcs, Func{Type: t})
+		}
 	case SectionTable:
 		m.Tables = append(m.Tables, Vector(r, d.table)...)
 	case SectionMemory:

@@ -71,6 +71,7 @@ func Link(symbols []*Symbol) ([]byte, error) {
 }
 
 func (l *linker) addFuncs(symbols []*Symbol) {
+	l.module.Funcs = slices.Grow(l.module.Funcs, len(symbols))
 	for _, s := range symbols {
 		if s.Import != nil {
 			l.addFunc(s, s.Import)
