@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -269,6 +270,44 @@ func TestAGuestCannotTakeMemoryPastTheLimit(t *testing.T) {
 	})
 }
 
+func sweepOnly(t *testing.T) {
+	if testkit.Sweep(0, 1) == 0 {
+		t.Skip("takes over a gigabyte: set EMTERP_SWEEP")
+	}
+}
+
+func TestAllStacksTogetherStopAtAGibibyte(t *testing.T) {
+	sweepOnly(t)
+	// A fiber's one frame takes 4 MiB, and its stack twice that.
+	module := guest(t, `(table 1 funcref) (elem (i32.const 0) $fiber)
+		(func (export "_start") (loop
+			(call $fiber_init (call $next) (i32.const 0) (i32.const 0) (i32.const 0))
+			(call $fiber_swap (i32.const 0) (global.get $count))
+			(br 0)))
+		(func $fiber (param i32) `+locals(1<<19)+` (call $fiber_swap (global.get $count) (i32.const 0)))`)
+	for name, maxMemory := range map[string]int64{"by default": 0, "under a higher limit": 2048 * mib} {
+		capped(t, name, 1536*mib, func(t *testing.T) {
+			in := instantiate(t, compile(t, module, allBytecode), emterp.Config{MaxMemory: maxMemory})
+			require.ErrorIs(t, in.Run(t.Context()), vm.ErrStackExhausted)
+			require.Equal(t, 1024/8, call(t, in, "count"))
+		})
+	}
+}
+
+func TestCallsPastSixteenParkedOnesAreInterpreted(t *testing.T) {
+	capped(t, "all", 256*mib, func(t *testing.T) {
+		in := instantiate(t, compile(t, guest(t, `(table 1 funcref) (elem (i32.const 0) $fiber)
+			(func $main (export "_start") (loop
+				(call $fiber_init (call $next) (i32.const 0) (i32.const 0) (i32.const 0))
+				(call $fiber_swap (i32.const 0) (global.get $count))
+				(br_if 0 (i32.lt_u (global.get $count) (i32.const 100)))))
+			(func $fiber (param i32) (call $fiber_swap (global.get $count) (i32.const 0)))`), "main\nnext"), emterp.Config{})
+		require.NoError(t, in.Run(t.Context()))
+		assert.EqualValues(t, 16, in.Stats().IntoNative)
+		assert.Equal(t, 100, call(t, in, "count"))
+	})
+}
+
 func TestFibersJumpBuffersAndCallsAreCounted(t *testing.T) {
 	for _, c := range []struct {
 		name, fields, trap string
@@ -332,6 +371,27 @@ func TestStoppingCostsWhatIsOnTheStack(t *testing.T) {
 		hop(t, guest(t, `(func $main (export "_start") (call $tall))
 			(func $tall (if (global.get $sp) (then `+strings.Repeat("(i32.const 0)", 300_000)+` (return)))
 				(if (i32.lt_u (call $next) (i32.const `+fmt.Sprint(depth)+`)) (then (call $tall)) (else (call $sleep (i32.const 0)))))`), "hot: main\ntall")
+	})
+}
+
+func TestAStatePastALimitIsNotWritten(t *testing.T) {
+	const refusal = "too large for a snapshot"
+	capped(t, "values", 512*mib, func(t *testing.T) {
+		const limit, tables = 68_157_440, 65
+		var s snapshot.Snapshot
+		s.State.Tables = slices.Repeat([][]uint32{make([]uint32, limit/tables-1)}, tables) // a table itself counts as one
+		require.NoError(t, snapshot.Write(io.Discard, &s, nil))
+		s.State.Globals = make([]vm.Value, 1)
+		var file bytes.Buffer
+		require.ErrorContains(t, snapshot.Write(&file, &s, nil), refusal)
+		require.Zero(t, file.Len())
+	})
+	t.Run("sweep", func(t *testing.T) {
+		sweepOnly(t)
+		capped(t, "bytes", 4608*mib, func(t *testing.T) {
+			s := snapshot.Snapshot{Services: []snapshot.Service{{Data: make([]byte, 2048*mib)}}}
+			require.ErrorContains(t, snapshot.Write(io.Discard, &s, nil), refusal)
+		})
 	})
 }
 

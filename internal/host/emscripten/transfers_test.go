@@ -1,11 +1,14 @@
 package emscripten
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -52,6 +55,36 @@ func TestDownloadFailuresReachTheGuest(t *testing.T) {
 		assert.Equal(t, "body", e.do(opDownload, "fine", "", ""))
 		assert.Zero(t, e.io.held.Load())
 	})
+}
+
+func TestDownloadsPastSixteenQueue(t *testing.T) {
+	const running, asked = 16, 20
+	var arrived atomic.Int32
+	release := make(chan struct{})
+	e := newEngine(t, true, serve(t, func(w http.ResponseWriter, r *http.Request) {
+		arrived.Add(1)
+		select {
+		case <-release:
+			_, _ = io.WriteString(w, "body")
+		case <-r.Context().Done():
+		}
+	}))
+	for range asked {
+		e.start(opDownload, "file", "", "", e.note)
+	}
+	require.Eventually(t, func() bool { return arrived.Load() >= running }, time.Minute, time.Millisecond)
+	assert.Never(t, func() bool { return arrived.Load() > running }, 100*time.Millisecond, 5*time.Millisecond)
+	close(release)
+	e.call("event_loop")
+	assert.Equal(t, slices.Repeat([]string{"body@0"}, asked), e.log)
+}
+
+func TestADownloadThatAnnouncesOverAGibibyteIsRefused(t *testing.T) {
+	e := newEngine(t, true, serve(t, func(w http.ResponseWriter, r *http.Request) { w.Header().Set("Content-Length", r.URL.Path[1:]) }))
+	for size, cause := range map[int]string{1 << 30: "unexpected EOF", 1<<30 + 1: "exceed 1 GiB"} {
+		assert.Equal(t, failed, e.do(opDownload, strconv.Itoa(size), "", ""))
+		assert.ErrorContains(t, e.warnings[len(e.warnings)-1], cause)
+	}
 }
 
 func TestTimersRunDuringADownload(t *testing.T) {
@@ -148,6 +181,27 @@ func TestStorageQuota(t *testing.T) {
 		e.do(opDelete, "db", "a", "")
 		assert.Empty(t, e.do(opStore, "db", "b", value))
 	})
+}
+
+func TestStorageInMemoryHolds256Mebibytes(t *testing.T) {
+	var s memoryStore
+	value := make([]byte, 1<<20-entryCost("db", "000", nil))
+	for i := range 256 {
+		require.NoError(t, s.put("db", fmt.Sprintf("%03d", i), value))
+	}
+	assert.ErrorContains(t, s.put("db", "more", nil), "at most 256 MiB")
+}
+
+func TestAFolderHoldsFourGibibytesAndAKeyCountsAsFourKibibytes(t *testing.T) {
+	folder := folderStore{dir: t.TempDir()}
+	require.NoError(t, folder.put("db", "sparse", nil))
+	require.NoError(t, os.Truncate(folder.path("db", "sparse"), 4<<30-3<<12))
+	e := newEngine(t, true, Config{Storage: folder.dir})
+	for _, key := range []string{"a", "b", "c"} {
+		assert.Empty(t, e.do(opStore, "db", key, "x"))
+	}
+	assert.Equal(t, failed, e.do(opStore, "db", "d", "x"))
+	assert.ErrorContains(t, e.warnings[0], "storage is full")
 }
 
 func TestFolderOutlivesTheInstanceAndNoticesDamage(t *testing.T) {

@@ -96,6 +96,40 @@ func TestCompressedAnswerIsRefused(t *testing.T) {
 	require.ErrorContains(t, err, "serve it uncompressed")
 }
 
+// zeros is a body of any length that takes no time to read.
+type zeros struct{ left int64 }
+
+func (z *zeros) Read(p []byte) (int, error) {
+	if z.left == 0 {
+		return 0, io.EOF
+	}
+	n := min(int64(len(p)), z.left)
+	clear(p[:n])
+	z.left -= n
+	return int(n), nil
+}
+
+// unsized answers every request with this many bytes, and no length.
+type unsized int64
+
+func (size unsized) RoundTrip(*http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(&zeros{int64(size)})}, nil
+}
+
+func TestAFileWithoutALengthIsFollowedForFourGibibytes(t *testing.T) {
+	const limit = 4 << 30
+	open := func(size unsized) (*File, error) {
+		cache := NewCache(network.Policy{Client: &http.Client{Transport: size}}, func() {})
+		t.Cleanup(cache.Close)
+		return cache.Open("http://files.test/big")
+	}
+	f, err := open(limit)
+	require.NoError(t, err)
+	require.EqualValues(t, int64(limit), f.Size)
+	_, err = open(limit + 1)
+	require.ErrorContains(t, err, "more than 4 GiB")
+}
+
 func TestReadingForwardsTakesFewRequestsAndBoundedMemory(t *testing.T) {
 	const size = 50<<20 + 123
 	var p pattern

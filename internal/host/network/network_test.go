@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -73,4 +74,20 @@ func TestRequestsAndRedirects(t *testing.T) {
 	policy.Client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return io.ErrNoProgress }}
 	_, err = policy.Do(t.Context(), "/near", nil)
 	assert.ErrorIs(t, err, io.ErrNoProgress, "the embedder's client keeps its say")
+}
+
+func TestTenRedirectsAreFollowed(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if rest, more := strings.CutSuffix(r.URL.Path, "x"); more {
+			http.Redirect(w, r, rest, http.StatusFound)
+		}
+	}))
+	defer server.Close()
+	policy := Policy{Allow: []string{server.Listener.Addr().String()}, BaseURL: server.URL}
+	response, err := policy.Do(t.Context(), strings.Repeat("x", 10), nil)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	assert.Equal(t, "/", response.Request.URL.Path)
+	_, err = policy.Do(t.Context(), strings.Repeat("x", 11), nil)
+	assert.ErrorContains(t, err, "more than 10 redirects")
 }

@@ -184,6 +184,33 @@ func TestLimits(t *testing.T) {
 }
 
 // Both hop between services, and the host's own file system is the reference for the one in memory.
+func TestEntriesOfAllDirectoriesBeingReadAreCounted(t *testing.T) {
+	const limit, each = 2_097_152, 256
+	g := newGuest(t, Config{})
+	g.must("path_create_directory", root, "full")
+	for i := range each - 2 { // "." and ".." count
+		g.must("path_create_directory", root, fmt.Sprint("full/", i))
+	}
+	list := func(fd int) errno { return g.call("fd_readdir", fd, dataAt, 100, 0, resultAt) }
+	var last int
+	for range limit / each {
+		last = g.open("full", openDirectory, rightReaddir)
+		require.Equal(t, vfs.OK, list(last))
+	}
+	empty := g.open("full/0", openDirectory, rightReaddir)
+	require.Equal(t, vfs.ENOMEM, list(empty))
+	require.Equal(t, vfs.OK, list(last), "a fresh look replaces the last one")
+	g.must("fd_close", last)
+	require.Equal(t, vfs.OK, list(empty))
+}
+
+func TestInMemoryFilesHoldAGibibyteByDefault(t *testing.T) {
+	g := newGuest(t, Config{})
+	fd := g.open("big", openCreate, readWrite)
+	require.Equal(t, vfs.ENOSPC, g.call("fd_filestat_set_size", fd, 1<<30))
+	require.Equal(t, vfs.OK, g.call("fd_filestat_set_size", fd, 1<<30-4096), "only the names count beside it")
+}
+
 func TestMemoryAgreesWithAHostFolder(t *testing.T) {
 	for seed := range testkit.Sweep(30, 2000) {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))

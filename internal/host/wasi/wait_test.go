@@ -152,6 +152,16 @@ func TestRedirectedInputIsReadAtOnce(t *testing.T) {
 	}
 }
 
+func TestLongReadsAreCutShort(t *testing.T) {
+	const size = 17 << 20
+	text := strings.Repeat("x", size)
+	source := filepath.Join(folder(t, "big", text), "big")
+	g := newGuest(t, Config{LazyFiles: []bundle.Spec{{Source: source, Path: "/"}}, Stdin: struct{ io.Reader }{strings.NewReader(text)}})
+	g.c.Memory = make([]byte, dataAt+size)
+	require.Equal(t, 16<<20, len(g.read(g.open("big", 0, rightRead), size)))
+	require.Equal(t, 64<<10, len(g.read(0, size)))
+}
+
 func TestLazyReadIsIssuedAgainAfterAHop(t *testing.T) {
 	source := filepath.Join(folder(t, "big", strings.Repeat("0123456789", 100_000)), "big")
 	g := newGuest(t, Config{LazyFiles: []bundle.Spec{{Source: source, Path: "/data/"}}})
