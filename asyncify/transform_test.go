@@ -183,8 +183,9 @@ func TestRefusals(t *testing.T) {
 	sleeper := func(fields string) []byte {
 		return testkit.Wat(t, `(module (import "env" "sleep" (func $sleep)) (table 1 externref) `+fields+`)`)
 	}
-	tailCall := testkit.Run(t, "wat2wasm", "--debug-names", "--enable-tail-call", "--output=-",
-		testkit.File(t, "tail.wat", `(module (func $spin (return_call $spin)))`))
+	using := func(proposal, text string) []byte {
+		return testkit.Run(t, "wat2wasm", "--debug-names", "--enable-"+proposal, "--output=-", testkit.File(t, "in.wat", text))
+	}
 	for _, c := range []struct {
 		binary   []byte
 		passArgs []string
@@ -194,7 +195,9 @@ func TestRefusals(t *testing.T) {
 		{sleeper(`(func $holds (param externref) (result externref) (call $sleep) (local.get 0))`), nil, `function holds keeps a reference \(externref\)`},
 		{sleeper(`(func $under (result externref) (table.get (i32.const 0)) (loop (call $sleep)))`), nil, "function under keeps a reference"},
 		{sleeper(`(func $looped (loop (table.get (i32.const 0)) (call $sleep) (drop)))`), nil, "function looped keeps a reference"},
-		{tailCall, nil, "function spin .*tail call"},
+		{using("tail-call", `(module (func $spin (return_call $spin)))`), nil, "function spin .*tail call"},
+		{using("exceptions", `(module (tag $e) (func (throw $e)))`), nil, "exception"},
+		{using("threads", `(module (memory 1 1 shared))`), nil, "threads"},
 		{testkit.Wat(t, `(module (import "asyncify" "start_unwind" (func)))`), nil, "asyncify.start_unwind .* is not one of"},
 		{plain, []string{"onlylist@top", "addlist@top"}, "cannot be combined"},
 		{plain, []string{"removelist@t*", "addlist@top"}, "function top is in both"},

@@ -252,6 +252,61 @@ func TestAStalledPageDropsFrames(t *testing.T) {
 	b.change(func() { assert.Less(t, len(b.text), 3*consoleBytes) })
 }
 
+func TestTheSeventeenthPageIsRefused(t *testing.T) {
+	s := serve(t, compile(t, "testdata/echo.c"), Options{Paused: true})
+	var last *page
+	for range 16 {
+		last = connect(t, s)
+	}
+	status, text := ask(t, s, http.MethodGet, "socket", "", nil)
+	assert.Equal(t, http.StatusServiceUnavailable, status)
+	assert.Contains(t, text, "16 pages are open")
+	require.NoError(t, last.conn.CloseNow())
+	require.Eventually(t, func() bool { return len(s.pages) < 16 }, time.Minute, time.Millisecond)
+	connect(t, s)
+}
+
+func TestTypingAheadIsBounded(t *testing.T) {
+	s := serve(t, compile(t, "testdata/echo.c"), Options{Paused: true})
+	for range 256 {
+		status, text := post(t, s, "api/input", `{"text":"line\n"}`)
+		require.Equal(t, http.StatusOK, status, text)
+	}
+	status, text := post(t, s, "api/input", `{"text":"line\n"}`)
+	assert.GreaterOrEqual(t, status, http.StatusBadRequest)
+	assert.Contains(t, text, "has not read the input")
+}
+
+func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
+	s := serve(t, compile(t, testkit.File(t, "deep.c", `int fits[500], over[501];
+		int descend(int n) { if (!n) __builtin_trap(); return descend(n - 1) + fits[n] + over[n]; }
+		int main(void) { return descend(300); }`)), Options{})
+	p := connect(t, s)
+	p.until(func() bool { return len(p.state.Stack) > 10 })
+	assert.Len(t, p.state.Stack, 200)
+	for array, rest := range map[string][]variable{"fits": {}, "over": {{Name: "…", Value: "1 more"}}} {
+		_, text := post(t, s, "api/variables", `{"expression":"`+array+`"}`)
+		var listed []variable
+		require.NoError(t, json.Unmarshal([]byte(text), &listed), text)
+		require.Len(t, listed, 500+len(rest))
+		assert.Equal(t, rest, listed[500:])
+	}
+}
+
+func TestTheConsoleKeepsItsNewestText(t *testing.T) {
+	const kept = 256 << 10
+	var b board
+	var all []byte
+	for i := range 20 {
+		piece := bytes.Repeat([]byte{'a' + byte(i)}, 50_000)
+		b.print(stdout, piece)
+		all = append(all, piece...)
+		shown := b.outputSince(new(int64))
+		require.Len(t, shown, 1)
+		require.True(t, string(all[max(len(all)-kept, 0):]) == shown[0].Text, "after piece %d", i)
+	}
+}
+
 func TestCharactersSplitBetweenWrites(t *testing.T) {
 	var b board
 	var printed int64

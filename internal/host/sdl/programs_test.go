@@ -86,6 +86,15 @@ func TestWildInputIsClippedOrRefused(t *testing.T) {
 	assert.Equal(t, "intact\n", run(t, compile(t, "testdata/wild.c"), config))
 }
 
+func TestEachLimitIsReachedAndNotPassed(t *testing.T) {
+	var turns strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&turns, "+1 wheel 0 %d\n", i+1)
+	}
+	config := emterp.Config{EventScript: script(t, turns.String()), MaxMemory: 64 << 20}
+	assert.Equal(t, "1521 events from 480 on\n", run(t, compile(t, "testdata/limits.c"), config))
+}
+
 func TestTetrisAnimatesAndThenPrintsItsScore(t *testing.T) {
 	program := compile(t, testkit.Path("examples/tetris/tetris.c"))
 	var frames []string

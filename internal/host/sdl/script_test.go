@@ -1,6 +1,7 @@
 package sdl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,22 @@ func TestBadScriptsNameTheLine(t *testing.T) {
 	}
 	_, err := ParseScript(strings.NewReader(strings.Repeat("1 text "+strings.Repeat("x", 1<<15)+"\n", 33)))
 	assert.ErrorContains(t, err, "limited to 1048576 events")
+}
+
+func TestAScriptIsAcceptedAtEachLimitAndRefusedPastIt(t *testing.T) {
+	for refusal, c := range map[string]struct {
+		limit int
+		write func(n int) string
+	}{
+		"64 MiB":      {64 << 20, func(n int) string { return "#" + strings.Repeat("x", n-1) }},
+		"64 KiB":      {64 << 10, func(n int) string { return "1 quit #" + strings.Repeat("x", n-8) }},
+		"10000 hours": {10_000 * 3600, func(n int) string { return fmt.Sprintf("1s quit\n+%ds quit", n-1) }},
+	} {
+		_, err := ParseScript(strings.NewReader(c.write(c.limit)))
+		assert.NoError(t, err, refusal)
+		_, err = ParseScript(strings.NewReader(c.write(c.limit + 1)))
+		assert.ErrorContains(t, err, "limited to "+refusal)
+	}
 }
 
 func TestUnreadEventsAreBounded(t *testing.T) {
