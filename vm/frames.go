@@ -128,7 +128,23 @@ func (m *Machine) Export(calling bool) ([]Frame, error) {
 }
 
 // Import pushes frames, outermost first, above the top record, which must be in a call.
+// The stack ends up with no room to spare, so that stacks which once fitted the store together do so again.
 func (m *Machine) Import(frames []Frame) error {
+	// Growing overshoots, so it borrows room. What it can take is in proportion to the frames.
+	records, end := len(m.records), len(m.slots)-1
+	m.store.StackRoom += MaxStackBytes
+	err := m.pushAll(frames, &end)
+	m.store.StackRoom -= MaxStackBytes
+	resize(m, &m.records, max(records, m.depth+1))
+	resize(m, &m.slots, end+1)
+	if err == nil && m.store.StackRoom < 0 {
+		return ErrStackExhausted
+	}
+	return err
+}
+
+// pushAll raises end to the last slot that the frames use.
+func (m *Machine) pushAll(frames []Frame, end *int) error {
 	for i, frame := range frames {
 		place, values, err := m.image.Import(frame)
 		if err != nil {
@@ -142,6 +158,7 @@ func (m *Machine) Import(frames []Frame) error {
 			return err
 		}
 		copy(slots, values)
+		*end = max(*end, int(m.records[m.depth].base/8)+len(slots))
 	}
 	return nil
 }

@@ -132,39 +132,40 @@ func (m *Machine) Free() {
 }
 
 // reserve makes room for a record at this depth and for slots up to end, if the limits allow.
+// One slot is spare, so that the address of an empty frame is inside the array.
 func (m *Machine) reserve(depth, end int) bool {
-	if depth > MaxDepth || end > MaxSlots {
-		return false
-	}
-	if depth >= len(m.records) {
-		if !grow(m, &m.records, min(max(2*depth, 16), MaxDepth+1)) {
-			return false
+	return depth <= MaxDepth && end <= MaxSlots &&
+		(depth < len(m.records) || grow(m, &m.records, depth+1, min(max(2*depth, 16), MaxDepth+1))) &&
+		(end < len(m.slots) || grow(m, &m.slots, end+1, min(max(2*end, 64), MaxSlots+1)))
+}
+
+// grow gives an array the wanted length or, near the limit, most of the room that is left. It does not copy
+// an array to gain under a thirty-second. It never refuses a machine's first, which emptyBytes covers.
+func grow[T any](m *Machine, array *[]T, needed, wanted int) bool {
+	if old := *array; len(old) > 0 {
+		if room := m.store.StackRoom / int(unsafe.Sizeof(old[0])); wanted > len(old)+room {
+			if needed > len(old)+room || room < len(old)/32 {
+				return false
+			}
+			wanted = max(needed, len(old)+room-room/16)
 		}
-		m.lastRecord = unsafe.Pointer(&m.records[len(m.records)-1])
 	}
-	// One slot is spare, so that the address of an empty frame is inside the array.
-	if end >= len(m.slots) {
-		if !grow(m, &m.slots, min(max(2*end, 64), MaxSlots+1)) {
-			return false
-		}
-		m.slotBase, m.slotBytes = unsafe.Pointer(&m.slots[0]), 8*uint64(len(m.slots)-1)
-	}
+	resize(m, array, wanted)
 	return true
 }
 
-// grow never refuses a machine's first array, which emptyBytes covers.
-func grow[T any](m *Machine, array *[]T, length int) bool {
-	if old := *array; len(old) > 0 {
-		bytes := (length - len(old)) * int(unsafe.Sizeof(old[0]))
-		if bytes > m.store.StackRoom {
-			return false
-		}
-		m.Hold(bytes)
+func resize[T any](m *Machine, array *[]T, length int) {
+	old := *array
+	if length == len(old) {
+		return
 	}
-	larger := make([]T, length)
-	copy(larger, *array)
-	*array = larger
-	return true
+	if len(old) > 0 {
+		m.Hold((length - len(old)) * int(unsafe.Sizeof(old[0])))
+	}
+	*array = make([]T, length)
+	copy(*array, old)
+	m.lastRecord = unsafe.Pointer(&m.records[len(m.records)-1])
+	m.slotBase, m.slotBytes = unsafe.Pointer(unsafe.SliceData(m.slots)), 8*uint64(max(len(m.slots)-1, 0))
 }
 
 const (

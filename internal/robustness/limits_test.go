@@ -443,3 +443,38 @@ func TestSnapshotsPastALimitAreRefused(t *testing.T) {
 		require.NoError(t, waitsInItself.Close())
 	})
 }
+
+// A stack's room grows by another path at a restore than it did in the run.
+func TestStacksThatFitWhenSavedFitWhenRestored(t *testing.T) {
+	descend := func(name string, width int, atBottom string) string {
+		return `(func ` + name + ` (param i32) ` + locals(width) + `
+			(if (local.get 0) (then (call ` + name + ` (i32.sub (local.get 0) (i32.const 1)))) (else ` + atBottom + `)))`
+	}
+	for name, fields := range map[string]string{
+		"deep": descend("$narrow", 800, "") + descend("$wide", 1100, "(call $sleep (i32.const 0)) (call $narrow (i32.const 10))") +
+			`(func (export "_start") (call $narrow (i32.const 2000)) (call $wide (i32.const 2900)))`,
+		"fibers": descend("$down", 100, "(call $fiber_swap (global.get $count) (i32.const 0))") + `
+			(table 1 funcref) (elem (i32.const 0) $fiber)
+			(func $large ` + locals(60_000) + `)
+			(func $fiber (param i32) (call $large) (call $down (i32.const 1100)))
+			(func (export "_start")
+				(loop (call $fiber_init (call $next) (i32.const 0) (i32.const 0) (i32.const 0))
+					(call $fiber_swap (i32.const 0) (global.get $count))
+					(br_if 0 (i32.lt_u (global.get $count) (i32.const 26))))
+				(call $sleep (i32.const 0)))`,
+	} {
+		capped(t, name, 1024*mib, func(t *testing.T) {
+			p, config := compile(t, guest(t, fields), allBytecode), emterp.Config{MaxMemory: mib}
+			in := instantiate(t, p, config)
+			done, err := in.Resume(t.Context())
+			require.NoError(t, err)
+			require.False(t, done)
+			var saved bytes.Buffer
+			require.NoError(t, in.Save(&saved))
+			restored, err := p.Restore(&saved, config)
+			require.NoError(t, err)
+			require.NoError(t, restored.Run(t.Context()))
+			require.NoError(t, restored.Close())
+		})
+	}
+}
