@@ -67,8 +67,7 @@ func (r *runner) call(name string, args *arguments) (result any, err error) {
 	case "restart":
 		err = r.restart()
 	case "input":
-		r.board.print(stdin, []byte(args.Text)) // before the guest can answer
-		err = r.input.add(args.Text)
+		err = r.input.add(args.Text, func() { r.board.print(stdin, []byte(args.Text)) })
 	case "files":
 		result = map[string]any{"files": r.files, "file": r.main.File, "line": r.main.Line}
 	case "source":

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 )
 
 // maxUnreadLines is how far the user can type ahead.
@@ -14,6 +15,7 @@ type input struct {
 	lines  chan string // an empty one is an end of file
 	closed chan struct{}
 	line   strings.Reader
+	adding sync.Mutex
 }
 
 func newInput() *input {
@@ -35,12 +37,14 @@ func (in *input) Read(p []byte) (int, error) {
 	return in.line.Read(p)
 }
 
-// add queues text, or else an end of file.
-func (in *input) add(line string) error {
-	select {
-	case in.lines <- line:
-		return nil
-	default:
+// add queues text, or else an end of file. If there is room it first calls echo, before the guest can answer.
+func (in *input) add(line string, echo func()) error {
+	in.adding.Lock()
+	defer in.adding.Unlock()
+	if len(in.lines) == cap(in.lines) {
 		return errors.New("the program has not read the input that it was given so far")
 	}
+	echo()
+	in.lines <- line
+	return nil
 }

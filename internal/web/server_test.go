@@ -275,6 +275,7 @@ func TestTypingAheadIsBounded(t *testing.T) {
 	status, text := post(t, s, "api/input", `{"text":"line\n"}`)
 	assert.GreaterOrEqual(t, status, http.StatusBadRequest)
 	assert.Contains(t, text, "has not read the input")
+	assert.Equal(t, strings.Repeat("line\n", 256), s.runner.board.outputSince(new(int64))[0].Text)
 }
 
 func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
