@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -88,12 +89,21 @@ func TestSnapshotsCrossToArm64(t *testing.T) {
 func TestVMOnArm64(t *testing.T) {
 	t.Parallel()
 	qemu := testkit.Tool(t, "qemu-aarch64")
-	test := func(args ...string) {
-		require.Contains(t, outside(t, []string{"GOARCH=arm64"}, "go", append([]string{"-C", testkit.Path(), "test", "-exec", qemu}, args...)...), "ok ")
-	}
-	test("./vm")
+	arm64, binary := []string{"GOARCH=arm64"}, filepath.Join(t.TempDir(), "engine.test")
+	require.Contains(t, outside(t, arm64, "go", "-C", testkit.Path(), "test", "-exec", qemu, "./vm"), "ok ")
+	outside(t, arm64, "go", "-C", testkit.Path(), "test", "-c", "-o", binary, "./internal/engine")
 	// The sample is the floating-point tests, where the two processors differ most.
-	test("./internal/engine", "-run", []string{"TestSpec/^(f64|conversions|float_exprs|simd_f32x4)$/bytecode", "TestSpec"}[testkit.Sweep(0, 1)])
+	files, patterns := testkit.SpecFiles(t), []string{"^(f64|conversions|float_exprs|simd_f32x4)$/bytecode"}
+	if testkit.Sweep(0, 1) == 1 {
+		// Each file has a process, since qemu keeps memory for every address that a guest has ever reserved.
+		patterns = nil
+		for _, file := range files {
+			patterns = append(patterns, "^"+strings.TrimSuffix(filepath.Base(file), ".wast")+"$")
+		}
+	}
+	for _, pattern := range patterns {
+		require.Contains(t, outside(t, nil, qemu, binary, "-test.v", "-test.run", "^TestSpec$/"+pattern), "--- PASS: TestSpec/", pattern)
+	}
 }
 
 func TestToolsInstallsEveryMissingPackage(t *testing.T) {

@@ -53,10 +53,7 @@ var sharing = map[string][]int{
 
 // TestSpec runs the WebAssembly core tests in the folder that EMTERP_SPEC_DIR names.
 func TestSpec(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(os.Getenv("EMTERP_SPEC_DIR"), "*.wast"))
-	if len(files) == 0 {
-		testkit.Missing(t, "the WebAssembly core test suite (EMTERP_SPEC_DIR)")
-	}
+	files := testkit.SpecFiles(t)
 	var counts specCounts
 	t.Cleanup(func() {
 		t.Logf("in each split: %d assertions checked, %d of them on linking; %d on text modules; excluded: %d that share state, "+

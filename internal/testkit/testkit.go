@@ -25,6 +25,16 @@ func Missing(t testing.TB, what string) {
 	t.Skip(message)
 }
 
+// SpecFiles returns the WebAssembly core tests in the folder that EMTERP_SPEC_DIR names, which the test needs.
+func SpecFiles(t testing.TB) []string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join(os.Getenv("EMTERP_SPEC_DIR"), "*.wast"))
+	if len(files) == 0 {
+		Missing(t, "the WebAssembly core test suite (EMTERP_SPEC_DIR)")
+	}
+	return files
+}
+
 // PackageDir returns a folder of the Debian package pkg, which the test needs.
 func PackageDir(t testing.TB, pkg, dir string) string {
 	t.Helper()
