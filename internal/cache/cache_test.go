@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/testkit"
 )
 
 func fresh(t *testing.T) string {
@@ -55,6 +57,9 @@ func TestUnwritableLocation(t *testing.T) {
 }
 
 func TestSizeIsBounded(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	location := fresh(t)
 	defer func(old int64) { maxSize = old }(maxSize)
 	maxSize = 1 << 20

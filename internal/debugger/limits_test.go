@@ -16,6 +16,9 @@ import (
 )
 
 func TestExpressionsAndWatchedValuesStopAtTheirLimits(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	s := debugText(t, "char fits[1 << 20], over[(1 << 20) + 1];\nint main(void) { return fits[0] + over[0]; }")
 	nested := strings.Repeat("(", 2047) + "42" + strings.Repeat(")", 2047)
 	assert.Equal(t, "42", s.print(nested))
@@ -28,6 +31,9 @@ func TestExpressionsAndWatchedValuesStopAtTheirLimits(t *testing.T) {
 }
 
 func TestASourceFileIsReadUpToItsLimit(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const limit = 64 << 20
 	path := testkit.File(t, "main.c", shapes)
 	p := build(t, path)
@@ -41,6 +47,9 @@ func TestASourceFileIsReadUpToItsLimit(t *testing.T) {
 }
 
 func TestPrintedValuesAreCutShort(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	text := strings.Repeat("ab", 100)
 	var numbers []string
 	for i := range 200 {
@@ -62,6 +71,9 @@ func TestPrintedValuesAreCutShort(t *testing.T) {
 }
 
 func TestThePastOfLargeFilesIsNotAlwaysSaved(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	s := debugText(t, `#include <fcntl.h>
 #include <unistd.h>
 int main(void) {

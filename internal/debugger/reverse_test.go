@@ -198,6 +198,9 @@ func TestFinishBothWays(t *testing.T) {
 }
 
 func TestLongHistoryStaysInItsBudget(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const budget = 6 << 20
 	for _, options := range []emterp.DebugOptions{{Check: true, HistoryBytes: budget}, {Native: true, HistoryBytes: budget}} {
 		s := debug(t, buildText(t, counter, "-DROUNDS=1500000"), emterp.Config{}, options)

@@ -71,7 +71,7 @@ func TestEveryGuestCanBeCancelled(t *testing.T) {
 			for _, list := range []string{allBytecode, allNative, allHot, "main", "hot: main\n*"} {
 				p := endlessProgram(t, fields, list)
 				for _, config := range []emterp.Config{{}, {Fuel: 1 << 60}}[:testkit.Sweep(1, 2)] {
-					require.Less(t, timeToStop(t, p, config), 5*time.Second*raceFactor, "list %q", list)
+					require.Less(t, timeToStop(t, p, config), 5*time.Second*testkit.RaceFactor, "list %q", list)
 				}
 			}
 		})

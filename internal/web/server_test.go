@@ -253,6 +253,9 @@ func TestAStalledPageDropsFrames(t *testing.T) {
 }
 
 func TestTheSeventeenthPageIsRefused(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	s := serve(t, compile(t, "testdata/echo.c"), Options{Paused: true})
 	var last *page
 	for range 16 {
@@ -267,6 +270,9 @@ func TestTheSeventeenthPageIsRefused(t *testing.T) {
 }
 
 func TestTypingAheadIsBounded(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	s := serve(t, compile(t, "testdata/echo.c"), Options{Paused: true})
 	for range 256 {
 		status, text := post(t, s, "api/input", `{"text":"line\n"}`)
@@ -279,6 +285,9 @@ func TestTypingAheadIsBounded(t *testing.T) {
 }
 
 func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	s := serve(t, compile(t, testkit.File(t, "deep.c", `int fits[500], over[501];
 		int descend(int n) { if (!n) __builtin_trap(); return descend(n - 1) + fits[n] + over[n]; }
 		int main(void) { return descend(300); }`)), Options{})
@@ -295,6 +304,9 @@ func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
 }
 
 func TestTheConsoleKeepsItsNewestText(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const kept = 256 << 10
 	var b board
 	var all []byte

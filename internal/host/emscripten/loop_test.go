@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/testkit"
 )
 
 func TestSleepStopsOnceAndLasts(t *testing.T) {
@@ -109,6 +110,9 @@ func TestMainLoop(t *testing.T) {
 }
 
 func TestTimerLimit(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	e := newEngine(t, true, Config{})
 	e.timers = make(timerQueue, maxTimers)
 	_, err := e.try("async_call", 1, 0, 0)

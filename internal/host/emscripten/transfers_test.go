@@ -19,6 +19,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/testkit"
 )
 
 func serve(t *testing.T, handle http.HandlerFunc) Config {
@@ -58,6 +59,9 @@ func TestDownloadFailuresReachTheGuest(t *testing.T) {
 }
 
 func TestDownloadsPastSixteenQueue(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const running, asked = 16, 20
 	var arrived atomic.Int32
 	release := make(chan struct{})
@@ -80,6 +84,9 @@ func TestDownloadsPastSixteenQueue(t *testing.T) {
 }
 
 func TestADownloadThatAnnouncesOverAGibibyteIsRefused(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	e := newEngine(t, true, serve(t, func(w http.ResponseWriter, r *http.Request) { w.Header().Set("Content-Length", r.URL.Path[1:]) }))
 	for size, cause := range map[int]string{1 << 30: "unexpected EOF", 1<<30 + 1: "exceed 1 GiB"} {
 		assert.Equal(t, failed, e.do(opDownload, strconv.Itoa(size), "", ""))
@@ -168,6 +175,9 @@ func TestStorage(t *testing.T) {
 }
 
 func TestStorageQuota(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	lower(t, &memoryQuota, 20000)
 	lower(t, &folderQuota, 20000)
 	bothStores(t, func(t *testing.T, config Config) {
@@ -184,6 +194,9 @@ func TestStorageQuota(t *testing.T) {
 }
 
 func TestStorageInMemoryHolds256Mebibytes(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	var s memoryStore
 	value := make([]byte, 1<<20-entryCost("db", "000", nil))
 	for i := range 256 {
@@ -193,6 +206,9 @@ func TestStorageInMemoryHolds256Mebibytes(t *testing.T) {
 }
 
 func TestAFolderHoldsFourGibibytesAndAKeyCountsAsFourKibibytes(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	folder := folderStore{dir: t.TempDir()}
 	require.NoError(t, folder.put("db", "sparse", nil))
 	require.NoError(t, os.Truncate(folder.path("db", "sparse"), 4<<30-3<<12))

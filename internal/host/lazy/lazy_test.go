@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/testkit"
 )
 
 // pattern is a file of any size, which counts the bytes read from it.
@@ -79,6 +80,9 @@ func (r reader) check(t *testing.T, offset, length int64) {
 }
 
 func TestSmallReadOfAHugeFile(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	var p pattern
 	r := mustOpen(t, p.ranged(1<<30))
 	require.EqualValues(t, 1<<30, r.Size)
@@ -117,6 +121,9 @@ func (size unsized) RoundTrip(*http.Request) (*http.Response, error) {
 }
 
 func TestAFileWithoutALengthIsFollowedForFourGibibytes(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const limit = 4 << 30
 	open := func(size unsized) (*File, error) {
 		cache := NewCache(network.Policy{Client: &http.Client{Transport: size}}, func() {})
@@ -131,6 +138,9 @@ func TestAFileWithoutALengthIsFollowedForFourGibibytes(t *testing.T) {
 }
 
 func TestReadingForwardsTakesFewRequestsAndBoundedMemory(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const size = 50<<20 + 123
 	var p pattern
 	for name, test := range map[string]struct {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/testkit"
 )
 
 func TestAllowList(t *testing.T) {
@@ -77,6 +79,9 @@ func TestRequestsAndRedirects(t *testing.T) {
 }
 
 func TestTenRedirectsAreFollowed(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if rest, more := strings.CutSuffix(r.URL.Path, "x"); more {
 			http.Redirect(w, r, rest, http.StatusFound)

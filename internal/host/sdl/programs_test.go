@@ -87,6 +87,9 @@ func TestWildInputIsClippedOrRefused(t *testing.T) {
 }
 
 func TestEachLimitIsReachedAndNotPassed(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	var turns strings.Builder
 	for i := range 2000 {
 		fmt.Fprintf(&turns, "+1 wheel 0 %d\n", i+1)

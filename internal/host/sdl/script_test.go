@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/testkit"
 )
 
 func TestScriptsAsPeopleSaveThem(t *testing.T) {
@@ -50,6 +51,9 @@ func TestBadScriptsNameTheLine(t *testing.T) {
 }
 
 func TestAScriptIsAcceptedAtEachLimitAndRefusedPastIt(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	for refusal, c := range map[string]struct {
 		limit int
 		write func(n int) string
@@ -66,6 +70,9 @@ func TestAScriptIsAcceptedAtEachLimitAndRefusedPastIt(t *testing.T) {
 }
 
 func TestUnreadEventsAreBounded(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	var q Queue
 	for i := range 10 * maxPending {
 		q.Push(Event{Kind: KeyDown, Code: int32(i)})

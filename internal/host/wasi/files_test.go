@@ -157,6 +157,9 @@ func TestPreloadedFilesChangeInPrivate(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	g := newGuest(t, Config{MaxFileBytes: 100_000})
 	for range 3 { // space comes back with the last name and descriptor
 		fd := g.open("big", openCreate, readWrite)
@@ -185,6 +188,9 @@ func TestLimits(t *testing.T) {
 
 // Both hop between services, and the host's own file system is the reference for the one in memory.
 func TestEntriesOfAllDirectoriesBeingReadAreCounted(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const limit, each = 2_097_152, 256
 	g := newGuest(t, Config{})
 	g.must("path_create_directory", root, "full")
@@ -205,6 +211,9 @@ func TestEntriesOfAllDirectoriesBeingReadAreCounted(t *testing.T) {
 }
 
 func TestInMemoryFilesHoldAGibibyteByDefault(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	g := newGuest(t, Config{})
 	fd := g.open("big", openCreate, readWrite)
 	require.Equal(t, vfs.ENOSPC, g.call("fd_filestat_set_size", fd, 1<<30))

@@ -14,6 +14,7 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/vfs"
+	"github.com/emterp/emterp/internal/testkit"
 )
 
 type subscription struct {
@@ -153,6 +154,9 @@ func TestRedirectedInputIsReadAtOnce(t *testing.T) {
 }
 
 func TestLongReadsAreCutShort(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
 	const size = 17 << 20
 	text := strings.Repeat("x", size)
 	source := filepath.Join(folder(t, "big", text), "big")

@@ -1,0 +1,6 @@
+//go:build race
+
+package testkit
+
+// RaceFactor widens the caps for the race detector.
+const RaceFactor = 4
