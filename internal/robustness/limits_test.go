@@ -278,7 +278,7 @@ func sweepOnly(t *testing.T) {
 
 func TestAllStacksTogetherStopAtAGibibyte(t *testing.T) {
 	sweepOnly(t)
-	// A fiber's one frame takes 4 MiB, and its stack twice that.
+	// A fiber's one frame takes 4 MiB, and its stack twice that. The 128th takes the room that is left, and the next traps.
 	module := guest(t, `(table 1 funcref) (elem (i32.const 0) $fiber)
 		(func (export "_start") (loop
 			(call $fiber_init (call $next) (i32.const 0) (i32.const 0) (i32.const 0))
@@ -289,7 +289,7 @@ func TestAllStacksTogetherStopAtAGibibyte(t *testing.T) {
 		capped(t, name, 1536*mib, func(t *testing.T) {
 			in := instantiate(t, compile(t, module, allBytecode), emterp.Config{MaxMemory: maxMemory})
 			require.ErrorIs(t, in.Run(t.Context()), vm.ErrStackExhausted)
-			require.Equal(t, 1024/8, call(t, in, "count"))
+			require.Equal(t, 1024/8+1, call(t, in, "count"))
 		})
 	}
 }
