@@ -135,16 +135,14 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	return funcs, errors.Join(problems...)
 }
 
-// emscriptenImport matches the functions that Emscripten implements in JavaScript.
-var emscriptenImport = regexp.MustCompile(`^(_?emscripten_|__syscall_|invoke_[vijfd]+$|__cxa_throw$)|^_.*_js$`)
-
 // remedy says how to rebuild a module whose imports are nil in found.
 func remedy(m *wasm.Module, found []*provided) string {
 	if needsJavaScript(m) {
 		return linkedForJavaScript
 	}
+	inJavaScript := regexp.MustCompile(`^(_?emscripten_|__syscall_|invoke_[vijfd]+$|__cxa_throw$)|^_.*_js$`)
 	for fn, f := range found {
-		if from := m.Funcs[fn].Import; f == nil && from.Module == "env" && emscriptenImport.MatchString(from.Name) {
+		if from := m.Funcs[fn].Import; f == nil && from.Module == "env" && inJavaScript.MatchString(from.Name) {
 			return "some are Emscripten's JavaScript, which even emcc's standalone output can need: build its source with emterp cc"
 		}
 	}

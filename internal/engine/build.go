@@ -86,7 +86,7 @@ func newBuild(p *Program, key buildKey) (*build, error) {
 		}
 	}
 	err := b.start(p, len(b.main.Wasm) >= cachedSize)
-	if err != nil && len(b.main.Wasm) >= cachedSize {
+	if err != nil && b.cacheDir != "" {
 		// The cache may be unreadable.
 		_ = os.RemoveAll(b.cacheDir)
 		b.cacheDir = ""

@@ -153,7 +153,8 @@ func (c *Config) key() buildKey {
 // MinStackRoom is what stacks, fibers and jump buffers may take however low MaxMemory is.
 const MinStackRoom = 32 << 20
 
-func (c *Config) stackRoom() int {
+// StackRoom is what stacks, fibers and jump buffers may take together.
+func (c *Config) StackRoom() int {
 	if c.MaxMemory == 0 {
 		return vm.MaxStackBytes
 	}
@@ -185,7 +186,7 @@ func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
 	if in.build, err = p.buildFor(config.key()); err != nil {
 		return nil, err
 	}
-	in.image, in.store.StackRoom = in.build.image, config.stackRoom()
+	in.image, in.store.StackRoom = in.build.image, config.StackRoom()
 	if in.memory, err = memory.New(int(limit)); err != nil {
 		return nil, err
 	}

@@ -213,7 +213,7 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 		return errors.New("too many tasks or fibers")
 	}
 	in.image, in.idle, in.tasks, in.fibers = in.imageFor(state, image), nil, nil, nil
-	in.store.StackRoom = in.config.stackRoom()
+	in.store.StackRoom = in.config.StackRoom()
 	for _, t := range state.Tasks {
 		s, err := in.importStack(&t.Stack)
 		if err == nil && (t.Kind >= taskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {

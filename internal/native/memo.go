@@ -47,7 +47,7 @@ func Parse(source []byte) (*wasm.Module, error) {
 		return nil, err
 	}
 	facts := remember(NewMemo(m), "facts", nil, func() []wasm.Facts {
-		if m.ValidateBodies() != nil {
+		if err = m.ValidateBodies(); err != nil {
 			return nil
 		}
 		facts := make([]wasm.Facts, len(m.Funcs))
@@ -56,6 +56,9 @@ func Parse(source []byte) (*wasm.Module, error) {
 		}
 		return facts
 	})
+	if err != nil {
+		return nil, err
+	}
 	if len(facts) == 0 { // the cache does not keep the error
 		return m, m.ValidateBodies()
 	}

@@ -99,8 +99,7 @@ func (r *rewriter) translate() {
 	r.noteOrigin()
 	switch w.Op {
 	case wasm.OpCall:
-		callee := r.callee(w.Index)
-		r.out.Index(wasm.OpCall, callee)
+		r.out.Index(wasm.OpCall, r.callee(w.Index))
 	case wasm.OpBr, wasm.OpBrIf:
 		r.branch()
 	case wasm.OpGlobalGet, wasm.OpGlobalSet:

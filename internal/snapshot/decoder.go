@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/emterp/emterp/internal/engine"
-	"github.com/emterp/emterp/vm"
 )
 
 var (
@@ -22,11 +21,8 @@ func roomFor(maxMemory int64) int {
 		growth = 4        // a frame or a value takes up to this many times its size on a stack
 		rest   = 64 << 20 // globals, tables, arguments and names, at their limits
 	)
-	stacks := int64(vm.MaxStackBytes)
-	if maxMemory > 0 {
-		stacks = min(max(maxMemory, engine.MinStackRoom), stacks)
-	}
-	return growth*int(stacks) + rest
+	config := engine.Config{MaxMemory: uint64(maxMemory)}
+	return growth*config.StackRoom() + rest
 }
 
 // decoder reads the state as it is decompressed. A small file can expand to gigabytes, so the state is
