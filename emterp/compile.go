@@ -63,15 +63,18 @@ func Compile(data []byte, options *CompileOptions) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compile(file, cmp.Or(options, &CompileOptions{}))
+	return compile(file, "the program", cmp.Or(options, &CompileOptions{}))
 }
 
-func compile(file *container.File, o *CompileOptions) (*Program, error) {
+func compile(file *container.File, origin string, o *CompileOptions) (*Program, error) {
 	m, err := native.Parse(file.Source)
 	if err != nil {
 		return nil, fmt.Errorf("invalid module: %w", err)
 	}
 	p, graph := newProgram(file), callgraph.New(m)
+	if err := p.openStored(origin); err != nil {
+		return nil, err
+	}
 	if file.Modes == nil || o.choosesList() {
 		err = p.split(graph, o)
 	} else if imported := m.ImportedFuncs(); len(file.Modes) != len(m.Funcs) || len(file.Suspends) != imported ||
@@ -154,24 +157,29 @@ func (p *Program) scanPreloads(texts []string) error {
 	return err
 }
 
-// openBundles reads the files that are yet to be packed, and opens all bundles.
-func (p *Program) openBundles() (bundles []*bundle.Bundle, err error) {
-	packed := p.file.Bundles
-	if p.preloads != nil {
-		buffer := bytes.NewBuffer(make([]byte, 0, p.preloads.Size()))
-		if _, err := p.preloads.WriteTo(buffer); err != nil {
-			return nil, err
-		}
-		packed = append(slices.Clip(packed), buffer.Bytes())
-	}
-	for _, data := range packed {
-		b, err := bundle.Open(data)
+// openStored opens the bundles that the program came with. Errors call their file origin.
+func (p *Program) openStored(origin string) error {
+	for _, data := range p.file.Bundles {
+		b, err := bundle.Open(data, origin)
 		if err != nil {
-			return nil, fmt.Errorf("preloaded files: %w", err)
+			return fmt.Errorf("preloaded files: %w", err)
 		}
-		bundles = append(bundles, b)
+		p.stored = append(p.stored, b)
 	}
-	return bundles, nil
+	return nil
+}
+
+// openBundles reads the files that are yet to be packed, and returns all bundles.
+func (p *Program) openBundles() ([]*bundle.Bundle, error) {
+	if p.preloads == nil {
+		return p.stored, nil
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, p.preloads.Size()))
+	if _, err := p.preloads.WriteTo(buffer); err != nil {
+		return nil, err
+	}
+	b, err := bundle.Open(buffer.Bytes(), "memory")
+	return append(slices.Clip(p.stored), b), err
 }
 
 func quoteAll(names []string) string { return "\n  " + strings.Join(names, "\n  ") }

@@ -91,7 +91,7 @@ func OpenBundle(path string) (*Bundle, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	files, err := bundle.Open(mapped.Data)
+	files, err := bundle.Open(mapped.Data, path)
 	if err != nil {
 		_ = mapped.Close()
 		return nil, &fs.PathError{Op: "open", Path: path, Err: err}

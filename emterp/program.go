@@ -1,6 +1,7 @@
 package emterp
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"sync"
@@ -20,6 +21,7 @@ type Program struct {
 	engine   *engine.Program
 	preloads *bundle.Plan
 	mapped   *mapfile.File
+	stored   []*bundle.Bundle // those in file
 	bundles  func() ([]*bundle.Bundle, error)
 	// debugInfo is read when a trap or a debugger first needs it.
 	debugInfo func() *debuginfo.Info
@@ -45,10 +47,26 @@ func (p *Program) WriteTo(w io.Writer) (n int64, err error) {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, p.release()) }()
+	var further []container.Bundle
 	if p.preloads != nil {
-		return p.file.Write(w, p.preloads)
+		further = append(further, p.preloads)
 	}
-	return p.file.Write(w)
+	err = mapfile.Guard(func() (err error) {
+		n, err = p.file.Write(w, further...)
+		return err
+	})
+	// Checking afterwards also finds a file that was overwritten meanwhile.
+	return n, cmp.Or(p.verifyBundles(), err)
+}
+
+// verifyBundles reads the preloaded files that the program was loaded with.
+func (p *Program) verifyBundles() error {
+	for _, b := range p.stored {
+		if err := b.Verify(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Close frees the program's machine code and files, once its last instance is closed.

@@ -75,7 +75,13 @@ func load(path string, options *CompileOptions) (p *Program, err error) {
 			p.mapped = mapped
 		}
 	}()
-	file, err := container.Read(mapped.Data)
+	var file *container.File
+	err = mapfile.Guard(func() (err error) {
+		if file, err = container.Read(mapped.Data); err == nil {
+			file.Source, file.Bytecode = bytes.Clone(file.Source), bytes.Clone(file.Bytecode)
+		}
+		return err
+	})
 	switch {
 	case errors.Is(err, wasm.ErrNotWasm):
 		return nil, fmt.Errorf("%w; emterp takes .emt, .wasm, %s", err, strings.Join(sourceExtensions, ", "))
@@ -84,6 +90,5 @@ func load(path string, options *CompileOptions) (p *Program, err error) {
 	case file.Modes == nil && filepath.Ext(path) == ".emt":
 		return nil, errors.New("the file has no list, so it is truncated or a plain module: compile it again, or name it .wasm")
 	}
-	file.Source, file.Bytecode = bytes.Clone(file.Source), bytes.Clone(file.Bytecode)
-	return compile(file, options)
+	return compile(file, path, options)
 }

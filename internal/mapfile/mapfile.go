@@ -10,7 +10,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 )
 
-// File is an open file. Data must not be written to, and is gone after Close.
+// File is an open file. Data must not be written to, is read under Guard, and is gone after Close.
 type File struct {
 	Data    []byte
 	mapping mmap.MMap

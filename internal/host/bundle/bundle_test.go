@@ -46,12 +46,12 @@ func packed(t testing.TB, specs ...Spec) []byte {
 
 func TestRoundTrip(t *testing.T) {
 	sources(t)
-	b, err := Open(packed(t, Spec{"dir", "/x/y"}, Spec{"other", "/x/"}, Spec{"other", "x/y/b"}, Spec{"dir/sub", "/"}))
+	b, err := Open(packed(t, Spec{"dir", "/x/y"}, Spec{"other", "/x/"}, Spec{"other", "x/y/b"}, Spec{"dir/sub", "/"}), "test")
 	require.NoError(t, err)
 	for path, want := range map[string]string{"/x/y/sub/a": "ay", "/x/y/empty": "", "/x/other": "other", "/x/y/b": "other", "/a": "ay"} {
 		entry, ok := b.Find(path)
 		require.True(t, ok, path)
-		assert.Equal(t, want, string(entry.Data))
+		assert.Equal(t, want, string(contentsOf(t, b, entry)))
 		assert.Equal(t, sha256.Sum256([]byte(want)), entry.Hash)
 		assert.Equal(t, path, b.Path(entry.Index))
 	}
@@ -80,19 +80,19 @@ func TestPackingErrors(t *testing.T) {
 func TestOpenRefusesWhatIsNotWhole(t *testing.T) {
 	data := packed(t)
 	for size := range data {
-		_, err := Open(data[:size])
+		_, err := Open(data[:size], "test")
 		require.Error(t, err, size)
 	}
 	data[len(magic)]++
-	_, err := Open(data)
-	require.ErrorContains(t, err, "format 2")
+	_, err := Open(data, "test")
+	require.ErrorContains(t, err, "format 3")
 }
 
 func FuzzOpen(f *testing.F) {
 	f.Add(packed(f))
 	f.Add(packed(f, Spec{"../wasi/testdata/copy.c", "/a/b"}, Spec{"../wasi/testdata/copy.c", "/c"}))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		b, err := Open(data)
+		b, err := Open(data, "test")
 		if err != nil {
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"maps"
@@ -177,7 +178,8 @@ func (it *item) fill(source string, info fs.FileInfo, pathLength int, ancestors 
 
 // Size returns the number of bytes that WriteTo writes.
 func (p *Plan) Size() int64 {
-	return headerSize + p.contents + int64(len(p.items))*entrySize + p.names + sha256.Size
+	summed := p.contents + int64(len(p.items))*entrySize + p.names
+	return headerSize + summed + int64(blockCount(uint64(summed)))*crc32.Size + sha256.Size
 }
 
 // WriteTo reads the files and writes the bundle. The same files always give the same bytes.
@@ -187,6 +189,8 @@ func (p *Plan) WriteTo(w io.Writer) (int64, error) {
 	header := le.AppendUint32(le.AppendUint32([]byte(magic), version), uint32(len(p.items)))
 	_, _ = out.Write(le.AppendUint64(le.AppendUint64(header, uint64(p.contents)), uint64(p.names)))
 
+	var sums summer
+	summed := io.MultiWriter(out, &sums)
 	index := make([]byte, 0, int64(len(p.items))*entrySize+p.names)
 	names := make([]byte, 0, p.names)
 	buffer := make([]byte, 1<<18)
@@ -194,7 +198,7 @@ func (p *Plan) WriteTo(w io.Writer) (int64, error) {
 		kind, hash := uint16(kindDir), Hash{}
 		if it.children == nil {
 			var err error
-			if hash, err = it.copyTo(out, buffer); err != nil {
+			if hash, err = it.copyTo(summed, buffer); err != nil {
 				return counted.n, fmt.Errorf("packing %s: %w", it.source, err)
 			}
 			kind = kindFile
@@ -206,7 +210,8 @@ func (p *Plan) WriteTo(w io.Writer) (int64, error) {
 	}
 	index = append(index, names...)
 	digest := sha256.Sum256(index)
-	_, _ = out.Write(index)
+	_, _ = summed.Write(index)
+	_, _ = out.Write(sums.encode(saltOf(digest)))
 	_, _ = out.Write(digest[:])
 	err := out.Flush()
 	return counted.n, err

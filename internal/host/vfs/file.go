@@ -236,6 +236,9 @@ func (file *File) ReadAt(p []byte, offset int64) (int, Errno) {
 		if n.lazy != nil {
 			return n.lazy.file.ReadAt(p, offset), OK
 		}
+		if n.packed != nil {
+			return n.packed.readAt(p, offset)
+		}
 		return copy(p, n.data[min(offset, int64(len(n.data))):]), OK
 	}
 	n, err := file.readHandle(p[:min(int64(len(p)), math.MaxInt64-offset)], offset)
@@ -285,14 +288,14 @@ func (file *File) WriteAt(p []byte, offset int64) (int, Errno) {
 		n, err := file.host.Write(p)
 		return n, ErrnoOf(err)
 	case appends:
-		offset = int64(len(file.node.data))
+		offset = file.node.size()
 	case offset > math.MaxInt64-int64(len(p)):
 		return 0, EFBIG
 	case file.host != nil:
 		n, err := file.host.WriteAt(p, offset)
 		return n, ErrnoOf(err)
 	}
-	if errno := file.fs.resize(file.node, max(offset+int64(len(p)), int64(len(file.node.data)))); errno != OK {
+	if errno := file.fs.resize(file.node, max(offset+int64(len(p)), file.node.size())); errno != OK {
 		return 0, errno
 	}
 	return copy(file.node.data[offset:], p), OK

@@ -189,7 +189,7 @@ func (f *FS) restoreNode(r *wasm.Reader, n *node) {
 		if !ok || preloadedKind(entry) != n.kind {
 			r.Fail(errDamaged)
 		}
-		n.layers, n.data = append(n.layers, below), entry.Data
+		n.layers, n.packed = append(n.layers, below), f.packed(below, entry)
 	}
 	size := r.Signed(64)
 	valid := n.kind == Regular || n.kind == Symlink && size <= MaxPath || n.kind == Directory && size == 0 && n.links <= 1

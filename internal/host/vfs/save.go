@@ -172,6 +172,7 @@ func (file *File) save(w *wasm.Writer, number int) {
 func (f *FS) saveIdentities(w *wasm.Writer, files []*File) {
 	w.Len(len(f.bundles))
 	for i, b := range f.bundles {
+		b = b.Reporting(nil) // the names only serve a message, and saving must not fail for them
 		var indices []uint32
 		for _, file := range files {
 			if n := file.node; n != nil && n.kind == Regular && len(n.layers) > 0 && n.layers[0].bundle == uint32(i) {

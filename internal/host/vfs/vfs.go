@@ -50,6 +50,7 @@ type FS struct {
 	lastInode uint64
 
 	bundles   []*bundle.Bundle
+	damage    error // met in a bundle, and not yet taken
 	mounts    []*mount
 	lazyFiles []lazyFile
 	mounted   map[*File]struct{} // the open files that lie in mounts
@@ -68,7 +69,8 @@ type node struct {
 	links, opens int32
 
 	data   []byte // contents, or a link's target
-	shared bool   // data lies in a bundle or a snapshot, and must be copied before a change
+	shared bool   // the contents lie in a bundle or a snapshot, and must be copied before a change
+	packed *packedFile
 	lazy   *lazyFile
 	// layers are the bundles' directories that show through this one, the topmost first; or the one
 	// preloaded file that this still equals.
@@ -89,7 +91,10 @@ type layer struct{ bundle, index uint32 }
 // New returns a file system that holds /tmp and the files of bundles, of which later ones win.
 // It takes timestamps from now, and at most limit bytes of memory.
 func New(now func() int64, limit int64, bundles []*bundle.Bundle) *FS {
-	f := &FS{now: now, limit: limit, free: limit, bundles: bundles, mounted: map[*File]struct{}{}}
+	f := &FS{now: now, limit: limit, free: limit, mounted: map[*File]struct{}{}}
+	for _, b := range bundles {
+		f.bundles = append(f.bundles, b.Reporting(f.noteDamage))
+	}
 	f.root = f.newNode(Directory)
 	f.root.links = 1
 	for i := range slices.Backward(bundles) {
@@ -131,7 +136,7 @@ func (f *FS) child(dir *node, name string) *node {
 		}
 		found := layer{below.bundle, entry.Index}
 		if n == nil {
-			n = &node{kind: preloadedKind(entry), inode: found.inode(), data: entry.Data, shared: true}
+			n = &node{kind: preloadedKind(entry), inode: found.inode(), packed: f.packed(found, entry), shared: true}
 		}
 		if entry.IsDir || len(n.layers) == 0 {
 			n.layers = append(n.layers, found)
@@ -212,28 +217,33 @@ func (f *FS) resize(n *node, size int64) Errno {
 	if growth > 0 && growth > f.free {
 		return ENOSPC
 	}
-	f.free -= growth
 	switch old, room := int64(len(n.data)), int64(cap(n.data)); {
 	case n.shared || size > room || size < room/2:
 		room = size
 		if !n.shared && size > old {
-			room = max(size, min(2*old, size+f.free))
+			room = max(size, min(2*old, size+f.free-growth))
 		}
 		data := make([]byte, size, room)
 		copy(data, n.data)
-		n.data, n.shared, n.layers = data, false, nil
+		if n.packed != nil {
+			if _, errno := n.packed.readAt(data, 0); errno != OK {
+				return errno
+			}
+		}
+		n.data, n.shared, n.packed, n.layers = data, false, nil, nil
 	case size < old:
 		clear(n.data[size:]) // spare room is always zero
 		n.data = n.data[:size]
 	default:
 		n.data = n.data[:size]
 	}
+	f.free -= growth
 	f.touch(n)
 	return OK
 }
 
 func (n *node) stat() Stat {
-	stat := Stat{Device: memoryDevice, Inode: n.inode, Links: uint64(n.links), Kind: n.kind, Size: int64(len(n.data)), Times: n.Times}
+	stat := Stat{Device: memoryDevice, Inode: n.inode, Links: uint64(n.links), Kind: n.kind, Size: n.size(), Times: n.Times}
 	if n.lazy != nil {
 		stat.Size = n.lazy.file.Size
 	}

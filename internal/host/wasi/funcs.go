@@ -76,14 +76,27 @@ type handler func(*Service, *host.Call) errno
 var le = binary.LittleEndian
 
 func plain(name, params string, handle handler) host.Func {
-	call := func(s host.Service, c *host.Call) host.Status {
-		result := handle(s.(*Service), c)
+	call := func(service host.Service, c *host.Call) host.Status {
+		s := service.(*Service)
+		result := handle(s, c)
+		if err := s.damage(); err != nil {
+			return c.Trap(err)
+		}
 		if result == blocked {
 			return host.Blocked
 		}
 		return c.Return(uint64(result))
 	}
 	return host.Func{Import: wasm.Import{Module: module, Name: name}, Type: host.Signature(params + ">i"), Call: call}
+}
+
+// damage returns what the last call met in preloaded files. It is a trap, since few programs tell an
+// error from the end of a file.
+func (s *Service) damage() error {
+	if s.fs == nil {
+		return nil
+	}
+	return s.fs.TakeDamage()
 }
 
 func waiting(name, params string, handle handler) host.Func {

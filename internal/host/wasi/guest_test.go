@@ -222,7 +222,7 @@ func pack(t testing.TB, files ...string) *bundle.Bundle {
 	var data bytes.Buffer
 	_, err = plan.WriteTo(&data)
 	require.NoError(t, err)
-	b, err := bundle.Open(data.Bytes())
+	b, err := bundle.Open(data.Bytes(), "test")
 	require.NoError(t, err)
 	return b
 }

@@ -77,6 +77,9 @@ func (s *Service) Restore(data []byte) error {
 		mode = &stream.Mode{Flags: r.U32(), Min: r.U32(), Time: r.U32()}
 	}
 	s.restoreDescriptors(r)
+	if err := s.damage(); err != nil {
+		r.Err = err
+	}
 	if r.More() || len(taken) > maxTaken {
 		r.Fail(errDamaged)
 	}
