@@ -38,6 +38,9 @@ const (
 	KindElem
 )
 
+// MaxOffset is the largest KindOffset. With an access's size it fits a signed word.
+const MaxOffset = 1<<31 - 32
+
 // Words is the length of an operand of this kind.
 func (k Kind) Words() int {
 	if k == KindImm64 || k == KindJump {

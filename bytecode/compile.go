@@ -201,6 +201,9 @@ func (c *compiler) numeric() {
 	}
 	op := fromWasm[c.w.Op]
 	info := op.Info()
+	if info.Size > 0 && c.w.Lo > MaxOffset {
+		c.foldOffset()
+	}
 	switch {
 	case op == OpI8x16Shuffle:
 		c.shuffle()
@@ -211,6 +214,14 @@ func (c *compiler) numeric() {
 	default:
 		c.plain(op)
 	}
+}
+
+// foldOffset adds the current access's offset to its address.
+func (c *compiler) foldOffset() {
+	c.settle()
+	address := c.stack[len(c.stack)-len(c.w.Op.Info().Params)].slot
+	c.emit(OpFarAddress, address, address, uint32(c.w.Lo))
+	c.w.Lo = 0
 }
 
 // shuffle has a faster op for the usual case, in which whole 32-bit lanes move.
@@ -251,7 +262,9 @@ func (c *compiler) binary(op Op) {
 
 func (c *compiler) access(op Op) {
 	info, offset := op.Info(), uint32(c.w.Lo)
-	if p := &c.pending; info.plus != 0 && offset == 0 && c.topIsPending() && (p.op == OpAddImm || p.op == OpAdd) {
+	// The forms that add have no offset for linking to take a null guard from.
+	mayAdd := info.plus != 0 && offset == 0 && c.m.NullGuard == 0
+	if p := &c.pending; mayAdd && c.topIsPending() && (p.op == OpAddImm || p.op == OpAdd) {
 		// The addition wraps around, so it cannot become the offset.
 		if p.offset = c.w.Offset; p.op == OpAdd {
 			p.op = info.indexed
@@ -268,7 +281,7 @@ func (c *compiler) access(op Op) {
 	}
 	address := c.pop()
 	sum := uint64(uint32(address.value)) + uint64(offset)
-	switch absolute := address.place == constant && sum == uint64(uint32(sum)); {
+	switch absolute := address.place == constant && sum <= MaxOffset; {
 	case isLoad && absolute:
 		c.produce(info.abs, uint32(sum))
 	case isLoad:

@@ -17,7 +17,7 @@ import (
 // its operands. Immediates and jumps are signed. A 64-bit immediate is one byte that counts its
 // trailing zero bytes, and the rest shifted down. A br_table entry that repeats one of the last few is
 // an odd number that says how far back that is; any other is twice the change in distance, then its fuel.
-const Version = 1
+const Version = 2
 
 // ErrVersion reports stored bytecode of another version. The source module is beside it: compile that again.
 var ErrVersion = errors.New("the bytecode is of another version")

@@ -486,9 +486,10 @@ const (
 	OpF64x2ConvertLowI32x4U     Op = 477
 	OpF32x4DemoteF64x2Zero      Op = 478
 	OpF64x2PromoteLowF32x4      Op = 479
+	OpFarAddress                Op = 480
 
 	// NumOps bounds Op.
-	NumOps = 480
+	NumOps = 481
 )
 
 var infos = [NumOps]Info{
@@ -972,6 +973,7 @@ var infos = [NumOps]Info{
 	OpF64x2ConvertLowI32x4U:     {Name: "f64x2.convert_low_i32x4_u", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpF32x4DemoteF64x2Zero:      {Name: "f32x4.demote_f64x2_zero", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
 	OpF64x2PromoteLowF32x4:      {Name: "f64x2.promote_low_f32x4", Operands: []Kind{KindWideResult, KindWideReg}, Words: 3},
+	OpFarAddress:                {Name: "far_address", Operands: []Kind{KindResult, KindReg, KindCount}, Words: 4},
 }
 
 var fromWasm = [wasm.NumOpcodes]Op{

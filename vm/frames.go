@@ -153,7 +153,7 @@ func (m *Machine) pushAll(frames []Frame, end *int) error {
 		if !frame.Calling && i < len(frames)-1 {
 			return fmt.Errorf("frame %d has a callee but is in no call", i)
 		}
-		slots, err := m.Push(place)
+		slots, err := m.Adopt(place)
 		if err != nil {
 			return err
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/emterp/emterp/internal/fusion"
 )
 
-// superinstructions have the opcodes from 480 on.
+// superinstructions have the opcodes from 481 on.
 var superinstructions = [][]fusion.Step{
 	{{Op: bytecode.OpCopy, Forwarded: 0}, {Op: bytecode.OpCall, Forwarded: 0}},
 	{{Op: bytecode.OpAndImm, Forwarded: 0}, {Op: bytecode.OpBrZ, Forwarded: 1}},

@@ -60,7 +60,7 @@ func NewImage(m *wasm.Module, funcs []*bytecode.Func) *Image {
 	}
 	linked := make([]*function, len(funcs))
 	_ = parallel.Each(len(funcs), func(l *linker, i int) error {
-		linked[i] = l.link(funcs[i])
+		linked[i] = l.link(funcs[i], m.NullGuard)
 		return nil
 	})
 	for i, f := range funcs {
@@ -80,7 +80,7 @@ func (image *Image) install(fn uint32, f *function) {
 	image.functions[fn].Store(f)
 	image.entries[fn] = entry{unsafe.Pointer(&f.code[0]), 8 * uint64(f.slots)}
 	if f.cleared > quickClear {
-		image.entries[fn].frameBytes = 8 * (MaxSlots + 1) // never fits, so Run makes the call and counts its toil
+		image.entries[fn].frameBytes = MaxStackBytes + 8 // never fits, so Run makes the call and counts its toil
 	}
 }
 
@@ -109,7 +109,7 @@ func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 
 func (image *Image) lower(fn uint32) *function {
 	code, frames := bytecode.CompileWithMap(image.Module, fn, image.options[fn])
-	f := new(linker).link(code)
+	f := new(linker).link(code, image.Module.NullGuard)
 	f.mapOnce.Do(func() { f.frames = frames })
 	image.dilute(f.freeLoops)
 	return f

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -17,7 +16,7 @@ var fusions = sync.OnceValue(func() *fusion.Set { return fusion.NewSet(superinst
 // positions keep their meaning and jumps may land inside a run.
 type linker struct{ fusion.Code }
 
-func (l *linker) link(source *bytecode.Func) *function {
+func (l *linker) link(source *bytecode.Func, nullGuard uint32) *function {
 	f := &function{code: source.Code, slots: int(source.Slots)}
 	for pc, in := range source.Instructions() {
 		info := in.Op().Info()
@@ -34,9 +33,9 @@ func (l *linker) link(source *bytecode.Func) *function {
 			}
 		}
 		if info.Size > 0 {
-			// Operands before an offset take one word each. An access that ends past 4 GiB always traps.
+			// Operands before an offset take one word each. The loop reads the new one as a signed number.
 			offset := &in[1+slices.Index(info.Operands, bytecode.KindOffset)]
-			*offset = uint32(min(uint64(*offset)+uint64(info.Size), math.MaxUint32))
+			*offset = min(*offset, bytecode.MaxOffset) + uint32(info.Size) - nullGuard
 		}
 	}
 	if counting {

@@ -44,7 +44,7 @@ var (
 	ErrStackExhausted    = errors.New("call stack exhausted")
 )
 
-// Limits on one Machine's stack.
+// Limits on one Machine's stack, unless it has adopted a deep one.
 const (
 	MaxDepth = 1 << 20 // frames
 	MaxSlots = 1 << 25 // 64-bit words in all frames
@@ -84,6 +84,8 @@ type Machine struct {
 	trap    error
 	allowed uintptr // the instruction whose flagged access has been reported
 	held    int     // bytes of Store.StackRoom
+	// unbounded leaves only Store.StackRoom to limit the stack.
+	unbounded bool
 
 	// toil is the work since the last Expired that fuel does not count, in slots. When it is large,
 	// the rest of the budget is withheld until Run returns.
@@ -99,7 +101,7 @@ func NewMachine(image *Image, store *Store) *Machine {
 
 // Reset drops every frame, and makes the machine run image, which must be of the same module.
 func (m *Machine) Reset(image *Image) {
-	m.image, m.depth, m.allowed = image, 0, 0
+	m.image, m.depth, m.allowed, m.unbounded = image, 0, 0, false
 	m.entries, m.typeIDs = unsafe.Pointer(unsafe.SliceData(image.entries)), unsafe.Pointer(unsafe.SliceData(image.typeIDs))
 	if len(m.records) == 0 || m.IsLarge() {
 		m.Free()
@@ -134,9 +136,13 @@ func (m *Machine) Free() {
 // reserve makes room for a record at this depth and for slots up to end, if the limits allow.
 // One slot is spare, so that the address of an empty frame is inside the array.
 func (m *Machine) reserve(depth, end int) bool {
-	return depth <= MaxDepth && end <= MaxSlots &&
-		(depth < len(m.records) || grow(m, &m.records, depth+1, min(max(2*depth, 16), MaxDepth+1))) &&
-		(end < len(m.slots) || grow(m, &m.slots, end+1, min(max(2*end, 64), MaxSlots+1)))
+	maxDepth, maxSlots := MaxDepth, MaxSlots
+	if m.unbounded {
+		maxDepth, maxSlots = MaxStackBytes/int(unsafe.Sizeof(record{})), MaxStackBytes/8
+	}
+	return depth <= maxDepth && end <= maxSlots &&
+		(depth < len(m.records) || grow(m, &m.records, depth+1, min(max(2*depth, 16), maxDepth+1))) &&
+		(end < len(m.slots) || grow(m, &m.slots, end+1, min(max(2*end, 64), maxSlots+1)))
 }
 
 // grow gives an array the wanted length or, near the limit, most of the room that is left. It does not copy
@@ -196,6 +202,7 @@ func (m *Machine) Run() Event {
 
 func (m *Machine) run() Event {
 	for {
+		m.store.usable = m.store.Memory[m.store.module.NullGuard:]
 		if m.store.Shadow == nil {
 			m.fast(0, 0)
 		} else {

@@ -178,6 +178,15 @@ func (m *Machine) slow() error {
 			copy(slots[to:to+n], slots[from:])
 		}
 		pc = unsafe.Add(pc, 16)
+	case 480: // far_address
+		{
+			var d uint32
+			a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+			offset := *(*uint32)(unsafe.Add(pc, 12))
+			d = uint32(min(uint64(a)+uint64(offset), 1<<32-1))
+			*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+		}
+		pc = unsafe.Add(pc, 16)
 	}
 	top.pc = uintptr(pc)
 	return nil

@@ -98,6 +98,17 @@ func (m *Machine) Push(p Place) ([]uint64, error) {
 	return m.slots[base : base+f.slots], nil
 }
 
+// Adopt is Push for a frame that has been running elsewhere. Compiled code can recurse deeper than
+// MaxDepth, and stopping it must not end it, so a stack that arrives deep may go on past the usual limits.
+func (m *Machine) Adopt(p Place) ([]uint64, error) {
+	if m.depth > MaxDepth/deepFraction || m.callBase() > MaxSlots/deepFraction {
+		m.unbounded = true
+	}
+	return m.Push(p)
+}
+
+const deepFraction = 16
+
 // PushBarrier adds a barrier clear of the top frame, with room for this many Results.
 func (m *Machine) PushBarrier(room int) error {
 	base := int(m.records[m.depth].base/8) + len(m.Slots(m.depth))

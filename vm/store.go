@@ -27,6 +27,7 @@ type Store struct {
 	module *wasm.Module
 	owner  Owner
 	slots  []uint32
+	usable []byte // Memory without the null guard, as the loop sees it
 }
 
 // Owner is what a Store needs of the instance that it belongs to.
@@ -119,6 +120,11 @@ func (s *Store) GrowMemory(delta uint32) uint32 {
 
 func within[T any](s []T, start, n uint32) bool { return uint64(start)+uint64(n) <= uint64(len(s)) }
 
+// accessible reports whether the guest may use n bytes at an address. A null pointer may go with no bytes.
+func (s *Store) accessible(address, n uint32) bool {
+	return within(s.Memory, address, n) && (address >= s.module.NullGuard || n == 0)
+}
+
 // BulkChunk is how many bytes a memory operation handles before it asks whether to go on.
 const BulkChunk = 1 << 20
 
@@ -142,7 +148,7 @@ func (s *Store) inChunks(n uint32, backwards bool, do func(start, end uint32)) e
 
 // CopyMemory is memory.copy.
 func (s *Store) CopyMemory(to, from, n uint32) error {
-	if !within(s.Memory, max(to, from), n) {
+	if !s.accessible(to, n) || !s.accessible(from, n) {
 		return ErrOutOfBounds
 	}
 	if n <= BulkChunk {
@@ -154,7 +160,7 @@ func (s *Store) CopyMemory(to, from, n uint32) error {
 
 // FillMemory is memory.fill.
 func (s *Store) FillMemory(to uint32, value byte, n uint32) error {
-	if !within(s.Memory, to, n) {
+	if !s.accessible(to, n) {
 		return ErrOutOfBounds
 	}
 	return s.inChunks(n, false, func(start, end uint32) {
@@ -176,7 +182,7 @@ func (s *Store) InitMemory(segment, to, from, n uint32) error {
 	if s.DroppedData[segment] {
 		data = nil
 	}
-	if !within(s.Memory, to, n) || !within(data, from, n) {
+	if !s.accessible(to, n) || !within(data, from, n) {
 		return ErrOutOfBounds
 	}
 	copy(s.Memory[to:to+n], data[from:])

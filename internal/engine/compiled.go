@@ -79,8 +79,13 @@ func (*callContext) Value(any) any               { return nil }
 type sharedMemory Instance
 
 func (in *sharedMemory) Allocate(_, _ uint64) experimental.LinearMemory { return in }
-func (in *sharedMemory) Reallocate(size uint64) []byte                  { return in.store.Memory[:size:size] }
-func (*sharedMemory) Free()                                             {}
+func (in *sharedMemory) Reallocate(size uint64) []byte {
+	return (*Instance)(in).unguarded()[:size:size]
+}
+func (*sharedMemory) Free() {}
+
+// unguarded is the memory that compiled code sees.
+func (in *Instance) unguarded() []byte { return in.store.Memory[in.Program.Module.NullGuard:] }
 
 func (in *Instance) instantiate(code compiledCode) (api.Module, error) {
 	c := &in.compiled
@@ -97,7 +102,7 @@ func (in *Instance) instantiate(code compiledCode) (api.Module, error) {
 	}
 	c.modules = append(c.modules, module)
 	if len(in.store.Memory) > 0 {
-		c.resize(uint32(len(in.store.Memory) / wasm.PageSize))
+		c.resize(uint32(len(in.unguarded()) / wasm.PageSize))
 	}
 	return module, nil
 }

@@ -252,7 +252,7 @@ func (in *storeOwner) GrowMemory(pages uint32) bool {
 		return false
 	}
 	in.store.Memory = in.memory.Bytes()
-	in.compiled.resize(pages)
+	in.compiled.resize(pages - in.Program.Module.NullGuard/wasm.PageSize)
 	return true
 }
 

@@ -265,7 +265,7 @@ func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
 func (in *Instance) importStack(saved *StackState) (*stack, error) {
 	m := in.Program.Module
 	s := &stack{machine: vm.NewMachine(in.image, in.store), task: saved.Task}
-	s.call.Wait = &s.pending.wait
+	s.call.Wait, s.call.NullGuard = &s.pending.wait, m.NullGuard
 	waiting := len(saved.Frames) == 0 || saved.Frames[len(saved.Frames)-1].Calling
 	if p := saved.Pending; waiting != (p != nil) || p != nil && int(p.Func) >= len(m.Funcs) {
 		return nil, errors.New("a stack's top frame and its pending call disagree")

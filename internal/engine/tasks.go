@@ -74,7 +74,7 @@ func (in *Instance) newStack(fn uint32, args []uint64) *stack {
 		s, in.idle = in.idle[last], in.idle[:last]
 	} else {
 		s = &stack{machine: vm.NewMachine(in.image, in.store)}
-		s.call.Wait = &s.pending.wait
+		s.call.Wait, s.call.NullGuard = &s.pending.wait, in.Program.Module.NullGuard
 	}
 	s.task, s.pending.wait = 0, host.Wait{}
 	in.setPending(s, fn, args)

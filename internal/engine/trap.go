@@ -39,8 +39,13 @@ func (in *Instance) trap(err error) step {
 	if err == context.Canceled || err == context.DeadlineExceeded { //nolint:errorlint // a long memory operation passed it on as it is
 		return in.fail(err)
 	}
-	if in.globalsToGo(); err == vm.ErrOutOfBounds && in.overflowed() { //nolint:errorlint // not one of a nested call
+	in.globalsToGo()
+	switch {
+	case err != vm.ErrOutOfBounds: //nolint:errorlint // not one of a nested call
+	case in.overflowed():
 		err = fmt.Errorf("%w: the C stack has overflowed", err)
+	case in.Program.Module.NullGuard > 0:
+		err = fmt.Errorf("%w: a null pointer, or one that points outside memory", err)
 	}
 	return in.fail(&Trap{Err: err})
 }
@@ -52,7 +57,7 @@ func (in *Instance) overflowed() bool {
 		return false
 	}
 	sp := in.stackPointer()
-	return sp < redZone || int(sp) > len(in.store.Memory)
+	return sp < in.Program.Module.NullGuard+redZone || int(sp) > len(in.store.Memory)
 }
 
 // traceFrame reports whether the trap, if there is one, wants further frames.

@@ -70,7 +70,7 @@ func (in *Instance) pushSpilled(m *vm.Machine, f spilled, values []uint64) error
 		f.place.PC = point.PC
 		in.Stats.UnwoundFrames++
 	}
-	slots, err := m.Push(f.place)
+	slots, err := m.Adopt(f.place)
 	if err != nil || f.site == nil {
 		copy(slots, values)
 		return err

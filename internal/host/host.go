@@ -67,6 +67,8 @@ type Call struct {
 
 	// Memory is set by the engine. Imports go through Read and Write, so that a journal is complete.
 	Memory []byte
+	// NullGuard is the number of bytes at the start of Memory that the guest may not use.
+	NullGuard uint32
 	// Journal, if not nil, receives every range handed out by Write.
 	Journal *[]Range
 }
@@ -136,7 +138,7 @@ func (c *Call) Trap(err error) Status {
 // Read returns guest memory for reading, in place.
 func (c *Call) Read(start, length uint32) ([]byte, bool) {
 	end := uint64(start) + uint64(length)
-	if end > uint64(len(c.Memory)) {
+	if end > uint64(len(c.Memory)) || start < c.NullGuard && length > 0 {
 		return nil, false
 	}
 	return c.Memory[start:end:end], true

@@ -5,7 +5,6 @@ import (
 
 	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/internal/wasm"
-	"github.com/emterp/emterp/vm"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -114,8 +113,16 @@ func (r *rewriter) translate() {
 		r.serve(0, w.Index, w.Index2)
 	case wasm.OpTableGet, wasm.OpTableSet, wasm.OpTableGrow, wasm.OpTableFill:
 		r.serve(r.source.Tables[w.Index].Elem, w.Index)
+	case wasm.OpI32RemS, wasm.OpI32RemU, wasm.OpI64RemS, wasm.OpI64RemU:
+		r.remainder()
+	case wasm.OpMemorySize:
+		r.memorySize()
 	default:
-		r.out.Raw(w.Bytes())
+		if r.source.NullGuard > 0 && w.Op.IsAccess() {
+			r.guardedAccess()
+		} else {
+			r.out.Raw(w.Bytes())
+		}
 	}
 }
 
@@ -147,41 +154,4 @@ func (r *rewriter) global() {
 			out.Index(w.Op, slot+lane)
 		}
 	}
-}
-
-// bulkMemory counts an operation's length, and leaves long ones to Go, which can be interrupted in them.
-func (r *rewriter) bulkMemory() {
-	out := &r.out
-	if r.Metering == Unmetered || r.length <= minTurn {
-		r.fuel += vm.BulkFuel(uint32(r.length))
-		out.Raw(r.w.Bytes())
-		return
-	}
-	operands := [...]uint32{r.temps.Scratch(0, wasm.I32), r.temps.Scratch(1, wasm.I32), r.temps.Scratch(2, wasm.I32)}
-	for _, local := range slices.Backward(operands[:]) {
-		out.Index(wasm.OpLocalSet, local)
-	}
-	push := func() {
-		for _, local := range operands {
-			out.Index(wasm.OpLocalGet, local)
-		}
-	}
-	out.Index(wasm.OpLocalGet, operands[2])
-	out.I32(vm.BulkChunk)
-	out.Op(wasm.OpI32LeU)
-	out.Block(wasm.OpIf, wasm.EmptyBlock)
-	r.charge(func() {
-		out.Index(wasm.OpLocalGet, operands[2])
-		if r.Metering >= Exact {
-			out.I32(vm.BulkFuelShift)
-			out.Op(wasm.OpI32ShrU)
-		}
-		out.Op(wasm.OpI64ExtendI32U)
-	})
-	push()
-	out.Raw(r.w.Bytes())
-	out.Op(wasm.OpElse)
-	push()
-	r.serve(0)
-	out.Op(wasm.OpEnd)
 }

@@ -108,3 +108,8 @@ func (t *table) store() {
 	t.add("charge", "fuel:Fuel", "budget -= int64(fuel)")
 	t.add("stop", "", "pc, m.event = HERE, Stopped\ngoto save").Leaves = true
 }
+
+// farAddress adds an offset that is too large for an access to hold. An address that saturates is out of bounds.
+func (t *table) farAddress() {
+	t.add("far_address", "d:uint32 a:uint32 offset:Count", "d = uint32(min(uint64(a)+uint64(offset), 1<<32-1))").Slow = true
+}

@@ -68,6 +68,7 @@ func Ops() []*Op {
 	t.conversions()
 	t.store()
 	t.vectors()
+	t.farAddress()
 	return t.ops
 }
 

@@ -138,6 +138,7 @@ func Decode(data []byte) (*Module, error) {
 		return nil, errors.New("the data count and data sections differ in length: the file is truncated or damaged")
 	}
 	m.readNames(d.names)
+	m.NullGuard = m.findNullGuard()
 	return m, nil
 }
 

@@ -49,6 +49,9 @@ func (op Opcode) String() string { return opInfos[op].Name }
 // IsCall reports whether op is call or call_indirect.
 func (op Opcode) IsCall() bool { return op == OpCall || op == OpCallIndirect }
 
+// IsAccess reports whether op is a load or a store.
+func (op Opcode) IsAccess() bool { return opInfos[op].Imm == ImmMem || opInfos[op].Imm == ImmMemLane }
+
 // Fuel is what running op costs: one unit, or nothing for the instructions that only give structure.
 func (op Opcode) Fuel() int32 {
 	switch op {

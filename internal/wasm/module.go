@@ -92,6 +92,8 @@ type Module struct {
 	Customs []Custom
 	// TypeIDs maps each type index to the first index with the same signature. Validate fills it.
 	TypeIDs []uint32
+	// NullGuard is the number of bytes at the start of memory whose use traps: see NullGuardSection.
+	NullGuard uint32
 
 	hasDataCount bool
 	declared     []bool // functions that ref.func may name

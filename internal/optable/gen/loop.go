@@ -20,7 +20,7 @@ const loopStart = `//
 func (m *Machine) %s(%s) {
 	top := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.records)), uintptr(m.depth)*unsafe.Sizeof(record{}))
 	pc, fp := *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
-	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.Memory)), uint64(len(m.store.Memory))
+	mem, size := unsafe.Pointer(unsafe.SliceData(m.store.usable)), uint64(len(m.store.usable))
 	budget := m.Budget
 	%s
 	for {
@@ -52,7 +52,7 @@ func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File
 // and jump, so only what depends on values is checked here.`
 	if watched {
 		name, about = "watched", "watched is fast for a store with a shadow."
-		params, locals = "", ""
+		params, locals = "", "guard := uint64(m.store.module.NullGuard)"
 		labels = "flagged:\nm.event, m.allowed = Flagged, uintptr(pc)\ngoto save"
 	}
 	f := codegen.NewFile("../../vm/"+name+"_gen.go", "vm", "!emterp_lint")
@@ -181,6 +181,8 @@ func (e emitter) declare(o optable.Operand) {
 		e.Line("%s := %s", o.Name, e.register(o, o.Type))
 	case "Imm":
 		e.Line("%s := %s(%s)", o.Name, o.Type, load("int32", word))
+	case "Offset":
+		e.Line("%s := %s", o.Name, load("int32", word))
 	case "Imm64":
 		e.Line("%s := %s", o.Name, load("uint64", word))
 	default:
@@ -194,12 +196,12 @@ func (e emitter) body() {
 	var lines []string
 	for line := range strings.SplitSeq(e.Body, "\n") {
 		if strings.Contains(line, "MEMORY") {
-			// Linking adds the access's size to its offset, which saves an addition here.
-			lines = append(lines, "past := uint64(a) + uint64(end)",
-				fmt.Sprintf("if past > size { pc = %s; goto outOfBounds }", address(e.at)))
-			if e.watched {
+			// Linking adds the access's size to its offset and takes the null guard from it, so one test does for both ends.
+			lines = append(lines, "past := uint64(a) + uint64(int64(end))")
+			if e.watched { // first, so that a memory checker can describe a null pointer
 				lines = append(lines, e.shadowTest())
 			}
+			lines = append(lines, fmt.Sprintf("if past > size { pc = %s; goto outOfBounds }", address(e.at)))
 			line = strings.ReplaceAll(line, "MEMORY", fmt.Sprintf("unsafe.Add(mem, past-%d)", e.Size))
 		}
 		lines = append(lines, macro.ReplaceAllStringFunc(line, e.expand))
@@ -221,13 +223,13 @@ func (e emitter) shadowTest() string {
 	if write {
 		flags = "FlagWrites"
 	}
-	word := func(back int) string { return fmt.Sprintf("*(*uint%d)(unsafe.Add(m.shadow, past-%d))", 8*bytes, back) }
+	word := func(back int) string { return fmt.Sprintf("*(*uint%d)(unsafe.Add(m.shadow, at-%d))", 8*bytes, back) }
 	words := word(bytes)
 	if e.Size > bytes {
 		words += " | " + word(e.Size)
 	}
-	return fmt.Sprintf(`if (%s)&(%s*0x%s) != 0 {
-		if m.allowed != uintptr(%s) { pc, m.Access = %[4]s, Access{uint32(past-%d), %[5]d, %t}; goto flagged }
+	return fmt.Sprintf(`if at := past + guard; at <= size+guard && (%s)&(%s*0x%s) != 0 {
+		if m.allowed != uintptr(%s) { pc, m.Access = %[4]s, Access{uint32(at-%d), %[5]d, %t}; goto flagged }
 		m.allowed = 0 }`, words, flags, strings.Repeat("01", bytes), address(e.at), e.Size, write)
 }
 

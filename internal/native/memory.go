@@ -1,0 +1,93 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
+)
+
+// Compiled code sees a memory that begins after the null guard, and every address is lowered to match.
+// A null pointer then wraps around, and fails the bounds check that the access has anyway.
+
+func (r *rewriter) lowerAddress() {
+	if guard := r.source.NullGuard; guard > 0 {
+		r.out.I32(int32(guard))
+		r.out.Op(wasm.OpI32Sub)
+	}
+}
+
+func (r *rewriter) guardedAccess() {
+	access, guard := r.w.Instr, uint64(r.source.NullGuard)
+	switch params := access.Op.Info().Params; {
+	case access.Lo >= guard:
+		access.Lo -= guard
+	case len(params) == 1:
+		r.lowerAddress()
+	default:
+		value := r.temps.Scratch(0, params[1])
+		r.out.Index(wasm.OpLocalSet, value)
+		r.lowerAddress()
+		r.out.Index(wasm.OpLocalGet, value)
+	}
+	r.out.Instr(&access)
+}
+
+func (r *rewriter) memorySize() {
+	r.out.Raw(r.w.Bytes())
+	if guard := r.source.NullGuard; guard > 0 {
+		r.out.I32(int32(guard / wasm.PageSize))
+		r.out.Op(wasm.OpI32Add)
+	}
+}
+
+// bulkMemory counts an operation's length. It leaves to Go the long ones, in which Go can be
+// interrupted, and those with a null pointer, which trap unless their length is zero.
+func (r *rewriter) bulkMemory() {
+	out, guard := &r.out, r.source.NullGuard
+	if guard == 0 && (r.Metering == Unmetered || r.length <= minTurn) {
+		r.fuel += vm.BulkFuel(uint32(r.length))
+		out.Raw(r.w.Bytes())
+		return
+	}
+	operands := [...]uint32{r.temps.Scratch(0, wasm.I32), r.temps.Scratch(1, wasm.I32), r.temps.Scratch(2, wasm.I32)}
+	addresses, length := operands[:1], operands[2]
+	if r.w.Op == wasm.OpMemoryCopy {
+		addresses = operands[:2]
+	}
+	for _, local := range slices.Backward(operands[:]) {
+		out.Index(wasm.OpLocalSet, local)
+	}
+	out.Index(wasm.OpLocalGet, length)
+	out.I32(vm.BulkChunk)
+	out.Op(wasm.OpI32LeU)
+	if guard > 0 {
+		for _, address := range addresses {
+			out.Index(wasm.OpLocalGet, address)
+			out.I32(int32(guard))
+			out.Op(wasm.OpI32GeU, wasm.OpI32And)
+		}
+	}
+	out.Block(wasm.OpIf, wasm.EmptyBlock)
+	r.charge(func() {
+		out.Index(wasm.OpLocalGet, length)
+		if r.Metering >= Exact {
+			out.I32(vm.BulkFuelShift)
+			out.Op(wasm.OpI32ShrU)
+		}
+		out.Op(wasm.OpI64ExtendI32U)
+	})
+	for i, local := range operands {
+		out.Index(wasm.OpLocalGet, local)
+		if i < len(addresses) {
+			r.lowerAddress()
+		}
+	}
+	out.Raw(r.w.Bytes())
+	out.Op(wasm.OpElse)
+	for _, local := range operands {
+		out.Index(wasm.OpLocalGet, local)
+	}
+	r.serve(0)
+	out.Op(wasm.OpEnd)
+}
