@@ -28,6 +28,7 @@ type bindings struct {
 	changed *atomic.Bool
 
 	driven *drivenCall
+	torn   bool // see ErrTorn
 }
 
 func startImports(in *Instance, c *Config) (host.Service, error) {
@@ -55,6 +56,7 @@ type savedBindings struct {
 	LastHandle Handle           `json:",omitzero"`
 	Handles    []Handle         `json:",omitzero"`
 	Driven     *drivenCall      `json:",omitzero"`
+	Torn       bool             `json:",omitzero"`
 }
 
 type savedOperation struct {
@@ -67,10 +69,10 @@ type savedOperation struct {
 }
 
 func (b *bindings) Save() ([]byte, error) {
-	if b.lastID == 0 && b.handles.last == 0 && b.driven == nil {
+	if b.lastID == 0 && b.handles.last == 0 && b.driven == nil && !b.torn {
 		return nil, nil
 	}
-	state := savedBindings{LastID: b.lastID, Driven: b.driven}
+	state := savedBindings{LastID: b.lastID, Driven: b.driven, Torn: b.torn}
 	for _, op := range b.operations {
 		saved := savedOperation{ID: op.ID, Module: op.f.Module, Name: op.f.Name, Signature: op.f.letters(), Args: op.args}
 		if results, done, err := b.outcome(op); done && !op.cutShort {
@@ -99,6 +101,7 @@ func (b *bindings) Restore(data []byte) error {
 		return errBindingsDamaged
 	}
 	b.lastID, b.driven, b.handles.last, b.handles.values = state.LastID, state.Driven, state.LastHandle, map[Handle]any{}
+	b.torn = state.Torn
 	for _, h := range state.Handles {
 		b.handles.values[h] = nil
 	}

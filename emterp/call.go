@@ -110,6 +110,9 @@ func (in *Instance) bind(target any, fn uint32) error {
 // invoke is every call from Go that runs to its end. values holds the arguments and takes the results.
 func (b *bindings) invoke(ctx context.Context, fn uint32, values []uint64) error {
 	in := b.in
+	if b.torn && !in.closed {
+		return ErrTorn
+	}
 	if in.frozen != nil { // thaw is not inlined
 		in.thaw()
 	}
@@ -118,9 +121,9 @@ func (b *bindings) invoke(ctx context.Context, fn uint32, values []uint64) error
 	if in.engine.Stats.Suspensions+in.engine.Env.Scheduled != events && in.InProgress() {
 		in.engine.Env.Wake() // it may have taken a wake-up that was for the call beneath, or shortened that call's wait
 	}
-	if err != nil {
+	if err != nil || b.torn {
 		b.dropOperations(below)
-		return in.explain(err)
+		return b.noteEnd(ctx, in.explain(err))
 	}
 	return nil
 }
@@ -213,6 +216,10 @@ func (b *bindings) repay(ctx context.Context, l *loan, failure error) error {
 	for _, h := range l.Handles {
 		_ = b.handles.Release(h) // the guest may have released it
 	}
+	// The loan is returned even to a torn guest, which would otherwise keep it if its state is accepted.
+	torn := b.torn
+	b.torn = false
+	defer func() { b.torn = b.torn || torn }()
 	for _, address := range l.Addresses {
 		if err := b.in.Free(ctx, address); err != nil {
 			return cmp.Or(failure, err)
@@ -269,6 +276,8 @@ func (in *Instance) Start(name string, args ...any) error {
 		return err
 	case in.closed:
 		return ErrClosed
+	case in.Torn():
+		return ErrTorn
 	case in.InProgress():
 		return ErrOverlap
 	}
@@ -299,6 +308,7 @@ func hasOnlyCallbacks(m *wasm.Module) bool {
 // ended follows the end of the call that Run and Resume drive, and passes its error on.
 func (b *bindings) ended(ctx context.Context, err error) error {
 	b.dropOperations(0)
+	err = b.noteEnd(ctx, err)
 	call := b.driven
 	if call == nil || call.Ended {
 		return err

@@ -24,7 +24,7 @@ type library struct {
 	start func(*Instance, *Config) (host.Service, error)
 }
 
-// The embedder's imports are the first library.
+// The embedder's imports are the first library, and the lineage is the last.
 var libraries = [...]library{
 	{"imports", nil, startImports},
 	{"wasi", wasi.Funcs, startWASI},
@@ -32,6 +32,7 @@ var libraries = [...]library{
 		return emscripten.New(in.engine.Env, emscripten.Config{Network: c.policy(), Storage: c.Storage, Warn: c.OnWarning}), nil
 	}},
 	{"sdl", sdl.Funcs, startSDL},
+	{"lineage", lineageFuncs, startLineage},
 }
 
 func (c *Config) policy() network.Policy {
@@ -78,6 +79,11 @@ func (p *provided) String() string {
 	return fmt.Sprintf("%s by %s", p.Type, p.written.fn.Type())
 }
 
+// allocates reports whether the import's results need room in the guest's heap.
+func (p *provided) allocates() bool {
+	return p.written != nil && slices.ContainsFunc(p.written.results, func(t goType) bool { return t.kind == kindString || t.kind == kindBytes })
+}
+
 var builtIn = sync.OnceValue(func() map[wasm.Import]*provided {
 	all := map[wasm.Import]*provided{}
 	add := func(library int, funcs []host.Func) {
@@ -112,6 +118,10 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))
 		case !fits(funcs[fn].Type, *want):
 			mismatched = append(mismatched, fmt.Sprintf("%s is imported as %s, and provided as %s", name, want, funcs[fn]))
+		case funcs[fn].allocates():
+			if _, err := allocator(m, "malloc", mallocType); err != nil {
+				mismatched = append(mismatched, fmt.Sprintf("%s returns a string or bytes, and %v", name, err))
+			}
 		}
 	}
 	for _, g := range m.Globals {

@@ -107,20 +107,27 @@ const (
 	allocatorFuel  = 1 << 20
 )
 
-func (in *Instance) callAllocator(ctx context.Context, name string, want wasm.FuncType, arg uint32) (uint32, error) {
-	m := in.program.engine.Module
+func allocator(m *wasm.Module, name string, want wasm.FuncType) (uint32, error) {
 	fn, found := m.Export(name, wasm.ExternFunc)
+	if !found || !m.FuncType(fn).Equal(want) {
+		return 0, fmt.Errorf("passing strings and bytes needs the export %s %s: link with -Wl,--export=malloc,--export=free", name, want)
+	}
+	return fn, nil
+}
+
+func (in *Instance) callAllocator(ctx context.Context, name string, want wasm.FuncType, arg uint32) (uint32, error) {
+	fn, err := allocator(in.program.engine.Module, name, want)
 	switch {
 	case in.closed:
 		return 0, ErrClosed
-	case !found || !m.FuncType(fn).Equal(want):
-		return 0, fmt.Errorf("passing strings and bytes needs the export %s %s: link with -Wl,--export=malloc,--export=free", name, want)
+	case err != nil:
+		return 0, err
 	case in.bindings().metered:
 		in.engine.SetFuel(in.engine.Fuel() + allocatorFuel)
 		defer func() { in.engine.SetFuel(in.engine.Fuel() - allocatorFuel) }()
 	}
 	values := []uint64{uint64(arg)}
-	err := in.bindings().invoke(&lenient{Context: ctx}, fn, values)
+	err = in.bindings().invoke(&lenient{Context: ctx}, fn, values)
 	return uint32(values[0]), err
 }
 

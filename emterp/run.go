@@ -30,6 +30,9 @@ func (in *Instance) Resume(ctx context.Context) (done bool, err error) {
 }
 
 func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, context.Context) (engine.Outcome, error)) (bool, error) {
+	if in.Torn() && !in.closed {
+		return false, ErrTorn
+	}
 	in.thaw()
 	if !in.started {
 		if err := in.startMain(); err != nil {

@@ -116,6 +116,7 @@ func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest [
 			return nil, errors.Join(err, in.Close())
 		}
 	}
+	in.lineage().copies++
 	return in, nil
 }
 

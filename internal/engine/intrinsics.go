@@ -12,10 +12,11 @@ import (
 const MaxFibers = 1 << 18
 
 var (
-	errNoFiber     = errors.New("switch to a fiber that is running, was dropped or was never made")
-	errManyFibers  = fmt.Errorf("too many fibers: the limits are %d, and the memory for stacks", MaxFibers)
-	errNotCallable = errors.New("this import can be called only by the guest's own code")
-	errPinned      = errors.New("a fiber switch under frames that can neither be saved nor parked: is the blacklist right?")
+	errNoFiber       = errors.New("switch to a fiber that is running, was dropped or was never made")
+	errManyFibers    = fmt.Errorf("too many fibers: the limits are %d, and the memory for stacks", MaxFibers)
+	errFiberOverflow = errors.New("a fiber or coroutine has overflowed its C stack: give it a larger one")
+	errNotCallable   = errors.New("this import can be called only by the guest's own code")
+	errPinned        = errors.New("a fiber switch under frames that can neither be saved nor parked: is the blacklist right?")
 )
 
 func (in *Instance) callIntrinsic(s *stack, kind intrinsic, fn uint32, values []uint64) step {
@@ -28,6 +29,8 @@ func (in *Instance) callIntrinsic(s *stack, kind intrinsic, fn uint32, values []
 	case fiberDrop:
 		in.dropFiber(uint32(values[0]))
 		return proceeds
+	case fiberOverflow:
+		return in.trap(errFiberOverflow)
 	case setjmp:
 		// Its callers start in the VM, so the only compiled one is a loop's copy, which now unwinds.
 		if m := s.machine; len(s.levels) == 0 || s.levels[len(s.levels)-1].depth < m.Depth() {

@@ -30,6 +30,7 @@ const (
 	fiberInit
 	fiberSwap
 	fiberDrop
+	fiberOverflow
 )
 
 var intrinsics = [...]host.Func{
@@ -38,6 +39,8 @@ var intrinsics = [...]host.Func{
 	fiberInit: {Import: wasm.Import{Module: "emterp", Name: "fiber_init"}, Type: host.Signature("iiii>")},
 	fiberSwap: {Import: wasm.Import{Module: "emterp", Name: "fiber_swap"}, Type: host.Signature("ii>"), Suspends: true},
 	fiberDrop: {Import: wasm.Import{Module: "emterp", Name: "fiber_drop"}, Type: host.Signature("i>")},
+
+	fiberOverflow: {Import: wasm.Import{Module: "emterp", Name: "fiber_overflow"}},
 }
 
 // Intrinsics describes the imports that the engine provides itself. They need no Binding.

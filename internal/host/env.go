@@ -57,6 +57,17 @@ func (e *Env) Wall() int64 {
 	return time.Now().UnixNano()
 }
 
+// Epoch returns the wall clock at monotonic zero, as it follows from the two clocks now.
+func (e *Env) Epoch() int64 {
+	if e.Virtual {
+		return e.epoch
+	}
+	return time.Now().UnixNano() - e.Now()
+}
+
+// SetEpoch makes a virtual wall clock go on from that of another Env. A real one is not affected.
+func (e *Env) SetEpoch(epoch int64) { e.epoch = epoch }
+
 // After returns the monotonic time that lies nanoseconds ahead, short of Forever.
 func (e *Env) After(nanoseconds uint64) int64 {
 	now := e.Now()

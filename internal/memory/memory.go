@@ -19,8 +19,12 @@ func New(limit int) (*Memory, error) {
 	if limit == 0 {
 		return &Memory{reserved: []byte{}}, nil
 	}
+	if err := admit(limit); err != nil {
+		return nil, err
+	}
 	reserved, err := reserve(limit)
 	if err != nil {
+		dismiss(limit)
 		return nil, fmt.Errorf("reserving %d MiB of address space for guest memory (a lower memory limit needs less): %w", limit>>20, err)
 	}
 	return &Memory{reserved: reserved}, nil
@@ -57,6 +61,7 @@ func (m *Memory) Release() error {
 	if m.reserved, m.size = nil, 0; len(reserved) == 0 {
 		return nil
 	}
+	dismiss(len(reserved))
 	return release(reserved)
 }
 

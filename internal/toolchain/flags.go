@@ -55,7 +55,7 @@ var (
 		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-fcommon", "-flto*", "-fuse-ld=*",
 		"-fexceptions", "-fcxx-exceptions", "-stdlib=*", "--param", "--param=*", "-pipe", "-sUSE_SDL=2", "-I_usr*_include_SDL2", "-I_opt*_include_SDL2"}
 	ignoredByLinker = patterns{"-E", "-export-dynamic", "--export-dynamic", "-[sSx]", "--strip-*", "-O*", "--*as-needed",
-		"--start-group", "--end-group", "-[()]", "-B*", "--hash-style=*", "--no-undefined", "--sort-common", "--build-id*",
+		"--start-group", "--end-group", "-[()]", "-B*", "--hash-style=*", "--no-undefined", "--sort-common", "--build-id*", "--compress-relocations",
 		"--warn-common", "-rpath*", "--rpath*", "-soname*", "-dead_strip", "--*-new-dtags", "-z"}
 	linkerTakesValue = patterns{"-z", "-rpath", "--rpath", "-rpath-link", "-soname"}
 	// builtIn are the libraries whose functions are in libc or emterp's runtime.
@@ -80,6 +80,7 @@ func parseArgs(args []string, cxx bool) (*invocation, error) {
 			return nil, err
 		}
 	}
+	in.compile = withLines(in.compile)
 	return in, nil
 }
 

@@ -71,12 +71,18 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	if libc := slices.IndexFunc(p.Libraries, func(path string) bool { return filepath.Base(path) == "libc.a" }); libc >= 0 {
 		args = append(args, "-L"+filepath.Dir(p.Libraries[libc]))
 	}
+	if found.debug {
+		args = withRoomForNullGuard(args)
+	}
 	if err := b.run("linking", command(b.ctx, p.Linker, args, p.Libraries)); err != nil {
 		return nil, err
 	}
 	module, err := os.ReadFile(output)
 	if err == nil && !found.debug {
 		module, err = withoutDebugInfo(module)
+	}
+	if err == nil {
+		module, err = addChecks(module, found.debug)
 	}
 	if err == nil && cacheable {
 		cache.Put(key, module)

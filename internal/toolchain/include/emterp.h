@@ -9,7 +9,7 @@
 /* Keeps a function and exports it under its own name. */
 #define EMSCRIPTEN_KEEPALIVE __attribute__((__used__))
 
-/* The rest is for emterp's own headers and runtime. */
+/* These are for emterp's own headers and runtime. */
 #define __EMTERP_BUILTIN(name) __attribute__((__import_module__("emterp"), __import_name__(#name)))
 #define __EMTERP_UNSUPPORTED(why) __attribute__((__error__(why)))
 /* A program's own definition takes the place of such a function. */
@@ -22,5 +22,11 @@
 #define __EMTERP_BEGIN
 #define __EMTERP_END
 #endif
+
+__EMTERP_BEGIN
+/* Counts the forks and restores that led to this copy of the program. When it has changed, other copies
+   may hold the same memory: seed your own random generators again. */
+__EMTERP_BUILTIN(copy_count) unsigned emterp_copy_count(void);
+__EMTERP_END
 
 #endif

@@ -4,6 +4,21 @@
 
 __EMTERP_BUILTIN(fiber_init) void __emterp_fiber_init(emscripten_fiber_t *key, em_arg_callback_func entry, void *arg, void *stack_top);
 __EMTERP_BUILTIN(fiber_drop) void __emterp_fiber_drop(emscripten_fiber_t *key);
+__EMTERP_BUILTIN(fiber_overflow) _Noreturn void __emterp_fiber_overflow(void);
+
+void *__emterp_stack_base, *__emterp_stack_limit;
+
+// What a leaf function of libc may use below the stack pointer.
+enum { RED_ZONE = 128 };
+
+// After linking, every function that moved the stack pointer calls this instead. A pointer that was not
+// on the fiber's stack is left alone: the host has abandoned that fiber.
+__attribute__((export_name("__emterp_set_stack_pointer"))) void __emterp_set_stack_pointer(uintptr_t next) {
+  uintptr_t now, base = (uintptr_t)__emterp_stack_base, limit = (uintptr_t)__emterp_stack_limit;
+  __asm__ volatile(".globaltype __stack_pointer, i32\nglobal.get __stack_pointer\nlocal.set %0" : "=r"(now));
+  if (now > limit && now <= base && (next < limit + RED_ZONE || next > base)) __emterp_fiber_overflow();
+  __asm__ volatile("local.get %0\nglobal.set __stack_pointer" : : "r"(next));
+}
 
 void emscripten_fiber_init(emscripten_fiber_t *fiber, em_arg_callback_func entry, void *arg, void *c_stack, size_t c_stack_size,
                            void *asyncify_stack, size_t asyncify_stack_size) {
@@ -13,18 +28,17 @@ void emscripten_fiber_init(emscripten_fiber_t *fiber, em_arg_callback_func entry
 }
 
 void emscripten_fiber_init_from_current_context(emscripten_fiber_t *fiber, void *asyncify_stack, size_t asyncify_stack_size) {
-  *fiber = (emscripten_fiber_t){0};
+  *fiber = (emscripten_fiber_t){__emterp_stack_base, __emterp_stack_limit};
 }
 
 // Added to every coroutine's stack: programs ask for a few kilobytes, less than printf alone takes.
-enum { STACK_MARGIN = 64 << 10, CANARY = 0x57ac6a2d };
+enum { STACK_MARGIN = 64 << 10 };
 
 struct coroutine {
   emscripten_fiber_t self, caller;
   em_arg_callback_func func;
   void *arg;
   int running, finished;
-  uint32_t canary;
   char stack[];
 };
 
@@ -35,23 +49,18 @@ static _Noreturn void misuse(const char *message) {
   abort();
 }
 
-static void leave(struct coroutine *c) {
-  if (c->canary != CANARY) misuse("a coroutine overflowed its stack: give emscripten_coroutine_create a larger size\n");
-  emscripten_fiber_swap(&c->self, &c->caller);
-}
-
 static void run_coroutine(void *arg) {
   struct coroutine *c = arg;
   c->func(c->arg);
   c->finished = 1;
-  leave(c);
+  emscripten_fiber_swap(&c->self, &c->caller);
 }
 
 emscripten_coroutine emscripten_coroutine_create(em_arg_callback_func func, void *arg, int stack_size) {
   size_t size = (size_t)(stack_size > 0 ? stack_size : 0) + STACK_MARGIN;
   struct coroutine *c = malloc(sizeof *c + size);
   if (!c) return NULL;
-  *c = (struct coroutine){.func = func, .arg = arg, .canary = CANARY};
+  *c = (struct coroutine){.func = func, .arg = arg};
   emscripten_fiber_init(&c->self, run_coroutine, c, c->stack, size, NULL, 0);
   return c;
 }
@@ -73,5 +82,5 @@ int emscripten_coroutine_next(emscripten_coroutine coroutine) {
 
 void emscripten_yield(void) {
   if (!current) misuse("emscripten_yield was called outside a coroutine\n");
-  leave(current);
+  emscripten_fiber_swap(&current->self, &current->caller);
 }

@@ -1,0 +1,95 @@
+package toolchain
+
+import (
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// withLines gives an unoptimised build line tables, so that its null pointers trap and name their line.
+func withLines(flags []string) []string {
+	optimised, debug := false, false
+	for _, flag := range flags {
+		switch {
+		case strings.HasPrefix(flag, "-O"):
+			optimised = flag != "-O0"
+		case patterns{"-g", "-g[0-3]", "-ggdb*", "-gdwarf*", "-gline-*"}.match(flag):
+			debug = flag != "-g0"
+		}
+	}
+	if optimised || debug {
+		return flags
+	}
+	return append(slices.Clip(flags), "-gline-tables-only")
+}
+
+// withRoomForNullGuard enlarges the stack that the linker's arguments ask for, whose far end the guard takes.
+func withRoomForNullGuard(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		flag, value, _ := strings.Cut(arg, "stack-size=")
+		size, err := strconv.ParseUint(value, 0, 32)
+		if err == nil && (flag == "" || flag == "-z") {
+			args[i] = flag + "stack-size=" + strconv.FormatUint(size+wasm.PageSize, 10)
+		}
+	}
+	return args
+}
+
+// addChecks makes a linked module trap where native code would crash. No instruction moves, so its
+// debug information stays true.
+func addChecks(module []byte, nullGuard bool) ([]byte, error) {
+	m, err := wasm.Decode(module)
+	if err != nil {
+		return nil, err
+	}
+	checkFiberStacks(m)
+	if nullGuard && leavesFirstPageFree(m) {
+		w := wasm.Writer(module)
+		w.Custom(wasm.NullGuardSection, []byte{1})
+		module = w
+	}
+	return module, nil
+}
+
+// leavesFirstPageFree is false only where the user's flags have moved the stack or the data.
+func leavesFirstPageFree(m *wasm.Module) bool {
+	isLow := func(c wasm.Const) bool { return c.Lo <= wasm.PageSize }
+	return !slices.ContainsFunc(m.Datas, func(d wasm.Data) bool { return d.Mode == wasm.Active && isLow(d.Offset) }) &&
+		!slices.ContainsFunc(m.Globals, func(g wasm.Global) bool { return g.Name == "__stack_pointer" && isLow(g.Init) })
+}
+
+// stackSetter is the runtime's function that moves the stack pointer, unless that would overflow a fiber's stack.
+const stackSetter = "__emterp_set_stack_pointer"
+
+// checkFiberStacks turns each write of the stack pointer into a call of the setter, in the module's own
+// bytes. The linker pads the index of either instruction to five bytes, so the two are of one length.
+func checkFiberStacks(m *wasm.Module) {
+	export := slices.IndexFunc(m.Exports, func(e wasm.Export) bool { return e.Name == stackSetter })
+	if export < 0 {
+		return
+	}
+	setter := m.Exports[export].Index
+	call := binary.AppendUvarint([]byte{byte(wasm.OpCall)}, uint64(setter)|1<<28)
+	call[len(call)-1] = 0 // the bit above was only there to pad the index
+	var in wasm.Instr
+	var stackPointer uint32
+	for r := (wasm.Reader{Data: m.Funcs[setter].Code}); r.More(); {
+		r.Instr(&in)
+		if in.Op == wasm.OpGlobalSet {
+			stackPointer = in.Index
+		}
+	}
+	for fn, f := range m.Funcs {
+		for r := (wasm.Reader{Data: f.Code}); r.More() && r.Err == nil && uint32(fn) != setter; {
+			start := r.Pos
+			r.Instr(&in)
+			if in.Op == wasm.OpGlobalSet && in.Index == stackPointer && r.Pos-start == len(call) {
+				copy(f.Code[start:], call)
+			}
+		}
+	}
+}
