@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 
 	"github.com/emterp/emterp/internal/host/network"
@@ -33,7 +34,7 @@ func (t *transfers) download(policy network.Policy, url string) ([]byte, error) 
 	body := receiver{owner: t, watchdog: time.AfterFunc(stallLimit, func() { cancel(errStalled) })}
 	defer body.watchdog.Stop()
 
-	response, err := policy.Do(ctx, url, nil)
+	response, err := policy.Do(ctx, url, http.Header{"Accept-Encoding": {network.AcceptEncoding}})
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -44,7 +45,11 @@ func (t *transfers) download(policy network.Policy, url string) ([]byte, error) 
 	if response.ContentLength > maxHeld {
 		return nil, errTooLarge
 	}
-	if _, err := io.Copy(&body, response.Body); err != nil {
+	decoded, err := network.Decode(response)
+	if err == nil {
+		_, err = io.Copy(&body, decoded)
+	}
+	if err != nil {
 		t.release(body.data.Len())
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}

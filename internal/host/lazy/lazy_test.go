@@ -1,14 +1,18 @@
 package lazy
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/andybalholm/brotli"
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/host/network"
@@ -92,12 +96,47 @@ func TestSmallReadOfAHugeFile(t *testing.T) {
 	require.Zero(t, mustOpen(t, p.ranged(0)).Size)
 }
 
-func TestCompressedAnswerIsRefused(t *testing.T) {
-	_, err := open(t, serve(t, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Encoding", "gzip")
-		_, _ = io.WriteString(w, "not the file's own bytes")
-	}))
-	require.ErrorContains(t, err, "serve it uncompressed")
+func TestCompressedFileIsDecoded(t *testing.T) {
+	const size = 3*blockSize + 5
+	var compressed bytes.Buffer
+	encoder := brotli.NewWriter(&compressed)
+	_, err := io.Copy(encoder, io.NewSectionReader(new(pattern), 0, size))
+	require.NoError(t, errors.Join(err, encoder.Close()))
+	for _, honoursRanges := range []bool{false, true} {
+		r := mustOpen(t, func(w http.ResponseWriter, r *http.Request) {
+			if !honoursRanges {
+				r.Header.Del("Range")
+			}
+			w.Header().Set("Content-Encoding", "br")
+			http.ServeContent(w, r, "a.txt", time.Time{}, bytes.NewReader(compressed.Bytes()))
+		})
+		require.EqualValues(t, size, r.Size)
+		r.check(t, size-100, 200)
+		r.check(t, 0, size)
+	}
+}
+
+func TestRangesWithoutATotal(t *testing.T) {
+	const size = 5*blockSize + 7
+	for _, givesLength := range []bool{false, true} {
+		var wholeRequests atomic.Int64
+		address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			first, last := int64(0), int64(size-1)
+			if _, err := fmt.Sscanf(r.Header.Get("Range"), "bytes=%d-%d", &first, &last); err == nil {
+				w.Header().Set("Content-Range", fmt.Sprintf("bytes %d-%d/*", first, last))
+				w.WriteHeader(http.StatusPartialContent)
+			} else if wholeRequests.Add(1); givesLength {
+				w.Header().Set("Content-Length", strconv.Itoa(size))
+			}
+			_, _ = io.Copy(w, io.NewSectionReader(new(pattern), first, last+1-first))
+		})
+		r, err := open(t, address+"/100%.txt?a b")
+		require.NoError(t, err)
+		require.EqualValues(t, size, r.Size)
+		r.check(t, size-100, 200)
+		r.check(t, 0, size)
+		require.EqualValues(t, 1, wholeRequests.Load())
+	}
 }
 
 // zeros is a body of any length that takes no time to read.

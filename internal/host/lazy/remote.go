@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -34,12 +34,15 @@ type remote struct {
 	policy  network.Policy
 	size    int64
 	mark    string
+	// encoded says that the server compresses the file, so that its ranges are of no use.
+	encoded bool
 	// response is the latest one. Its body is nil once closed.
 	response
 }
 
 type response struct {
 	body          io.ReadCloser
+	decoded       io.Reader // of body
 	ctx           context.Context
 	cancel        context.CancelCauseFunc
 	watchdog      *time.Timer
@@ -50,7 +53,7 @@ type response struct {
 }
 
 func newRemote(address string, policy network.Policy) *remote {
-	if parsed, err := url.Parse(address); err == nil { // otherwise the first request reports it
+	if parsed, err := network.Resolve(policy.BaseURL, address); err == nil { // otherwise the first request reports it
 		port := cmp.Or(parsed.Port(), map[string]string{"http": "80", "https": "443"}[parsed.Scheme])
 		parsed.Host = "[" + parsed.Hostname() + "]:" + port
 		policy.Allow = append(slices.Clip(policy.Allow), parsed.Host)
@@ -58,49 +61,73 @@ func newRemote(address string, policy network.Policy) *remote {
 	return &remote{address: address, policy: policy}
 }
 
+// request asks for a range or, if until is unknown, for the whole file.
 func (r *remote) request(ctx context.Context, offset, until int64) error {
 	r.close()
 	ctx, cancel := context.WithCancelCause(ctx)
 	watchdog := time.AfterFunc(patience, func() { cancel(errSlow) })
 	defer watchdog.Stop()
-	header := http.Header{"Range": {fmt.Sprintf("bytes=%d-%d", offset, until-1)}, "Accept-Encoding": {"identity"}}
-	answer, err := r.policy.Do(ctx, r.address, header)
+	answer, err := r.get(ctx, offset, until)
 	if err != nil {
 		cancel(nil)
 		return err
 	}
-	r.response = response{body: answer.Body, ctx: ctx, cancel: cancel, watchdog: watchdog}
+	r.response = response{body: answer.Body, decoded: answer.Body, ctx: ctx, cancel: cancel, watchdog: watchdog}
 	r.validator = cmp.Or(answer.Header.Get("ETag"), answer.Header.Get("Last-Modified"))
-	span := answer.Header.Get("Content-Range")
-	switch coding := answer.Header.Get("Content-Encoding"); {
-	case answer.StatusCode/100 == 2 && coding != "" && !strings.EqualFold(coding, "identity"):
-		return fmt.Errorf("the server sends it with the encoding %q, which cannot be read in pieces: serve it uncompressed, or download it first", coding)
+	switch {
+	case answer.StatusCode/100 == 2 && len(network.Codings(answer)) > 0:
+		r.whole, r.end, r.total = true, maxSize, unknown
+		r.decoded, err = network.Decode(answer)
 	case answer.StatusCode == http.StatusOK:
 		r.whole, r.end, r.total = true, maxSize, answer.ContentLength
 	case answer.StatusCode == http.StatusRequestedRangeNotSatisfiable && offset == 0: // an empty file
-		r.body = struct {
-			io.Reader
-			io.Closer
-		}{http.NoBody, answer.Body}
+		r.decoded = http.NoBody
 	case answer.StatusCode != http.StatusPartialContent:
 		return fmt.Errorf("the server answered %s", answer.Status)
 	default:
-		_, err := fmt.Sscanf(span, "bytes %d-%d/%d", &r.position, &r.end, &r.total)
-		if err != nil || r.position < 0 || r.position > offset || r.end < offset || r.end >= r.total {
-			return fmt.Errorf("the server sent the range %q for byte %d", span, offset)
-		}
-		r.end++
+		err = r.setRange(answer.Header.Get("Content-Range"), offset)
 	}
 	if r.total > maxSize {
 		return fmt.Errorf("the server claims a size of %d bytes", r.total)
 	}
+	return err
+}
+
+func (r *remote) get(ctx context.Context, offset, until int64) (*http.Response, error) {
+	header := http.Header{"Accept-Encoding": {"identity"}}
+	if r.encoded || until == unknown {
+		return r.policy.Do(ctx, r.address, header)
+	}
+	header.Set("Range", fmt.Sprintf("bytes=%d-%d", offset, until-1))
+	answer, err := r.policy.Do(ctx, r.address, header)
+	if err != nil || answer.StatusCode != http.StatusPartialContent || len(network.Codings(answer)) == 0 {
+		return answer, err
+	}
+	_ = answer.Body.Close()
+	r.encoded = true
+	return r.get(ctx, offset, until)
+}
+
+// setRange takes a Content-Range header, which must cover the byte at offset.
+func (r *response) setRange(header string, offset int64) error {
+	span, total, _ := strings.Cut(strings.ToLower(header), "/")
+	_, err := fmt.Sscanf(span, "bytes %d-%d", &r.position, &r.end)
+	limit := int64(maxSize)
+	if r.total = unknown; err == nil && total != "*" {
+		r.total, err = strconv.ParseInt(total, 10, 64)
+		limit = r.total
+	}
+	if err != nil || r.position < 0 || r.position > offset || r.end < offset || r.end >= limit {
+		return fmt.Errorf("the server sent the range %q for byte %d", header, offset)
+	}
+	r.end++
 	return nil
 }
 
 // Read reads the body, and gives up on a server that stalls.
 func (r *response) Read(p []byte) (int, error) {
 	r.watchdog.Reset(patience)
-	n, err := r.body.Read(p)
+	n, err := r.decoded.Read(p)
 	r.watchdog.Stop()
 	r.position += int64(n)
 	if err != nil && r.ctx.Err() != nil {
@@ -115,15 +142,30 @@ func (r *remote) probe(ctx context.Context) (size int64, mark string, sample []b
 		return 0, "", nil, err
 	}
 	if r.size, r.mark = r.total, r.validator; r.size == unknown {
-		if r.size, err = io.Copy(io.Discard, io.LimitReader(r, maxUnsized+1)); err != nil {
+		if r.size, err = r.measure(ctx); err != nil {
 			return 0, "", nil, err
-		}
-		if r.size > maxUnsized {
-			return 0, "", nil, errors.New("the server gives no size and sends more than 4 GiB: download the file first")
 		}
 	}
 	sample = make([]byte, min(sampleSize, r.size))
 	return r.size, r.mark, sample, r.read(ctx, sample, 0, int64(len(sample)))
+}
+
+// measure finds the size that the open response does not give.
+func (r *remote) measure(ctx context.Context) (int64, error) {
+	defer r.close()
+	if !r.whole {
+		if err := r.request(ctx, 0, unknown); err != nil || r.total != unknown {
+			return r.total, err
+		}
+	}
+	if !r.whole {
+		return 0, errors.New("the server sends only parts of the file, and never its size: download the file first")
+	}
+	size, err := io.Copy(io.Discard, io.LimitReader(r, maxUnsized+1))
+	if size > maxUnsized {
+		return 0, errors.New("the server gives no size and sends more than 4 GiB: download the file first")
+	}
+	return size, err
 }
 
 func (r *remote) start(offset int64) int64 {

@@ -29,7 +29,7 @@ type Policy struct {
 
 // Do sends a GET request. As with http.Client.Do, the caller checks the status and closes the body.
 func (p Policy) Do(ctx context.Context, address string, header http.Header) (*http.Response, error) {
-	target, err := p.resolve(address)
+	target, err := Resolve(p.BaseURL, address)
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +44,7 @@ func (p Policy) Do(ctx context.Context, address string, header http.Header) (*ht
 		request.Header = header.Clone()
 	}
 	client := *cmp.Or(p.Client, http.DefaultClient)
+	client.Transport = browserRedirects{cmp.Or(client.Transport, http.DefaultTransport)}
 	embedders := client.CheckRedirect
 	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
 		if embedders != nil {
@@ -54,21 +55,10 @@ func (p Policy) Do(ctx context.Context, address string, header http.Header) (*ht
 		if len(via) > maxRedirects {
 			return fmt.Errorf("more than %d redirects", maxRedirects)
 		}
+		next.Header.Del("Referer") // the first URL may hold a token
 		return p.check(next.URL)
 	}
 	return client.Do(request)
-}
-
-func (p Policy) resolve(address string) (*url.URL, error) {
-	target, err := url.Parse(address)
-	if err != nil || target.IsAbs() {
-		return target, err
-	}
-	base, err := url.Parse(p.BaseURL)
-	if err != nil || !base.IsAbs() {
-		return nil, fmt.Errorf("the relative URL %q needs an absolute base URL (--base-url)", address)
-	}
-	return base.ResolveReference(target), nil
 }
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
@@ -85,7 +75,7 @@ func (p Policy) check(target *url.URL) error {
 		if strings.Count(entry, ":") > 1 && !strings.HasPrefix(entry, "[") {
 			allowed.Host = "[" + entry + "]" // a bare IPv6 address has no port
 		}
-		pattern := allowed.Hostname()
+		pattern := canonicalHost(allowed.Hostname())
 		matches := pattern == name || pattern == "*" || strings.HasPrefix(pattern, "*.") && strings.HasSuffix(name, pattern[1:])
 		if matches && cmp.Or(allowed.Port(), port) == port {
 			return nil
