@@ -33,7 +33,8 @@ type Config struct {
 	BaseURL string
 	// HTTPClient replaces http.DefaultClient.
 	HTTPClient *http.Client
-	// Storage is the folder for emscripten_idb data, which is otherwise kept in memory.
+	// Storage is the folder for emscripten_idb data and for /prefs, where SDL keeps preferences.
+	// Without it both last as long as the instance.
 	Storage string
 
 	// OnFrame receives each frame that an SDL program presents, on the goroutine that runs it. An error is a trap.
@@ -67,8 +68,11 @@ type Config struct {
 	// wait. It must not block or use the instance.
 	OnReady func()
 	// OnWarning is told, on the goroutine that runs the guest, of failures that the guest survives: an
-	// [UnlistedError] for each new set of missing names, and why a download or a store failed.
+	// [UnlistedError] for each new set of missing names, and why a download, a lazy read or a store failed.
 	OnWarning func(error)
+	// OnGuestEnd is called by a [Debugger] before it closes a guest, which it also does to restart. It may
+	// use the instance's WrittenFiles.
+	OnGuestEnd func(*Instance)
 }
 
 // Mount makes the host folder Dir, or else the read-only FS, appear at Path in the guest.

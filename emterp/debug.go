@@ -76,10 +76,10 @@ func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader)
 	interpreted, rewindInput := p.interpreted(), rewinder(config.Stdin)
 	start := func(snapshot io.Reader, stdout io.Writer) (*debugger.Guest, error) {
 		if config.Stdout = stdout; snapshot != nil {
-			return asGuest(interpreted.Restore(snapshot, config))
+			return config.asGuest(interpreted.Restore(snapshot, config))
 		}
 		rewindInput()
-		return asGuest(interpreted.Instantiate(config))
+		return config.asGuest(interpreted.Instantiate(config))
 	}
 	return debugger.New(debugger.Target{
 		Program: p.engine, Interpreted: interpreted.engine, Info: p.debugInfo(), Stdout: config.Stdout, Start: start, Close: p.release,
@@ -102,7 +102,7 @@ func rewinder(r io.Reader) func() {
 	return func() {}
 }
 
-func asGuest(in *Instance, err error) (*debugger.Guest, error) {
+func (c *Config) asGuest(in *Instance, err error) (*debugger.Guest, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +114,13 @@ func asGuest(in *Instance, err error) (*debugger.Guest, error) {
 	if err != nil {
 		return nil, errors.Join(err, in.Close())
 	}
-	return &debugger.Guest{Engine: in.engine, Services: in.services, Save: in.saveWith, Close: in.Close}, nil
+	end := func() error {
+		if c.OnGuestEnd != nil {
+			c.OnGuestEnd(in)
+		}
+		return in.Close()
+	}
+	return &debugger.Guest{Engine: in.engine, Services: in.services, Save: in.saveWith, Close: end}, nil
 }
 
 // saveWith is Save as if the services had these states, unless they are nil.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
@@ -42,7 +43,10 @@ func (c *Config) policy() network.Policy {
 func startWASI(in *Instance, c *Config) (host.Service, error) {
 	config := wasi.Config{
 		Args: c.Args, Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Random: c.Random,
-		Network: c.policy(), MaxFileBytes: c.MaxFileBytes,
+		Network: c.policy(), MaxFileBytes: c.MaxFileBytes, Warn: c.OnWarning,
+	}
+	if c.Storage != "" {
+		config.Prefs = filepath.Join(c.Storage, "prefs")
 	}
 	for _, m := range c.Mounts {
 		if m.FS != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -93,6 +94,7 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 	if err != nil {
 		return err
 	}
+	r.keeper.warnIfUnstored(p)
 	loaded := progress.timed("loading " + filepath.Base(inputs[0]))
 	in, err := start(p, config)
 	loaded()
@@ -108,7 +110,7 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 	begun := time.Now()
 	err = r.runToStop(ctx, in)
 	reportLeaks(in, err)
-	err = r.outcome(in, err)
+	err = r.keeper.finish(in, r.outcome(in, err))
 	if r.trace != "" {
 		if failed := atomicfile.Write(r.trace, 0o644, in.WriteTrace); failed != nil {
 			err = alsoFailed(err, failed)
@@ -120,6 +122,7 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 	if failed := in.Close(); failed != nil {
 		err = alsoFailed(err, failed)
 	}
+	r.keeper.recordStorage()
 	return err
 }
 
@@ -150,7 +153,7 @@ const grace = 250 * time.Millisecond
 // runToStop runs the guest, and takes checkpoints on the way.
 func (r *runFlags) runToStop(ctx context.Context, in *emterp.Instance) error {
 	if r.snapshot == "" {
-		defer r.abortIfStuck(ctx)()
+		defer r.abortIfStuck(ctx, in)()
 	}
 	for {
 		checkpoint := time.AfterFunc(r.snapshotEvery, func() {
@@ -170,8 +173,9 @@ func (r *runFlags) runToStop(ctx context.Context, in *emterp.Instance) error {
 }
 
 // abortIfStuck ends the process if the guest outlives ctx: without checks, or in a write that nobody reads.
-func (r *runFlags) abortIfStuck(ctx context.Context) (cancel func()) {
+func (r *runFlags) abortIfStuck(ctx context.Context, in *emterp.Instance) (cancel func()) {
 	ended := make(chan struct{})
+	var aborting sync.Mutex // whoever takes it first ends the run
 	terminal, notTerminal := term.GetState(0)
 	stop := context.AfterFunc(ctx, func() {
 		select {
@@ -179,9 +183,13 @@ func (r *runFlags) abortIfStuck(ctx context.Context) (cancel func()) {
 			return
 		case <-time.After(grace):
 		}
+		if !aborting.TryLock() {
+			return
+		}
 		if notTerminal == nil {
 			_ = term.Restore(0, terminal)
 		}
+		r.keeper.abandon(in)
 		failure := r.stopped(ctx.Err())
 		say("%v", failure.err)
 		os.Exit(failure.status)
@@ -189,6 +197,7 @@ func (r *runFlags) abortIfStuck(ctx context.Context) (cancel func()) {
 	return func() {
 		stop()
 		close(ended)
+		aborting.Lock()
 	}
 }
 

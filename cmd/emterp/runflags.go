@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/host/emscripten"
 	"github.com/emterp/emterp/internal/host/wasi"
 )
 
 // runFlags are the flags of every command that runs a PROGRAM.
 type runFlags struct {
 	compileFlags
+	keeper                     keeper
 	screen                     screenFlags
 	base                       emterp.Config // what the flags set as they are
 	dirs, bundles              []string
@@ -38,7 +38,7 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&c.LazyFiles, "lazy-file", nil, "add a file that is fetched as it is read, from a path or URL (`SRC@DST`)")
 	flags.StringArrayVar(&c.AllowNet, "allow-net", nil, "let the guest download from `HOST`")
 	flags.StringVar(&c.BaseURL, "base-url", "", "resolve the guest's relative URLs against `URL`")
-	flags.StringVar(&c.Storage, "storage", "", "keep emscripten_idb data in `DIR` (default: in your data folder)")
+	flags.StringVar(&c.Storage, "storage", "", "keep emscripten_idb data and SDL's preferences in `DIR` (default: in your data folder)")
 	flags.BoolVar(&c.VirtualTime, "virtual-time", false, "make sleeps advance a fake clock instead of waiting")
 	flags.BoolVar(&c.Strict, "strict", false, "fail at a suspension under a function that the list lacks")
 	flags.BoolVar(&c.NoInterrupt, "no-interrupt", false, "leave the checks for Ctrl-C and timeouts out of compiled code")
@@ -110,10 +110,7 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 		}
 		c.Bundles = append(c.Bundles, b)
 	}
-	if c.Storage == "" {
-		// Without a data folder, storage lasts as long as the run.
-		c.Storage, _ = emscripten.DefaultStorage(inputs[0])
-	}
+	r.keeper.prepare(&c, inputs)
 	err = r.screen.apply(&c)
 	return c, err
 }

@@ -16,7 +16,23 @@ import (
 )
 
 // TestMain puts this binary on PATH as emterp.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"emterp": main}) }
+func TestMain(m *testing.M) { testscript.Main(ownData{m}, map[string]func(){"emterp": main}) }
+
+// ownData runs the tests with a data folder that is not the user's.
+type ownData struct{ *testing.M }
+
+func (m ownData) Run() int {
+	dir, err := os.MkdirTemp("", "emterp-data-")
+	if err == nil {
+		defer os.RemoveAll(dir) //nolint:errcheck // it is temporary
+		err = os.Setenv("XDG_DATA_HOME", dir)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return m.M.Run()
+}
 
 // scriptParams runs scripts with the shared cases in $CASES, and a command "status N ARG..." that runs emterp.
 func scriptParams(t *testing.T) testscript.Params {
@@ -29,6 +45,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("XDG_DATA_HOME", filepath.Join(env.WorkDir, ".data"))
 			env.Setenv("EMTERP_CACHE", filepath.Join(cache, "emterp"))
 			env.Setenv("CASES", testkit.Path("testdata", "cases"))
 			env.Setenv("EXAMPLES", testkit.Path("examples"))

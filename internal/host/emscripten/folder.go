@@ -13,31 +13,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/emterp/emterp/internal/atomicfile"
 )
-
-// DefaultStorage returns the folder, under the user's data folder, for the idb data of the program at a path.
-func DefaultStorage(program string) (string, error) {
-	program, err := filepath.Abs(program)
-	if err != nil {
-		return "", err
-	}
-	data := os.Getenv("XDG_DATA_HOME")
-	switch {
-	case filepath.IsAbs(data):
-	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
-		data, err = os.UserConfigDir()
-	default:
-		data, err = os.UserHomeDir()
-		data = filepath.Join(data, ".local", "share")
-	}
-	if err != nil {
-		return "", fmt.Errorf("no folder for the program's stored data (name one with --storage): %w", err)
-	}
-	return filepath.Join(data, "emterp", "storage", fmt.Sprintf("%.40s-%s", filepath.Base(program), fileName(program))), nil
-}
 
 // fileName stands for any text, of any length, and is safe on every file system.
 func fileName(text string) string {

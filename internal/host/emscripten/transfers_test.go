@@ -236,19 +236,6 @@ func TestFolderOutlivesTheInstanceAndNoticesDamage(t *testing.T) {
 	assert.ErrorContains(t, reader.warnings[0], "damaged")
 }
 
-func TestDefaultStorageIsPerProgram(t *testing.T) {
-	data := t.TempDir()
-	t.Setenv("XDG_DATA_HOME", data)
-	folder := func(program string) string {
-		dir, err := DefaultStorage(program)
-		require.NoError(t, err)
-		assert.True(t, strings.HasPrefix(dir, data))
-		return dir
-	}
-	assert.Equal(t, folder("a/game.c"), folder("./a/game.c"))
-	assert.NotEqual(t, folder("a/game.c"), folder("b/game.c"))
-}
-
 func TestBadTransfers(t *testing.T) {
 	e := newEngine(t, true, Config{})
 	_, err := e.try("transfer_start", uint32(opStore), 0, 0, 0, 0, 1<<31, 1<<31, 0, 0)

@@ -60,6 +60,8 @@ type File struct {
 	Size int64
 	// Identity changes when the source does.
 	Identity [sha256.Size]byte
+	// OnFailure, if not nil, is given each error that Fetch returns.
+	OnFailure func(error)
 
 	cache  *Cache
 	source source
@@ -109,6 +111,14 @@ func (c *Cache) Close() {
 // Fetch reports whether ReadAt has the range, or its first MaxRead bytes, and otherwise has it
 // brought in. A failed transfer is reported once; the next Fetch tries again.
 func (f *File) Fetch(offset, length int64) (ready bool, err error) {
+	ready, err = f.fetch(offset, length)
+	if err != nil && f.OnFailure != nil {
+		f.OnFailure(err)
+	}
+	return ready, err
+}
+
+func (f *File) fetch(offset, length int64) (ready bool, err error) {
 	if length = min(length, MaxRead, f.Size-offset); length <= 0 {
 		return true, nil
 	}

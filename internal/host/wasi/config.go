@@ -31,6 +31,10 @@ type Config struct {
 	LazyFiles []bundle.Spec
 	// Network fetches lazy files. It need allow only the hosts that they redirect to.
 	Network network.Policy
+	// Prefs, if not empty, is the folder in which /prefs outlasts the guest. It is made when it is needed.
+	Prefs string
+	// Warn, if not nil, is told why a lazy file could not be read, or /prefs stored.
+	Warn func(error)
 	// MaxFileBytes limits the in-memory file system. Zero means DefaultMaxFileBytes.
 	MaxFileBytes int64
 }

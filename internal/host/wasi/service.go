@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/bundle"
@@ -40,6 +41,10 @@ type Service struct {
 	lazy         *lazy.Cache
 	bundles      []*bundle.Bundle
 	maxFileBytes int64
+	prefs        prefs
+	onWarning    func(error)
+	// busy is held during a call, except while it writes to a stream, which may take for ever.
+	busy sync.Mutex
 }
 
 // New opens what cfg mounts. The caller must Close the service.
@@ -54,6 +59,7 @@ func New(env *host.Env, cfg Config) (*Service, error) {
 		env: env, args: cfg.Args, environ: cfg.Env, random: cfg.Random,
 		stdin: cfg.Stdin, stdout: cfg.Stdout, stderr: cfg.Stderr,
 		bundles: cfg.Bundles, maxFileBytes: min(cmp.Or(cfg.MaxFileBytes, DefaultMaxFileBytes), maxFileBytes),
+		prefs: prefs{folder: cfg.Prefs}, onWarning: cfg.Warn,
 		initial: [...]descriptor{{role: stdin}, {role: stdout}, {role: stderr}, {role: preopen}},
 	}
 	s.table = s.initial[:]
@@ -105,8 +111,15 @@ func (s *Service) mount(cfg *Config, wake func()) error {
 		if err != nil {
 			return fmt.Errorf("the lazy file %s: %w", spec.FilePath(), err)
 		}
+		file.OnFailure = func(err error) { s.warn(fmt.Errorf("reading the lazy file %s: %w", spec.FilePath(), err)) }
 	}
-	return nil
+	return s.loadPrefs()
+}
+
+func (s *Service) warn(err error) {
+	if s.onWarning != nil {
+		s.onWarning(err)
+	}
 }
 
 func (s *Service) files() *vfs.FS {
@@ -135,6 +148,7 @@ func (s *Service) Close() (err error) {
 		err = s.terminal.Restore()
 	}
 	s.input.Close()
+	s.storePrefs(allFiles)
 	if s.lazy != nil {
 		s.lazy.Close()
 	}

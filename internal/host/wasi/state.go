@@ -76,6 +76,7 @@ func (s *Service) Restore(data []byte) error {
 	if r.Byte() != 0 {
 		mode = &stream.Mode{Flags: r.U32(), Min: r.U32(), Time: r.U32()}
 	}
+	s.prefs.loaded = false
 	s.restoreDescriptors(r)
 	if err := s.damage(); err != nil {
 		r.Err = err
@@ -86,6 +87,9 @@ func (s *Service) Restore(data []byte) error {
 	if r.Err != nil {
 		s.table = nil
 		return fmt.Errorf("restoring files and streams: %w", r.Err)
+	}
+	if err := s.loadPrefs(); err != nil {
+		return err
 	}
 	s.input.Unread(taken)
 	if mode != nil {
