@@ -122,3 +122,10 @@ func TestToolsInstallsEveryMissingPackage(t *testing.T) {
 	printed := outside(t, env, "bash", "-euo", "pipefail", testkit.Path("scripts", "tools.sh"))
 	require.Regexp(t, `apt-get install .* clang .* gdb .* zip\n`, printed)
 }
+
+func TestCompiledCodeOnArm64(t *testing.T) {
+	t.Parallel()
+	qemu := testkit.Tool(t, "qemu-aarch64")
+	printed := outside(t, []string{"GOARCH=arm64"}, "go", "-C", testkit.Path(), "test", "-exec", qemu, "-v", "-run", "^TestCrowded", "./internal/robustness")
+	require.Contains(t, printed, "--- PASS: TestCrowded")
+}
