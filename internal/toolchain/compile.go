@@ -16,7 +16,7 @@ import (
 // commonFlags come before the user's. The macros unlock wasi-libc's declarations of what the runtime defines.
 // Without a red zone, every function that takes stack moves the stack pointer, where a fiber's is checked.
 var commonFlags = []string{
-	"-nostdinc", "-fno-exceptions", "-mno-red-zone", "-Wno-unknown-warning-option", "-Wno-unused-command-line-argument", "-D__EMTERP__=1",
+	"-nostdinc", "-fno-exceptions", "-Xclang", "-disable-red-zone", "-Wno-unknown-warning-option", "-Wno-unused-command-line-argument", "-D__EMTERP__=1",
 	"-D_WASI_EMULATED_SIGNAL", "-D_WASI_EMULATED_MMAN", "-D_WASI_EMULATED_GETPID", "-D_WASI_EMULATED_PROCESS_CLOCKS",
 }
 
