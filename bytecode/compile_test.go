@@ -107,7 +107,7 @@ func TestVersionFollowsTheOpTableAndTheCompiler(t *testing.T) {
 		fmt.Fprintf(sum, "%s %d\n", op, op.Info().Operands)
 	}
 	sum.Write(bytecode.Encode(bytecode.CompileAll(m, definedFuncs(m))))
-	require.Equal(t, map[int]string{1: "71dce605ad1a"}[bytecode.Version], fmt.Sprintf("%.6x", sum.Sum(nil)))
+	require.Equal(t, map[int]string{1: "71dce605ad1a", 2: "99253a5e924c"}[bytecode.Version], fmt.Sprintf("%.6x", sum.Sum(nil)))
 }
 
 func TestOutputIsTheSameOnAnyNumberOfCores(t *testing.T) {

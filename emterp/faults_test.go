@@ -312,6 +312,7 @@ func TestFaultGuestCannotBeStopped(t *testing.T) {
 			})
 			_, err := in.Call(ctx, name, 100)
 			assert.ErrorIs(t, err, context.Canceled, name)
+			in.AcceptTorn()
 		}
 	})
 }

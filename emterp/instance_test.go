@@ -194,3 +194,16 @@ func TestCallsAndTrapsInAModuleOfManyFunctions(t *testing.T) {
 		}
 	})
 }
+
+func TestOffsetsPastTwoGigabytesReachTheirBytes(t *testing.T) {
+	module := testkit.Wat(t, `(module (memory 40000)
+		(func (export "far") (param i32) (result i32)
+			(i32.store offset=0x90000000 (local.get 0) (i32.const 7))
+			(i32.add (i32.load (i32.const 0x90000010)) (i32.load offset=0x80000000 (i32.const 0x10000010)))))`)
+	threeWays(t, module, func(t *testing.T, p *emterp.Program) {
+		in := kept(t)(p.Instantiate(emterp.Config{}))
+		assert.Equal(t, []any{int32(14)}, mustCall(t, in, "far", 16))
+		_, err := in.Call(t.Context(), "far", 0x70000010)
+		assert.ErrorContains(t, err, "out of bounds")
+	})
+}

@@ -131,6 +131,7 @@ func TestLateCompletionsAreHarmless(t *testing.T) {
 		_, err := in.Call(ctx, "interview", "why?", 1)
 		require.ErrorIs(t, err, context.Canceled)
 		assert.Empty(t, in.Pending())
+		in.AcceptTorn()
 		assert.Equal(t, []any{int64(2)}, mustCall(t, in, "interview", "why?", 1))
 
 		ended := make(chan error)

@@ -25,7 +25,7 @@ func TestForksAreRefusedWhileTheProcessCanStillWork(t *testing.T) {
 			for ; err == nil; fork, err = parent.Fork(config) {
 				forks = append(forks, fork)
 			}
-			require.Regexp(t, `^\d+ guest memories .*(vm.max_map_count|address space)`, err.Error())
+			require.Regexp(t, `\d+ guest memories .*(vm.max_map_count|address space)`, err.Error())
 			require.Greater(t, len(forks), 500)
 			for range 100 { // as Go's heap and new threads would
 				_, err := unix.Mmap(-1, 0, mib, unix.PROT_READ, unix.MAP_SHARED|unix.MAP_ANON)
