@@ -44,8 +44,9 @@ type Config struct {
 	// Events carries input to an SDL program as it runs.
 	Events *EventQueue
 
-	// MaxMemory limits the guest's memory, and MaxFileBytes its in-memory files. Zero means 4 GiB and 1 GiB.
-	// MaxMemory also bounds its stacks and fibers, though not below 32 MiB.
+	// MaxMemory limits the guest's memory, and zero means 4 GiB. It also bounds the reading of a snapshot, and
+	// the guest's stacks and fibers, though those not below 32 MiB.
+	// MaxFileBytes limits its in-memory files. Zero means 1 GiB, or MaxMemory if that is lower.
 	MaxMemory, MaxFileBytes int64
 	// VirtualTime makes sleeps advance the guest's clock instead of waiting.
 	VirtualTime bool

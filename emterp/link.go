@@ -40,10 +40,21 @@ func (c *Config) policy() network.Policy {
 	return network.Policy{Allow: c.AllowNet, BaseURL: c.BaseURL, Client: c.HTTPClient}
 }
 
+// fileLimit returns the most that the guest's in-memory files may take.
+func (c *Config) fileLimit() int64 {
+	switch {
+	case c.MaxFileBytes != 0:
+		return c.MaxFileBytes
+	case c.MaxMemory > 0:
+		return min(c.MaxMemory, wasi.DefaultMaxFileBytes)
+	}
+	return wasi.DefaultMaxFileBytes
+}
+
 func startWASI(in *Instance, c *Config) (host.Service, error) {
 	config := wasi.Config{
 		Args: c.Args, Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Random: c.Random,
-		Network: c.policy(), MaxFileBytes: c.MaxFileBytes, Warn: c.OnWarning,
+		Network: c.policy(), MaxFileBytes: c.fileLimit(), Stoppable: c.Saveable || c.Fuel > 0, Warn: c.OnWarning,
 	}
 	if c.Storage != "" {
 		config.Prefs = filepath.Join(c.Storage, "prefs")

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/memory"
 	"github.com/emterp/emterp/internal/snapshot"
 )
@@ -19,7 +20,7 @@ const startedService = "started"
 // the same module. If the guest is parked under unlisted functions it writes nothing, and returns an
 // [UnlistedError].
 func (in *Instance) Save(w io.Writer) error {
-	s, err := in.capture()
+	s, err := in.capture(saveInPlace)
 	if err != nil {
 		return err
 	}
@@ -39,19 +40,36 @@ func (in *Instance) Save(w io.Writer) error {
 	return snapshot.Write(w, s, in.engine.Memory())
 }
 
-func (in *Instance) capture() (*snapshot.Snapshot, error) {
+// saveCopy returns a state that stays as it is when the guest goes on.
+func saveCopy(service host.Service) (snapshot.Service, error) {
+	data, err := service.Save()
+	return snapshot.Service{Data: data}, err
+}
+
+// saveInPlace returns a state that is valid until the guest goes on.
+func saveInPlace(service host.Service) (snapshot.Service, error) {
+	large, ok := service.(host.PartSaver)
+	if !ok {
+		return saveCopy(service)
+	}
+	parts, err := large.SaveParts()
+	return snapshot.Service{Parts: parts}, err
+}
+
+func (in *Instance) capture(save func(host.Service) (snapshot.Service, error)) (*snapshot.Snapshot, error) {
 	state, err := in.engine.State()
 	if err != nil {
 		return nil, err
 	}
 	s := &snapshot.Snapshot{State: *state}
 	for i, service := range in.services {
-		data, err := service.Save()
+		saved, err := save(service)
 		if err != nil {
 			return nil, err
 		}
-		if data != nil {
-			s.Services = append(s.Services, snapshot.Service{Name: libraries[i].name, Data: data})
+		if saved.Data != nil || saved.Parts != nil {
+			saved.Name = libraries[i].name
+			s.Services = append(s.Services, saved)
 		}
 	}
 	if in.started {
@@ -63,7 +81,7 @@ func (in *Instance) capture() (*snapshot.Snapshot, error) {
 // Restore makes an instance from a snapshot of the same source module. The snapshot grants nothing:
 // streams, mounts, lazy files, the network and imports come from config alone.
 func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
-	r, err := snapshot.OpenWithin(source, config.MaxMemory)
+	r, err := snapshot.OpenWithin(source, config.MaxMemory, config.fileLimit())
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +152,7 @@ func (in *Instance) Fork(config Config) (*Instance, error) {
 		in.thaw()
 	}
 	if in.frozen == nil {
-		s, err := in.capture()
+		s, err := in.capture(saveCopy)
 		if err != nil {
 			return nil, err
 		}

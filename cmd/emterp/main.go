@@ -110,7 +110,9 @@ func main() {
 	} else if !begun {
 		status = statusUsage
 	}
-	if err != nil {
+	if _, asked := errors.AsType[stopError](err); asked {
+		sayUnlessStuck("%v", err)
+	} else if err != nil {
 		say("%v", err)
 	}
 	if status == statusUsage && err != nil {
@@ -121,6 +123,19 @@ func main() {
 
 // say prints emterp's own words.
 func say(format string, args ...any) { fmt.Fprintf(&progress, "emterp: "+format+"\n", args...) }
+
+// sayUnlessStuck is say for a process that must go on even if nobody reads its standard error.
+func sayUnlessStuck(format string, args ...any) {
+	said := make(chan struct{})
+	go func() {
+		say(format, args...)
+		close(said)
+	}()
+	select {
+	case <-said:
+	case <-time.After(time.Second):
+	}
+}
 
 // splitProgram separates PROGRAM, or several source files that end with "--", from what follows.
 func splitProgram(args []string) (inputs, rest []string) {

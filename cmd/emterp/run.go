@@ -167,7 +167,7 @@ func (r *runFlags) runToStop(ctx context.Context, in *emterp.Instance) error {
 			return err
 		}
 		if err := r.save(in); err != nil {
-			say("warning: no checkpoint was taken, and the last one stands: %v", err)
+			sayUnlessStuck("warning: no checkpoint was taken, and the last one stands: %v", err)
 		}
 	}
 }
@@ -191,7 +191,7 @@ func (r *runFlags) abortIfStuck(ctx context.Context, in *emterp.Instance) (cance
 		}
 		r.keeper.abandon(in)
 		failure := r.stopped(ctx.Err())
-		say("%v", failure.err)
+		sayUnlessStuck("%v", failure.err)
 		os.Exit(failure.status)
 	})
 	return func() {
@@ -205,18 +205,23 @@ func (r *runFlags) save(in *emterp.Instance) error {
 	return atomicfile.Write(r.snapshot, 0o600, in.Save)
 }
 
+// stopError is the reason for an end that was asked for.
+type stopError string
+
+func (e stopError) Error() string { return string(e) }
+
 // stopped describes an end that was asked for, or returns nil.
 func (r *runFlags) stopped(err error) *statusError {
 	switch _, trapped := errors.AsType[*emterp.TrapError](err); {
 	case trapped:
 	case errors.Is(err, context.DeadlineExceeded):
-		return &statusError{statusLimit, fmt.Errorf("timed out after %s", r.timeout)}
+		return &statusError{statusLimit, stopError("timed out after " + r.timeout.String())}
 	case errors.Is(err, emterp.ErrOutOfFuel):
-		return &statusError{statusLimit, errors.New("out of fuel")}
+		return &statusError{statusLimit, stopError("out of fuel")}
 	case errors.Is(err, context.Canceled):
-		return &statusError{statusFailure, errors.New("interrupted")}
+		return &statusError{statusFailure, stopError("interrupted")}
 	case errors.Is(err, emterp.ErrPaused):
-		return &statusError{statusFailure, fmt.Errorf("stopped at suspension %d", r.base.StopAfter)}
+		return &statusError{statusFailure, stopError(fmt.Sprint("stopped at suspension ", r.base.StopAfter))}
 	}
 	return nil
 }

@@ -210,7 +210,7 @@ func (in *Instance) serve(s *stack, maySkip bool) step {
 			status = in.attempt(s, p.fn, p.values)
 		}
 		if status == host.Blocked && (first || p.status == host.CallBack) {
-			in.countSuspension()
+			in.countSuspension(s)
 			isNew = true
 		}
 		p.status = status

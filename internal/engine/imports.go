@@ -65,7 +65,7 @@ func (in *Instance) afterFirstAttempt(s *stack, fn uint32, values []uint64, stat
 	case host.Exited, host.Trapped:
 		return in.endOfImport(s, status)
 	case host.Blocked:
-		in.countSuspension()
+		in.countSuspension(s)
 	}
 	compiled := len(s.levels) > 0
 	unlisted := compiled && in.guards() > 0
@@ -134,7 +134,10 @@ func (in *Instance) endOfImport(s *stack, status host.Status) step {
 	return in.trap(s.call.Err)
 }
 
-func (in *Instance) countSuspension() {
+func (in *Instance) countSuspension(s *stack) {
+	if s.pending.wait.Kind == host.Output {
+		return
+	}
 	if in.Stats.Suspensions++; in.Stats.Suspensions == in.config.StopAfter {
 		in.pause.Store(true)
 	}
@@ -142,6 +145,9 @@ func (in *Instance) countSuspension() {
 
 // recordSuspension needs no compiled frames: a traced guest always unwinds.
 func (in *Instance) recordSuspension(s *stack) {
+	if s.pending.wait.Kind == host.Output {
+		return
+	}
 	in.frames = append(s.machine.AppendFuncs(in.frames[:0]), s.pending.fn)
 	in.config.Trace.Suspension(in.frames[1:]) // without the barrier
 }

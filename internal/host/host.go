@@ -99,6 +99,8 @@ const (
 	Input
 	// Transfer waits for background work that ends by itself. Virtual time stands still meanwhile.
 	Transfer
+	// Output waits for a slow reader. That is none of the guest's doing, so it does not count as a suspension.
+	Output
 )
 
 // Callback is a guest function pointer, of Params i32 parameters and no result, with its arguments.

@@ -47,6 +47,7 @@ func TestASmallSnapshotCannotTakeMuchMemory(t *testing.T) {
 		{"values that are not there", "truncated", 0, mib, []uint64{values}},
 		{"host state that is not there", "truncated", 0, mib, []uint64{0, 0, 0, 0, 0, 0, 0, 1, 0, 1 << 30}},
 		{"values past the memory limit", "memory limit", mib, 512 * mib, []uint64{values}},
+		{"files past the memory limit", "raise --max-memory", mib, 512 * mib, []uint64{0, 0, 0, 0, 0, 0, 0, 1, 0, 500 * mib}},
 		{"a name past the memory limit", "memory limit", mib, 512 * mib, []uint64{0, 0, 0, 0, 0, 0, 1, 0, 500 * mib}},
 	} {
 		capped(t, c.name, 128*mib, func(t *testing.T) {
@@ -69,7 +70,7 @@ func TestTheFullestStackIsReadUnderItsOwnMemoryLimit(t *testing.T) {
 			in = descend(call(t, in, "count") - 1)
 			_, err := in.Resume(t.Context())
 			require.NoError(t, err)
-			r, err := snapshot.OpenWithin(bytes.NewReader(saved(t, in)), config.MaxMemory)
+			r, err := snapshot.OpenWithin(bytes.NewReader(saved(t, in)), config.MaxMemory, 0)
 			require.NoError(t, err)
 			r.Close()
 		})

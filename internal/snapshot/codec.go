@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
@@ -16,7 +17,7 @@ const maxItems = 2*vm.MaxSlots + vm.MaxTableElements
 // codec reads a snapshot from in or, if that is nil, writes it to out. So the layout is stated once.
 type codec struct {
 	in    *decoder
-	out   wasm.Writer
+	out   host.Parts
 	items int
 }
 
@@ -26,7 +27,7 @@ type integer interface {
 
 func number[T integer](c *codec, n *T) {
 	if c.in == nil {
-		c.out = binary.AppendUvarint(c.out, uint64(*n))
+		c.out.Writer = binary.AppendUvarint(c.out.Writer, uint64(*n))
 		return
 	}
 	value := c.in.number()
@@ -46,11 +47,19 @@ func (c *codec) flag(set *bool) {
 	}
 }
 
-func (c *codec) bytes(data *[]byte) {
-	if c.in == nil {
-		c.out.Sized(*data)
-	} else {
-		*data = c.in.bytes(c.in.count())
+func (c *codec) service(s *Service) {
+	c.text(&s.Name)
+	if c.in != nil {
+		s.Data = c.in.serviceData()
+		return
+	}
+	parts := s.Parts
+	if parts == nil {
+		parts = [][]byte{s.Data}
+	}
+	c.out.Len(lengthOf(parts))
+	for _, part := range parts {
+		c.out.Borrow(part)
 	}
 }
 
@@ -97,10 +106,7 @@ func (c *codec) snapshot(s *Snapshot) {
 		number(c, &n.Func)
 		c.text(&n.Text)
 	})
-	list(c, &s.Services, large, func(service *Service) {
-		c.text(&service.Name)
-		c.bytes(&service.Data)
-	})
+	list(c, &s.Services, large, c.service)
 }
 
 func (c *codec) state(s *engine.State) {

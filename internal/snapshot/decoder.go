@@ -10,9 +10,10 @@ import (
 )
 
 var (
-	errRange   = errors.New("a number is out of range")
-	errNoRoom  = errors.New("the snapshot's stacks do not fit in the memory limit")
-	errNotText = errors.New("a name is not UTF-8")
+	errRange          = errors.New("a number is out of range")
+	errNoRoom         = errors.New("the snapshot's stacks do not fit in the memory limit")
+	errNoRoomForFiles = errors.New("the snapshot's files and downloads do not fit in the memory limit: raise --max-memory")
+	errNotText        = errors.New("a name is not UTF-8")
 )
 
 // roomFor returns the most that the lists and names of an instance with this memory limit take when decoded.
@@ -25,6 +26,15 @@ func roomFor(maxMemory int64) int {
 	return growth*config.StackRoom() + rest
 }
 
+// serviceRoomFor returns the most that the services of an instance with these limits may have saved.
+func serviceRoomFor(maxMemory, maxFileBytes int64) int {
+	const rest = 128 << 20 // arguments, descriptors, timers, the screen, and downloads on their way in
+	if maxMemory <= 0 {
+		return MaxStateBytes
+	}
+	return int(min(max(maxMemory, maxFileBytes), MaxStateBytes)) + rest
+}
+
 // decoder reads the state as it is decompressed. A small file can expand to gigabytes, so the state is
 // never held whole, and the first fault ends the work.
 type decoder struct {
@@ -33,7 +43,9 @@ type decoder struct {
 	ahead  []byte // the part of buffer that is not yet decoded
 	unread int    // bytes of the state that source still holds
 	room   int    // bytes that lists and names may still take
-	err    error
+	// serviceRoom is the same for the data of services.
+	serviceRoom int
+	err         error
 }
 
 func (d *decoder) left() int { return len(d.ahead) + d.unread }
@@ -106,6 +118,15 @@ func (d *decoder) bytes(n int) []byte {
 		d.read(data[filled+held:])
 	}
 	return data
+}
+
+func (d *decoder) serviceData() []byte {
+	n := d.count()
+	d.serviceRoom -= n
+	if d.serviceRoom < 0 {
+		d.fail(errNoRoomForFiles)
+	}
+	return d.bytes(n)
 }
 
 func (d *decoder) text() string {

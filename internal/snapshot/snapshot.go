@@ -48,6 +48,8 @@ type Name struct {
 type Service struct {
 	Name string
 	Data []byte
+	// Parts, if there are any, are written in place of Data, without being joined.
+	Parts [][]byte
 }
 
 const (
@@ -72,7 +74,9 @@ func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
 // Write writes a snapshot with the guest's memory, of which it skips the blocks that are zero.
 func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	var c codec
-	if c.snapshot(s); len(c.out) > MaxStateBytes || c.items > maxItems {
+	c.snapshot(s)
+	state := c.out.All()
+	if lengthOf(state) > MaxStateBytes || c.items > maxItems {
 		return errors.New("the guest's stacks and files are too large for a snapshot")
 	}
 	sum := crc32.NewIEEE()
@@ -85,15 +89,17 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 		return err
 	}
 	// The compressor keeps its first error for Close.
-	piece := func(offset int, data []byte) {
-		_, _ = compressor.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(data))), uint64(offset)))
-		_, _ = compressor.Write(data)
+	piece := func(offset int, parts ...[]byte) {
+		_, _ = compressor.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(lengthOf(parts))), uint64(offset)))
+		for _, part := range parts {
+			_, _ = compressor.Write(part)
+		}
 	}
-	piece(0, c.out)
+	piece(0, state...)
 	for offset, run := range memory.Used(guest) {
 		piece(offset, run)
 	}
-	piece(0, nil)
+	piece(0)
 	if err := compressor.Close(); err != nil {
 		return err
 	}
@@ -102,6 +108,13 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	}
 	_, err = w.Write(binary.LittleEndian.AppendUint32(nil, sum.Sum32()))
 	return err
+}
+
+func lengthOf(parts [][]byte) (length int) {
+	for _, part := range parts {
+		length += len(part)
+	}
+	return length
 }
 
 // Reader reads a snapshot in two steps, so that the memory can go straight to its place.
@@ -114,11 +127,11 @@ type Reader struct {
 
 // Open reads all but the memory. Nothing that it returns is verified until ReadMemory has succeeded.
 // The caller must Close the Reader.
-func Open(source io.Reader) (*Reader, error) { return OpenWithin(source, 0) }
+func Open(source io.Reader) (*Reader, error) { return OpenWithin(source, 0, 0) }
 
-// OpenWithin is Open for an instance with a memory limit, if that is positive. It refuses stacks that
-// such an instance could not hold before it allocates them.
-func OpenWithin(source io.Reader, maxMemory int64) (*Reader, error) {
+// OpenWithin is Open for an instance with a memory limit, if that is positive. It refuses stacks and
+// files that such an instance could not hold before it allocates them.
+func OpenWithin(source io.Reader, maxMemory, maxFileBytes int64) (*Reader, error) {
 	r := &Reader{sum: crc32.NewIEEE()}
 	source = io.TeeReader(source, r.sum)
 	var header [len(Magic) + 4]byte
@@ -136,7 +149,7 @@ func OpenWithin(source io.Reader, maxMemory int64) (*Reader, error) {
 		return nil, err
 	}
 	r.contents = bufio.NewReader(r.decompressor)
-	if err := r.readState(roomFor(maxMemory)); err != nil {
+	if err := r.readState(roomFor(maxMemory), serviceRoomFor(maxMemory, maxFileBytes)); err != nil {
 		r.Close()
 		return nil, err
 	}
@@ -152,7 +165,7 @@ func (r *Reader) piece() (length, offset uint64, err error) {
 	return length, offset, err
 }
 
-func (r *Reader) readState(room int) error {
+func (r *Reader) readState(room, serviceRoom int) error {
 	length, _, err := r.piece()
 	if length > MaxStateBytes {
 		return fmt.Errorf("the snapshot claims %d bytes of state, and the limit is %d", length, MaxStateBytes)
@@ -160,7 +173,7 @@ func (r *Reader) readState(room int) error {
 	if err != nil {
 		return damaged(err)
 	}
-	c := codec{in: &decoder{source: r.contents, unread: int(length), room: room}}
+	c := codec{in: &decoder{source: r.contents, unread: int(length), room: room, serviceRoom: serviceRoom}}
 	if c.snapshot(&r.Snapshot); c.in.left() > 0 {
 		c.in.fail(damaged(errors.New("bytes are left over")))
 	}

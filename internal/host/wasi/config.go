@@ -20,6 +20,8 @@ type Config struct {
 	Stdin io.Reader
 	// Stdout and Stderr discard if nil.
 	Stdout, Stderr io.Writer
+	// Stoppable lets the guest stop in a write to a full pipe, socket or terminal.
+	Stoppable bool
 	// Random defaults to crypto/rand, or under virtual time to a sequence that is the same in every run.
 	Random io.Reader
 

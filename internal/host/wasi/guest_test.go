@@ -78,7 +78,7 @@ func (g *guest) try(name string, args ...any) errno {
 func (g *guest) again(name string) errno {
 	status := funcNamed(name).Call(g.Service, &g.c)
 	if g.c.Wait.Retry = true; status == host.Blocked {
-		require.True(g, funcNamed(name).Suspends)
+		require.True(g, funcNamed(name).Suspends || g.c.Wait.Kind == host.Output)
 		return blocked
 	}
 	return errno(g.c.Stack[0])

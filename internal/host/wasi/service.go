@@ -29,7 +29,9 @@ type Service struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	input          stream.Input
+	outputs        [2]*stream.Output // made when they are needed
 	awaitsInput    bool
+	stoppable      bool
 	terminal       *stream.Terminal // the one whose mode the guest has set
 	mode           *stream.Mode     // that mode
 
@@ -57,7 +59,7 @@ func New(env *host.Env, cfg Config) (*Service, error) {
 	}
 	s := &Service{
 		env: env, args: cfg.Args, environ: cfg.Env, random: cfg.Random,
-		stdin: cfg.Stdin, stdout: cfg.Stdout, stderr: cfg.Stderr,
+		stdin: cfg.Stdin, stdout: cfg.Stdout, stderr: cfg.Stderr, stoppable: cfg.Stoppable,
 		bundles: cfg.Bundles, maxFileBytes: min(cmp.Or(cfg.MaxFileBytes, DefaultMaxFileBytes), maxFileBytes),
 		prefs: prefs{folder: cfg.Prefs}, onWarning: cfg.Warn,
 		initial: [...]descriptor{{role: stdin}, {role: stdout}, {role: stderr}, {role: preopen}},
@@ -148,6 +150,7 @@ func (s *Service) Close() (err error) {
 		err = s.terminal.Restore()
 	}
 	s.input.Close()
+	s.closeOutputs()
 	s.storePrefs(allFiles)
 	if s.lazy != nil {
 		s.lazy.Close()

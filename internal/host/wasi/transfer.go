@@ -1,8 +1,6 @@
 package wasi
 
 import (
-	"errors"
-	"io"
 	"math"
 	"sync"
 
@@ -186,10 +184,8 @@ func (s *Service) fdWrite(c *host.Call) errno {
 	n := 0
 	switch {
 	case errno != vfs.OK:
-	case d.role == stdout:
-		n, errno = writeStream(c, v, s.stdout)
-	case d.role == stderr:
-		n, errno = writeStream(c, v, s.stderr)
+	case d.role == stdout, d.role == stderr:
+		n, errno = s.writeStream(c, v, d.role)
 	case d.role == null, d.role == random:
 		n = v.total
 	case d.role != opened:
@@ -211,19 +207,6 @@ func (s *Service) fdPwrite(c *host.Call) errno {
 	}
 	n, errno := s.writeFile(c, d, v, int64(c.Stack[3]))
 	return report(c, c.U32(4), n, errno)
-}
-
-func writeStream(c *host.Call, v vectors, w io.Writer) (int, errno) {
-	if w == nil {
-		return v.total, vfs.OK
-	}
-	return v.write(c, func(p []byte, _ int64) (int, errno) {
-		n, err := w.Write(p)
-		if errors.Is(err, io.ErrClosedPipe) {
-			return n, vfs.EPIPE
-		}
-		return n, vfs.ErrnoOf(err)
-	})
 }
 
 func (s *Service) writeFile(c *host.Call, d *descriptor, v vectors, offset int64) (int, errno) {

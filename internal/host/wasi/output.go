@@ -1,0 +1,67 @@
+package wasi
+
+import (
+	"errors"
+	"io"
+
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/stream"
+	"github.com/emterp/emterp/internal/host/vfs"
+)
+
+// stateWritten is the meaning of Wait.State in a write: how many bytes earlier attempts have written.
+const stateWritten = 0
+
+// output returns standard output or standard error, or nil if it discards.
+func (s *Service) output(which role) *stream.Output {
+	w, o := s.stdout, &s.outputs[which-stdout]
+	if which == stderr {
+		w = s.stderr
+	}
+	if *o == nil && w != nil {
+		var wake func()
+		if s.stoppable {
+			wake = s.env.Wake
+		}
+		*o = stream.NewOutput(w, wake)
+	}
+	return *o
+}
+
+func (s *Service) closeOutputs() {
+	for _, o := range s.outputs {
+		if o != nil {
+			o.Close()
+		}
+	}
+	s.outputs = [2]*stream.Output{}
+}
+
+// writeStream writes all of the buffers, in as many attempts as that takes: few programs expect a short write.
+func (s *Service) writeStream(c *host.Call, v vectors, which role) (int, errno) {
+	o := s.output(which)
+	if o == nil {
+		return v.total, vfs.OK
+	}
+	written, full := int64(0), false
+	if c.Wait.Retry {
+		written = max(c.Wait.State[stateWritten], 0)
+	}
+	n, errno := v.write(c, func(p []byte, done int64) (int, errno) {
+		skipped := int(min(max(written-done, 0), int64(len(p))))
+		if skipped == len(p) {
+			return skipped, vfs.OK
+		}
+		n, err := o.Write(p[skipped:])
+		full = errors.Is(err, stream.ErrWouldBlock)
+		if errors.Is(err, io.ErrClosedPipe) {
+			return skipped + n, vfs.EPIPE
+		}
+		return skipped + n, vfs.ErrnoOf(err)
+	})
+	if full {
+		c.Wait.State[stateWritten] = int64(n)
+		return 0, block(c, host.Output, host.Forever)
+	}
+	return n, errno
+}
