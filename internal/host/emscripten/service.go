@@ -45,6 +45,7 @@ func (s *Service) Close() error {
 	if s.io != nil {
 		s.io.cancel()
 		s.io.awaitStorage()
+		s.reportStorage()
 	}
 	return nil
 }

@@ -57,17 +57,15 @@ func (io *transfers) save(state *savedState) {
 		state.Transfers = append(state.Transfers, saved)
 	}
 	slices.SortFunc(state.Transfers, func(a, b savedTransfer) int { return cmp.Compare(a.Sequence, b.Sequence) })
-	if memory, ok := io.store.(*memoryStore); ok {
-		for _, db := range slices.Sorted(maps.Keys(memory.databases)) {
-			for _, key := range slices.Sorted(maps.Keys(memory.databases[db])) {
-				state.Stored = append(state.Stored, savedEntry{[]byte(db), []byte(key), memory.databases[db][key]})
-			}
+	for _, db := range slices.Sorted(maps.Keys(io.memory.databases)) {
+		values := io.memory.databases[db]
+		for _, key := range slices.Sorted(maps.Keys(values)) {
+			state.Stored = append(state.Stored, savedEntry{[]byte(db), []byte(key), values[key]})
 		}
 	}
 }
 
 // Restore takes over a saved state. Unfinished downloads are issued again, under this service's Config.
-// With a storage folder, the snapshot's in-memory storage is dropped: restoring writes no file.
 func (s *Service) Restore(data []byte) error {
 	if len(data) == 0 || data[0] != stateVersion {
 		return errors.New("the saved event loop is from another version of emterp")
@@ -102,11 +100,9 @@ func (s *Service) restore(state *savedState) error {
 			return err
 		}
 	}
-	if memory, ok := io.store.(*memoryStore); ok {
-		for _, entry := range state.Stored {
-			if err := memory.put(string(entry.Database), string(entry.Key), entry.Value); err != nil {
-				return err
-			}
+	for _, entry := range state.Stored {
+		if err := io.memory.put(string(entry.Database), string(entry.Key), entry.Value); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -56,8 +57,9 @@ type result struct {
 type transfer struct {
 	request
 	result
-	err  error
-	done atomic.Bool
+	err      error
+	done     atomic.Bool
+	reported bool
 }
 
 func (t *transfer) finished() bool { return t.done.Load() }
@@ -71,6 +73,7 @@ type transfers struct {
 	held   atomic.Int64
 
 	store     store
+	memory    memoryStore   // the part of store that is in snapshots
 	lastStore chan struct{} // closed when the storage operations so far have ended
 
 	connections chan struct{}
@@ -80,10 +83,11 @@ type transfers struct {
 
 func (s *Service) transfers() *transfers {
 	if s.io == nil {
-		s.io = &transfers{byID: map[uint32]*transfer{}, store: &memoryStore{}, connections: make(chan struct{}, maxConnections)}
+		s.io = &transfers{byID: map[uint32]*transfer{}, connections: make(chan struct{}, maxConnections)}
 		s.io.ctx, s.io.cancel = context.WithCancel(context.Background())
+		s.io.store = &s.io.memory
 		if s.config.Storage != "" {
-			s.io.store = &folderStore{dir: s.config.Storage}
+			s.io.store = carriedStore{&s.io.memory, &folderStore{dir: s.config.Storage}}
 		}
 	}
 	return s.io
@@ -248,10 +252,20 @@ func (s *Service) deliver(t *transfer) host.Callback {
 
 // report returns a finished transfer's outcome, and tells the embedder of its failure.
 func (s *Service) report(t *transfer) uint32 {
-	if t.err != nil && !errors.Is(t.err, errNoKey) {
+	if t.err != nil && !t.reported && !errors.Is(t.err, errNoKey) {
 		s.warn(t.err)
 	}
+	t.reported = true
 	return t.Outcome
+}
+
+// reportStorage tells the embedder of the failed storage operations that the guest did not wait for.
+func (s *Service) reportStorage() {
+	for _, id := range slices.Sorted(maps.Keys(s.io.byID)) {
+		if t := s.io.byID[id]; t.Operation != opDownload {
+			s.report(t)
+		}
+	}
 }
 
 func (s *Service) takeTransfer(c *host.Call) host.Status {

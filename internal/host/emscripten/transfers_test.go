@@ -236,6 +236,31 @@ func TestFolderOutlivesTheInstanceAndNoticesDamage(t *testing.T) {
 	assert.ErrorContains(t, reader.warnings[0], "damaged")
 }
 
+func TestStorageInASnapshotSurvivesAFolder(t *testing.T) {
+	config := Config{Storage: t.TempDir()}
+	e := newEngine(t, true, Config{})
+	for _, key := range []string{"kept", "replaced", "deleted"} {
+		e.do(opStore, "db", key, "carried")
+	}
+	e.reincarnate(config)
+	e.do(opStore, "db", "replaced", "new")
+	e.do(opDelete, "db", "deleted", "")
+	e.reincarnate(config)
+	for key, want := range map[string]string{"kept": "carried", "replaced": "new", "deleted": failed} {
+		assert.Equal(t, want, e.do(opLoad, "db", key, ""))
+	}
+	assert.Equal(t, "new", newEngine(t, true, config).do(opLoad, "db", "replaced", ""))
+}
+
+func TestAStoreThatFailsAfterTheExitIsReported(t *testing.T) {
+	lower(t, &folderQuota, 1)
+	e := newEngine(t, true, Config{Storage: t.TempDir()})
+	e.start(opStore, "db", "key", "value", func(string) {})
+	require.NoError(t, e.Close())
+	require.Len(t, e.warnings, 1)
+	assert.ErrorContains(t, e.warnings[0], "storage is full")
+}
+
 func TestBadTransfers(t *testing.T) {
 	e := newEngine(t, true, Config{})
 	_, err := e.try("transfer_start", uint32(opStore), 0, 0, 0, 0, 1<<31, 1<<31, 0, 0)

@@ -153,6 +153,23 @@ func TestInputArrivesThoughTheQueueNeverEmpties(t *testing.T) {
 	assert.Regexp(t, `^quit at 5[01]\d$`, run(t, compile(t, source), emterp.Config{EventScript: script(t, "501 quit")}))
 }
 
+func TestABurstOfInputArrivesWhole(t *testing.T) {
+	program := compile(t, testkit.File(t, "burst.c", `#include <SDL.h>
+		int main(int argc, char **argv) {
+			SDL_Init(SDL_INIT_VIDEO);
+			SDL_Delay(10);
+			for (SDL_Event e;;) {
+				if (argc > 1) SDL_PumpEvents();
+				if (!SDL_PollEvent(&e)) return 0;
+				if (e.type == SDL_TEXTINPUT) printf("%s", e.text.text);
+			}
+		}`))
+	text := strings.Repeat("0123456789", 500)
+	for _, args := range [][]string{{"burst"}, {"burst", "pump"}} {
+		assert.Equal(t, text, run(t, program, emterp.Config{Args: args, EventScript: script(t, "1 text "+text)}))
+	}
+}
+
 func TestWaitingForLiveEvents(t *testing.T) {
 	program := compile(t, testkit.File(t, "wait.c", "#define WAIT SDL_WaitEvent\n"+waitForKey))
 	var queue emterp.EventQueue

@@ -6,6 +6,7 @@ enum { QUEUE_SIZE = 2048, ROOM_FOR_INPUT = SDL_NUM_SCANCODES + 16 };
 
 static SDL_Event queue[QUEUE_SIZE];
 static Uint32 head, length;
+static bool consumed; // the program has removed an event since it last called SDL_PumpEvents
 static Uint8 ignored[(SDL_LASTEVENT + 1) / 8];
 
 __EMTERP_DEFAULT Sint64 run_timers(void) { return FOREVER; }
@@ -36,6 +37,7 @@ static int take(SDL_Event *events, int count, bool keep, Uint32 min_type, Uint32
   }
   if (!kept) head += seen;
   length -= seen - kept;
+  consumed |= seen > kept;
   return found;
 }
 
@@ -71,21 +73,28 @@ Uint32 SDL_RegisterEvents(int count) {
   return (next += count) - count;
 }
 
-static void pump_input(void) {
+static bool crowded(void) { return length > QUEUE_SIZE - ROOM_FOR_INPUT; }
+
+// pump_input leaves with the host what does not fit, unless it is to replace the oldest input.
+static void pump_input(bool replace) {
   struct input input;
-  while (__emterp_sdl_poll(&input)) {
-    // A program that only looks at the keyboard's state never empties the queue.
-    if (length > QUEUE_SIZE - ROOM_FOR_INPUT) take(NULL, length - (QUEUE_SIZE - ROOM_FOR_INPUT), false, SDL_WINDOWEVENT, SDL_MOUSEWHEEL);
+  while ((replace || !crowded()) && __emterp_sdl_poll(&input)) {
+    if (crowded()) take(NULL, length - (QUEUE_SIZE - ROOM_FOR_INPUT), false, SDL_WINDOWEVENT, SDL_MOUSEWHEEL);
     take_input(&input);
   }
 }
 
-void SDL_PumpEvents(void) { run_timers(), pump_input(); }
+void SDL_PumpEvents(void) {
+  run_timers();
+  // A program that only looks at the keyboard's state never empties the queue.
+  pump_input(crowded() && !consumed);
+  consumed = false;
+}
 
 // Timers wait for an empty queue, so that a loop that drains it ends. Input cannot: a program's own events may never let it empty.
 int SDL_PollEvent(SDL_Event *event) {
   if (!length) run_timers();
-  pump_input();
+  pump_input(false);
   return take(event, 1, !event, 0, UINT32_MAX);
 }
 
