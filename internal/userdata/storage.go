@@ -31,6 +31,9 @@ type owner struct {
 	Version  int    `json:"version"`
 	Path     string `json:"path"`
 	Contents string `json:"contents"`
+	// Folder is the inode and birth time of the folder that held it, where the system has both. They
+	// outlast a move, and so lead to a program that has been changed as well.
+	Folder string `json:"folder,omitempty"`
 }
 
 const (
@@ -104,7 +107,7 @@ func (s *Storage) findMoved(all string) {
 			s.Dir, s.path = folder, ""
 			return
 		}
-		if !linked && (!errors.Is(err, fs.ErrNotExist) || last.Contents != s.contents()) {
+		if !linked && (!errors.Is(err, fs.ErrNotExist) || !s.resembles(last)) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && (newest == nil || info.ModTime().After(newest.ModTime())) {
@@ -114,6 +117,14 @@ func (s *Storage) findMoved(all string) {
 	if found != "" {
 		s.adopt(found)
 	}
+}
+
+func (s *Storage) resembles(last owner) bool {
+	sameName := filepath.Base(last.Path) == filepath.Base(s.path)
+	if sameName && last.Folder != "" && last.Folder == identityOf(filepath.Dir(s.path)) {
+		return true
+	}
+	return last.Contents == s.contents()
 }
 
 func readOwner(folder string) (last owner, ok bool) {
@@ -127,7 +138,7 @@ func (s *Storage) Record() error {
 	if s.path == "" || !exists(s.Dir) {
 		return nil
 	}
-	now := owner{ownerVersion, s.path, s.contents()}
+	now := owner{ownerVersion, s.path, s.contents(), identityOf(filepath.Dir(s.path))}
 	if last, _ := readOwner(s.Dir); last == now || now.Contents == "" {
 		return nil
 	}

@@ -66,6 +66,20 @@ func TestStorageFollowsTheProgram(t *testing.T) {
 	assert.Equal(t, 8, run(t, "d/renamed.c"))
 }
 
+func TestStorageFollowsAChangedProgramWhoseFolderMoves(t *testing.T) {
+	sandbox(t)
+	if identityOf(".") == "" {
+		t.Skip("the file system keeps no birth times")
+	}
+	write(t, "a/game.c", "first")
+	assert.Equal(t, 1, run(t, "a/game.c"))
+	require.NoError(t, os.Rename("a", "b"))
+	write(t, "b/game.c", "edited")
+	write(t, "b/other.c", "another")
+	assert.Equal(t, 1, run(t, "b/other.c"))
+	assert.Equal(t, 2, run(t, "b/game.c"))
+}
+
 func TestStorageWithoutARecordIsFound(t *testing.T) {
 	for _, typed := range []string{"a/game.c", "link/game.c"} {
 		data := sandbox(t)

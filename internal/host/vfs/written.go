@@ -40,7 +40,7 @@ func (n *node) walkWritten(path string, yield func(WrittenFile) bool) bool {
 	if n == nil {
 		return true
 	}
-	written := !n.synthetic && len(n.layers) == 0 && n.mount == nil
+	written := !n.pinned && len(n.layers) == 0
 	if written && !yield(WrittenFile{path, n.kind, n.inode, n.data, n.Change, n.opens > 0}) {
 		return false
 	}

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package userdata
+
+func identityOf(string) string { return "" }
