@@ -52,6 +52,7 @@ func runner(b *testing.B, module []byte, arg string, output *strings.Builder) fu
 	wasi_snapshot_preview1.MustInstantiate(ctx, r)
 	_, err := r.NewHostModuleBuilder("emterp").
 		NewFunctionBuilder().WithFunc(func(uint32) uint32 { return 0 }).Export("setjmp").
+		NewFunctionBuilder().WithFunc(func(uint32, uint32, uint64, uint32) uint32 { panic("TZ is set") }).Export("time_zone").
 		NewFunctionBuilder().WithFunc(func(uint32, uint32) { panic("longjmp") }).Export("longjmp").Instantiate(ctx)
 	require.NoError(b, err)
 	compiled, err := r.CompileModule(ctx, module)

@@ -68,6 +68,9 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 			args = append(args, path)
 		}
 	}
+	if usesLongDouble(found, inputs) {
+		args = append(args, longDoubleSupport(p)...)
+	}
 	if libc := slices.IndexFunc(p.Libraries, func(path string) bool { return filepath.Base(path) == "libc.a" }); libc >= 0 {
 		args = append(args, "-L"+filepath.Dir(p.Libraries[libc]))
 	}

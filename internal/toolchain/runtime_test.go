@@ -3,6 +3,7 @@ package toolchain
 import (
 	"context"
 	"io"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,11 +13,31 @@ import (
 	"github.com/emterp/emterp/internal/testkit"
 )
 
-func TestOrdinaryC(t *testing.T) {
+func TestISOCNeedsOnlyWASI(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
-		assert.Equal(t, "ok\n", output(t, build(t, tc, "testdata/posix.c", "-Wall", "-Wextra", "-pedantic")))
+		assert.Equal(t, "kept", output(t, buildText(t, tc, `#include <stdio.h>
+			int main(void) {
+			  char text[8];
+			  FILE *file = fopen("/tmp/file", "w");
+			  fputs("kept", file); fclose(file); rename("/tmp/file", "moved");
+			  fputs(fgets(text, sizeof text, fopen("moved", "r")), stdout);
+			}`)))
 		assert.Equal(t, 128+15, status(t, buildText(t, tc, "#include <signal.h>\nint main(void) { raise(SIGTERM); }")))
 	})
+}
+
+func TestOnlyProgramsThatUseLongDoubleCarryIt(t *testing.T) {
+	tc := installed(t, "clang")
+	for text, uses := range map[string]bool{
+		`printf("%f", argc * 1.5)`:                false,
+		`printf(argv[1], argc * 1.5L)`:            true,
+		`wprintf(L"%.2Lf", 1.5L)`:                 true,
+		`strtold(argv[1], 0), printf("%d", argc)`: true,
+	} {
+		const start = "#include <stdio.h>\n#include <stdlib.h>\n#include <wchar.h>\nint main(int argc, char **argv) { "
+		_, _, names := shape(t, buildText(t, tc, start+text+"; }"))
+		assert.Equal(t, uses, slices.Contains(names, "__multf3"), text)
+	}
 }
 
 func TestCXX(t *testing.T) {
@@ -116,7 +137,7 @@ func TestTerminal(t *testing.T) {
 			  tcgetattr(0, &old);
 			  raw = old;
 			  raw.c_lflag &= ~(ECHO | ISIG); raw.c_iflag &= ~IXON; raw.c_cc[VMIN] = 0; raw.c_cc[VTIME] = 5;
-			  tcsetattr(0, TCSAFLUSH, &raw);
+			  tcsetattr(0, TCSADRAIN, &raw);
 			  cfmakeraw(&raw);
 			  tcsetattr(0, TCSANOW, &raw);
 			  tcsetattr(0, TCSANOW, &old);

@@ -50,8 +50,12 @@ func (dir *File) list() ([]DirEntry, Errno) {
 	if errno != OK {
 		return nil, errno
 	}
-	// A descriptor is the top of all that can be reached through it, so it is its own parent.
-	entries := []DirEntry{{".", self.Inode, Directory}, {"..", self.Inode, Directory}}
+	// A directory that does not roam is the top of all that can be reached through it, so it is its own parent.
+	parent, errno := dir.StatAt("..", false)
+	if errno != OK {
+		parent = self
+	}
+	entries := []DirEntry{{".", self.Inode, Directory}, {"..", parent.Inode, Directory}}
 	if dir.node != nil {
 		for entry := range dir.fs.entries(dir.node) {
 			entries = append(entries, entry)

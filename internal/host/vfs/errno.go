@@ -37,6 +37,7 @@ const (
 	ENOTTY       Errno = 59
 	EPERM        Errno = 63
 	EPIPE        Errno = 64
+	ERANGE       Errno = 68
 	EROFS        Errno = 69
 	ESPIPE       Errno = 70
 	EXDEV        Errno = 75

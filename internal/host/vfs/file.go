@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -9,20 +10,22 @@ import (
 )
 
 // Flags say how a file is opened.
-type Flags uint8
+type Flags uint16
 
-// The flags of Open. A File keeps the first three.
+// The flags of Open. A File keeps the first four.
 const (
 	Read Flags = 1 << iota
 	Write
 	Append
+	// Roam lets paths from a directory lead anywhere in the tree, as POSIX has it. WASI keeps them below it.
+	Roam
 	Create
 	Exclusive
 	Truncate
 	OnlyDir
 	Follow
 
-	kept = Read | Write | Append
+	kept = Read | Write | Append | Roam
 )
 
 // File is an open file or directory.
@@ -56,8 +59,16 @@ func (f *FS) newFile(p place, flags Flags) *File {
 	return file
 }
 
-// Open opens the file at a path.
+// Open opens the file at a path. A new one may be read and written by all whom Mask allows.
 func (dir *File) Open(name string, flags Flags) (*File, Errno) {
+	return dir.OpenMode(name, flags, 0o666&^dir.fs.Mask())
+}
+
+// OpenMode is Open with the permissions of a new file.
+func (dir *File) OpenMode(name string, flags Flags, mode Mode) (*File, Errno) {
+	if !dir.roams() {
+		flags &^= Roam
+	}
 	exclusive := flags&(Create|Exclusive) == Create|Exclusive
 	t, errno := dir.resolve(name, followIf(flags&Follow != 0 && !exclusive))
 	switch {
@@ -69,12 +80,14 @@ func (dir *File) Open(name string, flags Flags) (*File, Errno) {
 		return nil, ENOENT
 	case t.exists && exclusive:
 		return nil, EEXIST
-	case t.kind == Symlink:
+	case t.kind == Symlink && flags&OnlyDir == 0:
 		return nil, ELOOP
 	case t.kind == Directory && flags&(Write|Create|Truncate) != 0, !t.exists && t.wantsDir:
 		return nil, EISDIR
+	case t.exists && !t.readOnly() && !t.permits(flags.needs()):
+		return nil, EACCES
 	case t.kind == Directory:
-		return dir.fs.newFile(t.place, Read), OK
+		return dir.fs.newFile(t.place, Read|flags&Roam), OK
 	case t.wantsDir || flags&OnlyDir != 0:
 		return nil, ENOTDIR
 	case t.exists && t.kind == Unknown: // a pipe or a socket, on which the guest could wait for ever
@@ -82,9 +95,9 @@ func (dir *File) Open(name string, flags Flags) (*File, Errno) {
 	case t.readOnly() && (!t.exists || flags&(Write|Truncate) != 0):
 		return nil, EROFS
 	case t.mount != nil:
-		return dir.fs.openMounted(t, flags)
+		return dir.fs.openMounted(t, flags, mode)
 	case !t.exists:
-		t.node, errno = dir.fs.create(t, Regular, "")
+		t.node, errno = dir.fs.create(t, Regular, mode, "")
 	case flags&Truncate != 0:
 		errno = dir.fs.resize(t.node, 0)
 	}
@@ -94,28 +107,34 @@ func (dir *File) Open(name string, flags Flags) (*File, Errno) {
 	return dir.fs.newFile(t.node.place(), flags), OK
 }
 
-func (f *FS) openMounted(t target, flags Flags) (*File, Errno) {
+func (f *FS) openMounted(t target, flags Flags, mode Mode) (*File, Errno) {
 	if t.exists {
 		flags &^= Create
 	} else {
 		t.kind = Regular
 	}
 	file := f.newFile(t.place, flags)
-	if errno := file.openHandle(flags); errno != OK {
+	errno := file.openHandleMode(flags, mode)
+	if errno != OK {
 		file.Close()
 		return nil, errno
+	}
+	if !t.exists && mode.isNarrowed() {
+		file.SetMode(mode) // a disk without permissions still takes the file
 	}
 	return file, OK
 }
 
-// openHandle opens, or opens again, a file in a mount.
-func (file *File) openHandle(flags Flags) Errno {
+// openHandle opens again a file in a mount.
+func (file *File) openHandle(flags Flags) Errno { return file.openHandleMode(flags, 0) }
+
+func (file *File) openHandleMode(flags Flags, mode Mode) Errno {
 	var handle fs.File
 	var err error
 	if file.mount.root == nil {
 		handle, err = file.mount.fsys.Open(file.rel)
 	} else {
-		handle, err = file.mount.root.OpenFile(file.rel, flags.system(), 0o666)
+		handle, err = openHost(file.mount.root, file.rel, flags, mode)
 	}
 	if err != nil {
 		return ErrnoOf(err)
@@ -129,11 +148,11 @@ func (file *File) openHandle(flags Flags) Errno {
 	return OK
 }
 
+func (flags Flags) appends() bool { return flags&(Write|Append) == Write|Append }
+
+// system leaves appending to openHost.
 func (flags Flags) system() int {
 	system := [...]int{Read: os.O_RDONLY, Write: os.O_WRONLY, Read | Write: os.O_RDWR}[flags&(Read|Write)] | neverWait
-	if flags&(Write|Append) == Write|Append {
-		system |= os.O_APPEND
-	}
 	if flags&Create != 0 {
 		system |= os.O_CREATE
 	}
@@ -173,7 +192,7 @@ func (file *File) Close() Errno {
 // Kind returns what sort of file this is.
 func (file *File) Kind() Kind { return file.kind }
 
-// Flags returns those of Read, Write and Append that hold.
+// Flags returns those of Read, Write, Append and Roam that hold.
 func (file *File) Flags() Flags { return file.flags }
 
 func (file *File) isRemoved() bool { return file.removed || file.node != nil && file.node.links == 0 }
@@ -185,10 +204,8 @@ func (file *File) SetAppend(on bool) Errno {
 		flags |= Append
 	}
 	if flags != file.flags && file.host != nil && flags&Write != 0 {
-		if file.removed {
-			return ENOTSUP
-		}
-		if errno := file.openHandle(flags); errno != OK {
+		errno := file.setHostAppend(flags)
+		if errno != OK {
 			return errno
 		}
 	}
@@ -198,6 +215,9 @@ func (file *File) SetAppend(on bool) Errno {
 
 // Stat describes the file.
 func (file *File) Stat() (Stat, Errno) {
+	if file.handle == nil && file.removed { // a directory, whose path may name another by now
+		return Stat{Device: file.mount.device, Kind: file.kind}, OK
+	}
 	if file.handle == nil {
 		return file.stat()
 	}
@@ -210,10 +230,17 @@ func (file *File) Stat() (Stat, Errno) {
 
 // SetTimes sets those times that are not nil.
 func (file *File) SetTimes(access, modify *int64) Errno {
-	if file.removed {
+	switch {
+	case !file.removed:
+		return file.fs.setTimes(file.place, access, modify)
+	case file.host == nil:
 		return ENOENT
 	}
-	return file.fs.setTimes(file.place, access, modify)
+	old, errno := file.Stat()
+	if errno != OK {
+		return errno
+	}
+	return ErrnoOf(setOpenTimes(file.host, *cmp.Or(access, &old.Access), *cmp.Or(modify, &old.Modify)))
 }
 
 // Fetch must succeed before a read. It returns EAGAIN until a lazy file's range has arrived.

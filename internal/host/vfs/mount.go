@@ -170,6 +170,10 @@ func (m *mount) describe(rel string, info fs.FileInfo) Stat {
 		modified = info.ModTime().UnixNano()
 	}
 	stat := Stat{Device: m.device, Links: 1, Kind: kindOf(info.Mode()), Size: info.Size(), Times: Times{modified, modified, modified}}
+	stat.Mode = modeOf(info.Mode())
+	if m.root == nil { // an fs.FS lets everything be read, whatever modes it gives
+		stat.Mode |= usualMode(stat.Kind) & 0o500
+	}
 	if !describeSystem(&stat, info.Sys()) {
 		stat.Inode = inodeOf(rel)
 	}

@@ -2,6 +2,8 @@ package vfs
 
 import (
 	"cmp"
+	"io/fs"
+	"os"
 	"strings"
 	"time"
 )
@@ -74,11 +76,15 @@ func (dir *File) vacancy(name string, kind Kind) (target, Errno) {
 }
 
 // create adds a file to the tree.
-func (f *FS) create(t target, kind Kind, data string) (*node, Errno) {
+func (f *FS) create(t target, kind Kind, mode Mode, data string) (*node, Errno) {
+	if !t.dir.permits(MayWrite) {
+		return nil, EACCES
+	}
 	if nameCost(t.name)+int64(len(data)) > f.free {
 		return nil, ENOSPC
 	}
 	n := f.newNode(kind)
+	n.setMode(mode)
 	n.data = []byte(data)
 	f.free -= n.cost()
 	f.attach(t.dir.node, t.name, n)
@@ -88,17 +94,24 @@ func (f *FS) create(t target, kind Kind, data string) (*node, Errno) {
 	return n, OK
 }
 
-// Mkdir makes a directory.
-func (dir *File) Mkdir(name string) Errno {
+// Mkdir makes a directory that is open to all whom Mask allows.
+func (dir *File) Mkdir(name string) Errno { return dir.MkdirMode(name, everyone&^dir.fs.Mask()) }
+
+// MkdirMode makes a directory with the given permissions.
+func (dir *File) MkdirMode(name string, mode Mode) Errno {
 	t, errno := dir.vacancy(name, Directory)
 	if errno != OK {
 		return errno
 	}
-	if t.mount != nil {
-		return ErrnoOf(t.mount.root.Mkdir(t.rel, 0o777))
+	if t.mount == nil {
+		_, errno = dir.fs.create(t, Directory, mode, "")
+		return errno
 	}
-	_, errno = dir.fs.create(t, Directory, "")
-	return errno
+	err := t.mount.root.Mkdir(t.rel, mode.system().Perm())
+	if err == nil && mode.isNarrowed() {
+		dir.fs.setMode(t.place, mode) // a disk without permissions still takes the directory
+	}
+	return ErrnoOf(err)
 }
 
 // Symlink makes a symbolic link, which must be relative.
@@ -116,7 +129,7 @@ func (dir *File) Symlink(link, name string) Errno {
 	case t.mount != nil:
 		return ErrnoOf(t.mount.root.Symlink(link, t.rel))
 	}
-	_, errno = dir.fs.create(t, Symlink, link)
+	_, errno = dir.fs.create(t, Symlink, everyone, link)
 	return errno
 }
 
@@ -136,11 +149,14 @@ func (dir *File) Link(oldName string, follow bool, newDir *File, newName string)
 		return EXDEV
 	case to.mount != nil:
 		return ErrnoOf(to.mount.root.Link(from.rel, to.rel))
+	case !to.dir.permits(MayWrite):
+		return EACCES
 	case nameCost(to.name) > dir.fs.free:
 		return ENOSPC
 	}
 	dir.fs.attach(to.dir.node, to.name, from.node)
 	dir.fs.touch(to.dir.node)
+	from.node.Change = to.dir.node.Change
 	return OK
 }
 
@@ -153,6 +169,8 @@ func (t target) movable() Errno {
 		return EBUSY
 	case t.readOnly():
 		return EROFS
+	case !t.dir.permits(MayWrite):
+		return EACCES
 	}
 	return OK
 }
@@ -206,7 +224,7 @@ func (dir *File) Rename(oldName string, newDir *File, newName string) Errno {
 		return ENOTDIR
 	case from.mount != to.mount:
 		return EXDEV
-	case from.place == to.place:
+	case from.place == to.place, from.info != nil && to.info != nil && areLinked(from.info, to.info):
 		return OK
 	case isDir && to.liesIn(from.place):
 		return EINVAL
@@ -225,6 +243,12 @@ func (dir *File) Rename(oldName string, newDir *File, newName string) Errno {
 	f.touch(to.dir.node)
 	f.detach(from.dir.node, from.name)
 	return OK
+}
+
+// areLinked reports whether two host files are hard links to one. On a disk that ignores case, two
+// spellings of a single name are the same file too.
+func areLinked(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && !strings.EqualFold(a.Name(), b.Name())
 }
 
 func (t target) liesIn(dir place) bool {

@@ -48,6 +48,9 @@ func (f *FS) lookup(dir place, name string) (target, Errno) {
 	if len(name) > maxName {
 		return t, ENAMETOOLONG
 	}
+	if !dir.permits(MayExecute) && !f.reopening {
+		return t, EACCES
+	}
 	if dir.node != nil {
 		if n := f.child(dir.node, name); n != nil {
 			t.place, t.exists = n.place(), true
@@ -85,7 +88,7 @@ func followIf(follow bool) following {
 	return beforeSlash
 }
 
-// resolve walks a path from a directory. Only the root takes absolute paths.
+// resolve walks a path from a directory. Only one that roams takes absolute paths.
 func (dir *File) resolve(rest string, follow following) (target, Errno) {
 	switch {
 	case dir.kind != Directory:
@@ -94,12 +97,15 @@ func (dir *File) resolve(rest string, follow following) (target, Errno) {
 		return target{}, ENAMETOOLONG
 	case strings.IndexByte(rest, 0) >= 0:
 		return target{}, EINVAL
-	case rest == "" || dir.isRemoved():
+	case rest == "" || rest[0] != '/' && dir.isRemoved():
 		return target{}, ENOENT
-	case rest[0] == '/' && dir.node != dir.fs.root:
+	case rest[0] == '/' && !dir.roams():
 		return target{}, EPERM
 	}
 	trail := append(make([]place, 0, 8), dir.place)
+	if rest[0] == '/' {
+		trail[0] = dir.fs.root.place()
+	}
 	for links := 0; ; {
 		name, after, slash := strings.Cut(strings.TrimLeft(rest, "/"), "/")
 		rest = strings.TrimLeft(after, "/")
@@ -109,8 +115,10 @@ func (dir *File) resolve(rest string, follow following) (target, Errno) {
 		case ".":
 			continue
 		case "..":
-			if trail = trail[:len(trail)-1]; len(trail) == 0 {
-				return target{}, EPERM
+			var errno Errno
+			trail, errno = dir.climb(trail)
+			if errno != OK {
+				return target{}, errno
 			}
 			continue
 		}
@@ -144,6 +152,18 @@ func (dir *File) resolve(rest string, follow following) (target, Errno) {
 			trail = append(trail, t.place)
 		}
 	}
+}
+
+// climb takes a trail of directories that started at dir one step up.
+func (dir *File) climb(trail []place) (_ []place, errno Errno) {
+	switch {
+	case len(trail) > 1:
+		return trail[:len(trail)-1], OK
+	case !dir.roams():
+		return nil, EPERM
+	}
+	trail[0], errno = dir.fs.parent(trail[0])
+	return trail, errno
 }
 
 // find is resolve for a file that must exist.

@@ -172,7 +172,12 @@ func (f *FS) restoreNodes(r *wasm.Reader) []*node {
 }
 
 func (f *FS) restoreNode(r *wasm.Reader, n *node) {
-	n.kind, n.inode = Kind(r.Byte()), uint64(r.Signed(64))
+	kind := r.Byte()
+	n.kind = Kind(kind &^ hasMode)
+	if kind&hasMode != 0 {
+		n.setMode(Mode(r.U32()))
+	}
+	n.inode = uint64(r.Signed(64))
 	n.Times = Times{r.Signed(64), r.Signed(64), r.Signed(64)}
 	layers := r.Count()
 	if layers > len(f.bundles) {
@@ -218,7 +223,7 @@ func (f *FS) restoreFile(r *wasm.Reader, nodes []*node) (file *File) {
 	} else if number <= len(nodes) && nodes[number-1].kind != Symlink {
 		n, flags := nodes[number-1], Flags(r.Byte())&kept
 		if n.kind == Directory {
-			flags = Read
+			flags = Read | flags&Roam
 		}
 		file = f.newFile(n.place(), flags)
 	} else {
@@ -242,7 +247,7 @@ func (f *FS) restoreFile(r *wasm.Reader, nodes []*node) (file *File) {
 func (f *FS) reopen(path string, kind Kind, flags Flags) (*File, error) {
 	root := f.Root()
 	defer root.Close()
-	file, errno := root.Open(path, flags|Follow)
+	file, errno := root.openAgain(path, flags|Follow)
 	if errno == OK && (file.kind != kind || file.mount == nil && file.node.lazy == nil) {
 		file.Close()
 		errno = ENOENT

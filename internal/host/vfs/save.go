@@ -12,7 +12,7 @@ import (
 //
 //	bundles  digest, and the paths and hashes of its open files and its first ones
 //	lazy     path and identity
-//	nodes    kind, inode, times, layers, and contents or children; a directory precedes its children
+//	nodes    kind, mode if it is unusual, inode, times, layers, and contents or children; a directory precedes its children
 //	files    a node's number or a path in a mount, flags, offset, listing
 //
 // Mounts are left out. They come from the file system that restores.
@@ -21,6 +21,8 @@ const (
 	maxNamed = 1024
 	// markSize is how much of a hash that takes. The bundle's digest decides whether any changed.
 	markSize = 8
+	// hasMode marks the kind of a node whose mode follows.
+	hasMode = 0x80
 )
 
 // saver numbers the nodes, from 1, in the order in which they are written.
@@ -106,7 +108,12 @@ func (f *FS) Save(w *wasm.Writer, files []*File) error {
 }
 
 func (n *node) save(w *wasm.Writer) {
-	w.Byte(byte(n.kind))
+	if n.unusual == 0 {
+		w.Byte(byte(n.kind))
+	} else {
+		w.Byte(byte(n.kind) | hasMode)
+		w.U32(uint32(n.mode()))
+	}
 	for _, number := range [...]int64{int64(n.inode), n.Access, n.Modify, n.Change} {
 		w.Signed(number)
 	}
@@ -140,6 +147,7 @@ func (file *File) copyRemoved() (*node, error) {
 		errno = ENOSPC
 	}
 	n := &node{kind: Regular, inode: stat.Inode, Times: stat.Times}
+	n.setMode(stat.Mode)
 	if errno == OK {
 		if n.data = make([]byte, stat.Size); file.flags&Read != 0 {
 			_, errno = file.ReadAt(n.data, 0)

@@ -31,6 +31,35 @@ func init() {
 
 const neverWait = 0
 
+// hostMask is never applied: of a mode, Windows keeps only whether the owner may write.
+const hostMask = usualMask
+
+func openHost(root *os.Root, rel string, flags Flags, mode Mode) (*os.File, error) {
+	system := flags.system()
+	if flags.appends() {
+		system |= os.O_APPEND
+	}
+	return root.OpenFile(rel, system, mode.system().Perm())
+}
+
+// setHostAppend opens the file again, since a handle's access is fixed.
+func (file *File) setHostAppend(flags Flags) Errno {
+	if file.removed {
+		return ENOTSUP
+	}
+	return file.openHandle(flags)
+}
+
+func setOpenTimes(*os.File, int64, int64) error { return errors.ErrUnsupported }
+
+func checkAccess(root *os.Root, rel string, wanted Mode) error {
+	info, err := root.Lstat(rel)
+	if err == nil && (modeOf(info.Mode())>>6)&wanted != wanted {
+		return os.ErrPermission
+	}
+	return err
+}
+
 func describeSystem(stat *Stat, system any) bool {
 	if s, ok := system.(*syscall.Win32FileAttributeData); ok {
 		stat.Access = s.LastAccessTime.Nanoseconds()

@@ -2,7 +2,7 @@
 // with host folders, fs.FS values and lazy files mounted into it.
 //
 // Paths and symbolic links are resolved here, name by name, so they mean the same across mounts and
-// never reach above the directory they start from. A host folder is touched only through os.Root,
+// never reach above the root. A host folder is touched only through os.Root,
 // which keeps that promise even if the folder changes meanwhile.
 package vfs
 
@@ -31,6 +31,9 @@ type Stat struct {
 	Device, Inode, Links uint64
 	Kind                 Kind
 	Size                 int64
+	Mode                 Mode
+	// Foreign is true of a host file that belongs to another user.
+	Foreign bool
 	Times
 }
 
@@ -48,6 +51,7 @@ type FS struct {
 	free      int64 // bytes left under the size limit
 	listed    int   // entries in the listings of open directories
 	lastInode uint64
+	reopening bool // permissions in the tree do not count, since the file is open already
 
 	bundles   []*bundle.Bundle
 	damage    error // met in a bundle, and not yet taken
@@ -63,8 +67,9 @@ type lazyFile struct {
 
 // node is a file in the tree.
 type node struct {
-	kind  Kind
-	inode uint64
+	kind    Kind
+	unusual Mode // the bits in which its mode differs from usualMode
+	inode   uint64
 	Times
 	links, opens int32
 
@@ -243,7 +248,7 @@ func (f *FS) resize(n *node, size int64) Errno {
 }
 
 func (n *node) stat() Stat {
-	stat := Stat{Device: memoryDevice, Inode: n.inode, Links: uint64(n.links), Kind: n.kind, Size: n.size(), Times: n.Times}
+	stat := Stat{Device: memoryDevice, Inode: n.inode, Links: uint64(n.links), Kind: n.kind, Mode: n.mode(), Size: n.size(), Times: n.Times}
 	if n.lazy != nil {
 		stat.Size = n.lazy.file.Size
 	}

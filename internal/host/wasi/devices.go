@@ -14,9 +14,16 @@ var (
 	aliases = map[string]uint32{"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 )
 
-// openDevice returns the descriptor for a path from the root, or ENOENT.
-func (s *Service) openDevice(name string) (descriptor, errno) {
-	name = path.Join("/", name)
+// openDevice returns the descriptor for a path that the tree lacks, or ENOENT.
+func (s *Service) openDevice(dir *vfs.File, name string) (descriptor, errno) {
+	if !path.IsAbs(name) {
+		from, errno := dir.Path()
+		if errno != vfs.OK {
+			return descriptor{}, vfs.ENOENT
+		}
+		name = from + "/" + name
+	}
+	name = path.Clean(name)
 	if device, ok := devices[name]; ok {
 		return descriptor{role: device}, vfs.OK
 	}
@@ -26,6 +33,21 @@ func (s *Service) openDevice(name string) (descriptor, errno) {
 		}
 	}
 	return descriptor{}, vfs.ENOENT
+}
+
+func (s *Service) statDevice(dir *vfs.File, name string) (vfs.Stat, errno) {
+	d, errno := s.openDevice(dir, name)
+	if errno != vfs.OK {
+		return vfs.Stat{}, errno
+	}
+	defer d.close()
+	return s.stat(&d)
+}
+
+// isDevice reports whether a descriptor is one of those that have no position, but let it be set.
+func (s *Service) isDevice(fd uint32) bool {
+	d, errno := s.descriptor(fd, 0)
+	return errno == vfs.OK && (d.role == null || d.role == random)
 }
 
 func (s *Service) readRandom(c *host.Call, v vectors) (int, errno) {

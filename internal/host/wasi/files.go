@@ -12,6 +12,9 @@ func (s *Service) fdSeek(c *host.Call) errno {
 	if delta == 0 && whence == io.SeekCurrent {
 		needed = rightTell
 	}
+	if s.isDevice(c.U32(0)) {
+		return stored(c.PutU64(c.U32(3), 0))
+	}
 	file, errno := s.contents(c.U32(0), needed, 0)
 	var base int64
 	switch {
@@ -36,6 +39,9 @@ func (s *Service) fdSeek(c *host.Call) errno {
 }
 
 func (s *Service) fdTell(c *host.Call) errno {
+	if s.isDevice(c.U32(0)) {
+		return stored(c.PutU64(c.U32(1), 0))
+	}
 	file, errno := s.contents(c.U32(0), rightTell, 0)
 	if errno != vfs.OK {
 		return errno
@@ -88,22 +94,35 @@ func (s *Service) sync(c *host.Call, needed rights) errno {
 	return file.Sync()
 }
 
-func (s *Service) fdFilestatGet(c *host.Call) errno {
+func (s *Service) stat(d *descriptor) (vfs.Stat, errno) {
+	if s.fileOf(d) != nil {
+		return d.file.Stat()
+	}
+	kind, _, _ := s.describe(d)
+	return vfs.Stat{Inode: uint64(d.role), Links: 1, Kind: kind, Mode: 0o666}, vfs.OK
+}
+
+// statOpen describes the file of the descriptor in argument 0.
+func (s *Service) statOpen(c *host.Call) (vfs.Stat, errno) {
 	d, errno := s.descriptor(c.U32(0), rightStat)
 	if errno != vfs.OK {
-		return errno
+		return vfs.Stat{}, errno
 	}
-	stat := vfs.Stat{Inode: uint64(d.role), Links: 1}
-	if s.fileOf(d) == nil {
-		stat.Kind, _, _ = s.describe(d)
-	} else if stat, errno = d.file.Stat(); errno != vfs.OK {
+	return s.stat(d)
+}
+
+func (s *Service) fdFilestatGet(c *host.Call) errno {
+	stat, errno := s.statOpen(c)
+	if errno != vfs.OK {
 		return errno
 	}
 	return putStat(c, c.U32(1), stat)
 }
 
+const statSize = 64
+
 func putStat(c *host.Call, address uint32, stat vfs.Stat) errno {
-	var out [64]byte
+	var out [statSize]byte
 	for i, field := range [...]uint64{
 		stat.Device, stat.Inode, uint64(stat.Kind), stat.Links,
 		uint64(stat.Size), uint64(stat.Access), uint64(stat.Modify), uint64(stat.Change),

@@ -42,7 +42,10 @@ func when[T any](condition bool, value T) (result T) {
 	return result
 }
 
-func (s *Service) pathOpen(c *host.Call) errno {
+func (s *Service) pathOpen(c *host.Call) errno { return s.open(c, (*vfs.File).Open) }
+
+// open is path_open, with a choice of how the file is opened.
+func (s *Service) open(c *host.Call, open func(*vfs.File, string, vfs.Flags) (*vfs.File, errno)) errno {
 	how, wanted, fdFlags := c.U32(4), rights(c.Stack[5]), c.U32(7)
 	needed := rightOpen | when(how&openCreate != 0, rightCreateFile) | when(how&openTruncate != 0, rightPathSetSize)
 	dir, name, errno := s.at(c, 0, 2, needed)
@@ -60,13 +63,13 @@ func (s *Service) pathOpen(c *host.Call) errno {
 	}
 	dropped := s.table[c.U32(0)].droppedBelow
 	wanted &^= dropped
-	file, errno := dir.Open(name, when(wanted&readingRights != 0, vfs.Read)|when(wanted&rightWrite != 0, vfs.Write)|
+	file, errno := open(dir, name, when(wanted&readingRights != 0, vfs.Read)|when(wanted&rightWrite != 0, vfs.Write)|
 		when(fdFlags&flagAppend != 0, vfs.Append)|when(follows(c), vfs.Follow)|
 		when(how&openCreate != 0, vfs.Create)|when(how&openDirectory != 0, vfs.OnlyDir)|
 		when(how&openExclusive != 0, vfs.Exclusive)|when(how&openTruncate != 0, vfs.Truncate))
 	d := descriptor{file: file, role: opened, flags: uint8(fdFlags), dropped: dropped, droppedBelow: dropped}
-	if errno == vfs.ENOENT && s.isPreopen(c.U32(0)) && how&(openDirectory|openExclusive) == 0 {
-		d, errno = s.openDevice(name)
+	if errno == vfs.ENOENT && how&(openDirectory|openExclusive) == 0 {
+		d, errno = s.openDevice(dir, name)
 	}
 	if errno != vfs.OK {
 		return errno
@@ -91,12 +94,21 @@ func (s *Service) remove(c *host.Call, needed rights) errno {
 	return dir.Remove(name, needed == rightRemoveDirectory)
 }
 
-func (s *Service) pathFilestatGet(c *host.Call) errno {
+// statAt describes the file that the first four arguments name.
+func (s *Service) statAt(c *host.Call) (vfs.Stat, errno) {
 	dir, name, errno := s.at(c, 0, 2, rightPathStat)
 	if errno != vfs.OK {
-		return errno
+		return vfs.Stat{}, errno
 	}
 	stat, errno := dir.StatAt(name, follows(c))
+	if errno == vfs.ENOENT {
+		return s.statDevice(dir, name)
+	}
+	return stat, errno
+}
+
+func (s *Service) pathFilestatGet(c *host.Call) errno {
+	stat, errno := s.statAt(c)
 	if errno != vfs.OK {
 		return errno
 	}

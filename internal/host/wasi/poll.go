@@ -15,6 +15,7 @@ const (
 	eventClock, eventRead, eventWrite = 0, 1, 2
 
 	absoluteTime = 1
+	eventHangUp  = 1
 )
 
 // The meaning of Wait.State in a poll: the clocks at its first attempt.
@@ -51,17 +52,18 @@ func (s *Service) pollOneoff(c *host.Call) errno {
 	for subscription := range slices.Chunk(list, subscriptionSize) {
 		var errno errno
 		var size int64
+		var hungUp bool
 		if subscription[8] == eventClock {
 			var deadline int64
 			if deadline, errno = s.deadline(c, subscription); errno == vfs.OK && (deadline > now || mustBlock) {
 				until = min(until, deadline)
 				continue
 			}
-		} else if size, errno = s.readiness(subscription); errno == vfs.EAGAIN {
+		} else if size, hungUp, errno = s.readiness(subscription); errno == vfs.EAGAIN {
 			awaitsInput = true
 			continue
 		}
-		event := [eventSize]byte{8: byte(errno), 10: subscription[8]}
+		event := [eventSize]byte{8: byte(errno), 10: subscription[8], 24: when(hungUp, byte(eventHangUp))}
 		copy(event[:8], subscription)
 		le.PutUint64(event[16:], uint64(size))
 		put(c, c.U32(1)+events*eventSize, event[:])
@@ -94,21 +96,23 @@ func (s *Service) deadline(c *host.Call, subscription []byte) (int64, errno) {
 	return start + min(timeout, latest-start), vfs.OK
 }
 
-// readiness returns how many bytes a descriptor is known to have, or EAGAIN. Files are always ready.
-func (s *Service) readiness(subscription []byte) (int64, errno) {
+// readiness returns how many bytes a descriptor is known to have and whether its writer has gone, or EAGAIN.
+// Files are always ready.
+func (s *Service) readiness(subscription []byte) (int64, bool, errno) {
 	d, errno := s.descriptor(le.Uint32(subscription[16:]), rightPoll)
 	switch {
 	case errno != vfs.OK:
-		return 0, errno
+		return 0, false, errno
 	case subscription[8] == eventWrite, d.role == null, d.role == random:
-		return 0, vfs.OK
+		return 0, false, vfs.OK
 	case d.role == stdin && s.input.Ready():
-		return 1, vfs.OK
+		size, hungUp := s.input.Pending()
+		return size, hungUp, vfs.OK
 	case d.role == stdin:
-		return 0, vfs.EAGAIN
+		return 0, false, vfs.EAGAIN
 	case d.role != opened:
-		return 0, vfs.EBADF
+		return 0, false, vfs.EBADF
 	}
 	size, errno := d.file.Size()
-	return max(size-d.file.Offset, 0), errno
+	return max(size-d.file.Offset, 0), false, errno
 }

@@ -145,7 +145,7 @@ func (g *guest) callWildly(random *rand.Rand, calls int) {
 		var journal []host.Range
 		c := host.Call{Memory: slices.Clone(memory), Journal: &journal, Wait: &host.Wait{Retry: random.IntN(2) == 0}}
 		c.Wait.State = [3]int64{int64(random.Uint64()), int64(random.Uint64())}
-		for range 9 {
+		for range max(len(f.Type.Params), 1) {
 			c.Stack = append(c.Stack, []uint64{
 				0, 0, 1, 3, random.Uint64N(9), random.Uint64N(9), random.Uint64N(size), size - 1, 1<<32 - 1, 1<<63 - 1, random.Uint64(),
 			}[random.IntN(11)])

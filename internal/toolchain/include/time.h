@@ -1,4 +1,4 @@
-/* Adds tzset to wasi-libc's <time.h>. Local time is always UTC. */
+/* Adds time zones to wasi-libc's <time.h>. */
 #ifndef EMTERP_TIME_H
 #define EMTERP_TIME_H
 #include_next <time.h>
@@ -7,6 +7,11 @@ __EMTERP_BEGIN
 
 #ifdef __EMTERP_POSIX
 void tzset(void);
+extern char *tzname[2];
+#endif
+#if defined(_XOPEN_SOURCE) || defined(_GNU_SOURCE) || defined(_BSD_SOURCE)
+extern long timezone;
+extern int daylight;
 #endif
 
 __EMTERP_END

@@ -10,6 +10,7 @@ uid_t getuid(void);
 uid_t geteuid(void);
 gid_t getgid(void);
 gid_t getegid(void);
+int fchdir(int);
 int dup(int);
 int dup2(int, int);
 int chown(const char *, uid_t, gid_t);

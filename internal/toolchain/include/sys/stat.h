@@ -1,13 +1,13 @@
-/* Adds permissions to wasi-libc's <sys/stat.h>. WASI has none, so these change nothing. */
+/* Adds permissions to wasi-libc's <sys/stat.h>. */
 #ifndef EMTERP_SYS_STAT_H
 #define EMTERP_SYS_STAT_H
 #include_next <sys/stat.h>
 #include <emterp.h>
 __EMTERP_BEGIN
 
-/* Renamed, because recent versions of wasi-libc always link ones of their own, which fail. */
-int chmod(const char *, mode_t) __asm__("__emterp_chmod");
-int fchmod(int, mode_t) __asm__("__emterp_fchmod");
+int chmod(const char *, mode_t);
+int fchmod(int, mode_t);
+int fchmodat(int, const char *, mode_t, int);
 mode_t umask(mode_t);
 
 __EMTERP_END

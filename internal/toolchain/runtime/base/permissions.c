@@ -1,20 +1,47 @@
-// WASI has no permissions or owners. These fail as they would for a missing file, and change nothing.
-#include <sys/stat.h>
-#include <unistd.h>
+// Permissions and owners of files that exist.
+#include "internal.h"
 
-__EMTERP_DEFAULT int chmod(const char *path, mode_t mode) { return stat(path, &(struct stat){0}); }
-__EMTERP_DEFAULT int fchmod(int fd, mode_t mode) { return fstat(fd, &(struct stat){0}); }
-__EMTERP_DEFAULT int chown(const char *path, uid_t user, gid_t group) { return stat(path, &(struct stat){0}); }
-__EMTERP_DEFAULT int lchown(const char *path, uid_t user, gid_t group) { return lstat(path, &(struct stat){0}); }
-__EMTERP_DEFAULT int fchown(int fd, uid_t user, gid_t group) { return fstat(fd, &(struct stat){0}); }
+__EMTERP_BUILTIN(fd_chmod) int __emterp_fd_chmod(int fd, mode_t mode);
+__EMTERP_BUILTIN(path_chmod) int __emterp_path_chmod(int dir, int lookup, const char *path, size_t length, mode_t mode);
+__EMTERP_BUILTIN(path_access) int __emterp_path_access(int dir, int lookup, const char *path, size_t length, int wanted);
 
-// For callers that do not include <sys/stat.h>.
-__EMTERP_DEFAULT __typeof__(chmod) plain_chmod __asm__("chmod") __attribute__((alias("__emterp_chmod")));
-__EMTERP_DEFAULT __typeof__(fchmod) plain_fchmod __asm__("fchmod") __attribute__((alias("__emterp_fchmod")));
+__EMTERP_DEFAULT int fchmod(int fd, mode_t mode) { return result(__emterp_fd_chmod(fd, mode)); }
 
-__EMTERP_DEFAULT mode_t umask(mode_t mask) {
-  static mode_t current = 022;
-  mode_t old = current;
-  current = mask & 0777;
-  return old;
+__EMTERP_DEFAULT int fchmodat(int dir, const char *path, mode_t mode, int flags) {
+  if (flags & ~AT_SYMLINK_NOFOLLOW) return result(EINVAL);
+  dir = locate(dir, &path);
+  return result(__emterp_path_chmod(dir, lookup_flags(flags), path, strlen(path), mode));
+}
+
+__EMTERP_DEFAULT int chmod(const char *path, mode_t mode) { return fchmodat(AT_FDCWD, path, mode, 0); }
+
+_Static_assert(R_OK == 4 && W_OK == 2 && X_OK == 1, "the host takes these as a digit of a mode");
+
+__EMTERP_DEFAULT int faccessat(int dir, const char *path, int wanted, int flags) {
+  if (flags & ~(AT_SYMLINK_NOFOLLOW | AT_EACCESS)) return result(EINVAL);
+  dir = locate(dir, &path);
+  return result(__emterp_path_access(dir, lookup_flags(flags), path, strlen(path), wanted));
+}
+
+__EMTERP_DEFAULT int access(const char *path, int wanted) { return faccessat(AT_FDCWD, path, wanted, 0); }
+
+// As for any user but root, a file cannot be given away.
+static int keep_owner(const struct stat *file, uid_t user, gid_t group) {
+  int same = (user == (uid_t)-1 || user == file->st_uid) && (group == (gid_t)-1 || group == file->st_gid);
+  return result(same ? 0 : EPERM);
+}
+
+__EMTERP_DEFAULT int chown(const char *path, uid_t user, gid_t group) {
+  struct stat file;
+  return stat(path, &file) ? -1 : keep_owner(&file, user, group);
+}
+
+__EMTERP_DEFAULT int lchown(const char *path, uid_t user, gid_t group) {
+  struct stat file;
+  return lstat(path, &file) ? -1 : keep_owner(&file, user, group);
+}
+
+__EMTERP_DEFAULT int fchown(int fd, uid_t user, gid_t group) {
+  struct stat file;
+  return fstat(fd, &file) ? -1 : keep_owner(&file, user, group);
 }

@@ -1,4 +1,5 @@
 // One process with one thread, no shell and no dynamic loader.
+#include "internal.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -12,12 +13,10 @@
 
 __EMTERP_DEFAULT pid_t getpid(void) { return 42; }
 __EMTERP_DEFAULT pid_t getppid(void) { return 1; }
-__EMTERP_DEFAULT uid_t getuid(void) { return 1000; }
-__EMTERP_DEFAULT uid_t geteuid(void) { return 1000; }
-__EMTERP_DEFAULT gid_t getgid(void) { return 1000; }
-__EMTERP_DEFAULT gid_t getegid(void) { return 1000; }
-
-__EMTERP_DEFAULT void tzset(void) {}
+__EMTERP_DEFAULT uid_t getuid(void) { return GUEST_ID; }
+__EMTERP_DEFAULT uid_t geteuid(void) { return GUEST_ID; }
+__EMTERP_DEFAULT gid_t getgid(void) { return GUEST_ID; }
+__EMTERP_DEFAULT gid_t getegid(void) { return GUEST_ID; }
 
 // emterp's monotonic clock starts with the program, and counts in nanoseconds as CLOCKS_PER_SEC does.
 __EMTERP_DEFAULT clock_t clock(void) {
@@ -73,11 +72,33 @@ __EMTERP_DEFAULT char *dlerror(void) {
 __EMTERP_DEFAULT void flockfile(FILE *stream) {}
 __EMTERP_DEFAULT int ftrylockfile(FILE *stream) { return 0; }
 __EMTERP_DEFAULT void funlockfile(FILE *stream) {}
-__EMTERP_DEFAULT int pthread_mutex_init(pthread_mutex_t *mutex, const pthread_mutexattr_t *attributes) { return 0; }
+
+// The words of a mutex, and the values of its type, are musl's.
+#define TYPE(mutex) ((mutex)->__u.__i[0] & 3)
+#define DEPTH(mutex) ((mutex)->__u.__i[1])
+enum { RECURSIVE = 1 };
+
+__EMTERP_DEFAULT int pthread_mutex_init(pthread_mutex_t *mutex, const pthread_mutexattr_t *attributes) {
+  *mutex = (pthread_mutex_t){.__u.__i = {attributes ? attributes->__attr : 0}};
+  return 0;
+}
+
 __EMTERP_DEFAULT int pthread_mutex_destroy(pthread_mutex_t *mutex) { return 0; }
-__EMTERP_DEFAULT int pthread_mutex_lock(pthread_mutex_t *mutex) { return 0; }
-__EMTERP_DEFAULT int pthread_mutex_trylock(pthread_mutex_t *mutex) { return 0; }
-__EMTERP_DEFAULT int pthread_mutex_unlock(pthread_mutex_t *mutex) { return 0; }
+
+__EMTERP_DEFAULT int pthread_mutex_trylock(pthread_mutex_t *mutex) {
+  if (DEPTH(mutex) > 0 && TYPE(mutex) != RECURSIVE) return EBUSY;
+  DEPTH(mutex)++;
+  return 0;
+}
+
+// No other thread could unlock it.
+__EMTERP_DEFAULT int pthread_mutex_lock(pthread_mutex_t *mutex) { return pthread_mutex_trylock(mutex) ? EDEADLK : 0; }
+
+__EMTERP_DEFAULT int pthread_mutex_unlock(pthread_mutex_t *mutex) {
+  if (DEPTH(mutex) == 0) return EPERM;
+  DEPTH(mutex)--;
+  return 0;
+}
 
 __EMTERP_DEFAULT int pthread_once(pthread_once_t *done, void (*initialize)(void)) {
   if (!*done) {

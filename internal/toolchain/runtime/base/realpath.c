@@ -26,14 +26,7 @@ __EMTERP_DEFAULT char *realpath(const char *path, char *resolved) {
   if (*path != '/' && !getcwd(done, sizeof done)) return NULL;
   char *rest = buffer + PATH_MAX - 1 - strlen(path);
   strcpy(rest, path);
-  // The working directory goes through the loop too, since it may hold links.
-  size_t prefix = strlen(done);
-  if (prefix > 0) {
-    if (prefix >= (size_t)(rest - buffer)) return fail(ENAMETOOLONG);
-    *--rest = '/';
-    rest = memcpy(rest - prefix, done, prefix);
-    *done = 0;
-  }
+  if (strcmp(done, "/") == 0) *done = 0;
 
   for (int links = 0; *(rest += strspn(rest, "/"));) {
     char *name = rest;

@@ -1,5 +1,6 @@
 // Signals that a program sends to itself.
 #include <errno.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -42,6 +43,12 @@ static void deliver(int number) {
   blocked = before;
 }
 
+// abort runs the handler even if the signal is blocked.
+void __emterp_handle_abort(void) {
+  if (actions[SIGABRT].sa_handler == SIG_DFL || actions[SIGABRT].sa_handler == SIG_IGN) return;
+  deliver(SIGABRT);
+}
+
 static int deliver_pending(void) {
   while (pending & ~blocked) {
     int number = __builtin_ctzll(pending & ~blocked) + 1;
@@ -79,6 +86,17 @@ __EMTERP_DEFAULT int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
   if (set) blocked = (how == SIG_BLOCK ? blocked | *set : how == SIG_UNBLOCK ? blocked & ~*set : *set) & ~UNCATCHABLE;
   if (old) *old = before;
   return deliver_pending();
+}
+
+struct __jmp_buf_tag *__emterp_save_mask(sigjmp_buf buffer, int save) {
+  buffer->__has_mask = save;
+  buffer->__mask = blocked;
+  return buffer;
+}
+
+__EMTERP_DEFAULT void siglongjmp(sigjmp_buf buffer, int value) {
+  if (buffer->__has_mask) sigprocmask(SIG_SETMASK, &buffer->__mask, NULL);
+  longjmp(buffer, value);
 }
 
 __EMTERP_DEFAULT int sigpending(sigset_t *set) { return *set = pending, 0; }

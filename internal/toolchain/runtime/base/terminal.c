@@ -1,13 +1,9 @@
 // termios and ioctl, on the host's terminal imports.
-#include <errno.h>
-#include <fcntl.h>
+#include "internal.h"
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <termios.h>
-#include <unistd.h>
-#include <wasi/api.h>
 
 struct mode {
   uint32_t flags, vmin, vtime;
@@ -21,9 +17,32 @@ __EMTERP_BUILTIN(tty_size) int __emterp_tty_size(int fd, uint32_t rows_and_colum
 #define FROM_HOST(flag) (mode.flags & MODE_##flag ? flag : 0)
 #define TO_HOST(field, flag) (t->field & flag ? MODE_##flag : 0)
 
-static int result(int error) {
-  if (error) errno = error;
-  return error ? -1 : 0;
+static int bytes_ready(int fd, int *count) {
+  __wasi_subscription_t waits[2] = {
+      {.u = {.tag = __WASI_EVENTTYPE_FD_READ, .u.fd_read.file_descriptor = fd}},
+      {.u = {.tag = __WASI_EVENTTYPE_CLOCK, .u.clock.id = __WASI_CLOCKID_MONOTONIC}},
+  };
+  __wasi_event_t events[2];
+  size_t ready;
+  if (result(__wasi_poll_oneoff(waits, events, 2, &ready))) return -1;
+  *count = 0;
+  for (size_t i = 0; i < ready; i++) {
+    if (result(events[i].error)) return -1;
+    if (events[i].type == __WASI_EVENTTYPE_FD_READ) *count = events[i].fd_readwrite.nbytes;
+  }
+  return 0;
+}
+
+// Reads and drops what has been typed. An unfinished line can be read only while lines are not gathered.
+static int discard_input(int fd, struct mode mode) {
+  struct mode raw = {mode.flags & ~MODE_ICANON, 1, 0};
+  if (result(__emterp_tty_set(fd, &raw))) return -1;
+  char typed[256];
+  int count;
+  while (isatty(STDIN_FILENO) && bytes_ready(STDIN_FILENO, &count) == 0 && count > 0) {
+    if (read(STDIN_FILENO, typed, sizeof typed) <= 0) break;
+  }
+  return result(__emterp_tty_set(fd, &mode));
 }
 
 __EMTERP_DEFAULT int tcgetattr(int fd, struct termios *t) {
@@ -46,12 +65,19 @@ __EMTERP_DEFAULT int tcsetattr(int fd, int when, const struct termios *t) {
   if (when != TCSANOW && when != TCSADRAIN && when != TCSAFLUSH) return result(EINVAL);
   uint32_t flags = TO_HOST(c_iflag, ICRNL) | TO_HOST(c_iflag, IXON) | TO_HOST(c_oflag, OPOST) | TO_HOST(c_lflag, ICANON) |
                    TO_HOST(c_lflag, ECHO) | TO_HOST(c_lflag, ISIG) | TO_HOST(c_lflag, IEXTEN);
-  return result(__emterp_tty_set(fd, &(struct mode){flags, t->c_cc[VMIN], t->c_cc[VTIME]}));
+  struct mode mode = {flags, t->c_cc[VMIN], t->c_cc[VTIME]};
+  return when == TCSAFLUSH ? discard_input(fd, mode) : result(__emterp_tty_set(fd, &mode));
 }
 
-// Writes are complete when they return, and input that was typed ahead is kept.
+// Writes are complete when they return.
 __EMTERP_DEFAULT int tcdrain(int fd) { return isatty(fd) ? 0 : -1; }
-__EMTERP_DEFAULT int tcflush(int fd, int queue) { return tcdrain(fd); }
+
+__EMTERP_DEFAULT int tcflush(int fd, int queue) {
+  struct mode mode;
+  if (queue != TCIFLUSH && queue != TCOFLUSH && queue != TCIOFLUSH) return result(EINVAL);
+  if (result(__emterp_tty_get(fd, &mode))) return -1;
+  return queue == TCOFLUSH ? 0 : discard_input(fd, mode);
+}
 
 __EMTERP_DEFAULT void cfmakeraw(struct termios *t) {
   t->c_iflag = t->c_oflag = t->c_lflag = 0;
@@ -69,22 +95,6 @@ static int window_size(int fd, struct winsize *window) {
   uint32_t size[2];
   if (result(__emterp_tty_size(fd, size))) return -1;
   *window = (struct winsize){.ws_row = size[0], .ws_col = size[1]};
-  return 0;
-}
-
-static int bytes_ready(int fd, int *count) {
-  __wasi_subscription_t waits[2] = {
-      {.u = {.tag = __WASI_EVENTTYPE_FD_READ, .u.fd_read.file_descriptor = fd}},
-      {.u = {.tag = __WASI_EVENTTYPE_CLOCK, .u.clock.id = __WASI_CLOCKID_MONOTONIC}},
-  };
-  __wasi_event_t events[2];
-  size_t ready;
-  if (result(__wasi_poll_oneoff(waits, events, 2, &ready))) return -1;
-  *count = 0;
-  for (size_t i = 0; i < ready; i++) {
-    if (result(events[i].error)) return -1;
-    if (events[i].type == __WASI_EVENTTYPE_FD_READ) *count = events[i].fd_readwrite.nbytes;
-  }
   return 0;
 }
 

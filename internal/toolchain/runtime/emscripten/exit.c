@@ -1,8 +1,4 @@
 #include <emscripten.h>
 
-EMTERP_IMPORT(emscripten_force_exit) _Noreturn void __emterp_force_exit(int status);
-
-void emscripten_force_exit(int status) {
-  fflush(NULL);
-  __emterp_force_exit(status);
-}
+// Here no pending callback keeps a program alive past exit, so there is nothing more to force.
+void emscripten_force_exit(int status) { exit(status); }

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,23 @@ static void signals(void) {
   assert(signal(SIGKILL, count) == SIG_ERR && signal(99, count) == SIG_ERR && strstr(strsignal(SIGINT), "Interrupt"));
 }
 
+static sigjmp_buf landing;
+static void leave(int number) { siglongjmp(landing, number); }
+
+static void jumps_restore_the_mask(void) {
+  sigset_t now;
+  sigaction(SIGUSR2, &(struct sigaction){.sa_handler = leave}, NULL);
+  if (sigsetjmp(landing, 1) == 0) raise(SIGUSR2);
+  assert(sigprocmask(SIG_BLOCK, NULL, &now) == 0 && !sigismember(&now, SIGUSR2));
+  if (sigsetjmp(landing, 0) == 0) raise(SIGUSR2);
+  assert(sigprocmask(SIG_BLOCK, NULL, &now) == 0 && sigismember(&now, SIGUSR2));
+}
+
+static void finish(int number) {
+  puts(number == SIGABRT ? "ok" : "another signal");
+  exit(0);
+}
+
 static void temporary_files(void) {
   char text[8] = "", first[] = "/tmp/fXXXXXX", second[] = "/tmp/fXXXXXX", folder[] = "/tmp/dXXXXXX", bad[] = "/tmp/f";
   FILE *file = tmpfile();
@@ -47,6 +65,7 @@ static void temporary_files(void) {
 
 int main(void) {
   signals();
+  jumps_restore_the_mask();
   temporary_files();
   clock_t start = clock();
   while (clock() == start) continue;
@@ -56,6 +75,9 @@ int main(void) {
   char *memory = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   assert(memory != MAP_FAILED && memory[8191] == 0 && munmap(memory, 8192) == 0);
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-  assert(pthread_mutex_lock(&mutex) == 0 && pthread_mutex_unlock(&mutex) == 0);
-  puts("ok");
+  assert(pthread_mutex_lock(&mutex) == 0 && pthread_mutex_trylock(&mutex) == EBUSY);
+  assert(pthread_mutex_unlock(&mutex) == 0 && pthread_mutex_trylock(&mutex) == 0);
+  assert(mprotect(mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, PROT_NONE) == -1 && errno == ENOTSUP);
+  signal(SIGABRT, finish);
+  abort();
 }
