@@ -3,12 +3,16 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"unicode"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/userdata"
 )
 
@@ -17,6 +21,7 @@ type keeper struct {
 	program   string
 	storage   *userdata.Storage // nil with --storage
 	noStorage error             // why there is neither
+	running   *emterp.Instance  // for watchOutput
 }
 
 // prepare gives a program of these inputs its storage, and has a debugger's guests keep their files.
@@ -41,6 +46,22 @@ func (k *keeper) warnIfUnstored(p *emterp.Program) {
 	}
 }
 
+// statusBrokenPipe is what a shell shows for a process that SIGPIPE ended.
+const statusBrokenPipe = 128 + 13
+
+// watchOutput ends the process as SIGPIPE would, as under "| head", but keeps the running guest's files first.
+func (k *keeper) watchOutput(c *emterp.Config) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	warn := c.OnWarning
+	c.OnWarning = func(err error) {
+		if errors.Is(err, wasi.ErrBrokenOutput) {
+			k.abandon(k.running)
+			os.Exit(statusBrokenPipe)
+		}
+		warn(err)
+	}
+}
+
 // finish follows a run that ended with outcome, and returns how the process ends.
 func (k *keeper) finish(in *emterp.Instance, outcome error) error {
 	stop, _ := errors.AsType[*statusError](outcome)
@@ -59,7 +80,7 @@ func (k *keeper) finish(in *emterp.Instance, outcome error) error {
 // abandon keeps what it can of a guest whose end decides no exit status.
 func (k *keeper) abandon(in *emterp.Instance) {
 	if err := k.keepFiles(in); err != nil {
-		say("%v", err)
+		sayUnlessStuck("%v", err)
 	}
 	k.recordStorage()
 }
@@ -69,14 +90,14 @@ func (k *keeper) keepFiles(in *emterp.Instance) error {
 	kept, err := userdata.Keep(k.program, in.WrittenFiles())
 	switch {
 	case kept.Files == 1:
-		say("kept the file that the program wrote as %s", printable(filepath.Join(kept.Dir, kept.First)))
+		sayUnlessStuck("kept the file that the program wrote as %s", printable(filepath.Join(kept.Dir, kept.First)))
 	case kept.Files > 1:
-		say("kept the %d files that the program wrote in %s", kept.Files, kept.Dir)
+		sayUnlessStuck("kept the %d files that the program wrote in %s", kept.Files, kept.Dir)
 	case kept.Dir != "" && err == nil:
-		say("kept the folders that the program made in %s", kept.Dir)
+		sayUnlessStuck("kept the folders that the program made in %s", kept.Dir)
 	}
 	if kept.Evicted > 0 {
-		say("to make room, removed the files of the oldest runs there (%d)", kept.Evicted)
+		sayUnlessStuck("to make room, removed the files of the oldest runs there (%d)", kept.Evicted)
 	}
 	if err != nil {
 		return fmt.Errorf("not all the files that the program wrote could be kept (give it a folder with --dir): %s", printable(err.Error()))

@@ -96,11 +96,13 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 	}
 	r.keeper.warnIfUnstored(p)
 	loaded := progress.timed("loading " + filepath.Base(inputs[0]))
+	r.keeper.watchOutput(&config)
 	in, err := start(p, config)
 	loaded()
 	if err != nil {
 		return err
 	}
+	r.keeper.running = in
 	ctx, stop := untilSignal(cmd.Context())
 	defer stop()
 	if r.timeout > 0 {

@@ -20,8 +20,8 @@ var Funcs = []host.Func{
 	plain("clock_time_get", "ili", (*Service).clockTimeGet),
 	plain("fd_advise", "illi", (*Service).fdAdvise),
 	plain("fd_allocate", "ill", (*Service).fdAllocate),
-	plain("fd_close", "i", (*Service).fdClose),
-	plain("fd_datasync", "i", func(s *Service, c *host.Call) errno { return s.sync(c, rightDatasync) }),
+	plain("fd_close", "i", storing(closedFiles, (*Service).fdClose)),
+	plain("fd_datasync", "i", storing(allFiles, func(s *Service, c *host.Call) errno { return s.sync(c, rightDatasync) })),
 	plain("fd_fdstat_get", "ii", (*Service).fdFdstatGet),
 	plain("fd_fdstat_set_flags", "ii", (*Service).fdFdstatSetFlags),
 	plain("fd_fdstat_set_rights", "ill", (*Service).fdFdstatSetRights),
@@ -36,7 +36,7 @@ var Funcs = []host.Func{
 	plain("fd_readdir", "iiili", (*Service).fdReaddir),
 	plain("fd_renumber", "ii", (*Service).fdRenumber),
 	plain("fd_seek", "ilii", (*Service).fdSeek),
-	plain("fd_sync", "i", func(s *Service, c *host.Call) errno { return s.sync(c, rightSync) }),
+	plain("fd_sync", "i", storing(allFiles, func(s *Service, c *host.Call) errno { return s.sync(c, rightSync) })),
 	plain("fd_tell", "ii", (*Service).fdTell),
 	plain("fd_write", "iiii", (*Service).fdWrite),
 	plain("path_create_directory", "iii", (*Service).pathCreateDirectory),
@@ -45,10 +45,10 @@ var Funcs = []host.Func{
 	plain("path_link", "iiiiiii", (*Service).pathLink),
 	plain("path_open", "iiiiillii", (*Service).pathOpen),
 	plain("path_readlink", "iiiiii", (*Service).pathReadlink),
-	plain("path_remove_directory", "iii", func(s *Service, c *host.Call) errno { return s.remove(c, rightRemoveDirectory) }),
-	plain("path_rename", "iiiiii", (*Service).pathRename),
+	plain("path_remove_directory", "iii", storing(closedFiles, func(s *Service, c *host.Call) errno { return s.remove(c, rightRemoveDirectory) })),
+	plain("path_rename", "iiiiii", storing(closedFiles, (*Service).pathRename)),
 	plain("path_symlink", "iiiii", (*Service).pathSymlink),
-	plain("path_unlink_file", "iii", func(s *Service, c *host.Call) errno { return s.remove(c, rightUnlinkFile) }),
+	plain("path_unlink_file", "iii", storing(closedFiles, func(s *Service, c *host.Call) errno { return s.remove(c, rightUnlinkFile) })),
 	waiting("poll_oneoff", "iiii", (*Service).pollOneoff),
 	{Import: wasm.Import{Module: module, Name: "proc_exit"}, Type: host.Signature("i>"), Call: procExit},
 	plain("proc_raise", "i", func(*Service, *host.Call) errno { return vfs.ENOSYS }),
@@ -89,7 +89,7 @@ var le = binary.LittleEndian
 func plain(name, params string, handle handler) host.Func {
 	call := func(service host.Service, c *host.Call) host.Status {
 		s := service.(*Service)
-		result := handle(s, c)
+		result := s.attempt(handle, c)
 		if err := s.damage(); err != nil {
 			return c.Trap(err)
 		}
@@ -99,6 +99,12 @@ func plain(name, params string, handle handler) host.Func {
 		return c.Return(uint64(result))
 	}
 	return host.Func{Import: wasm.Import{Module: module, Name: name}, Type: host.Signature(params + ">i"), Call: call}
+}
+
+func (s *Service) attempt(handle handler, c *host.Call) errno {
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	return handle(s, c)
 }
 
 // damage returns what the last call met in preloaded files. It is a trap, since few programs tell an

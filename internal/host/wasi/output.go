@@ -9,6 +9,9 @@ import (
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
+// ErrBrokenOutput is the warning that the guest's write to standard output or error got EPIPE.
+var ErrBrokenOutput = errors.New("nothing reads the program's output any more")
+
 // stateWritten is the meaning of Wait.State in a write: how many bytes earlier attempts have written.
 const stateWritten = 0
 
@@ -43,6 +46,8 @@ func (s *Service) writeStream(c *host.Call, v vectors, which role) (int, errno) 
 	if o == nil {
 		return v.total, vfs.OK
 	}
+	s.busy.Unlock()
+	defer s.busy.Lock()
 	written, full := int64(0), false
 	if c.Wait.Retry {
 		written = max(c.Wait.State[stateWritten], 0)
@@ -62,6 +67,10 @@ func (s *Service) writeStream(c *host.Call, v vectors, which role) (int, errno) 
 	if full {
 		c.Wait.State[stateWritten] = int64(n)
 		return 0, block(c, host.Output, host.Forever)
+	}
+	if errno == vfs.EPIPE && !s.outputBroken {
+		s.outputBroken = true
+		s.warn(ErrBrokenOutput)
 	}
 	return n, errno
 }

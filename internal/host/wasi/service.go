@@ -32,6 +32,7 @@ type Service struct {
 	outputs        [2]*stream.Output // made when they are needed
 	awaitsInput    bool
 	stoppable      bool
+	outputBroken   bool
 	terminal       *stream.Terminal // the one whose mode the guest has set
 	mode           *stream.Mode     // that mode
 
