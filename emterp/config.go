@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/mapfile"
 )
 
@@ -23,6 +24,9 @@ type Config struct {
 
 	// Mounts adds host folders and file systems to the guest's in-memory one.
 	Mounts []Mount
+	// AcceptChangedFiles lets a restored or forked guest go on though its mounts, the host files that it
+	// has written or has open, or its standard input are not as they were.
+	AcceptChangedFiles bool
 	// Bundles adds files packed by emterp pack.
 	Bundles []*Bundle
 	// LazyFiles adds files, each given as SRC@DST where SRC is a path or a URL, that are fetched as they are read.
@@ -74,6 +78,8 @@ type Config struct {
 	// OnGuestEnd is called by a [Debugger] before it closes a guest, which it also does to restart. It may
 	// use the instance's WrittenFiles.
 	OnGuestEnd func(*Instance)
+
+	resumed *wasi.Checkpoint // set by RestoreFile
 }
 
 // Mount makes the host folder Dir, or else the read-only FS, appear at Path in the guest.

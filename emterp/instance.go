@@ -21,6 +21,9 @@ type Instance struct {
 	checker  *memcheck.Checker
 	// started says that main has begun, or that the embedder has chosen another call to drive.
 	started, closed bool
+	// ended says that the guest itself ended its last call, rather than a trap or a stop.
+	ended bool
+	warn  func(error)
 }
 
 // Instantiate makes an instance. No guest code runs until it is first called; then the module's start
@@ -39,7 +42,7 @@ func (p *Program) instantiate(config *Config, create func(engine.Config) (*engin
 	if len(config.Args) == 0 {
 		config.Args = defaultArgs
 	}
-	in := &Instance{program: p, services: make([]host.Service, len(libraries))}
+	in := &Instance{program: p, services: make([]host.Service, len(libraries)), warn: config.OnWarning}
 	settings, err := in.engineConfig(config)
 	if err != nil {
 		return nil, err
@@ -128,6 +131,9 @@ func (in *Instance) Close() error {
 	}
 	in.closed = true
 	in.thaw()
+	if in.ended {
+		err = errors.Join(err, in.wasi().KeepChanges())
+	}
 	if in.checker != nil {
 		err = errors.Join(err, in.checker.Close())
 	}

@@ -25,7 +25,7 @@ type library struct {
 	start func(*Instance, *Config) (host.Service, error)
 }
 
-// The embedder's imports are the first library, and the lineage is the last.
+// The embedder's imports are the first library, WASI is the second, and the lineage is the last.
 var libraries = [...]library{
 	{"imports", nil, startImports},
 	{"wasi", wasi.Funcs, startWASI},
@@ -51,10 +51,14 @@ func (c *Config) fileLimit() int64 {
 	return wasi.DefaultMaxFileBytes
 }
 
+// wasi returns the service of files and streams.
+func (in *Instance) wasi() *wasi.Service { return in.services[1].(*wasi.Service) }
+
 func startWASI(in *Instance, c *Config) (host.Service, error) {
 	config := wasi.Config{
 		Args: c.Args, Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Random: c.Random,
 		Network: c.policy(), MaxFileBytes: c.fileLimit(), Stoppable: c.Saveable || c.Fuel > 0, Warn: c.OnWarning,
+		Resumed: c.resumed, AcceptChanges: c.AcceptChangedFiles,
 	}
 	if c.Storage != "" {
 		config.Prefs = filepath.Join(c.Storage, "prefs")

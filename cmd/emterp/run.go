@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -57,25 +56,12 @@ func resumeCommand() *cobra.Command {
 				return usageError("resume takes one SNAPSHOT after PROGRAM; the guest keeps its arguments")
 			}
 			return r.run(cmd, inputs, nil, func(p *emterp.Program, c emterp.Config) (*emterp.Instance, error) {
-				return restore(p, rest[0], c)
+				return p.RestoreFile(rest[0], c)
 			})
 		},
 	}
 	r.register(cmd)
 	return cmd
-}
-
-func restore(p *emterp.Program, path string, config emterp.Config) (*emterp.Instance, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	in, err := p.Restore(bufio.NewReaderSize(f, 1<<16), config)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return in, nil
 }
 
 func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*emterp.Program, emterp.Config) (*emterp.Instance, error)) error {
@@ -168,7 +154,7 @@ func (r *runFlags) runToStop(ctx context.Context, in *emterp.Instance) error {
 		if !errors.Is(err, emterp.ErrPaused) || r.base.StopAfter > 0 && in.Stats().Suspensions >= r.base.StopAfter {
 			return err
 		}
-		if err := r.save(in); err != nil {
+		if err := in.SaveFile(r.snapshot); err != nil {
 			sayUnlessStuck("warning: no checkpoint was taken, and the last one stands: %v", err)
 		}
 	}
@@ -201,10 +187,6 @@ func (r *runFlags) abortIfStuck(ctx context.Context, in *emterp.Instance) (cance
 		close(ended)
 		aborting.Lock()
 	}
-}
-
-func (r *runFlags) save(in *emterp.Instance) error {
-	return atomicfile.Write(r.snapshot, 0o600, in.Save)
 }
 
 // stopError is the reason for an end that was asked for.
@@ -242,7 +224,7 @@ func (r *runFlags) outcome(in *emterp.Instance, err error) error {
 		if r.snapshot == "" {
 			return stop
 		}
-		return r.afterSaving(stop, r.save(in))
+		return r.afterSaving(stop, in.SaveFile(r.snapshot))
 	}
 	if stats := in.Stats(); stats.MemoryRefused && (err != nil || r.maxMemory != "") {
 		say("the guest asked for more memory than its limit allows, and has %s; see --max-memory", humanize.IBytes(uint64(stats.MemoryBytes)))

@@ -105,6 +105,8 @@ const (
 	moveCredit = 16 << 20
 	// fuelPerCredit is the work that earns one more byte.
 	fuelPerCredit = 16
+	// bytesReadPerCredit is how much of the host's files a service may read in place of saving one byte.
+	bytesReadPerCredit = 4
 )
 
 // saveServices returns their states while that costs little, and shares those that have not changed.
@@ -118,6 +120,9 @@ func (d *Debugger) saveServices(previous [][]byte) [][]byte {
 		state, err := service.Save()
 		if err != nil {
 			return nil // Save reports it at the newest moment
+		}
+		if costly, ok := service.(interface{ SaveCost() int64 }); ok {
+			j.credit -= costly.SaveCost() / bytesReadPerCredit
 		}
 		if j.credit -= int64(len(state)); previous != nil && bytes.Equal(state, previous[i]) {
 			states[i] = previous[i]

@@ -64,7 +64,6 @@ func Keep(program string, files iter.Seq[vfs.WrittenFile]) (*Output, error) {
 			break
 		}
 		if file.Kind == vfs.Symlink {
-			file.Data = append([]byte(nil), file.Data...)
 			links = append(links, file)
 			continue
 		}
@@ -95,7 +94,7 @@ func (o *Output) create(program string) error {
 func (o *Output) charge(file vfs.WrittenFile) (fits bool) {
 	cost := int64(minCost)
 	if o.copies[file.Inode] == "" {
-		cost = max(cost, int64(len(file.Data)))
+		cost = max(cost, file.Data.Size())
 	}
 	if o.cost+cost > outputLimit {
 		return false
@@ -117,11 +116,11 @@ func (o *Output) add(file vfs.WrittenFile) error {
 	}
 	switch first := o.copies[file.Inode]; {
 	case file.Kind == vfs.Symlink:
-		return o.root.Symlink(filepath.FromSlash(string(file.Data)), name)
+		return o.root.Symlink(filepath.FromSlash(file.Data.String()), name)
 	case first != "":
 		err = o.root.Link(first, name)
 	default:
-		err = o.write(name, file.Data)
+		err = o.write(name, &file.Data)
 	}
 	if err == nil {
 		o.copies[file.Inode], o.First = name, cmp.Or(o.First, name)
@@ -131,12 +130,12 @@ func (o *Output) add(file vfs.WrittenFile) error {
 }
 
 // write refuses a name that is taken, as on a system that ignores case, and leaves no part of a file.
-func (o *Output) write(name string, data []byte) error {
+func (o *Output) write(name string, data *vfs.Contents) error {
 	f, err := o.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
+	_, err = data.WriteTo(f)
 	if err = errors.Join(err, f.Close()); err != nil {
 		_ = o.root.Remove(name)
 	}

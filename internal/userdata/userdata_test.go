@@ -96,11 +96,11 @@ func TestStorageWithoutARecordIsFound(t *testing.T) {
 }
 
 func file(path string, inode uint64, size int) vfs.WrittenFile {
-	return vfs.WrittenFile{Path: path, Kind: vfs.Regular, Inode: inode, Data: make([]byte, size)}
+	return vfs.WrittenFile{Path: path, Kind: vfs.Regular, Inode: inode, Data: vfs.ContentsOf(make([]byte, size))}
 }
 
 func link(path, target string) vfs.WrittenFile {
-	return vfs.WrittenFile{Path: path, Kind: vfs.Symlink, Data: []byte(target)}
+	return vfs.WrittenFile{Path: path, Kind: vfs.Symlink, Data: vfs.ContentsOf([]byte(target))}
 }
 
 func keep(files ...vfs.WrittenFile) (*Output, error) { return Keep("job.c", slices.Values(files)) }

@@ -44,6 +44,9 @@ type File struct {
 	host     *os.File // handle, in a host folder
 	position int64    // of a handle that can only be read in order
 	removed  bool     // by the guest, so that rel no longer names it
+
+	logged          *logged
+	lastFingerprint *fingerprint
 }
 
 // Root opens the root directory.
@@ -113,11 +116,17 @@ func (f *FS) openMounted(t target, flags Flags, mode Mode) (*File, Errno) {
 	} else {
 		t.kind = Regular
 	}
+	if errno := f.beforeOpen(t, flags); errno != OK {
+		return nil, errno
+	}
 	file := f.newFile(t.place, flags)
 	errno := file.openHandleMode(flags, mode)
 	if errno != OK {
 		file.Close()
 		return nil, errno
+	}
+	if flags&(Write|Create|Truncate) != 0 {
+		f.noteWritten(t.guestPath())
 	}
 	if !t.exists && mode.isNarrowed() {
 		file.SetMode(mode) // a disk without permissions still takes the file
@@ -266,7 +275,7 @@ func (file *File) ReadAt(p []byte, offset int64) (int, Errno) {
 		if n.packed != nil {
 			return n.packed.readAt(p, offset)
 		}
-		return copy(p, n.data[min(offset, int64(len(n.data))):]), OK
+		return n.data.readAt(p, offset), OK
 	}
 	n, err := file.readHandle(p[:min(int64(len(p)), math.MaxInt64-offset)], offset)
 	if n > 0 || errors.Is(err, io.EOF) {
@@ -311,21 +320,30 @@ func (file *File) WriteAt(p []byte, offset int64) (int, Errno) {
 	switch {
 	case len(p) == 0:
 		return 0, OK
-	case file.host != nil && appends:
-		n, err := file.host.Write(p)
-		return n, ErrnoOf(err)
-	case appends:
-		offset = file.node.size()
-	case offset > math.MaxInt64-int64(len(p)):
+	case !appends && offset > math.MaxInt64-int64(len(p)):
 		return 0, EFBIG
 	case file.host != nil:
-		n, err := file.host.WriteAt(p, offset)
-		return n, ErrnoOf(err)
+		return file.writeHost(p, offset)
+	case appends:
+		offset = file.node.size()
 	}
 	if errno := file.fs.resize(file.node, max(offset+int64(len(p)), file.node.size())); errno != OK {
 		return 0, errno
 	}
-	return copy(file.node.data[offset:], p), OK
+	file.node.data.writeAt(p, offset)
+	return len(p), OK
+}
+
+func (file *File) writeHost(p []byte, offset int64) (int, Errno) {
+	if errno := file.beforeWrite(p, offset); errno != OK {
+		return 0, errno
+	}
+	if file.flags&Append != 0 {
+		n, err := file.host.Write(p)
+		return n, ErrnoOf(err)
+	}
+	n, err := file.host.WriteAt(p, offset)
+	return n, ErrnoOf(err)
 }
 
 // Size returns the file's length.
@@ -341,6 +359,9 @@ func (file *File) Size() (int64, Errno) {
 // Resize sets the length of a file that is open for writing.
 func (file *File) Resize(size int64) Errno {
 	if file.host != nil {
+		if errno := file.beforeResize(size); errno != OK {
+			return errno
+		}
 		return ErrnoOf(file.host.Truncate(size))
 	}
 	return file.fs.resize(file.node, size)
@@ -348,6 +369,9 @@ func (file *File) Resize(size int64) Errno {
 
 // Sync writes a host file or folder through to its disk.
 func (file *File) Sync() Errno {
+	if errno := file.beforeSync(); errno != OK {
+		return errno
+	}
 	if file.host != nil {
 		return ErrnoOf(file.host.Sync())
 	}

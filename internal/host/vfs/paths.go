@@ -85,7 +85,7 @@ func (f *FS) create(t target, kind Kind, mode Mode, data string) (*node, Errno) 
 	}
 	n := f.newNode(kind)
 	n.setMode(mode)
-	n.data = []byte(data)
+	n.data = ContentsOf([]byte(data))
 	f.free -= n.cost()
 	f.attach(t.dir.node, t.name, n)
 	f.touch(t.dir.node)
@@ -105,6 +105,9 @@ func (dir *File) MkdirMode(name string, mode Mode) Errno {
 	}
 	if t.mount == nil {
 		_, errno = dir.fs.create(t, Directory, mode, "")
+		return errno
+	}
+	if errno := dir.fs.beforeNaming(t.place, ""); errno != OK {
 		return errno
 	}
 	err := t.mount.root.Mkdir(t.rel, mode.system().Perm())
@@ -127,6 +130,9 @@ func (dir *File) Symlink(link, name string) Errno {
 	case isAbsolute(link):
 		return EPERM
 	case t.mount != nil:
+		if errno := dir.fs.beforeNaming(t.place, link); errno != OK {
+			return errno
+		}
 		return ErrnoOf(t.mount.root.Symlink(link, t.rel))
 	}
 	_, errno = dir.fs.create(t, Symlink, everyone, link)
@@ -148,6 +154,9 @@ func (dir *File) Link(oldName string, follow bool, newDir *File, newName string)
 	case from.mount != to.mount || from.readOnly():
 		return EXDEV
 	case to.mount != nil:
+		if errno := dir.fs.beforeLink(to.place); errno != OK {
+			return errno
+		}
 		return ErrnoOf(to.mount.root.Link(from.rel, to.rel))
 	case !to.dir.permits(MayWrite):
 		return EACCES
@@ -201,8 +210,12 @@ func (dir *File) Remove(name string, isDir bool) Errno {
 		dir.fs.detach(t.dir.node, t.name)
 		return OK
 	}
+	if errno := dir.fs.beforeNaming(t.place, ""); errno != OK {
+		return errno
+	}
 	if errno = ErrnoOf(t.mount.root.Remove(t.rel)); errno == OK {
 		dir.fs.moved(t.mount, "", t.rel)
+		delete(dir.fs.writtenOnHost, t.guestPath())
 	}
 	return errno
 }
@@ -263,6 +276,9 @@ func (t target) liesIn(dir place) bool {
 }
 
 func (f *FS) renameMounted(from, to target) Errno {
+	if errno := f.beforeRename(from.place, to.place); errno != OK {
+		return errno
+	}
 	root := from.mount.root
 	if to.kind == Directory { // Go never renames over a directory, even an empty one
 		if err := root.Remove(to.rel); err != nil {
@@ -276,6 +292,7 @@ func (f *FS) renameMounted(from, to target) Errno {
 		return ErrnoOf(err)
 	}
 	f.moved(from.mount, from.rel, to.rel)
+	f.noteRenamed(from.place, to.place)
 	return OK
 }
 

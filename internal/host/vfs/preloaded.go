@@ -26,7 +26,7 @@ func (n *node) size() int64 {
 	if n.packed != nil {
 		return n.packed.Size
 	}
-	return int64(len(n.data))
+	return n.data.size
 }
 
 // TakeDamage returns the damage to a bundle that the calls since the last one have met. Their results

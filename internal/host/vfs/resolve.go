@@ -183,7 +183,7 @@ func isAbsolute(link string) bool { return path.IsAbs(link) || filepath.IsAbs(li
 
 func (p place) readLink() (string, Errno) {
 	if p.node != nil {
-		return string(p.node.data), OK
+		return p.node.data.String(), OK
 	}
 	link, err := p.mount.readLink(p.rel)
 	return filepath.ToSlash(link), ErrnoOf(err)

@@ -13,7 +13,7 @@ import (
 
 var (
 	errDamaged  = errors.New("the saved files are damaged")
-	errTooLarge = errors.New("the saved files exceed the size limit of the in-memory file system")
+	errTooLarge = errors.New("the saved files exceed the size limit of the in-memory file system: raise --max-memory")
 )
 
 func readString(r *wasm.Reader) string { return string(r.Bytes(r.U32())) }
@@ -21,7 +21,8 @@ func readString(r *wasm.Reader) string { return string(r.Bytes(r.U32())) }
 // Restore replaces the tree of a file system that the guest has not used, mounts again what was
 // mounted, and returns the files that Save was given, of which there may be maxFiles. Contents stay
 // in r's data until they change. Errors go to r, and leave the file system fit only for Close.
-func (f *FS) Restore(r *wasm.Reader, maxFiles int) []*File {
+// beforeOpening is called once all is in place but the open files.
+func (f *FS) Restore(r *wasm.Reader, maxFiles int, beforeOpening func()) []*File {
 	added := f.restoreBundles(r)
 	f.checkLazyFiles(r)
 	nodes := f.restoreNodes(r)
@@ -44,6 +45,7 @@ func (f *FS) Restore(r *wasm.Reader, maxFiles int) []*File {
 	if count > maxFiles {
 		r.Fail(errDamaged)
 	}
+	beforeOpening()
 	var files []*File
 	for len(files) < count && r.Err == nil {
 		files = append(files, f.restoreFile(r, nodes))
@@ -202,8 +204,8 @@ func (f *FS) restoreNode(r *wasm.Reader, n *node) {
 		r.Fail(errDamaged)
 		return
 	}
-	if n.shared = true; layers == 0 {
-		n.data = r.Data[r.Pos:][:size:size]
+	if layers == 0 {
+		n.data = ContentsOf(r.Data[r.Pos:][:size])
 		r.Pos += int(size)
 		f.free -= size
 	}
@@ -253,7 +255,7 @@ func (f *FS) reopen(path string, kind Kind, flags Flags) (*File, error) {
 		errno = ENOENT
 	}
 	if errno != OK {
-		return nil, fmt.Errorf("%q was open and cannot be opened again (%w): resume with the folder or lazy file that held it", path, errno.Err())
+		return nil, fmt.Errorf("%q was open and cannot be opened again (%w): put it back, and resume with the folder or lazy file that held it", path, errno.Err())
 	}
 	return file, nil
 }

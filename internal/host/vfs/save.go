@@ -2,9 +2,12 @@ package vfs
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"slices"
 
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -29,14 +32,14 @@ const (
 type saver struct {
 	nodes   []*node
 	numbers map[*node]int
-	size    int
+	removed []removedCopy
+	free    int64 // under the size limit, for the copies of removed files
 }
 
 func (s *saver) add(n *node) {
 	if s.numbers[n] == 0 {
 		s.nodes = append(s.nodes, n)
 		s.numbers[n] = len(s.nodes)
-		s.size += int(n.cost()) + 64
 	}
 }
 
@@ -60,8 +63,8 @@ func (n *node) savedNames() []string {
 }
 
 // Save appends the tree and the given open files. The same state always gives the same bytes.
-func (f *FS) Save(w *wasm.Writer, files []*File) error {
-	s := saver{numbers: map[*node]int{}}
+func (f *FS) Save(w *host.Parts, files []*File) error {
+	s := saver{numbers: map[*node]int{}, free: f.free}
 	names := map[*node][]string{}
 	s.add(f.root)
 	for i := 0; i < len(s.nodes); i++ {
@@ -70,7 +73,6 @@ func (f *FS) Save(w *wasm.Writer, files []*File) error {
 			for _, name := range names[dir] {
 				if child := dir.children[name]; child != nil {
 					s.add(child)
-					s.size += len(name)
 				}
 			}
 		}
@@ -78,7 +80,7 @@ func (f *FS) Save(w *wasm.Writer, files []*File) error {
 	opened := make([]*node, len(files))
 	for i, file := range files {
 		var err error
-		if opened[i], err = file.savedNode(); err != nil {
+		if opened[i], err = s.savedNode(file); err != nil {
 			return err
 		}
 		if opened[i] != nil {
@@ -86,8 +88,7 @@ func (f *FS) Save(w *wasm.Writer, files []*File) error {
 		}
 	}
 
-	f.saveIdentities(w, files)
-	*w = slices.Grow(*w, s.size+4096)
+	f.saveIdentities(&w.Writer, files)
 	w.Signed(int64(f.lastInode))
 	w.Len(len(s.nodes))
 	for _, n := range s.nodes {
@@ -102,12 +103,12 @@ func (f *FS) Save(w *wasm.Writer, files []*File) error {
 	}
 	w.Len(len(files))
 	for i, file := range files {
-		file.save(w, s.numbers[opened[i]])
+		file.save(&w.Writer, s.numbers[opened[i]])
 	}
 	return nil
 }
 
-func (n *node) save(w *wasm.Writer) {
+func (n *node) save(w *host.Parts) {
 	if n.unusual == 0 {
 		w.Byte(byte(n.kind))
 	} else {
@@ -123,40 +124,59 @@ func (n *node) save(w *wasm.Writer) {
 		w.U32(below.index)
 	}
 	w.Signed(n.cost())
-	w.Raw(n.data[:n.cost()])
+	for _, piece := range n.data.chunks {
+		w.Borrow(piece.data)
+	}
 }
 
 // savedNode returns the node that stands for an open file in a snapshot, or nil if its path does.
-func (file *File) savedNode() (*node, error) {
+func (s *saver) savedNode(file *File) (*node, error) {
 	switch {
+	case file.removed && file.kind == Directory:
+		return &node{kind: Directory}, nil
 	case file.removed:
-		return file.copyRemoved()
+		n, errno := s.copyRemoved(file)
+		if errno != OK {
+			return nil, fmt.Errorf("saving the removed file %q, which is still open: %w", file.guestPath(), errno.Err())
+		}
+		return n, nil
 	case file.node == file.fs.root, file.mount == nil && file.node.lazy == nil:
 		return file.node, nil
 	}
 	return nil, nil
 }
 
+// removedCopy is the one node for all the descriptors of a removed host file.
+type removedCopy struct {
+	*node
+	info   fs.FileInfo
+	filled bool
+}
+
 // copyRemoved takes in a host file that the guest has removed but still uses, as tmpfile does.
-func (file *File) copyRemoved() (*node, error) {
-	if file.kind == Directory {
-		return &node{kind: Directory}, nil
+func (s *saver) copyRemoved(file *File) (*node, Errno) {
+	info, err := file.handle.Stat()
+	if err != nil {
+		return nil, ErrnoOf(err)
 	}
-	stat, errno := file.Stat()
-	if errno == OK && stat.Size > file.fs.free {
-		errno = ENOSPC
-	}
-	n := &node{kind: Regular, inode: stat.Inode, Times: stat.Times}
-	n.setMode(stat.Mode)
-	if errno == OK {
-		if n.data = make([]byte, stat.Size); file.flags&Read != 0 {
-			_, errno = file.ReadAt(n.data, 0)
+	i := slices.IndexFunc(s.removed, func(known removedCopy) bool { return os.SameFile(known.info, info) })
+	if i < 0 {
+		stat := file.mount.describe(file.rel, info)
+		if stat.Size > s.free {
+			return nil, ENOSPC
 		}
+		s.free -= stat.Size
+		n := &node{kind: Regular, inode: stat.Inode, Times: stat.Times}
+		n.setMode(stat.Mode)
+		n.data.resize(stat.Size)
+		i, s.removed = len(s.removed), append(s.removed, removedCopy{node: n, info: info})
 	}
-	if errno != OK {
-		return nil, fmt.Errorf("saving the removed file %q, which is still open: %w", file.guestPath(), errno.Err())
+	copied := &s.removed[i]
+	if copied.filled || file.flags&Read == 0 {
+		return copied.node, OK
 	}
-	return n, nil
+	copied.filled = true
+	return copied.node, copied.data.fill(file.ReadAt)
 }
 
 func (file *File) save(w *wasm.Writer, number int) {

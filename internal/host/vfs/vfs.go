@@ -12,6 +12,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/lazy"
+	"github.com/emterp/emterp/internal/host/undo"
 )
 
 // Kind is one of WASI's file types.
@@ -58,6 +59,10 @@ type FS struct {
 	mounts    []*mount
 	lazyFiles []lazyFile
 	mounted   map[*File]struct{} // the open files that lie in mounts
+
+	log *undo.Log
+	// writtenOnHost holds the guest paths of the host files that the guest has written, with their fingerprints if they are known.
+	writtenOnHost map[string]*fingerprint
 }
 
 type lazyFile struct {
@@ -73,8 +78,7 @@ type node struct {
 	Times
 	links, opens int32
 
-	data   []byte // contents, or a link's target
-	shared bool   // the contents lie in a bundle or a snapshot, and must be copied before a change
+	data   Contents // or a link's target
 	packed *packedFile
 	lazy   *lazyFile
 	// layers are the bundles' directories that show through this one, the topmost first; or the one
@@ -125,7 +129,7 @@ func (n *node) cost() int64 {
 	if len(n.layers) > 0 {
 		return 0
 	}
-	return int64(len(n.data))
+	return n.data.size
 }
 
 // child finds a name among a directory's children and layers. A preloaded file gets its node here.
@@ -141,7 +145,7 @@ func (f *FS) child(dir *node, name string) *node {
 		}
 		found := layer{below.bundle, entry.Index}
 		if n == nil {
-			n = &node{kind: preloadedKind(entry), inode: found.inode(), packed: f.packed(found, entry), shared: true}
+			n = &node{kind: preloadedKind(entry), inode: found.inode(), packed: f.packed(found, entry)}
 		}
 		if entry.IsDir || len(n.layers) == 0 {
 			n.layers = append(n.layers, found)
@@ -208,7 +212,7 @@ func (f *FS) release(n *node) {
 	for name := range n.children {
 		f.free += nameCost(name)
 	}
-	n.data, n.children = nil, nil
+	n.data, n.children = Contents{}, nil
 }
 
 func (f *FS) touch(n *node) {
@@ -216,32 +220,21 @@ func (f *FS) touch(n *node) {
 	n.Change = n.Modify
 }
 
-// resize makes a file's contents private and size bytes long.
+// resize sets a file's length, and takes a preloaded one out of its bundle.
 func (f *FS) resize(n *node, size int64) Errno {
 	growth := size - n.cost()
 	if growth > 0 && growth > f.free {
 		return ENOSPC
 	}
-	switch old, room := int64(len(n.data)), int64(cap(n.data)); {
-	case n.shared || size > room || size < room/2:
-		room = size
-		if !n.shared && size > old {
-			room = max(size, min(2*old, size+f.free-growth))
+	if n.packed != nil {
+		var data Contents
+		data.resize(min(size, n.packed.Size))
+		if errno := data.fill(n.packed.readAt); errno != OK {
+			return errno
 		}
-		data := make([]byte, size, room)
-		copy(data, n.data)
-		if n.packed != nil {
-			if _, errno := n.packed.readAt(data, 0); errno != OK {
-				return errno
-			}
-		}
-		n.data, n.shared, n.packed, n.layers = data, false, nil, nil
-	case size < old:
-		clear(n.data[size:]) // spare room is always zero
-		n.data = n.data[:size]
-	default:
-		n.data = n.data[:size]
+		n.data, n.packed, n.layers = data, nil, nil
 	}
+	n.data.resize(size)
 	f.free -= growth
 	f.touch(n)
 	return OK

@@ -12,8 +12,8 @@ type WrittenFile struct {
 	Path  string
 	Kind  Kind
 	Inode uint64
-	// Data is the contents, or a link's target, in place. It must not be changed or kept.
-	Data []byte
+	// Data is the contents in place, which must not be kept, or a link's target.
+	Data Contents
 	// Changed is the time of the last change, in nanoseconds since 1970.
 	Changed int64
 	IsOpen  bool

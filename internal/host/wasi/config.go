@@ -37,6 +37,10 @@ type Config struct {
 	Prefs string
 	// Warn, if not nil, is told why a lazy file could not be read, or /prefs stored.
 	Warn func(error)
+	// Resumed is the snapshot file that Restore will be given, if a job goes on from one.
+	Resumed *Checkpoint
+	// AcceptChanges lets Restore go on though the host is not as the snapshot expects.
+	AcceptChanges bool
 	// MaxFileBytes limits the in-memory file system. Zero means DefaultMaxFileBytes.
 	MaxFileBytes int64
 }

@@ -48,6 +48,9 @@ func (s *Service) writeStream(c *host.Call, v vectors, which role) (int, errno) 
 	}
 	s.busy.Unlock()
 	defer s.busy.Lock()
+	if s.log != nil && o.IsFile() {
+		s.log.Use()
+	}
 	written, full := int64(0), false
 	if c.Wait.Retry {
 		written = max(c.Wait.State[stateWritten], 0)

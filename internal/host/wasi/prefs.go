@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -36,14 +37,14 @@ type prefs struct {
 type version struct {
 	inode   uint64
 	changed int64
-	size    int
+	size    int64
 }
 
 func versionOf(file vfs.WrittenFile) version {
 	if file.Kind == vfs.Directory {
 		return version{}
 	}
-	return version{file.Inode, file.Changed, len(file.Data)}
+	return version{file.Inode, file.Changed, file.Data.Size()}
 }
 
 func (s *Service) mirrorsPrefs() bool {
@@ -178,7 +179,10 @@ func (p *prefs) put(file vfs.WrittenFile) error {
 		err = os.MkdirAll(name, 0o700)
 	case vfs.Regular:
 		if err = os.MkdirAll(filepath.Dir(name), 0o700); err == nil {
-			err = atomicfile.WriteFile(name, file.Data, 0o600)
+			err = atomicfile.Write(name, 0o600, func(w io.Writer) error {
+				_, err := file.Data.WriteTo(w)
+				return err
+			})
 		}
 	default:
 		err = fmt.Errorf("%s is a symbolic link", file.Path)

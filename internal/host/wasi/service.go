@@ -16,6 +16,7 @@ import (
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/lazy"
 	"github.com/emterp/emterp/internal/host/stream"
+	"github.com/emterp/emterp/internal/host/undo"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
@@ -32,6 +33,8 @@ type Service struct {
 	outputs        [2]*stream.Output // made when they are needed
 	awaitsInput    bool
 	stoppable      bool
+	acceptChanges  bool
+	logsInput      bool
 	outputBroken   bool
 	terminal       *stream.Terminal // the one whose mode the guest has set
 	mode           *stream.Mode     // that mode
@@ -44,6 +47,9 @@ type Service struct {
 	lazy         *lazy.Cache
 	bundles      []*bundle.Bundle
 	maxFileBytes int64
+	resumed      *Checkpoint
+	log          *undo.Log
+	saveCost     int64
 	prefs        prefs
 	onWarning    func(error)
 	// busy is held during a call, except while it writes to a stream, which may take for ever.
@@ -62,7 +68,7 @@ func New(env *host.Env, cfg Config) (*Service, error) {
 		env: env, args: cfg.Args, environ: cfg.Env, random: cfg.Random,
 		stdin: cfg.Stdin, stdout: cfg.Stdout, stderr: cfg.Stderr, stoppable: cfg.Stoppable,
 		bundles: cfg.Bundles, maxFileBytes: min(cmp.Or(cfg.MaxFileBytes, DefaultMaxFileBytes), maxFileBytes),
-		prefs: prefs{folder: cfg.Prefs}, onWarning: cfg.Warn,
+		prefs: prefs{folder: cfg.Prefs}, onWarning: cfg.Warn, resumed: cfg.Resumed, acceptChanges: cfg.AcceptChanges,
 		initial: [...]descriptor{{role: stdin}, {role: stdout}, {role: stderr}, {role: preopen}},
 	}
 	s.table = s.initial[:]
@@ -152,6 +158,7 @@ func (s *Service) Close() (err error) {
 	}
 	s.input.Close()
 	s.closeOutputs()
+	err = errors.Join(err, s.closeLog())
 	s.storePrefs(allFiles)
 	if s.lazy != nil {
 		s.lazy.Close()

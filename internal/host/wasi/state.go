@@ -3,14 +3,16 @@ package wasi
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/stream"
 	"github.com/emterp/emterp/internal/host/vfs"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// stateVersion covers the file system's part too.
-const stateVersion = 1
+// stateVersion covers the file system's part too. Version 1 lacks what is expected of the host.
+const stateVersion = 2
 
 // sharesFile marks the saved role of a descriptor that has the file of an earlier one, whose number follows.
 const sharesFile = 0x80
@@ -18,9 +20,16 @@ const sharesFile = 0x80
 var errDamaged = errors.New("the saved WASI state is damaged")
 
 // Save returns, in wasm's numbers and vectors: the version, arguments, environment, count of random
-// draws, input taken but not read, terminal mode, descriptors, and the file system if it is in use.
+// draws, input taken but not read, terminal mode, what is expected of the host, descriptors, and the
+// file system if it is in use.
 func (s *Service) Save() ([]byte, error) {
-	var w wasm.Writer
+	parts, err := s.SaveParts()
+	return slices.Concat(parts...), err
+}
+
+// SaveParts is Save without a copy of the files.
+func (s *Service) SaveParts() ([][]byte, error) {
+	var w host.Parts
 	w.U32(stateVersion)
 	for _, list := range [...][]string{s.args, s.environ} {
 		w.Len(len(list))
@@ -35,6 +44,7 @@ func (s *Service) Save() ([]byte, error) {
 		w.U32(s.mode.Min)
 		w.U32(s.mode.Time)
 	}
+	s.saveOutside(&w.Writer)
 	hasFiles := s.fs != nil || len(s.bundles) > 0
 	var files []*vfs.File
 	owners := map[*vfs.File]int{} // of the shared files
@@ -59,14 +69,15 @@ func (s *Service) Save() ([]byte, error) {
 			return nil, err
 		}
 	}
-	return w, nil
+	return w.All(), nil
 }
 
 // Restore takes everything but streams and mounts from data. After an error, only Close may be called.
 func (s *Service) Restore(data []byte) error {
 	r := &wasm.Reader{Data: data}
-	if version := r.U32(); r.Err == nil && version != stateVersion {
-		return fmt.Errorf("the saved WASI state has format %d, and this emterp reads format %d", version, stateVersion)
+	version := r.U32()
+	if r.Err == nil && (version == 0 || version > stateVersion) {
+		return fmt.Errorf("the saved WASI state has format %d, and this emterp reads up to %d: upgrade emterp", version, stateVersion)
 	}
 	room := maxStringBytes
 	s.args, s.environ = restoreStrings(r, &room), restoreStrings(r, &room)
@@ -77,7 +88,15 @@ func (s *Service) Restore(data []byte) error {
 		mode = &stream.Mode{Flags: r.U32(), Min: r.U32(), Time: r.U32()}
 	}
 	s.prefs.loaded = false
-	s.restoreDescriptors(r)
+	expected := &outside{lengths: [...]int64{-1, -1}}
+	if version > 1 {
+		expected = readOutside(r)
+	}
+	s.restoreDescriptors(r, func() {
+		if r.Err == nil {
+			r.Err = s.settle(expected)
+		}
+	})
 	if err := s.damage(); err != nil {
 		r.Err = err
 	}
@@ -115,7 +134,7 @@ func restoreStrings(r *wasm.Reader, room *int) (list []string) {
 	return list
 }
 
-func (s *Service) restoreDescriptors(r *wasm.Reader) {
+func (s *Service) restoreDescriptors(r *wasm.Reader, beforeOpening func()) {
 	count := r.Count()
 	if count > maxDescriptors {
 		r.Fail(errDamaged)
@@ -135,7 +154,9 @@ func (s *Service) restoreDescriptors(r *wasm.Reader) {
 	var files []*vfs.File
 	hasFiles := r.Byte() != 0
 	if hasFiles {
-		files = s.files().Restore(r, count)
+		files = s.files().Restore(r, count, beforeOpening)
+	} else {
+		beforeOpening()
 	}
 	for i := 0; i < count && r.Err == nil; i++ {
 		d := &s.table[i]

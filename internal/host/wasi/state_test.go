@@ -73,7 +73,8 @@ func TestRestoreGrantsNothingAndNamesWhatChanged(t *testing.T) {
 		return newGuest(t, changed).Restore(data)
 	}
 	g := newGuest(t, cfg)
-	bare := newGuest(t, Config{Bundles: cfg.Bundles})
+	require.ErrorContains(t, newGuest(t, Config{Bundles: cfg.Bundles}).Restore(g.save()), `writable folder at "/host/dir"`)
+	bare := newGuest(t, Config{Bundles: cfg.Bundles, AcceptChanges: true})
 	require.NoError(t, bare.Restore(g.save()))
 	require.Equal(t, []string{"level", "same", "tmp"}, bare.list("."))
 
@@ -81,7 +82,7 @@ func TestRestoreGrantsNothingAndNamesWhatChanged(t *testing.T) {
 	g.open("far/away", 0, rightRead)
 	data := g.save()
 	require.NoError(t, restore(data, func(*Config) {}))
-	require.ErrorContains(t, restore(data, func(c *Config) { c.Dirs = nil }), `"/host/dir/log" was open`)
+	require.ErrorContains(t, restore(data, func(c *Config) { c.Dirs, c.AcceptChanges = nil, true }), `"/host/dir/log" was open`)
 	require.ErrorContains(t, restore(data, func(c *Config) { c.Dirs = []Dir{{dir, "/host/dir", true}} }), "read-only")
 	require.ErrorContains(t, restore(data, func(c *Config) { c.LazyFiles = nil }), `"/far/away" was open`)
 	require.ErrorContains(t, restore(data, func(c *Config) { c.Bundles = nil }), `"/level" is missing`)
@@ -90,10 +91,10 @@ func TestRestoreGrantsNothingAndNamesWhatChanged(t *testing.T) {
 	}), `"/level" has changed`)
 
 	require.NoError(t, os.Remove(filepath.Join(dir, "log")))
-	require.ErrorContains(t, restore(data, func(*Config) {}), `"/host/dir/log" was open`)
+	require.ErrorContains(t, restore(data, func(*Config) {}), `"/host/dir/log" is gone`)
 	require.NoError(t, os.Chtimes(filepath.Join(dir, "source"), time.Time{}, time.Unix(1, 0)))
 	require.ErrorContains(t, restore(data, func(*Config) {}), `lazy file "/far/away" has changed`)
-	require.ErrorContains(t, restore([]byte{2}, func(*Config) {}), "format 2")
+	require.ErrorContains(t, restore([]byte{3}, func(*Config) {}), "format 3")
 }
 
 func TestVirtualRandomRepeatsAcrossAHop(t *testing.T) {

@@ -141,6 +141,9 @@ func (s *Service) fdRead(c *host.Call) errno {
 	case errno != vfs.OK:
 	case d.role == stdin:
 		n, errno = s.readInput(c, v, d.flags&flagNonblock != 0)
+		if n > 0 && s.log != nil && s.logsInput {
+			s.log.TookInput()
+		}
 	case d.role == null:
 	case d.role == random:
 		n, errno = s.readRandom(c, v)

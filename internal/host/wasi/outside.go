@@ -1,0 +1,190 @@
+package wasi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/emterp/emterp/internal/host/stream"
+	"github.com/emterp/emterp/internal/host/undo"
+	"github.com/emterp/emterp/internal/host/vfs"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Checkpoint is a snapshot file, beside which an undo log is kept.
+type Checkpoint struct {
+	// Log is the log's path, or empty if there can be none.
+	Log string
+	ID  undo.ID
+}
+
+// outside is what a snapshot expects of the host.
+type outside struct {
+	input   stream.Bookmark
+	lengths [2]int64 // of standard output and error
+	host    vfs.HostState
+}
+
+// unusedFiles stands in for a file system that has not been needed. It is only read.
+var unusedFiles vfs.FS
+
+func (s *Service) saveOutside(w *wasm.Writer) {
+	input := stream.BookmarkOf(s.stdin)
+	w.Signed(input.Offset)
+	w.U32(input.Head)
+	w.U32(input.Tail)
+	w.Byte(when(input.AtEnd, byte(1)))
+	for _, which := range [...]role{stdout, stderr} {
+		length := int64(-1)
+		if o := s.output(which); o != nil {
+			length = o.Length()
+		}
+		w.Signed(length)
+	}
+	var open []*vfs.File
+	for _, d := range s.table {
+		if d.file != nil {
+			open = append(open, d.file)
+		}
+	}
+	s.saveCost = cmp.Or(s.fs, &unusedFiles).SaveHost(w, open)
+}
+
+// SaveCost returns how many bytes of host files the last Save read.
+func (s *Service) SaveCost() int64 { return s.saveCost }
+
+func readOutside(r *wasm.Reader) *outside {
+	o := &outside{
+		input:   stream.Bookmark{Offset: r.Signed(64), Head: r.U32(), Tail: r.U32(), AtEnd: r.Byte() != 0},
+		lengths: [...]int64{r.Signed(64), r.Signed(64)},
+	}
+	o.host = vfs.ReadHostState(r)
+	return o
+}
+
+// settle brings the host to where it stood at the snapshot, or fails before it changes anything.
+func (s *Service) settle(o *outside) error {
+	var plan *undo.Plan
+	var err error
+	if s.resumed != nil && s.resumed.Log != "" {
+		plan, err = undo.Open(s.resumed.Log, s.resumed.ID, s.files().WritablePath)
+	}
+	if plan != nil {
+		defer plan.Close()
+	}
+	conflict, conflicts := errors.AsType[*undo.Conflict](err)
+	if err != nil && !conflicts {
+		return fmt.Errorf("reading the undo log: %w", err)
+	}
+	if !s.acceptChanges {
+		if err := s.checkOutside(o, plan, conflict); err != nil {
+			return fmt.Errorf("%w, or go on regardless with --accept-changed-files", err)
+		}
+	}
+	if plan != nil {
+		if err := plan.Apply(); err != nil {
+			return err
+		}
+	}
+	if s.fs != nil {
+		s.fs.Adopt(o.host)
+	}
+	if s.resumed != nil {
+		s.continueOutputs(o.lengths, plan != nil || conflicts)
+	}
+	return o.input.TurnTo(s.stdin)
+}
+
+func (s *Service) checkOutside(o *outside, plan *undo.Plan, conflict *undo.Conflict) error {
+	// A job that is resumed needs all that it had. A copy in Go may be meant to get other input.
+	isJob := s.resumed != nil
+	if o.host.IsEmpty() && conflict == nil && !isJob {
+		return nil
+	}
+	if err := s.files().CheckMounts(o.host, isJob); err != nil {
+		return err
+	}
+	if conflict != nil {
+		return fmt.Errorf("%w: put the folder back as it was at the snapshot and remove %s", conflict, s.resumed.Log)
+	}
+	if plan != nil && plan.TookInput {
+		return errors.New("input that the program read from a pipe after the snapshot is lost: start it again with all of its input")
+	}
+	if isJob && o.input.Offset > 0 && !o.input.AtEnd && !o.input.IsIn(s.stdin) {
+		return fmt.Errorf("the program had read %d bytes of a file on standard input: redirect it from the same file again", o.input.Offset)
+	}
+	return s.files().CheckFiles(o.host, plan)
+}
+
+func (s *Service) continueOutputs(lengths [2]int64, cutShort bool) {
+	var other *stream.Output
+	for i, which := range [...]role{stdout, stderr} {
+		if o := s.output(which); o != nil {
+			o.ContinueFrom(lengths[i], cutShort, other)
+			other = o
+		}
+	}
+}
+
+// LogChanges lets what the guest has done to the host stand, and logs what it does from here on
+// beside a snapshot of this moment.
+func (s *Service) LogChanges(at Checkpoint) error {
+	err := s.KeepChanges()
+	changesFiles := s.fs != nil && s.fs.CanChangeHost()
+	printsToFile, repeats := false, false
+	for _, which := range [...]role{stdout, stderr} {
+		if o := s.output(which); o != nil {
+			printsToFile, repeats = printsToFile || o.IsFile(), repeats || o.IsRepeating()
+		}
+	}
+	if at.Log == "" || !changesFiles && !printsToFile && !s.readsPipe() {
+		return err
+	}
+	log, failure := undo.Create(at.Log, at.ID)
+	if failure != nil {
+		return errors.Join(err, when(changesFiles, failure))
+	}
+	s.log, s.logsInput = log, s.readsPipe()
+	if repeats {
+		log.Use()
+	}
+	if changesFiles {
+		s.fs.LogTo(log)
+	}
+	return err
+}
+
+// readsPipe reports whether standard input is gone once it is read, and has no person to type it again.
+func (s *Service) readsPipe() bool {
+	file, ok := s.stdin.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0
+}
+
+// KeepChanges ends the undo log, so that no resume takes back what the guest has done.
+func (s *Service) KeepChanges() error {
+	log := s.log
+	if log == nil {
+		return nil
+	}
+	s.log = nil
+	if s.fs != nil {
+		s.fs.LogTo(nil)
+	}
+	return log.Discard()
+}
+
+// closeLog leaves the undo log for the next resume.
+func (s *Service) closeLog() error {
+	log := s.log
+	if log == nil {
+		return nil
+	}
+	s.log = nil
+	return log.Close()
+}
