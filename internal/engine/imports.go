@@ -18,6 +18,11 @@ func (in *Instance) attempt(s *stack, fn uint32, values []uint64) host.Status {
 	b := &in.Bindings[fn]
 	status := b.Call(b.Service, in.prepareCall(s, values))
 	s.pending.wait.Retry = true
+	if status == host.Blocked {
+		in.Env.BeginWait(&s.pending.wait)
+	} else {
+		in.Env.EndWait()
+	}
 	return status
 }
 
@@ -65,6 +70,7 @@ func (in *Instance) afterFirstAttempt(s *stack, fn uint32, values []uint64, stat
 	case host.Exited, host.Trapped:
 		return in.endOfImport(s, status)
 	case host.Blocked:
+		in.Env.BeginWait(&s.pending.wait)
 		in.countSuspension(s)
 	}
 	compiled := len(s.levels) > 0

@@ -16,6 +16,8 @@ type Env struct {
 	Wake func()
 	// Scheduled counts the guest's changes to its timers, any of which may shorten a wait in progress.
 	Scheduled int64
+	// Idle is kept by the engine.
+	Idle Idle
 
 	base    int64     // the monotonic time at started, or all of it when virtual
 	started time.Time // when this process took the instance over

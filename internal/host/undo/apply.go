@@ -55,6 +55,7 @@ func (o overlay) ReadAt(p []byte, offset int64) (done int, err error) {
 func (p *Plan) Apply() error {
 	// In this order a folder comes before its files.
 	guests := slices.Sorted(maps.Keys(p.byGuest))
+	p.setFolderModes(guests, 0o700) // so that their files can be put back
 	for _, guest := range slices.Backward(guests) {
 		e := p.byGuest[guest]
 		if e.now.mode == absent || e.staysInPlace() {
@@ -69,7 +70,26 @@ func (p *Plan) Apply() error {
 			return fmt.Errorf("putting back %s: %w", guest, err)
 		}
 	}
+	slices.Reverse(guests)
+	p.setFolderModes(guests, 0)
 	return nil
+}
+
+func (e *entry) mayHaveOtherMode() bool { return e.named || e.modeSet }
+
+func (e *entry) isFolder() bool {
+	info, err := e.Root.Lstat(e.Rel)
+	return err == nil && info.IsDir()
+}
+
+// setFolderModes gives folders their old permissions, and some more. Only their owner can.
+func (p *Plan) setFolderModes(guests []string, more fs.FileMode) {
+	for _, guest := range guests {
+		e := p.byGuest[guest]
+		if e.then.mode.IsDir() && e.mayHaveOtherMode() && e.isFolder() {
+			_ = e.Root.Chmod(e.Rel, e.then.mode&(fs.ModePerm|fs.ModeSticky)|more)
+		}
+	}
 }
 
 func (p *Plan) putBack(e *entry) error {
@@ -79,14 +99,14 @@ func (p *Plan) putBack(e *entry) error {
 	case e.then.mode == absent || e.staysInPlace():
 		return nil
 	case e.then.mode.IsDir():
-		return e.Root.Mkdir(e.Rel, e.then.mode.Perm())
+		return e.Root.Mkdir(e.Rel, e.then.mode.Perm()|0o700)
 	}
 	return e.Root.Symlink(e.then.target, e.Rel)
 }
 
 func (p *Plan) mend(e *entry) error {
 	perm := e.then.mode.Perm()
-	if e.named && e.staysInPlace() && e.now.mode.Perm() != perm|0o200 {
+	if e.mayHaveOtherMode() && e.staysInPlace() && e.now.mode.Perm() != perm|0o200 {
 		_ = e.Root.Chmod(e.Rel, perm|0o200) // the open reports whether that was needed
 	}
 	file, err := e.Root.OpenFile(e.Rel, os.O_WRONLY|os.O_CREATE|neverWait, perm)
@@ -104,7 +124,7 @@ func (p *Plan) mend(e *entry) error {
 		}
 	}
 	// Only a file's owner may set these two, and its contents matter more.
-	if e.named {
+	if e.mayHaveOtherMode() {
 		_ = file.Chmod(perm)
 	}
 	err = errors.Join(file.Truncate(e.then.size), file.Sync(), file.Close())

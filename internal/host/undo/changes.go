@@ -240,6 +240,12 @@ func (l *Log) name(t *tracked, target string) {
 	l.end(start)
 }
 
+// SetMode comes before a file's permissions are set.
+func (l *Log) SetMode(p Path) error {
+	l.end(l.begin(recordMode, l.track(p).number))
+	return l.flush()
+}
+
 // Linked comes before a change to a file that has, or is getting, several names.
 func (l *Log) Linked(p Path) error {
 	l.lose(l.track(p), lostLinked)

@@ -44,6 +44,7 @@ const (
 	recordNamed        // the name is about to be given or taken; the target, if it is given to a link
 	recordInput        // the guest has read input that cannot be read again
 	recordLost         // why the file cannot be put back
+	recordMode         // the file's permissions are about to change
 )
 
 // The reasons for a recordLost, which follow the file's name in a message.

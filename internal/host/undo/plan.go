@@ -39,6 +39,7 @@ type entry struct {
 	then, now state
 	kept      map[int64]int64 // where the log has a block's old contents
 	named     bool            // another file, or none, may have the name now
+	modeSet   bool            // the guest may have changed its permissions
 	ownLink   bool            // the guest made the link that is there now
 	// strange holds the checksums of the present blocks that are not yet known to be the guest's.
 	strange map[int64]uint32
@@ -157,6 +158,8 @@ func (p *Plan) readRecord(r *wasm.Reader, end int64, find func(string) (Path, bo
 	case recordNamed:
 		e.named = true
 		e.ownLink = readString(r) == e.now.target || e.ownLink
+	case recordMode:
+		e.modeSet = true
 	case recordLost:
 		return &Conflict{e.Guest, readString(r)}
 	default:

@@ -59,6 +59,13 @@ func (f *FS) beforeNaming(p place, link string) Errno {
 	return ErrnoOf(f.log.Name(p.hostPath(), link))
 }
 
+func (f *FS) beforeSetMode(p place) Errno {
+	if f.log == nil {
+		return OK
+	}
+	return ErrnoOf(f.log.SetMode(p.hostPath()))
+}
+
 func (f *FS) beforeLink(to place) Errno {
 	if f.log == nil {
 		return OK

@@ -24,10 +24,8 @@ const (
 // Mask returns the permissions that new files lack unless the guest says otherwise. They are the
 // host's umask once the guest can write to a host folder.
 func (f *FS) Mask() Mode {
-	for _, m := range f.mounts {
-		if !m.readOnly {
-			return hostMask
-		}
+	if f.CanChangeHost() {
+		return hostMask
 	}
 	return usualMask
 }
@@ -131,12 +129,17 @@ func (dir *File) SetModeAt(name string, follow bool, mode Mode) Errno {
 // SetMode sets the file's permissions.
 func (file *File) SetMode(mode Mode) Errno {
 	switch {
-	case file.host != nil && !file.readOnly():
-		return ErrnoOf(file.host.Chmod(mode.system()))
-	case file.removed:
+	case file.host == nil && file.removed:
 		return ENOENT
+	case file.host == nil || file.readOnly():
+		return file.fs.setMode(file.place, mode)
+	case !file.removed:
+		errno := file.fs.beforeSetMode(file.place)
+		if errno != OK {
+			return errno
+		}
 	}
-	return file.fs.setMode(file.place, mode)
+	return ErrnoOf(file.host.Chmod(mode.system()))
 }
 
 func (f *FS) setMode(p place, mode Mode) Errno {
@@ -146,6 +149,10 @@ func (f *FS) setMode(p place, mode Mode) Errno {
 	case p.kind == Symlink:
 		return ENOTSUP
 	case p.mount != nil:
+		errno := f.beforeSetMode(p)
+		if errno != OK {
+			return errno
+		}
 		return ErrnoOf(p.mount.root.Chmod(p.rel, mode.system()))
 	}
 	p.node.setMode(mode)

@@ -63,7 +63,9 @@ func (j *job) tree() map[string]string {
 		if entry.Type().IsRegular() {
 			data, err = os.ReadFile(path)
 		}
-		found[strings.TrimPrefix(path, j.dir)] = fmt.Sprint(entry.Type(), target, string(data))
+		info, infoErr := entry.Info()
+		require.NoError(j, infoErr)
+		found[strings.TrimPrefix(path, j.dir)] = fmt.Sprint(info.Mode(), target, string(data))
 		return err
 	}))
 	return found
@@ -74,7 +76,7 @@ func (j *job) changeAtRandom(random *rand.Rand, open *[]int) {
 	name := func() string { return []string{"d/a", "d/b", "d/c", "d/sub/a", "d/sub/b"}[random.IntN(5)] }
 	size := func() int { return []int{0, 1, 100, 4095, 4096, 4097, 8192, random.IntN(20000)}[random.IntN(8)] }
 	fd := (*open)[random.IntN(len(*open))]
-	switch random.IntN(14) {
+	switch random.IntN(16) {
 	case 0, 1:
 		how := openCreate | when(random.IntN(3) == 0, openTruncate)
 		if j.call("path_open", root, 0, name(), how, readWrite, 0, random.IntN(2)*flagAppend, resultAt) == vfs.OK {
@@ -92,6 +94,10 @@ func (j *job) changeAtRandom(random *rand.Rand, open *[]int) {
 		j.call([]string{"path_create_directory", "path_remove_directory"}[random.IntN(2)], root, "d/sub")
 	case 7:
 		j.call("path_symlink", fmt.Sprint("target", random.IntN(3)), root, name())
+	case 8:
+		j.call("path_chmod", root, 0, []string{name(), "d", "d/sub"}[random.IntN(3)], 0o700|random.IntN(0o100))
+	case 9:
+		j.call("fd_chmod", fd, 0o600|random.IntN(0o100))
 	default:
 		j.write(fd, strings.Repeat(string(rune('a'+random.IntN(26))), size()))
 	}

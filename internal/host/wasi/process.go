@@ -71,10 +71,11 @@ func (s *Service) randomSource() io.Reader {
 	return cryptorand.Reader
 }
 
-// The clocks. Those of processor time, which follow these, show the monotonic one.
+// The clocks. Those of processor time, which follow these, leave waits out.
 const (
-	clockRealtime = 0
-	clockCount    = 4
+	clockRealtime  = 0
+	clockMonotonic = 1
+	clockCount     = 4
 )
 
 func (s *Service) clockResGet(c *host.Call) errno {
@@ -88,8 +89,10 @@ func (s *Service) clockTimeGet(c *host.Call) errno {
 	switch clock := c.U32(0); {
 	case clock == clockRealtime:
 		return stored(c.PutU64(c.U32(2), uint64(s.env.Wall())))
-	case clock < clockCount:
+	case clock == clockMonotonic:
 		return stored(c.PutU64(c.U32(2), uint64(s.env.Observe())))
+	case clock < clockCount:
+		return stored(c.PutU64(c.U32(2), uint64(s.env.ProcessorTime())))
 	}
 	return vfs.EINVAL
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// stateVersion covers the file system's part too. Version 1 lacks what is expected of the host.
+// stateVersion covers the file system's part too. Version 1 lacks what is expected of the host,
+// the time spent waiting, and modes.
 const stateVersion = 2
 
 // sharesFile marks the saved role of a descriptor that has the file of an earlier one, whose number follows.
@@ -20,8 +21,8 @@ const sharesFile = 0x80
 var errDamaged = errors.New("the saved WASI state is damaged")
 
 // Save returns, in wasm's numbers and vectors: the version, arguments, environment, count of random
-// draws, input taken but not read, terminal mode, what is expected of the host, descriptors, and the
-// file system if it is in use.
+// draws, input taken but not read, terminal mode, what is expected of the host, the time spent
+// waiting, descriptors, and the file system if it is in use.
 func (s *Service) Save() ([]byte, error) {
 	parts, err := s.SaveParts()
 	return slices.Concat(parts...), err
@@ -45,6 +46,9 @@ func (s *Service) SaveParts() ([][]byte, error) {
 		w.U32(s.mode.Time)
 	}
 	s.saveOutside(&w.Writer)
+	w.Signed(s.env.Idle.Total)
+	w.Signed(s.env.Idle.Since)
+	w.Byte(when(s.env.Idle.Waiting, byte(1)))
 	hasFiles := s.fs != nil || len(s.bundles) > 0
 	var files []*vfs.File
 	owners := map[*vfs.File]int{} // of the shared files
@@ -91,6 +95,7 @@ func (s *Service) Restore(data []byte) error {
 	expected := &outside{lengths: [...]int64{-1, -1}}
 	if version > 1 {
 		expected = readOutside(r)
+		s.env.Idle = host.Idle{Total: r.Signed(64), Since: r.Signed(64), Waiting: r.Byte() != 0}
 	}
 	s.restoreDescriptors(r, func() {
 		if r.Err == nil {

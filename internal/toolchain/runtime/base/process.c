@@ -18,16 +18,22 @@ __EMTERP_DEFAULT uid_t geteuid(void) { return GUEST_ID; }
 __EMTERP_DEFAULT gid_t getgid(void) { return GUEST_ID; }
 __EMTERP_DEFAULT gid_t getegid(void) { return GUEST_ID; }
 
-// emterp's monotonic clock starts with the program, and counts in nanoseconds as CLOCKS_PER_SEC does.
-__EMTERP_DEFAULT clock_t clock(void) {
+// WASI's clocks count in nanoseconds, as CLOCKS_PER_SEC does.
+static clock_t read_clock(__wasi_clockid_t id) {
   __wasi_timestamp_t now;
-  return __wasi_clock_time_get(__WASI_CLOCKID_MONOTONIC, 1, &now) == 0 ? (clock_t)now : -1;
+  return __wasi_clock_time_get(id, 1, &now) == 0 ? (clock_t)now : -1;
+}
+
+// Not every WASI host has processor time.
+__EMTERP_DEFAULT clock_t clock(void) {
+  clock_t used = read_clock(__WASI_CLOCKID_PROCESS_CPUTIME_ID);
+  return used >= 0 ? used : read_clock(__WASI_CLOCKID_MONOTONIC);
 }
 
 __EMTERP_DEFAULT clock_t times(struct tms *used) {
-  clock_t ticks = clock() / (CLOCKS_PER_SEC / sysconf(_SC_CLK_TCK));
-  if (used) *used = (struct tms){.tms_utime = ticks};
-  return ticks;
+  clock_t tick = CLOCKS_PER_SEC / sysconf(_SC_CLK_TCK);
+  if (used) *used = (struct tms){.tms_utime = clock() / tick};
+  return read_clock(__WASI_CLOCKID_MONOTONIC) / tick;
 }
 
 __EMTERP_DEFAULT int getrusage(int who, struct rusage *used) {

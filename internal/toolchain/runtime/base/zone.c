@@ -12,6 +12,10 @@ struct zone {
 
 __EMTERP_BUILTIN(time_zone) int __emterp_time_zone(const char *tz, size_t length, time_t time, struct zone *zone);
 
+// libc's own, since many programs define a timegm that calls mktime.
+long long __tm_to_secs(const struct tm *fields);
+struct tm *__gmtime_r(const time_t *time, struct tm *out);
+
 __EMTERP_DEFAULT char *tzname[2] = {"UTC", "UTC"};
 __EMTERP_DEFAULT long timezone;
 __EMTERP_DEFAULT int daylight;
@@ -78,7 +82,7 @@ struct tm *__localtime_r(const time_t *time, struct tm *out) {
   update_globals();
   struct zone zone = zone_at(*time);
   time_t shifted;
-  if (__builtin_add_overflow(*time, zone.offset, &shifted) || !gmtime_r(&shifted, out)) {
+  if (__builtin_add_overflow(*time, zone.offset, &shifted) || !__gmtime_r(&shifted, out)) {
     errno = EOVERFLOW;
     return NULL;
   }
@@ -104,10 +108,8 @@ static int offset_of(time_t wall, int is_summer) {
 }
 
 __EMTERP_DEFAULT time_t mktime(struct tm *fields) {
-  struct tm normal = *fields;
-  normal.tm_wday = -1;
-  time_t wall = timegm(&normal);
-  if (normal.tm_wday < 0) return result(EOVERFLOW);
+  struct tm normal;
+  time_t wall = __tm_to_secs(fields);
   time_t time = wall - offset_of(wall, fields->tm_isdst > 0 ? 1 : fields->tm_isdst);
   if (!__localtime_r(&time, &normal)) return -1;
   *fields = normal;

@@ -69,7 +69,9 @@ int main(void) {
   temporary_files();
   clock_t start = clock();
   while (clock() == start) continue;
-  assert(clock() > start && getpid() > 0);
+  sleep(2);
+  sleep(2);
+  assert(clock() > start && clock() < start + CLOCKS_PER_SEC && getpid() > 0);
   assert(system(NULL) == 0 && WEXITSTATUS(system("true")) == 127 && !popen("true", "r"));
   assert(!dlopen("libm.so", RTLD_NOW) && dlerror() && !dlerror());
   char *memory = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
