@@ -2,6 +2,7 @@ package toolchain_test
 
 import (
 	"bytes"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/creack/pty"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -144,5 +146,35 @@ func TestPipeTellsWhatItHolds(t *testing.T) {
 		require.NoError(t, writer.Close())
 		assert.Equal(t, "6 0 1", printed(t, program, emterp.Config{Stdin: reader}))
 		require.NoError(t, reader.Close())
+	})
+}
+
+func TestFlushingDropsWhatWasTypedAhead(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no pseudo-terminals")
+	}
+	source := testkit.File(t, "flush.c", `#include <stdio.h>
+		#include <sys/ioctl.h>
+		#include <termios.h>
+		int main(void) {
+		  struct termios mode;
+		  int left = -1;
+		  tcgetattr(0, &mode);
+		  mode.c_lflag &= ~ICANON;
+		  tcsetattr(0, TCSAFLUSH, &mode); ioctl(0, FIONREAD, &left);
+		  printf("%d", left);
+		}
+`)
+	eachBuild(t, source, func(t *testing.T, program *emterp.Program) {
+		keyboard, terminal, err := pty.Open()
+		require.NoError(t, err)
+		const typed = "unfinished"
+		_, err = keyboard.WriteString(typed)
+		require.NoError(t, err)
+		_, err = io.ReadFull(keyboard, make([]byte, len(typed))) // the echo shows that it has arrived
+		require.NoError(t, err)
+		assert.Equal(t, "0", printed(t, program, emterp.Config{Stdin: terminal}))
+		assert.NoError(t, terminal.Close())
+		assert.NoError(t, keyboard.Close())
 	})
 }
