@@ -17,8 +17,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/emterp/emterp/internal/textfile"
 )
 
 // List is a set of function names and patterns, not yet tied to a module.
@@ -55,14 +54,10 @@ func Open(spec string) (*List, error) {
 
 // Parse reads a JSON array of names, or names separated by newlines or commas, with # comments.
 func Parse(data []byte) (*List, error) {
-	text, err := decodeText(data)
-	if err != nil {
-		return nil, err
-	}
+	text := textfile.Decode(data)
 	if strings.ContainsRune(text, 0) {
 		return nil, errors.New("a list is text, and this is a binary file")
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	parse := parseLines
 	if start := strings.TrimSpace(text); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{\"") {
 		parse = parseJSON
@@ -72,12 +67,6 @@ func Parse(data []byte) (*List, error) {
 		return nil, err
 	}
 	return newList(entries), nil
-}
-
-// decodeText drops a byte order mark, and follows one that says UTF-16, as PowerShell's ">" writes.
-func decodeText(data []byte) (string, error) {
-	data, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
-	return string(data), err
 }
 
 func newList(entries []entry) *List {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emterp/emterp/internal/textfile"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -67,12 +68,9 @@ func ReadTrace(m *wasm.Module, data []byte, keep func(wasm.Import) bool) (t *Tra
 var errDamagedTrace = errors.New("the trace is truncated or damaged: record it again with emterp run --trace")
 
 func decodeTrace(data []byte) (*traceFile, error) {
-	text, err := decodeText(data)
-	if err != nil {
-		return nil, err
-	}
+	text := textfile.Decode(data)
 	var file traceFile
-	err = json.Unmarshal([]byte(text), &file)
+	err := json.Unmarshal([]byte(text), &file)
 	start := `{"format":"` + traceFormat + `"`
 	switch {
 	case file.Format != traceFormat && !strings.HasPrefix(text, start) && !strings.HasPrefix(start, text):

@@ -91,7 +91,8 @@ func TestSavedTextGivesTheSameModule(t *testing.T) {
 	text := standalone(t)
 	want, _ := finished(t, texts(text)...)
 	for _, variant := range []string{
-		"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", " \t\n\n "), strings.TrimSpace(text),
+		"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r"), "\xfe\xff\x00" + strings.Join(strings.Split(text, ""), "\x00"),
+		strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", " \t\n\n "), strings.TrimSpace(text),
 	} {
 		got, _ := finished(t, texts(variant)...)
 		assert.Equal(t, want, got)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/emterp/emterp/internal/atomicfile"
 	"github.com/emterp/emterp/internal/debugger"
+	"github.com/emterp/emterp/internal/textfile"
 )
 
 // Terminal reads commands, and prints what they show.
@@ -47,7 +48,7 @@ type Terminal struct {
 func New(in io.Reader, out io.Writer, historyFile string) *Terminal {
 	t := &Terminal{out: &column{to: out}, historyFile: historyFile}
 	if in != os.Stdin || out != os.Stdout || !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
-		t.script = bufio.NewScanner(in)
+		t.script = textfile.NewScanner(in)
 	}
 	return t
 }
@@ -181,7 +182,7 @@ func (t *Terminal) readLine() (string, error) {
 		if !t.script.Scan() {
 			return "", cmp.Or(t.script.Err(), io.EOF)
 		}
-		return strings.TrimPrefix(t.script.Text(), "\ufeff"), nil
+		return t.script.Text(), nil
 	}
 	t.out.endLine()
 	line, err := t.editor.Prompt("(emterp) ")

@@ -15,6 +15,8 @@ import (
 	"github.com/llir/ll/ast"
 	"github.com/llir/llvm/asm"
 	"github.com/llir/llvm/ir"
+
+	"github.com/emterp/emterp/internal/textfile"
 )
 
 // MaxSize bounds a file. llir needs about twenty times as much memory.
@@ -76,7 +78,7 @@ func Parse(name string, text []byte) (*File, error) {
 	case len(text) > MaxSize:
 		return nil, &Error{File: name, Err: fmt.Errorf("a file of IR is limited to %d MiB: split it with llvm-split", MaxSize>>20)}
 	}
-	r := newRewriter(string(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	r := newRewriter(textfile.Decode(text))
 	if err := r.run(); err != nil {
 		return nil, &Error{name, r.token.line, r.functionAt(r.token.line), err}
 	}
