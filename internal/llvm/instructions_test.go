@@ -67,3 +67,46 @@ func TestFloatComparisonsAndClasses(t *testing.T) {
 		}
 	}
 }
+
+func TestMinimumAndMaximum(t *testing.T) {
+	ignoringNaN := func(f func(x, y float64) float64) func(x, y float64) float64 {
+		return func(x, y float64) float64 {
+			switch {
+			case math.IsNaN(x):
+				return y
+			case math.IsNaN(y):
+				return x
+			}
+			return f(x, y)
+		}
+	}
+	least, greatest := func(x, y float64) float64 { return min(x, y) }, func(x, y float64) float64 { return max(x, y) }
+	forms := []string{
+		"%r = call double @llvm.NAME.f64(double %x, double %y)",
+		"%a = fptrunc double %x to float\n%b = fptrunc double %y to float\n" +
+			"%c = call float @llvm.NAME.f32(float %a, float %b)\n%r = fpext float %c to double",
+		"%a = insertelement <2 x double> undef, double %x, i32 0\n%b = insertelement <2 x double> %a, double %y, i32 1\n" +
+			"%r = call double @llvm.vector.reduce.fNAME.v2f64(<2 x double> %b)",
+		"%p = alloca double\nstore double %x, ptr %p\n%old = atomicrmw fNAME ptr %p, double %y seq_cst\n%r = load double, ptr %p",
+	}
+	values := []float64{math.Float64frombits(0x7ff0000000000001), math.NaN(), math.Inf(-1), -1, math.Copysign(0, -1), 0, 2}
+	for name, reference := range map[string]func(x, y float64) float64{
+		"minimum": least, "maximum": greatest, "minimumnum": ignoringNaN(least), "maximumnum": ignoringNaN(greatest),
+	} {
+		for _, form := range forms {
+			text := strings.ReplaceAll(`declare double @llvm.NAME.f64(double, double)
+				declare float @llvm.NAME.f32(float, float)
+				declare double @llvm.vector.reduce.fNAME.v2f64(<2 x double>)
+				define double @f(double %x, double %y) {
+				`+form+"\nret double %r\n}", "NAME", name)
+			module, _ := finished(t, texts(text)...)
+			instance := library(t, module)
+			for _, x := range values {
+				for _, y := range values {
+					got := math.Float64frombits(call(t, instance, "f", math.Float64bits(x), math.Float64bits(y)))
+					assert.Equal(t, fmt.Sprint(reference(x, y)), fmt.Sprint(got), "%s of %v and %v by %s", name, x, y, form)
+				}
+			}
+		}
+	}
+}

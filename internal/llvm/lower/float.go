@@ -114,6 +114,25 @@ func (l *lowerer) extremum(beats wasm.Opcode, x, y number) number {
 	return l.choose(l.Op(wasm.OpI32Or, l.ordered(beats, x, y), l.compareFloats(enum.FPredUNE, y, y)), x, y)
 }
 
+// minOrMax applies OpF32Min or OpF32Max, for which a NaN wins and -0 is less than +0.
+func (l *lowerer) minOrMax(op wasm.Opcode, x, y number) number {
+	checkFloats(x, y)
+	if x.bits < 128 {
+		return l.math(op, "", x, y)
+	}
+	least := op == wasm.OpF32Min
+	tie := l.reinterpret(l.binary(pick(least, wasm.OpI32Or, wasm.OpI32And), l.bitsOf(x), l.bitsOf(y)), x.scalar)
+	result := l.choose(l.ordered(pick(least, wasm.OpF32Lt, wasm.OpF32Gt), x, y), x, y)
+	result = l.choose(l.ordered(wasm.OpF32Eq, x, y), tie, result)
+	return l.choose(l.compareFloats(enum.FPredUNO, x, y), l.arithmetic(wasm.OpF32Add, x, y), result)
+}
+
+// minOrMaxNumber is minOrMax for which a number wins over a NaN.
+func (l *lowerer) minOrMaxNumber(op wasm.Opcode, x, y number) number {
+	x = l.choose(l.ordered(wasm.OpF32Eq, x, x), x, y)
+	return l.minOrMax(op, x, l.choose(l.ordered(wasm.OpF32Eq, y, y), y, x))
+}
+
 func (l *lowerer) convertFloat(x number, to scalar) number {
 	checkFloats(x)
 	if x.bits == 128 || to.bits == 128 {

@@ -77,7 +77,6 @@ var laneIntrinsics = map[string]laneFunc{
 	"ssub.sat": saturatingLane(wasm.OpI32Sub, true), "usub.sat": saturatingLane(wasm.OpI32Sub, false),
 	"scmp": threeWayLane(enum.IPredSGT, enum.IPredSLT), "ucmp": threeWayLane(enum.IPredUGT, enum.IPredULT),
 	"lround": roundingLane("round"), "llround": roundingLane("round"), "lrint": roundingLane("rint"), "llrint": roundingLane("rint"),
-	"minimum": mathLane(wasm.OpF32Min, "fminimum"), "maximum": mathLane(wasm.OpF32Max, "fmaximum"),
 	"roundeven": mathLane(wasm.OpF32Nearest, "rint"), "ptrmask": binaryLane(wasm.OpI32And),
 
 	"bswap":      func(l *lowerer, _ scalar, a []number) number { return l.reverse(a[0], 8) },
@@ -86,6 +85,10 @@ var laneIntrinsics = map[string]laneFunc{
 	"fshr":       func(l *lowerer, _ scalar, a []number) number { return l.funnel(false, a[0], a[1], a[2]) },
 	"minnum":     func(l *lowerer, _ scalar, a []number) number { return l.extremum(wasm.OpF32Lt, a[0], a[1]) },
 	"maxnum":     func(l *lowerer, _ scalar, a []number) number { return l.extremum(wasm.OpF32Gt, a[0], a[1]) },
+	"minimum":    func(l *lowerer, _ scalar, a []number) number { return l.minOrMax(wasm.OpF32Min, a[0], a[1]) },
+	"maximum":    func(l *lowerer, _ scalar, a []number) number { return l.minOrMax(wasm.OpF32Max, a[0], a[1]) },
+	"minimumnum": func(l *lowerer, _ scalar, a []number) number { return l.minOrMaxNumber(wasm.OpF32Min, a[0], a[1]) },
+	"maximumnum": func(l *lowerer, _ scalar, a []number) number { return l.minOrMaxNumber(wasm.OpF32Max, a[0], a[1]) },
 	"fptosi.sat": func(l *lowerer, to scalar, a []number) number { return l.saturate(a[0], to.bits, true) },
 	"fptoui.sat": func(l *lowerer, to scalar, a []number) number { return l.saturate(a[0], to.bits, false) },
 	"abs": func(l *lowerer, to scalar, a []number) number {
@@ -115,6 +118,8 @@ var reductions = map[string]laneFunc{
 	"fadd": arithmeticLane(wasm.OpF32Add), "fmul": arithmeticLane(wasm.OpF32Mul),
 	"smax": laneIntrinsics["smax"], "smin": laneIntrinsics["smin"], "umax": laneIntrinsics["umax"], "umin": laneIntrinsics["umin"],
 	"fmax": laneIntrinsics["maxnum"], "fmin": laneIntrinsics["minnum"],
+	"fmaximum": laneIntrinsics["maximum"], "fminimum": laneIntrinsics["minimum"],
+	"fmaximumnum": laneIntrinsics["maximumnum"], "fminimumnum": laneIntrinsics["minimumnum"],
 }
 
 type intrinsicFunc func(l *lowerer, result types.Type, args []value.Value) parts

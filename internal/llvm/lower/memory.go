@@ -221,10 +221,22 @@ func (l *lowerer) modify(in *ir.InstAtomicRMW) parts {
 	case enum.AtomicOpFAdd, enum.AtomicOpFSub:
 		x = l.arithmetic(pick(in.Op == enum.AtomicOpFAdd, wasm.OpF32Add, wasm.OpF32Sub), old, x)
 	case enum.AtomicOpMax, enum.AtomicOpMin, enum.AtomicOpUMax, enum.AtomicOpUMin:
-		x = l.prefer(atomicExtremes[in.Op], old, x)
+		x = l.atomicExtreme(in.Op, old, x)
 	default:
 		x = l.binary(atomicOps[in.Op], old, x)
 	}
 	l.store(shape, x.limbs, address)
 	return old.limbs
+}
+
+// atomicExtreme also serves floats, whose operations package parse has given the names of the integers'.
+func (l *lowerer) atomicExtreme(op enum.AtomicOp, old, x number) number {
+	floatOp := pick(op == enum.AtomicOpMax || op == enum.AtomicOpUMax, wasm.OpF32Max, wasm.OpF32Min)
+	switch {
+	case !x.float:
+		return l.prefer(atomicExtremes[op], old, x)
+	case op == enum.AtomicOpUMax || op == enum.AtomicOpUMin:
+		return l.minOrMax(floatOp, old, x)
+	}
+	return l.minOrMaxNumber(floatOp, old, x)
 }

@@ -16,6 +16,11 @@ func isDigits(s string) bool {
 
 func isIntegerType(s string) bool { return len(s) < 8 && strings.HasPrefix(s, "i") && isDigits(s[1:]) }
 
+// floatExtremes are the operations of atomicrmw that llir lacks, and the integer ones that stand for them.
+var floatExtremes = map[string]string{
+	"fmax": "max", "fmin": "min", "fmaximumnum": "max", "fminimumnum": "min", "fmaximum": "umax", "fminimum": "umin",
+}
+
 func (r *rewriter) word() error {
 	text := r.token.text
 	switch treatment := keywords[text]; {
@@ -33,6 +38,8 @@ func (r *rewriter) word() error {
 		text = r.constantExpression()
 	case treatment != refuse:
 		text = r.keyword()
+	case r.first == "atomicrmw" && floatExtremes[text] != "":
+		text = floatExtremes[text]
 	case text == "ptr":
 		if r.first == "atomicrmw" && r.previous != "," && r.outermost() {
 			r.emit("") // past any line break
