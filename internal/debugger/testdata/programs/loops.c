@@ -1,7 +1,5 @@
 // print: total; i; total * 2 + i; i % 3 == 0
-int main(void) {
-  int total = 0;
-  int i = 0;
+static int count(int total, int i) { // as parameters, they have values on every line
   while (i < 4) {
     if (i == 1) {
       i++;
@@ -20,4 +18,8 @@ int main(void) {
               : total - 7;
   }
   return 0;
+}
+
+int main(void) {
+  return count(0, 0);
 }
