@@ -39,6 +39,9 @@ type TrapError struct {
 	Truncated bool
 }
 
+// ErrNoEntry is the error of running a library.
+var ErrNoEntry = errors.New("the program has no entry point: it exports no _start. Give it a main, or call its exports from Go")
+
 // Frame is one frame of a guest's stack.
 type Frame struct {
 	Func string

@@ -25,6 +25,7 @@ type Program struct {
 	bundles  func() ([]*bundle.Bundle, error)
 	// debugInfo is read when a trap or a debugger first needs it.
 	debugInfo func() *debuginfo.Info
+	sources   debuginfo.Whereabouts
 
 	mu        sync.Mutex
 	instances int
@@ -33,8 +34,9 @@ type Program struct {
 
 func newProgram(file *container.File) *Program {
 	p := &Program{file: file}
+	p.sources.Module = file.Source
 	p.bundles = sync.OnceValues(p.openBundles)
-	p.debugInfo = sync.OnceValue(func() *debuginfo.Info { return debuginfo.Read(p.engine.Module) })
+	p.debugInfo = sync.OnceValue(func() *debuginfo.Info { return debuginfo.Read(p.engine.Module, p.sources) })
 	return p
 }
 

@@ -85,7 +85,7 @@ func (in *Instance) startMain() error {
 	if needsJavaScript(m) {
 		return errors.New("the program has no entry point, since " + linkedForJavaScript)
 	}
-	return errors.New("the program has no entry point: it exports no _start. Give it a main, or call its exports from Go")
+	return ErrNoEntry
 }
 
 // InProgress reports whether the guest is stopped in a call that Run or Resume would continue.

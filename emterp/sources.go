@@ -13,6 +13,7 @@ import (
 	"github.com/emterp/emterp/internal/container"
 	"github.com/emterp/emterp/internal/llvm"
 	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/sourcedir"
 	"github.com/emterp/emterp/internal/toolchain"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -32,6 +33,7 @@ func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", paths[0], err)
 		}
+		p.sources.Near = sourcedir.Of(paths[0])
 		return p, nil
 	}
 	if len(paths) == 0 {
@@ -44,7 +46,12 @@ func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string)
 	if err != nil {
 		return nil, err
 	}
-	return Compile(module, options)
+	p, err := Compile(module, options)
+	if err != nil {
+		return nil, err
+	}
+	p.sources.Root = sourcedir.Of(paths[0])
+	return p, nil
 }
 
 func buildSources(ctx context.Context, options *CompileOptions, paths []string) ([]byte, error) {

@@ -102,6 +102,7 @@ func main() {
 	if err == nil {
 		return
 	}
+	err = withStraySources(cmd, err)
 	status := statusFailure
 	if own, ok := errors.AsType[*statusError](err); ok {
 		status, err = own.status, own.err

@@ -23,6 +23,7 @@ type Info struct {
 	Damage error
 
 	module *wasm.Module
+	root   string // of the sources that have relative names
 	data   *dwarf.Data
 	rows   []Row // ascending
 	files  map[string]*File
@@ -62,8 +63,15 @@ type Func struct {
 // maxNesting bounds the depth of entries, and every chain of references between them.
 const maxNesting = 500
 
+// Whereabouts is what is known of where a module's sources are. It may be nothing.
+type Whereabouts struct {
+	Root   string // the folder that they are named from
+	Near   string // a folder to search around
+	Module []byte // as it was built
+}
+
 // Read reads all of m's debug information that is sound.
-func Read(m *wasm.Module) *Info {
+func Read(m *wasm.Module, where Whereabouts) *Info {
 	info := &Info{
 		module: m, files: map[string]*File{}, funcs: make([]*Func, len(m.Funcs)), nodes: map[dwarf.Offset]*node{},
 		globals: map[string][]*node{}, named: map[string][]*node{}, types: map[*node]*Type{},
@@ -71,7 +79,7 @@ func Read(m *wasm.Module) *Info {
 	if m.Custom(".debug_info") == nil {
 		return info
 	}
-	if err := info.read(); err != nil {
+	if err := info.read(where); err != nil {
 		info.Damage = fmt.Errorf("the debug information is damaged (%w): build the program again with -g", err)
 	}
 	// At one offset, the end of a sequence comes before the start of the next.
@@ -89,7 +97,7 @@ func rank(b bool) int {
 	return 0
 }
 
-func (info *Info) read() (err error) {
+func (info *Info) read(where Whereabouts) (err error) {
 	defer func() {
 		// debug/dwarf does not promise to survive damaged input.
 		if failure := recover(); failure != nil {
@@ -107,6 +115,7 @@ func (info *Info) read() (err error) {
 		}
 	}
 	units, err := info.readEntries(len(section("info")))
+	info.root = info.findRoot(units, where)
 	for _, u := range units {
 		err = cmp.Or(err, info.readLines(u))
 		info.index(u.root, "")

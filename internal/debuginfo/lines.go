@@ -13,6 +13,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/emterp/emterp/internal/sourcedir"
+	"github.com/emterp/emterp/internal/textfile"
 )
 
 // File is a source file.
@@ -30,8 +33,34 @@ type Row struct {
 	prologueEnd bool
 }
 
+func (u *unit) compDir() string {
+	dir, _ := u.root.Val(dwarf.AttrCompDir).(string)
+	return dir
+}
+
+// findRoot returns the folder that emterp's builds name their sources from.
+func (info *Info) findRoot(units []*unit, where Whereabouts) string {
+	var files []string
+	for _, u := range units {
+		name, _ := u.root.Val(dwarf.AttrName).(string)
+		if sourcedir.Under(u.compDir()) && !path.IsAbs(name) && !filepath.IsAbs(name) {
+			files = append(files, path.Join(u.compDir(), name))
+		}
+	}
+	if where.Root != "" || len(files) == 0 {
+		return where.Root
+	}
+	return sourcedir.Find(where.Module, files, where.Near)
+}
+
 func (info *Info) file(u *unit, name string) *File {
-	if dir, ok := u.root.Val(dwarf.AttrCompDir).(string); ok && !path.IsAbs(name) && !filepath.IsAbs(name) && path.IsAbs(dir) {
+	if dir := u.compDir(); sourcedir.Under(dir) {
+		// debug/dwarf has put dir before the name already. In DWARF 5 it does so only for the files right in dir.
+		if u.version >= 5 && !path.IsAbs(name) && !filepath.IsAbs(name) && path.Dir(name) != path.Clean(dir) {
+			name = path.Join(dir, name)
+		}
+		name = sourcedir.Join(info.root, name)
+	} else if !path.IsAbs(name) && !filepath.IsAbs(name) && path.IsAbs(dir) {
 		name = path.Join(dir, name)
 	}
 	if name = filepath.Clean(name); info.files[name] == nil {
@@ -103,16 +132,15 @@ func (info *Info) Line(offset uint32) (file string, line int) {
 	return "", 0
 }
 
-var systemHeader = regexp.MustCompile(`[/\\]include[/\\](.*[/\\])?(c\+\+|wasm32-wasi\w*)[/\\]`)
+var systemHeader = regexp.MustCompile(`[/\\]include[/\\](.*[/\\])?(c\+\+|wasm32-wasi\w*)[/\\]|^[/\\]emterp[/\\]include[/\\]`)
 
 // classifyFuncs finds each function's prologue, and whether it is the program's own: its file is here,
-// or was compiled in the same folder as main.
+// or was compiled by emterp or in the same folder as main.
 func (info *Info) classifyFuncs() {
-	var home any
+	homeDir := ""
 	if fn, ok := info.Main(); ok && info.funcs[fn] != nil {
-		home = info.funcs[fn].node.unit.root.Val(dwarf.AttrCompDir)
+		homeDir = info.funcs[fn].node.unit.compDir()
 	}
-	homeDir, _ := home.(string)
 	judged := map[*File]bool{}
 	for fn, f := range info.funcs {
 		if f == nil {
@@ -128,8 +156,9 @@ func (info *Info) classifyFuncs() {
 		}
 		if file := rows[first].File; !judged[file] {
 			_, missing := os.Stat(file.Path)
-			dir, _ := f.node.unit.root.Val(dwarf.AttrCompDir).(string)
-			judged[file], file.own = true, (missing == nil || dir == homeDir && dir != "") && !systemHeader.MatchString(file.Path)
+			dir := f.node.unit.compDir()
+			atHome := sourcedir.Under(dir) || dir == homeDir && dir != ""
+			judged[file], file.own = true, (missing == nil || atHome) && !systemHeader.MatchString(file.Path)
 		}
 		f.Own = rows[first].File.own
 	}
@@ -206,6 +235,5 @@ func (info *Info) ReadSource(name string) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the source is not here: %w", err)
 	}
-	clean := strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n")
-	return strings.Split(strings.TrimSuffix(clean, "\n"), "\n"), nil
+	return strings.Split(strings.TrimSuffix(textfile.Decode(text), "\n"), "\n"), nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/internal/llvm/object"
+	"github.com/emterp/emterp/internal/sourcedir"
 	"github.com/emterp/emterp/internal/toolchain"
 )
 
@@ -20,6 +21,11 @@ func IsIR(path string) bool {
 // Build makes a module of sources and of the job's inputs, which may be IR too. It looks for the
 // C toolchain only if there are other inputs or flags for the linker, or the IR needs a library.
 func Build(ctx context.Context, job toolchain.Job, sources ...Source) ([]byte, error) {
+	if len(job.Inputs) > 0 {
+		job.Root = sourcedir.Of(job.Inputs[0])
+	} else {
+		job.Root = sourcedir.Of("")
+	}
 	var others []string
 	for _, path := range job.Inputs {
 		if !IsIR(path) {
@@ -30,13 +36,14 @@ func Build(ctx context.Context, job toolchain.Job, sources ...Source) ([]byte, e
 		if err != nil {
 			return nil, err
 		}
-		sources = append(sources, Source{Name: path, Text: text})
+		sources = append(sources, Source{Name: path, Text: text, Folder: sourcedir.Relative(job.Root, sourcedir.Of(path))})
 	}
 	forLinker := func(flag string) bool { return strings.HasPrefix(flag, "-Wl,") || flag == "-Xlinker" }
 	out, err := compileCached(sources, len(others) > 0 || slices.ContainsFunc(job.Flags, forLinker))
 	if err != nil {
 		return nil, err
 	} else if !out.Relocatable {
+		sourcedir.Remember(out.Wasm, job.Root)
 		return out.Wasm, nil
 	}
 	tools, err := toolchain.Find()

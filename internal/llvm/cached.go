@@ -18,7 +18,7 @@ func compileCached(sources []Source, relocatable bool) (*Output, error) {
 	}
 	parts := [][]byte{fmt.Appendln(nil, "llvm", version, relocatable)}
 	for _, s := range sources {
-		parts = append(parts, []byte(s.Name), s.Text)
+		parts = append(parts, []byte(s.Name), []byte(s.Folder), s.Text)
 	}
 	key, out := cache.KeyOf(parts...), new(Output)
 	if entry, ok := cache.Get(key); ok && gob.NewDecoder(bytes.NewReader(entry)).Decode(out) == nil {

@@ -28,6 +28,8 @@ type Source struct {
 	Name   string
 	Text   []byte
 	Module *ir.Module
+	// Folder is where the file lies, as seen from the root of the sources.
+	Folder string
 }
 
 // Output is a finished module, or a relocatable object that needs the C toolchain's linker.
@@ -50,7 +52,7 @@ func Compile(sources []Source, relocatable bool) (*Output, error) {
 func read(sources []Source) ([]lower.Input, error) {
 	inputs := make([]lower.Input, len(sources))
 	return inputs, parallel.Each(len(sources), func(_ *struct{}, i int) error {
-		inputs[i] = lower.Input{Name: sources[i].Name, Module: sources[i].Module}
+		inputs[i] = lower.Input{Name: sources[i].Name, Folder: sources[i].Folder, Module: sources[i].Module}
 		if inputs[i].Module != nil {
 			return nil
 		}

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 
 	"github.com/emterp/emterp/internal/parallel"
+	"github.com/emterp/emterp/internal/sourcedir"
 )
 
 // Job is one program or library to build.
@@ -24,6 +25,8 @@ type Job struct {
 	Inputs []string
 	// Flags are clang's, for compiling and linking. The default is -O2.
 	Flags []string
+	// Root is the folder that the module names its sources from. The default is that of the first input.
+	Root string
 	// Stderr receives the compiler's messages. If it is nil, those of a failure are part of the error.
 	Stderr io.Writer
 }
@@ -40,7 +43,10 @@ func (t *Toolchain) Build(ctx context.Context, job Job) ([]byte, error) {
 	for _, input := range job.Inputs {
 		in.addFile(input)
 	}
-	b := &builder{Toolchain: t, ctx: ctx, stderr: job.Stderr}
+	if job.Root == "" && len(job.Inputs) > 0 {
+		job.Root = sourcedir.Of(job.Inputs[0])
+	}
+	b := &builder{Toolchain: t, ctx: ctx, stderr: job.Stderr, root: job.Root}
 	defer b.close()
 	return b.build(in)
 }
@@ -50,6 +56,10 @@ type builder struct {
 	*Toolchain
 	ctx    context.Context
 	stderr io.Writer
+	root   string
+	stdin  func() ([]byte, error) // the source named "-", if there can be one
+	// extras are the files that the compiler wrote beside the objects, by input.
+	extras [][]string
 
 	printing sync.Mutex
 	work     lazyPath // a temporary folder
@@ -76,12 +86,17 @@ func (b *builder) close() {
 }
 
 // scratchPrefix matches what scratch puts before a name, which is only noise in messages.
-const scratchPrefix = `\S*emterp-\d+[/\\]\d+-`
+const scratchPrefix = `\S*emterp-\d+[/\\]\d+[/\\]`
 
-// scratch returns a new path that ends in name and lasts as long as the build.
+// scratch returns a path that ends in name, in a new folder that lasts as long as the build.
+// The name is left as it is, since the linker writes its output's name into the module.
 func (b *builder) scratch(name string) (string, error) {
 	work, err := b.work.get(func() (string, error) { return os.MkdirTemp("", "emterp-") })
-	return filepath.Join(work, fmt.Sprint(b.files.Add(1), "-", filepath.Base(name))), err
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(work, fmt.Sprint(b.files.Add(1)))
+	return filepath.Join(dir, filepath.Base(name)), os.Mkdir(dir, 0o700)
 }
 
 func (b *builder) scratchFile(name string, data []byte) (string, error) {
@@ -106,13 +121,15 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 		}
 	}
 	inputs := make([]linkInput, len(items))
+	b.extras = make([][]string, len(items))
 	err = parallel.Each(len(items), func(_ *struct{}, i int) (err error) {
 		it := items[i]
 		inputs[i] = linkInput{name: it.path, arg: it.linker}
 		switch {
 		case it.language != "":
-			inputs[i].name += ".o"
-			inputs[i].data, err = b.compile(it, flagsFor(it.language, in.compile))
+			var result compiled
+			result, err = b.compile(it, flagsFor(it.language, in.compile))
+			inputs[i].name, inputs[i].data, b.extras[i] = it.path+".o", result.object, result.extras
 		case it.path != "":
 			inputs[i].data, err = os.ReadFile(it.path)
 		}
@@ -121,12 +138,24 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.link(inputs, in)
+	if in.partial {
+		return b.linkPartly(inputs)
+	}
+	for _, input := range inputs {
+		b.unmarkFolders(input.data)
+	}
+	module, err := b.link(inputs, in)
+	sourcedir.Remember(module, b.root)
+	return module, err
 }
 
+// UndefinedError is the error of a link that lacks symbols.
+type UndefinedError struct{ error }
+
 const (
-	noExceptions = "C++ exceptions (throw, try, catch) are unsupported; return errors, or use setjmp and longjmp"
-	noThreads    = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
+	noExceptions      = "C++ exceptions (throw, try, catch) are unsupported; return errors, or use setjmp and longjmp"
+	noSharedLibraries = "shared libraries are unsupported; build a static archive with `emterp ar` and link that"
+	noThreads         = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
 )
 
 // advice explains the messages that clang and wasm-ld give for what emterp does not support.
@@ -135,7 +164,8 @@ var advice = []struct{ message, explanation string }{
 	{`undefined symbol: (pthread_|thrd_)|single threaded system|named '(j?thread|mutex|async)' in namespace 'std'|without support for threads`, noThreads},
 	{`undefined symbol: (fork|exec[lv][pe]*|waitpid|pipe)\b`, "processes are unsupported"},
 	{`(undefined symbol: |undeclared (function|identifier) ')SDL_`, "the program uses more of SDL than emterp has: see docs/sdl.md"},
-	{`undefined symbol: `, "define each undefined symbol, or declare it with EMTERP_IMPORT from <emterp.h> if the Go host provides it"},
+	{`UTF-(16|32) .* byte order mark`, "the compiler reads only UTF-8, so save the file as that"},
+	{`undefined symbol: `, "add the file that defines each undefined symbol, or declare it with EMTERP_IMPORT from <emterp.h> if the Go host provides it"},
 }
 
 // run runs a tool, and passes on its messages in one piece so that parallel jobs do not interleave.
@@ -170,6 +200,9 @@ func (b *builder) run(action string, cmd *exec.Cmd) error {
 	}
 	if b.stderr == nil {
 		text += "\n" + strings.TrimSpace(messages)
+	}
+	if strings.Contains(messages, "undefined symbol: ") {
+		return UndefinedError{errors.New(text)}
 	}
 	return errors.New(text)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/emterp/emterp/internal/cache"
+	"github.com/emterp/emterp/internal/sourcedir"
 )
 
 // commonFlags come before the user's. The macros unlock wasi-libc's declarations of what the runtime defines.
@@ -37,109 +38,112 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	for _, dir := range dirs {
 		line = append(line, "-isystem", dir)
 	}
+	for _, dir := range p.Includes {
+		line = append(line, rename(dir, dir)) // even if it lies in one of the user's folders
+	}
+	line = append(line, rename(ours, headersName))
 	return command(b.ctx, p.Compiler, commonFlags, line), dirs, nil
 }
 
-// manifest is what a cached object depends on beyond its key. It is stored as a line before the object.
-type manifest struct {
-	Files map[string]string // the hash of each file read
-	// Absent are the paths at which a new file would be found before a header that was read.
-	Absent []string
+// compiled is the result of compiling one source file.
+type compiled struct {
+	object []byte
+	// extras are the paths of the other files that flags such as -fstack-usage made.
+	extras []string
 }
 
-func (m *manifest) holds() bool {
-	for path, hash := range m.Files {
-		if data, err := os.ReadFile(path); err != nil || cache.KeyOf(data).String() != hash {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(m.Absent, exists)
-}
-
-// compile returns the object of one source file.
-func (b *builder) compile(source item, flags []string) ([]byte, error) {
-	text, err := os.ReadFile(source.path)
+// compile makes the object of one source file, or takes it from the cache.
+func (b *builder) compile(source item, flags []string) (compiled, error) {
+	text, err := b.readSource(source.path)
 	if err != nil {
-		return nil, err
+		return compiled{}, err
 	}
-	p, err := b.profile(b.ctx, isCXX(source.language))
+	cxx := isCXX(source.language)
+	p, err := b.profile(b.ctx, cxx)
 	if err != nil {
-		return nil, err
+		return compiled{}, err
 	}
 	cwd, _ := os.Getwd()
-	key := cache.KeyOf(slices.Concat([]string{"object 1", p.Stamp, embeddedID(), cwd, source.path, source.language, string(text)}, flags)...)
+	key := cache.KeyOf(slices.Concat([]string{"object 2", p.Stamp, embeddedID(), os.Getenv("SOURCE_DATE_EPOCH"),
+		cwd, b.root, source.path, source.language, string(text)}, flags)...)
 	if entry, ok := cache.Get(key); ok {
 		var m manifest
 		if line, object, _ := bytes.Cut(entry, []byte("\n")); json.Unmarshal(line, &m) == nil && m.holds() {
-			return object, nil
+			return compiled{object: object}, nil
 		}
 	}
 
-	output, err := b.scratch("object.o")
+	output, err := b.scratch(stem(source.path) + ".o")
 	if err != nil {
-		return nil, err
+		return compiled{}, err
 	}
-	path := source.path
-	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, "@") {
-		path = "./" + path
-	}
-	cmd, systemDirs, err := b.compiler(isCXX(source.language), flags,
-		[]string{"-MD", "-MT", "object", "-MF", output + ".d", "-o", output, "-c", "-x", source.language, path})
+	rule, path := output+".d", b.spelling(source.path)
+	input := slices.Concat(flags, b.renaming([]string{path}, flags, sourcedir.Root), []string{"-x", source.language, path})
+	cmd, systemDirs, err := b.compiler(cxx, input, []string{"-MD", "-MT", "object", "-MF", rule, "-o", output, "-c"})
 	if err != nil {
-		return nil, err
+		return compiled{}, err
 	}
-	started := time.Now()
+	if path == "-" {
+		cmd.Stdin = bytes.NewReader(text)
+	}
+	s := &survey{started: time.Now(), ours: b.headers.path, systemDirs: systemDirs}
 	if err := b.run("compiling "+source.path, cmd); err != nil {
-		return nil, err
+		return compiled{}, err
 	}
 	object, err := os.ReadFile(output)
 	if err != nil {
-		return nil, err
+		return compiled{}, err
 	}
-	if rule, err := os.ReadFile(output + ".d"); err == nil {
-		if m, ok := describe(dependencies(string(rule)), searchDirs(flags), systemDirs, started); ok {
-			line, _ := json.Marshal(m)
-			cache.Put(key, slices.Concat(line, []byte("\n"), object))
-		}
+	extras := filesBeside(output, rule)
+	ruleText, err := os.ReadFile(rule)
+	tracked := err == nil && path != "-" && len(extras) == 0 && !slices.ContainsFunc(flags, untracked.match)
+	if tracked && s.take(dependencies(string(ruleText)), flags) && b.surveyClock(s, cxx, input) {
+		line, _ := json.Marshal(s.manifest)
+		cache.Put(key, slices.Concat(line, []byte("\n"), object))
 	}
-	return object, nil
+	return compiled{object, extras}, nil
 }
 
-// dependencies reads the make rule that -MD writes.
-func dependencies(rule string) []string {
-	rule = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "$$", "$").Replace(rule)
-	return splitWords(strings.TrimPrefix(rule, "object:"))
+func (b *builder) readSource(path string) ([]byte, error) {
+	if path == "-" && b.stdin != nil {
+		return b.stdin()
+	}
+	return os.ReadFile(path)
 }
 
-// describe makes the manifest of a compile that read files. It fails if one changed meanwhile.
-func describe(files, userDirs, systemDirs []string, started time.Time) (*manifest, bool) {
-	m := &manifest{Files: map[string]string{}}
-	names, dirs := map[string]bool{}, slices.Clone(userDirs)
-	for _, file := range files {
-		system := false
-		for i, dir := range slices.Concat(systemDirs, userDirs) {
-			if name, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(name) {
-				names[name], system = true, system || i < len(systemDirs)
-			}
-		}
-		if system {
-			continue // the key covers the toolchain
-		}
-		data, err := os.ReadFile(file)
-		info, statErr := os.Stat(file)
-		if err != nil || statErr != nil || info.ModTime().After(started) && info.ModTime().Before(time.Now()) {
-			return nil, false
-		}
-		m.Files[file] = cache.KeyOf(data).String()
-		dirs = append(dirs, filepath.Dir(file))
-	}
-	slices.Sort(dirs)
-	for _, dir := range slices.Compact(dirs) {
-		for name := range names {
-			if path := filepath.Join(dir, name); !exists(path) {
-				m.Absent = append(m.Absent, path)
-			}
+// stem is a file's name without its folder and extension.
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// filesBeside lists the other files in the folder of some.
+func filesBeside(known ...string) (paths []string) {
+	dir := filepath.Dir(known[0])
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); !slices.Contains(known, path) {
+			paths = append(paths, path)
 		}
 	}
-	return m, true
+	return paths
+}
+
+// surveyClock asks the preprocessor which of the clock's macros a compile expanded, since most mentions
+// are never expanded. It fails if the object is out of date within the day.
+func (b *builder) surveyClock(s *survey, cxx bool, input []string) bool {
+	if !s.mentionsClock {
+		return true
+	}
+	const mark = "emterp_expanded"
+	args := []string{"-E", "-w"}
+	for _, macro := range clockMacros {
+		args = append(args, "-D"+macro+`="`+mark+macro+`"`)
+	}
+	cmd, _, err := b.compiler(cxx, input, args)
+	if err != nil {
+		return false
+	}
+	text, err := cmd.Output()
+	if bytes.Contains(text, []byte(mark+"__DATE__")) {
+		s.Day = day(s.started)
+	}
+	return err == nil && !bytes.Contains(text, []byte(mark+"__TIME"))
 }

@@ -3,7 +3,6 @@ package toolchain
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -20,6 +19,7 @@ type invocation struct {
 	output   string
 	cxx      bool // treat sources as C++, and link its library
 	noEntry  bool // link a library even if there is a main
+	partial  bool // link an object
 	language string
 }
 
@@ -31,7 +31,8 @@ type item struct {
 
 var languages = map[string]string{
 	".c": "c", ".i": "cpp-output", ".h": "c-header", ".hpp": "c++-header", ".s": "assembler", ".S": "assembler-with-cpp",
-	".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++", ".ll": "ir", ".bc": "ir",
+	".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++", ".cp": "c++", ".CPP": "c++", ".ii": "c++-cpp-output",
+	".hh": "c++-header", ".hxx": "c++-header", ".ll": "ir", ".bc": "ir",
 }
 
 // patterns are flags, in which * stands for anything.
@@ -47,13 +48,18 @@ func (p patterns) match(flag string) bool {
 
 var (
 	// takesValue are the flags whose value may be the next argument.
-	takesValue = patterns{"-[oxIDULlzuB]", "-M[FTQJ]", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot",
-		"-Xlinker", "-Xclang", "-Xpreprocessor", "-mllvm", "-target", "-arch", "--param", "--sysroot"}
+	takesValue = patterns{"-[oxIDULlzuBeTAF]", "-M[FTQJ]", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot",
+		"-Xlinker", "-Xclang", "-Xpreprocessor", "-mllvm", "-target", "-arch", "--param", "--sysroot",
+		"-Xassembler", "-include-pch", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot", "-ivfsoverlay", "--serialize-diagnostics", "--config"}
+	// stopping are the flags that end the work before the link, or ask a question in its place.
+	stopping = patterns{"-[cESM]", "-MM", "-fsyntax-only", "-###", "--analyze", "--precompile", "-emit-ast",
+		"--version", "--help", "-dumpversion", "-dumpmachine", "-print-*", "--print-*"}
 	// ignored are flags for native targets, and those that would lose names or change the target.
 	ignored = patterns{"-march=*", "-mtune=*", "-mcpu=native", "-m32", "-m64", "-msse*", "-mssse3", "-mavx*", "-mfpmath=*",
 		"-arch", "-target", "--target=*", "-f[pP][iI][cCeE]", "-pie", "-no-pie", "-pthread", "-rdynamic", "-static*", "-s", "-pg",
 		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-fcommon", "-flto*", "-fuse-ld=*",
-		"-fexceptions", "-fcxx-exceptions", "-stdlib=*", "--param", "--param=*", "-pipe", "-sUSE_SDL=2", "-I_usr*_include_SDL2", "-I_opt*_include_SDL2"}
+		"-fexceptions", "-fcxx-exceptions", "-stdlib=*", "--param", "--param=*", "-pipe", "-gsplit-dwarf*", "-gz", "-gz=*",
+		"-sUSE_SDL=2", "-I_usr*_include_SDL2", "-I_opt*_include_SDL2"}
 	ignoredByLinker = patterns{"-E", "-export-dynamic", "--export-dynamic", "-[sSx]", "--strip-*", "-O*", "--*as-needed",
 		"--start-group", "--end-group", "-[()]", "-B*", "--hash-style=*", "--no-undefined", "--sort-common", "--build-id*", "--compress-relocations",
 		"--warn-common", "-rpath*", "--rpath*", "-soname*", "-dead_strip", "--*-new-dtags", "-z"}
@@ -63,18 +69,19 @@ var (
 )
 
 func parseArgs(args []string, cxx bool) (*invocation, error) {
-	args, err := expandResponseFiles(args)
+	args, err := expandResponseFiles(args, 0)
 	if err != nil {
 		return nil, err
 	}
 	in := &invocation{cxx: cxx}
-	for i := 0; i < len(args); i++ {
-		words := args[i : i+1]
-		if takesValue.match(args[i]) {
-			if i++; i == len(args) {
+	for len(args) > 0 {
+		words := shortForm(args[0])
+		args = args[1:]
+		if len(words) == 1 && takesValue.match(words[0]) {
+			if len(args) == 0 {
 				return nil, fmt.Errorf("%s needs a value", words[0])
 			}
-			words = args[i-1 : i+1]
+			words, args = append(words, args[0]), args[1:]
 		}
 		if err := in.add(words); err != nil {
 			return nil, err
@@ -84,37 +91,32 @@ func parseArgs(args []string, cxx bool) (*invocation, error) {
 	return in, nil
 }
 
-func expandResponseFiles(args []string) (expanded []string, err error) {
-	for _, arg := range args {
-		if file, ok := strings.CutPrefix(arg, "@"); ok {
-			text, err := os.ReadFile(file)
-			if err != nil {
-				return nil, err
-			}
-			expanded = append(expanded, splitWords(strings.TrimPrefix(string(text), "\ufeff"))...)
-		} else if arg != "" {
-			expanded = append(expanded, arg)
-		}
-	}
-	return expanded, nil
-}
-
 // add takes one argument, with its value if that was separate.
 func (in *invocation) add(words []string) error {
 	flag, joined := words[0], strings.Join(words, "")
 	switch {
+	case flag == "": // as from an unset variable in quotes
+	case len(words) == 2 && words[1] == "" && (patterns{"-[oxl]", "-M?"}).match(flag):
+		return fmt.Errorf("%s needs a value, and has an empty one", flag)
 	case flag == "-" || !strings.HasPrefix(flag, "-"):
 		in.addFile(flag)
 	case flag == "-shared" || flag == "-dynamiclib":
-		return fmt.Errorf("%s: shared libraries are unsupported; build a static archive with `emterp ar` and link that", flag)
-	case flag == "-fopenmp":
+		return errors.New(flag + ": " + noSharedLibraries)
+	case strings.HasPrefix(flag, "-T"):
+		return errors.New("-T: WebAssembly's linker has no scripts and no fixed addresses")
+	case flag == "-fopenmp" || strings.HasPrefix(flag, "-fopenmp="):
 		return errors.New("-fopenmp: " + noThreads)
 	case flag == "-fwasm-exceptions":
 		return errors.New("-fwasm-exceptions: " + noExceptions)
 	case ignored.match(flag):
 	case flag == "-mexec-model=reactor":
 		in.noEntry = true
-	case patterns{"-[cESM]", "-MM", "-fsyntax-only"}.match(flag):
+	case flag == "-r":
+		in.partial = true
+	case patterns{"-Wp,-MD,?*", "-Wp,-MMD,?*"}.match(flag):
+		parts := strings.SplitN(flag, ",", 3)
+		in.depends = append(in.depends, parts[1], "-MF", parts[2])
+	case stopping.match(flag):
 		in.stop = append(in.stop, flag)
 	case strings.HasPrefix(flag, "-M"):
 		in.depends = append(in.depends, words...)
@@ -130,8 +132,12 @@ func (in *invocation) add(words []string) error {
 		in.addLinker(strings.Split(flag, ",")[1:])
 	case flag == "-Xlinker":
 		in.addLinker(words[1:])
-	case flag == "-z" || flag == "-u":
-		in.addLinker(words)
+	case patterns{"-[zue]"}.match(flag):
+		if words[1] != "" {
+			in.addLinker(words)
+		}
+	case strings.HasPrefix(flag, "-u") && !patterns{"-undef*", "-unwindlib=*"}.match(flag):
+		in.addLinker([]string{"-u", flag[2:]})
 	default:
 		in.compile = append(in.compile, words...)
 	}
@@ -171,6 +177,12 @@ func (in *invocation) resolve() (items []item, err error) {
 		case ignoredByLinker.match(it.linker):
 		case it.linker == "--no-entry":
 			in.noEntry = true
+		case it.linker == "-r" || it.linker == "--relocatable":
+			in.partial = true
+		case it.linker == "-shared" || it.linker == "--shared":
+			return nil, errors.New(it.linker + ": " + noSharedLibraries)
+		case it.linker == "-o" || it.linker == "--output" || strings.HasPrefix(it.linker, "--output="):
+			return nil, errors.New("the linker cannot be given an output of its own: use the compiler's -o")
 		case it.library == "":
 			items = append(items, it)
 		case strings.TrimSuffix(it.library, "main") == "SDL2": // ours, even if -L names the system's
@@ -199,15 +211,22 @@ func flagsFor(language string, flags []string) []string {
 func isCXX(language string) bool { return strings.HasPrefix(language, "c++") }
 
 // searchDirs lists the folders that the user's flags add to the search for headers.
-func searchDirs(flags []string) (dirs []string) {
+func searchDirs(flags []string) []string {
+	return valuesOf(flags, "-I", "-isystem", "-iquote", "-idirafter", "--embed-dir=")
+}
+
+// valuesOf lists the values that flags with one of the names have, whether joined or separate.
+func valuesOf(flags []string, names ...string) (values []string) {
 	for i, flag := range flags {
-		for _, prefix := range []string{"-I", "-isystem", "-iquote"} {
-			if dir, ok := strings.CutPrefix(flag, prefix); ok && dir != "" {
-				dirs = append(dirs, dir)
-			} else if ok && i+1 < len(flags) {
-				dirs = append(dirs, flags[i+1])
+		for _, name := range names {
+			value, ok := strings.CutPrefix(flag, name)
+			if ok && value == "" && i+1 < len(flags) {
+				value = flags[i+1]
+			}
+			if ok && value != "" {
+				values = append(values, value)
 			}
 		}
 	}
-	return dirs
+	return values
 }

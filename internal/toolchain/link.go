@@ -39,7 +39,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		return nil, err
 	}
 	key := cache.KeyOf(append(parts, []byte(p.Stamp))...)
-	if module, ok := cache.Get(key); ok {
+	if module, ok := cache.Get(key); ok && cacheable {
 		return module, nil
 	}
 
@@ -93,9 +93,11 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	return module, err
 }
 
-// namesFile reports whether a linker argument may read or write a file that the cache does not know.
+// namesFile reports whether a linker argument may print, or read or write a file that the cache does not know.
 func namesFile(arg string) bool {
-	return patterns{"@*", "-[lLM]*", "--Map*", "--*-file*"}.match(arg) || exists(arg)
+	_, value, _ := strings.Cut(arg, "=")
+	known := patterns{"@*", "-[lLMty]*", "--Map*", "--*-file*", "--library*", "--print-*", "--trace*", "--verbose", "--why-*", "--reproduce*"}
+	return known.match(arg) || exists(arg) || exists(value)
 }
 
 func linkFlags(found *symbols, library bool) []string {

@@ -33,8 +33,8 @@ func (p *profile) stamp() string {
 	return cache.KeyOf(parts...).String()
 }
 
-// hostVariables would bring the host's headers and libraries into a build.
-var hostVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT"}
+// hostVariables would bring the host's headers, libraries and flags into a build, unknown to the cache.
+var hostVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT", "CCC_OVERRIDE_OPTIONS"}
 
 func command(ctx context.Context, parts ...[]string) *exec.Cmd {
 	line := slices.Concat(parts...)

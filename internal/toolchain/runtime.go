@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"bytes"
 	"embed"
 	"io/fs"
 	"os"
@@ -9,9 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/emterp/emterp/internal/atomicfile"
 	"github.com/emterp/emterp/internal/cache"
 	"github.com/emterp/emterp/internal/parallel"
 )
@@ -61,30 +58,23 @@ var embeddedID = sync.OnceValue(func() string {
 	return cache.KeyOf(parts...).String()[:16]
 })
 
-// installHeaders returns a folder with emterp's headers. One in the cache outlives the build, as
-// dependency files and debug information expect.
+// installHeaders returns a folder with emterp's headers. It is the build's own, since the cache may go at any time.
 func (b *builder) installHeaders() (string, error) {
-	dir, err := cache.Dir("include-" + embeddedID())
-	if err == nil && extract("include", dir) == nil {
-		return dir, nil
-	}
-	if dir, err = b.scratch("include"); err != nil {
+	dir, err := b.scratch("emterp")
+	if err != nil {
 		return "", err
 	}
 	return dir, extract("include", dir)
 }
 
-// extract copies an embedded folder, writing only the files that are missing or damaged.
+// extract copies an embedded folder.
 func extract(from, to string) error {
 	return eachEmbedded(from, func(name string, data []byte) error {
 		path := filepath.Join(to, name)
-		if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
-			return os.Chtimes(path, time.Time{}, time.Now()) // or trimming the cache could take it mid-build
-		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
 		}
-		return atomicfile.WriteFile(path, data, 0o600)
+		return os.WriteFile(path, data, 0o600)
 	})
 }
 
@@ -92,7 +82,7 @@ var runtimeFlags = []string{"-O2", "-std=gnu11", "-D_GNU_SOURCE", "-Wall"}
 
 // compileRuntime compiles one of emterp's own files, and returns the path of the object.
 func (b *builder) compileRuntime(source string, flags ...string) (string, error) {
-	cmd, _, err := b.compiler(false, runtimeFlags, flags, []string{"-c", source, "-o", source + ".o"})
+	cmd, _, err := b.compiler(false, runtimeFlags, flags, []string{rename(filepath.Dir(source), runtimeName), "-c", source, "-o", source + ".o"})
 	if err != nil {
 		return "", err
 	}

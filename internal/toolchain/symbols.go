@@ -12,7 +12,7 @@ import (
 
 // symbols is what the link depends on in a program's objects.
 type symbols struct {
-	mains     map[string]wasm.FuncType // the names under which main is defined
+	mains     map[string]wasm.FuncType // the names under which main, or what calls it, is defined
 	undefined map[string]bool
 	kept      []string // functions marked EMSCRIPTEN_KEEPALIVE in objects
 	archived  []string // the same in archives
@@ -120,7 +120,7 @@ func (s *symbols) readSymbol(m *wasm.Module, r *wasm.Reader, kept *[]string) {
 	case f.Import != nil:
 		builtIn := f.Import.Module == "emterp" || strings.HasPrefix(f.Import.Module, "wasi_") || strings.HasPrefix(f.Import.Name, "emscripten_")
 		s.bindings = s.bindings || !builtIn
-	case name == "main" || name == "__main_argc_argv" || name == "__main_void":
+	case name == "main" || name == "__main_argc_argv" || name == "__main_void" || name == "_start":
 		if uint64(f.Type) < uint64(len(m.Types)) {
 			s.mains[name] = m.Types[f.Type]
 		}

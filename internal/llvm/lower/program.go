@@ -21,6 +21,7 @@ import (
 // Input is a module to compile.
 type Input struct {
 	Name   string
+	Folder string // as seen from the root of the sources
 	Module *ir.Module
 	// Line, if not nil, finds the line for an error.
 	Line func(parse.Place) int
@@ -39,6 +40,7 @@ type Program struct {
 
 type unit struct {
 	name    string
+	folder  string
 	module  *ir.Module
 	line    func(parse.Place) int
 	symbols map[value.Value]*object.Symbol

@@ -9,6 +9,7 @@ import (
 	"github.com/llir/llvm/ir/metadata"
 
 	"github.com/emterp/emterp/internal/llvm/object"
+	"github.com/emterp/emterp/internal/sourcedir"
 )
 
 // debugNode returns what an instruction or a function has as !dbg, or nil.
@@ -30,10 +31,18 @@ func (l *lowerer) fileName(f *metadata.DIFile, otherwise string) string {
 	if l.files[f] == "" {
 		l.files[f] = f.Filename
 		if !path.IsAbs(f.Filename) && !filepath.IsAbs(f.Filename) {
-			l.files[f] = path.Join(f.Directory, f.Filename)
+			l.files[f] = path.Join(l.directory(f), f.Filename)
 		}
 	}
 	return cmp.Or(l.files[f], otherwise)
+}
+
+// directory returns a file's folder. `emterp cc` gives it as seen from the IR's own.
+func (l *lowerer) directory(f *metadata.DIFile) string {
+	if sourcedir.Under(f.Directory) {
+		return path.Join(l.unit.folder, f.Directory)
+	}
+	return f.Directory
 }
 
 // source returns where f is defined, or nil if the IR does not say.
@@ -42,9 +51,12 @@ func (l *lowerer) source(f *ir.Func) *object.Source {
 	if !ok {
 		return nil
 	}
-	unit := cmp.Or(l.unit.module.SourceFilename, l.unit.name)
+	unit := cmp.Or(l.unit.module.SourceFilename, filepath.Base(l.unit.name))
 	s := &object.Source{Unit: unit, Name: cmp.Or(d.Name, object.DisplayName(f.GlobalName))}
 	s.File, s.Line = l.fileName(d.File, unit), uint32(d.Line)
+	if d.File != nil && sourcedir.Under(d.File.Directory) {
+		s.Unit, s.CompDir = s.File, sourcedir.Root
+	}
 	s.Rows = []object.Row{{Position: object.Position{File: s.File, Line: uint32(cmp.Or(d.ScopeLine, d.Line))}}}
 	return s
 }

@@ -51,7 +51,7 @@ func (r *resolver) declareUnit(input Input) error {
 	if len(m.IFuncs) > 0 || len(m.ModuleAsms) > 0 {
 		return &parse.Error{File: input.Name, Err: errors.New("ifuncs and inline assembly are not supported")}
 	}
-	u := &unit{input.Name, m, input.Line, make(map[value.Value]*object.Symbol, len(m.Funcs)+len(m.Globals))}
+	u := &unit{input.Name, input.Folder, m, input.Line, make(map[value.Value]*object.Symbol, len(m.Funcs)+len(m.Globals))}
 	var err error
 	add := func(kind parse.PlaceKind, i int, entity value.Named, cost int, describe func() declaration) {
 		if d := (&definition{unit: u, place: parse.Place{Kind: kind, Index: i, Block: -1}, entity: entity, cost: cost}); err == nil {

@@ -35,7 +35,7 @@ const (
 
 var abbreviations = []byte{
 	abbrevUnit, byte(dwarf.TagCompileUnit), 1,
-	byte(dwarf.AttrName), formString, byte(dwarf.AttrStmtList), formSecOffset,
+	byte(dwarf.AttrName), formString, byte(dwarf.AttrCompDir), formString, byte(dwarf.AttrStmtList), formSecOffset,
 	byte(dwarf.AttrLowpc), formAddr, byte(dwarf.AttrRanges), formSecOffset, 0, 0,
 	abbrevSubprogram, byte(dwarf.TagSubprogram), 0,
 	byte(dwarf.AttrName), formString, byte(dwarf.AttrLowpc), formAddr, byte(dwarf.AttrHighpc), formData4,
@@ -99,6 +99,7 @@ func debugSections(bodies []body) []*debugSection {
 		info.relocated(sectionOffset, &abbrev.symbol, 0, 0)
 		info.Raw([]byte{4, abbrevUnit})
 		info.text(name)
+		info.text(units[name][0].symbol.Code.Source.CompDir)
 		info.endOf(line)
 		info.word(0)
 		info.endOf(ranges)

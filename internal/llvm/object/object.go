@@ -51,6 +51,7 @@ type Code struct {
 
 // Source ties a function to its source text.
 type Source struct {
+	CompDir    string // the unit's DW_AT_comp_dir
 	Unit, Name string
 	Position
 	Rows []Row
