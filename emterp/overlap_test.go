@@ -97,7 +97,11 @@ func TestASaveableGuestStopsInAnImportThatWaitsInPlace(t *testing.T) {
 		context.DeadlineExceeded: {Saveable: true, Stdin: silent}, emterp.ErrOutOfFuel: {Fuel: 50_000, Stdin: silent},
 	} {
 		in := kept(t)(p.Instantiate(config))
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		patience := time.Second
+		if config.Fuel > 0 {
+			patience = time.Minute // so that the fuel ends first on a busy machine too
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		err := in.Run(ctx)
 		cancel()
 		require.ErrorIs(t, err, want)

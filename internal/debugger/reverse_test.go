@@ -238,13 +238,14 @@ int main(void) {
 func TestPauseInALoopAndInASleep(t *testing.T) {
 	p := buildText(t, `#include <unistd.h>
 static volatile unsigned turns;
-int main(void) {
-  usleep(300000);
+int main(int argc, char **argv) {
+  usleep(argc > 1 ? 2000000000 : 100000);
   for (;;)
     turns++;
 }`)
 	for _, native := range []bool{false, true} {
-		s := debug(t, p, emterp.Config{}, emterp.DebugOptions{Native: native})
+		// The first sleep is too long to miss, however busy the machine is.
+		s := debug(t, p, emterp.Config{Args: []string{"main", "long"}}, emterp.DebugOptions{Native: native})
 		pauseAfter := func(delay time.Duration) {
 			ctx, cancel := context.WithTimeout(t.Context(), delay)
 			defer cancel()
@@ -256,6 +257,10 @@ int main(void) {
 			pauseAfter(20 * time.Millisecond)
 		}
 		assert.Equal(t, "main:4", s.at())
+		s.move(emterp.ReverseStep)
+
+		s = debug(t, p, emterp.Config{}, emterp.DebugOptions{Native: native})
+		pauseAfter(20 * time.Millisecond)
 		s.move(emterp.ReverseStep)
 		for s.print("turns") == "0" {
 			pauseAfter(50 * time.Millisecond)

@@ -161,8 +161,9 @@ func TestCsmith(t *testing.T) {
 	for seed, left := 1, testkit.Sweep(3, 300); left > 0; seed++ {
 		text := testkit.Run(t, "csmith", "--seed", fmt.Sprint(seed), "--max-funcs", "4", "--max-block-depth", "4", "--no-argc")
 		source := testkit.File(t, "random.c", string(text))
+		reference := dialects[0].build(t, flags, source) // outside the time limit, or a busy machine would skip every seed
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		want, err := execute(ctx, t, dialects[0].build(t, flags, source))
+		want, err := execute(ctx, t, reference)
 		if cancel(); errors.Is(err, context.DeadlineExceeded) {
 			continue // csmith does not promise that its programs end
 		}
