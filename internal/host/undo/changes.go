@@ -17,7 +17,10 @@ const absent = fs.ModeIrregular
 type tracked struct {
 	Path
 	number int
+	then   state
 	lost   bool
+	// emptied says that the guest began the file afresh, and updated that it built on what was there.
+	emptied, updated bool
 	// unkept is how many of the file's first bytes may still be old contents that the log lacks.
 	unkept int64
 	size   int64 // as the guest left it; negative if the host must be asked
@@ -45,18 +48,23 @@ func (l *Log) track(p Path) *tracked {
 			target, err = p.Root.Readlink(p.Rel)
 		}
 	}
-	start := l.begin(recordFound, t.number)
-	l.pending.Name(p.Guest)
-	l.pending.Name(folderOf(p))
-	l.pending.U32(uint32(mode))
-	l.pending.Signed(t.unkept)
-	l.pending.Signed(modified)
-	l.pending.Name(target)
-	l.end(start)
+	t.then = state{mode, t.unkept, modified, target}
+	l.found(t)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		l.lose(t, lostUnread)
 	}
 	return t
+}
+
+func (l *Log) found(t *tracked) {
+	start := l.begin(recordFound, t.number)
+	l.pending.Name(t.Guest)
+	l.pending.Name(folderOf(t.Path))
+	l.pending.U32(uint32(t.then.mode))
+	l.pending.Signed(t.then.size)
+	l.pending.Signed(t.then.modified)
+	l.pending.Name(t.then.target)
+	l.end(start)
 }
 
 func folderOf(p Path) string {
@@ -194,6 +202,7 @@ func (l *Log) drop(t *tracked, first int64) {
 // Write comes before data is written at an offset or, if that is negative, at the end.
 func (l *Log) Write(p Path, offset int64, data []byte) error {
 	t := l.track(p)
+	t.updated = t.updated || !t.emptied
 	size := l.measure(t)
 	if offset < 0 {
 		offset = size
@@ -217,6 +226,7 @@ func (l *Log) Write(p Path, offset int64, data []byte) error {
 // Resize comes before a file's length is set.
 func (l *Log) Resize(p Path, size int64) error {
 	t := l.track(p)
+	t.emptied = t.emptied || size == 0
 	if size < l.measure(t) {
 		l.drop(t, blocksIn(size))
 	}

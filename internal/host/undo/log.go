@@ -44,6 +44,7 @@ const (
 	recordNamed        // the name is about to be given or taken; the target, if it is given to a link
 	recordInput        // the guest has read input that cannot be read again
 	recordLost         // why the file cannot be put back
+	recordEnded        // the run has ended, and left the file with this modification time
 	recordMode         // the file's permissions are about to change
 )
 
@@ -106,7 +107,7 @@ func Create(path string, id ID) (*Log, error) {
 	}
 	l := &Log{path: path, file: file, pending: header(id), files: map[string]*tracked{}}
 	if err := l.flush(); err != nil {
-		return nil, errors.Join(err, l.Discard())
+		return nil, errors.Join(err, l.discard())
 	}
 	return l, nil
 }
@@ -175,14 +176,38 @@ func (l *Log) Sync() error { return cmp.Or(l.err, l.file.Sync()) }
 // Close ends the log. The file stays if the guest has changed anything.
 func (l *Log) Close() error {
 	if !l.used {
-		return l.Discard()
+		return l.discard()
 	}
 	l.closeReader()
 	return l.file.Close()
 }
 
-// Discard ends the log and removes it, so that the guest's changes stand.
-func (l *Log) Discard() error {
+// Finish ends the log so that the guest's changes stand. What stays of it names the files that the guest
+// added to or updated, which a second run from the snapshot would change twice.
+func (l *Log) Finish() error {
+	l.pending, l.used = l.pending[:0], false
+	_, l.err = l.file.Seek(int64(len(header(ID{}))), io.SeekStart)
+	l.err = cmp.Or(l.err, l.file.Truncate(int64(len(header(ID{})))))
+	number := 0
+	for _, t := range l.files {
+		if !t.updated {
+			continue
+		}
+		info, err := t.Root.Lstat(t.Rel)
+		if err != nil {
+			continue
+		}
+		t.number = number
+		number++
+		l.found(t)
+		start := l.begin(recordEnded, t.number)
+		l.pending.Signed(info.ModTime().UnixNano())
+		l.end(start)
+	}
+	return errors.Join(l.flush(), l.Close())
+}
+
+func (l *Log) discard() error {
 	l.closeReader()
 	err := os.Remove(l.path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -18,7 +18,11 @@ import (
 const maxRecord = 1 << 20
 
 // Conflict is a file that cannot be put back as it was at the snapshot.
-type Conflict struct{ Guest, Reason string }
+type Conflict struct {
+	Guest, Reason string
+	// Ended says that the run which changed the file was not cut short.
+	Ended bool
+}
 
 func (c *Conflict) Error() string { return fmt.Sprintf("%q %s", c.Guest, c.Reason) }
 
@@ -29,6 +33,7 @@ type Plan struct {
 
 	log     *os.File
 	live    bool // another run is still writing the log
+	ended   bool // the run finished, and its changes stand
 	entries []*entry
 	byGuest map[string]*entry
 }
@@ -68,7 +73,7 @@ func Open(path string, id ID, find func(guest string) (Path, bool)) (*Plan, erro
 	}
 	p := &Plan{log: log, live: live, byGuest: map[string]*entry{}}
 	matches, err := p.read(id, find)
-	if err == nil && matches && !live {
+	if err == nil && matches && !live && !p.ended {
 		if err = p.check(); err == nil {
 			return p, nil
 		}
@@ -92,7 +97,7 @@ func (p *Plan) read(id ID, find func(string) (Path, bool)) (matches bool, err er
 	if !bytes.Equal(start, want) {
 		return false, nil
 	}
-	damaged := &Conflict{p.log.Name(), "is damaged, so what the program did to files after the snapshot cannot be taken back"}
+	damaged := &Conflict{Guest: p.log.Name(), Reason: "is damaged, so what the program did to files after the snapshot cannot be taken back"}
 	var frame [frameSize]byte
 	buffer := make([]byte, maxRecord)
 	for end := int64(len(start)); ; {
@@ -160,8 +165,14 @@ func (p *Plan) readRecord(r *wasm.Reader, end int64, find func(string) (Path, bo
 		e.ownLink = readString(r) == e.now.target || e.ownLink
 	case recordMode:
 		e.modeSet = true
+	case recordEnded:
+		p.ended = true
+		left := r.Signed(64)
+		if e.now.mode != absent && (e.now.size != e.then.size || e.now.modified == left) {
+			return &Conflict{Guest: e.Guest, Reason: "already has the changes of an earlier run from this snapshot", Ended: true}
+		}
 	case recordLost:
-		return &Conflict{e.Guest, readString(r)}
+		return &Conflict{Guest: e.Guest, Reason: readString(r)}
 	default:
 		r.Fail(errRecord)
 	}
@@ -174,14 +185,17 @@ func (p *Plan) readFound(r *wasm.Reader, find func(string) (Path, bool)) error {
 	if then.size < 0 || p.byGuest[guest] != nil {
 		r.Fail(errRecord)
 	}
+	if r.Err != nil {
+		return r.Err
+	}
 	path, ok := find(guest)
 	switch {
 	case p.live && ok && folderOf(path) == folder:
-		return &Conflict{guest, "is being changed by another run of this snapshot, which has not ended"}
-	case p.live || r.Err != nil:
+		return &Conflict{Guest: guest, Reason: "is being changed by another run of this snapshot, which has not ended"}
+	case p.live:
 		return nil
 	case !ok:
-		return &Conflict{guest, "was changed after the snapshot, and is in no writable folder now"}
+		return &Conflict{Guest: guest, Reason: "was changed after the snapshot, and is in no writable folder now"}
 	}
 	e := &entry{Path: path, then: then, kept: map[int64]int64{}, strange: map[int64]uint32{}}
 	p.entries, p.byGuest[guest] = append(p.entries, e), e
@@ -205,7 +219,7 @@ func (e *entry) look() error {
 	if !info.Mode().IsRegular() {
 		return err
 	}
-	e.now.size = info.Size()
+	e.now.size, e.now.modified = info.Size(), info.ModTime().UnixNano()
 	file, err := e.Root.OpenFile(e.Rel, os.O_RDONLY|neverWait, 0)
 	if err != nil {
 		return err
@@ -243,7 +257,7 @@ func (e *entry) staysInPlace() bool {
 func (p *Plan) check() error {
 	for _, e := range p.entries {
 		if !p.canPutBack(e) {
-			return &Conflict{e.Guest, lostShared}
+			return &Conflict{Guest: e.Guest, Reason: lostShared}
 		}
 	}
 	return nil

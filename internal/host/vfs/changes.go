@@ -40,7 +40,10 @@ func (f *FS) beforeOpen(t target, flags Flags) Errno {
 		return OK
 	}
 	if !t.exists {
-		return f.beforeNaming(t.place, "")
+		errno := f.beforeNaming(t.place, "")
+		if errno != OK || flags&(Truncate|Exclusive) == 0 {
+			return errno
+		}
 	}
 	if err := f.logLinks(t.place); err != nil {
 		return ErrnoOf(err)

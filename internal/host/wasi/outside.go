@@ -92,7 +92,7 @@ func (s *Service) settle(o *outside) error {
 		s.fs.Adopt(o.host)
 	}
 	if s.resumed != nil {
-		s.continueOutputs(o.lengths, plan != nil || conflicts)
+		s.continueOutputs(o.lengths, plan != nil || conflicts && !conflict.Ended)
 	}
 	return o.input.TurnTo(s.stdin)
 }
@@ -176,7 +176,7 @@ func (s *Service) KeepChanges() error {
 	if s.fs != nil {
 		s.fs.LogTo(nil)
 	}
-	return log.Discard()
+	return log.Finish()
 }
 
 // closeLog leaves the undo log for the next resume.

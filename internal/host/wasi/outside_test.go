@@ -152,7 +152,7 @@ func TestResumingTouchesNothingIfSomeoneElseHasWritten(t *testing.T) {
 		"a finished file":   {`"/d/done" has other contents`, put("done", "DONE")},
 		"a shortened input": {`"/d/input" has become shorter`, put("input", "in")},
 		"a removed input":   {`"/d/input" is gone`, func(j *job) error { return os.Remove(j.dir + "/input") }},
-		"a lost log":        {`"/d/ledger" has grown`, func(j *job) error { return j.KeepChanges() }},
+		"a lost log":        {`"/d/ledger" has grown`, func(j *job) error { return errors.Join(j.Close(), os.Remove(j.at.Log)) }},
 		"a renamed folder":  {`"/d/made" is a folder`, func(j *job) error { return j.call("path_rename", root, "d/made", root, "d/moved").Err() }},
 		"a hard link":       {`"/d/twin" has several`, func(j *job) error { return j.call("path_link", root, 0, "d/done", root, "d/twin").Err() }},
 		"no folder":         {`writable folder at "/d"`, func(j *job) error { j.cfg.Dirs = nil; return nil }},
@@ -188,6 +188,22 @@ func TestAKilledJobResumesInACopyOfItsFolder(t *testing.T) {
 	j.cfg.Dirs[0].Host = copied
 	require.NoError(t, j.resume())
 	require.Equal(t, "one", j.readFile("d/ledger"))
+}
+
+func TestARunThatEndedIsNeitherTakenBackNorDoubled(t *testing.T) {
+	j := newJob(t, Config{})
+	j.checkpoint()
+	j.write(j.open("d/result", openCreate|openTruncate, rightWrite), "42")
+	require.NoError(t, j.KeepChanges())
+	require.NoFileExists(t, j.at.Log)
+	require.NoError(t, j.resume())
+
+	j.appendTo("d/ledger", "one")
+	require.NoError(t, j.KeepChanges())
+	require.ErrorContains(t, j.resume(), `"/d/ledger" already has the changes`)
+	require.NoError(t, os.Remove(j.dir+"/ledger"))
+	require.NoError(t, j.resume())
+	require.Equal(t, "42", j.readFile("d/result"))
 }
 
 func TestALiveRunIsNotTakenBack(t *testing.T) {
