@@ -100,12 +100,17 @@ func TestReverseStepsRetraceEveryProgram(t *testing.T) {
 
 func TestSnapshotsOfThePastResume(t *testing.T) {
 	p, config, _ := worldly(t)
+	strict := config
+	config.AcceptChangedFiles = true
 	s := debug(t, p, config, emterp.DebugOptions{Check: true})
 	s.move(emterp.Continue)
 	s.breakAt("keep", "number == 9")
 	require.Equal(t, emterp.StopBreakpoint, s.move(emterp.ReverseContinue).Reason)
 	var saved, rest bytes.Buffer
 	require.NoError(t, s.Save(&saved))
+
+	_, err := p.Restore(bytes.NewReader(saved.Bytes()), strict)
+	require.ErrorContains(t, err, `"/host/log" has grown`, "going backwards takes back no write to the host")
 
 	config.Stdout = &rest
 	in, err := p.Restore(bytes.NewReader(saved.Bytes()), config)
