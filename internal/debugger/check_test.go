@@ -79,7 +79,11 @@ func TestMemoryErrorsStopOnTheirLine(t *testing.T) {
 				assert.Equal(t, "main:10", s.at())
 				s.move(emterp.ReverseContinue)
 			}
-			for errors := 0; s.move(emterp.Continue).Reason != emterp.StopExit; errors++ {
+			end := emterp.StopExit
+			if strings.Contains(c.want, "null pointer") {
+				end = emterp.StopTrap // as it is without the checks
+			}
+			for errors := 0; s.move(emterp.Continue).Reason != end; errors++ {
 				require.Less(t, errors, 9, "the program can go on")
 			}
 

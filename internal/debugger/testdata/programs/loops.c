@@ -1,5 +1,7 @@
 // print: total; i; total * 2 + i; i % 3 == 0
-static int count(int total, int i) { // as parameters, they have values on every line
+static int total, i; // a local would hold garbage on the first line
+
+int main(void) {
   while (i < 4) {
     if (i == 1) {
       i++;
@@ -18,8 +20,4 @@ static int count(int total, int i) { // as parameters, they have values on every
               : total - 7;
   }
   return 0;
-}
-
-int main(void) {
-  return count(0, 0);
 }
