@@ -33,7 +33,7 @@ func Build(ctx context.Context, name string, flags ...string) ([]byte, error) {
 		job.Inputs = append(job.Inputs, filepath.Join(duktape, "duktape.c"))
 		job.Flags = append(job.Flags, "-w", "-I"+duktape, "-I"+filepath.Join(dir, "nojump"))
 		// Other engines lack the import that gives time zones.
-		job.Flags = append(job.Flags, "-Dlocaltime_r=gmtime_r", "-Dmktime=timegm")
+		job.Flags = append(job.Flags, "-Dlocaltime=gmtime", "-Dlocaltime_r=gmtime_r", "-Dmktime=timegm")
 	}
 	return tools.Build(ctx, job)
 }
