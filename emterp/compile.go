@@ -35,6 +35,8 @@ type CompileOptions struct {
 	Imports *Imports
 	// Preload packs files and folders, each given as SRC[@DST], into the program.
 	Preload []string
+	// Carried makes the program's snapshots hold it, so that [ProgramOfSnapshot] can continue them anywhere.
+	Carried bool
 	// CFlags are passed to the C compiler and the linker.
 	CFlags []string
 	// Log, if not nil, receives the C compiler's messages and warnings about the lists.
@@ -89,6 +91,9 @@ func compile(file *container.File, origin string, o *CompileOptions) (*Program, 
 		return nil, err
 	}
 	p.engine = engine.NewProgram(graph, file.Modes, file.Suspends, code)
+	if o.Carried {
+		p.carry()
+	}
 	return p, p.scanPreloads(o.Preload)
 }
 

@@ -89,7 +89,7 @@ func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader)
 // interpreted returns the program with every function as bytecode. It has nothing of its own to close.
 func (p *Program) interpreted() *Program {
 	twin := newProgram(p.file)
-	twin.engine, twin.bundles = p.engine.Interpreted(), p.bundles
+	twin.engine, twin.bundles, twin.carried = p.engine.Interpreted(), p.bundles, p.carried
 	return twin
 }
 

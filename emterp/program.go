@@ -2,6 +2,7 @@ package emterp
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/snapshot"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -26,6 +28,9 @@ type Program struct {
 	// debugInfo is read when a trap or a debugger first needs it.
 	debugInfo func() *debuginfo.Info
 	sources   debuginfo.Whereabouts
+	// builtFrom identifies the sources, if there were any. carried is nil unless snapshots hold the program.
+	builtFrom [sha256.Size]byte
+	carried   func() (*snapshot.Program, error)
 
 	mu        sync.Mutex
 	instances int

@@ -36,6 +36,11 @@ func (in *Instance) Save(w io.Writer) error {
 	for _, fn := range slices.Sorted(maps.Keys(named)) {
 		s.Names = append(s.Names, snapshot.Name{Func: fn, Text: in.program.engine.Module.FuncName(fn)})
 	}
+	if carried := in.program.carried; carried != nil {
+		if s.Program, err = carried(); err != nil {
+			return err
+		}
+	}
 	s.Module = in.program.engine.Module.Digest()
 	return snapshot.Write(w, s, in.engine.Memory())
 }

@@ -42,7 +42,10 @@ func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string)
 	if i := slices.IndexFunc(paths, func(path string) bool { return !isSource(path) }); i >= 0 {
 		return nil, fmt.Errorf("%s cannot be linked with other inputs: those must end in %s", paths[i], strings.Join(sourceExtensions, " "))
 	}
-	module, err := buildSources(ctx, options, paths)
+	var digest sourceDigest
+	job := options.job(paths)
+	job.OnSource = digest.add
+	module, err := buildSources(ctx, job)
 	if err != nil {
 		return nil, err
 	}
@@ -50,19 +53,19 @@ func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string)
 	if err != nil {
 		return nil, err
 	}
-	p.sources.Root = sourcedir.Of(paths[0])
+	p.sources.Root, p.builtFrom = sourcedir.Of(paths[0]), digest.sum(paths, options.CFlags)
 	return p, nil
 }
 
-func buildSources(ctx context.Context, options *CompileOptions, paths []string) ([]byte, error) {
-	if slices.ContainsFunc(paths, llvm.IsIR) {
-		return llvm.Build(ctx, options.job(paths))
+func buildSources(ctx context.Context, job toolchain.Job) ([]byte, error) {
+	if slices.ContainsFunc(job.Inputs, llvm.IsIR) {
+		return llvm.Build(ctx, job)
 	}
 	tools, err := toolchain.Find()
 	if err != nil {
 		return nil, err
 	}
-	return tools.Build(ctx, options.job(paths))
+	return tools.Build(ctx, job)
 }
 
 func (o *CompileOptions) job(paths []string) toolchain.Job {

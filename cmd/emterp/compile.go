@@ -80,12 +80,17 @@ func (c *compileFlags) options() (*emterp.CompileOptions, error) {
 
 // program compiles or loads the inputs.
 func (c *compileFlags) program(ctx context.Context, inputs []string) (*emterp.Program, error) {
+	return c.programFor(ctx, inputs, "", 0)
+}
+
+// programFor is program for continuing a snapshot.
+func (c *compileFlags) programFor(ctx context.Context, inputs []string, snapshot string, maxMemory int64) (*emterp.Program, error) {
 	options, err := c.options()
 	if err != nil {
 		return nil, err
 	}
 	defer progress.timed("compiling " + filepath.Base(inputs[0]))()
-	return emterp.CompileFiles(ctx, options, inputs...)
+	return programFor(ctx, options, inputs, snapshot, maxMemory)
 }
 
 func compileCommand() *cobra.Command {

@@ -39,6 +39,13 @@ func (k *keeper) prepare(c *emterp.Config, inputs []string) {
 	k.storage, c.Storage = storage, storage.Dir
 }
 
+// rememberInputs lets a snapshot that carries this program find its storage.
+func (k *keeper) rememberInputs(p *emterp.Program, inputs []string) {
+	if k.storage != nil && !isNotSource(inputs[0]) {
+		_ = userdata.RememberInputs(p.Source(), inputs) // if the folder cannot be written, there is no storage either
+	}
+}
+
 // warnIfUnstored tells of storage that will not last, if the program can use any.
 func (k *keeper) warnIfUnstored(p *emterp.Program) {
 	if k.noStorage != nil && p.Suspends("emterp", "transfer_wait") {

@@ -86,9 +86,7 @@ func newRoot() *cobra.Command {
 }
 
 func main() {
-	// A heap that starts small would be collected several times before the guest's first instruction.
-	usual := debug.SetGCPercent(-1)
-	time.AfterFunc(40*time.Millisecond, func() { debug.SetGCPercent(usual) })
+	delayCollection()
 	log.SetOutput(io.Discard) // llir warns there of IR that emterp handles
 	root := newRoot()
 	// Whatever cobra refuses before a command begins is wrong usage.

@@ -17,6 +17,8 @@ import (
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/atomicfile"
 	"github.com/emterp/emterp/internal/inspect"
+	snapshotfile "github.com/emterp/emterp/internal/snapshot"
+	"github.com/emterp/emterp/internal/userdata"
 )
 
 func init() { commands = append(commands, runCommand, resumeCommand) }
@@ -34,7 +36,7 @@ Several source files end with --.`,
 		Args: needs("PROGRAM"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			inputs, rest := splitProgram(args)
-			return r.run(cmd, inputs, rest, (*emterp.Program).Instantiate)
+			return r.run(cmd, launch{inputs: inputs, args: rest})
 		},
 	}
 	r.register(cmd)
@@ -44,27 +46,70 @@ Several source files end with --.`,
 func resumeCommand() *cobra.Command {
 	var r runFlags
 	cmd := &cobra.Command{
-		Use:   "resume [flags] PROGRAM SNAPSHOT",
+		Use:   "resume [flags] [PROGRAM] SNAPSHOT",
 		Short: "Continue a program from a snapshot",
-		Long:  "Continue a program from a snapshot. Folders, lazy files and the network come only from the flags given here.",
+		Long: `Continue a program from a snapshot. A snapshot of a source file carries its program, so it needs no PROGRAM.
+Folders, lazy files and the network come only from the flags given here.`,
 		Example: `  emterp resume job.emt job.snap
+  emterp resume job.snap
   emterp resume --snapshot job.snap --timeout 1m job.emt job.snap`,
-		Args: needs("PROGRAM", "SNAPSHOT"),
+		Args: needs("SNAPSHOT"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return r.resumeAlone(cmd, args[0])
+			}
 			inputs, rest := splitProgram(args)
 			if len(rest) != 1 {
 				return usageError("resume takes one SNAPSHOT after PROGRAM; the guest keeps its arguments")
 			}
-			return r.run(cmd, inputs, nil, func(p *emterp.Program, c emterp.Config) (*emterp.Instance, error) {
-				return p.RestoreFile(rest[0], c)
-			})
+			return r.run(cmd, launch{inputs: inputs, snapshot: rest[0]})
 		},
 	}
 	r.register(cmd)
 	return cmd
 }
 
-func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*emterp.Program, emterp.Config) (*emterp.Instance, error)) error {
+// launch is what to run.
+type launch struct {
+	inputs, args []string
+	snapshot     string          // to continue, if it is not empty
+	program      *emterp.Program // if the inputs need not be built
+}
+
+func (l launch) start(p *emterp.Program, config emterp.Config) (*emterp.Instance, error) {
+	if l.snapshot == "" {
+		return p.Instantiate(config)
+	}
+	return p.RestoreFile(l.snapshot, config)
+}
+
+// resumeAlone continues a snapshot with the program that it carries.
+func (r *runFlags) resumeAlone(cmd *cobra.Command, snapshot string) error {
+	options, err := r.options()
+	if err != nil {
+		return err
+	}
+	maxMemory, err := r.memoryLimit()
+	if err != nil {
+		return err
+	}
+	p, err := carriedProgram(snapshot, options, maxMemory)
+	if errors.Is(err, snapshotfile.ErrNotSnapshot) {
+		return usageError("%v: SNAPSHOT is missing", err)
+	}
+	if err != nil {
+		return err
+	}
+	// The inputs only say whose storage it has.
+	inputs := userdata.InputsOf(p.Source())
+	if inputs == nil {
+		inputs = []string{strings.TrimSuffix(snapshot, filepath.Ext(snapshot)) + ".carried"}
+	}
+	return r.run(cmd, launch{inputs: inputs, snapshot: snapshot, program: p})
+}
+
+func (r *runFlags) run(cmd *cobra.Command, l launch) error {
+	inputs, args, start := l.inputs, l.args, l.start
 	config, err := r.config(cmd, inputs, args)
 	if err == nil {
 		// A long run should not end by finding that it has nowhere to write.
@@ -76,9 +121,18 @@ func (r *runFlags) run(cmd *cobra.Command, inputs, args []string, start func(*em
 	if r.checkMemory {
 		start = r.checked(start)
 	}
-	p, err := r.program(cmd.Context(), inputs)
+	p := l.program
+	if p == nil {
+		p, err = r.programFor(cmd.Context(), inputs, l.snapshot, config.MaxMemory)
+	}
 	if err != nil {
 		return err
+	}
+	if r.snapshot != "" {
+		r.keeper.rememberInputs(p, inputs)
+	}
+	if config.NoInterrupt {
+		postponeCollection()
 	}
 	r.keeper.warnIfUnstored(p)
 	loaded := progress.timed("loading " + filepath.Base(inputs[0]))

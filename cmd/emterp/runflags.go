@@ -90,12 +90,8 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 			c.Env = append(c.Env, variable+"="+value)
 		}
 	}
-	if r.maxMemory != "" {
-		size, err := humanize.ParseBytes(r.maxMemory)
-		if err != nil || size == 0 {
-			return c, usageError("--max-memory takes a size such as 256MiB, not %q", r.maxMemory)
-		}
-		c.MaxMemory = int64(min(size, math.MaxInt64))
+	if c.MaxMemory, err = r.memoryLimit(); err != nil {
+		return c, err
 	}
 	for _, text := range r.dirs {
 		dir, err := wasi.ParseDir(text)
@@ -114,4 +110,15 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 	r.keeper.prepare(&c, inputs)
 	err = r.screen.apply(&c)
 	return c, err
+}
+
+func (r *runFlags) memoryLimit() (int64, error) {
+	if r.maxMemory == "" {
+		return 0, nil
+	}
+	size, err := humanize.ParseBytes(r.maxMemory)
+	if err != nil || size == 0 {
+		return 0, usageError("--max-memory takes a size such as 256MiB, not %q", r.maxMemory)
+	}
+	return int64(min(size, math.MaxInt64)), nil
 }

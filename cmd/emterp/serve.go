@@ -78,12 +78,6 @@ func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	debugBuild.forDebugging()
 	debugBuild.interpretAll = s.interpretAll // the page runs compiled code between stops
 	server, err := s.start(cmd.Context(), &debugBuild, inputs, listener, options)
-	if err != nil && s.from != "" && !isNotSource(inputs[0]) {
-		// The snapshot may be of the build that emterp run makes.
-		if plain, failed := s.start(cmd.Context(), &s.compileFlags, inputs, listener, options); failed == nil {
-			server, err = plain, nil
-		}
-	}
 	if err != nil {
 		return err
 	}
@@ -99,10 +93,11 @@ func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
 }
 
 func (s *serveFlags) start(ctx context.Context, build *compileFlags, inputs []string, listener net.Listener, options web.Options) (*web.Server, error) {
-	p, err := build.program(ctx, inputs)
+	p, err := build.programFor(ctx, inputs, s.from, options.Config.MaxMemory)
 	if err != nil {
 		return nil, err
 	}
+	s.keeper.rememberInputs(p, inputs)
 	if s.from == "" {
 		return web.Start(listener, p, options)
 	}

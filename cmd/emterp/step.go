@@ -111,14 +111,7 @@ func (s *stepFlags) debug(cmd *cobra.Command, inputs, args []string, options emt
 	}
 	debugBuild := s.compileFlags
 	debugBuild.forDebugging()
-	d, err := s.open(cmd, &debugBuild, inputs, config, options)
-	if err != nil && s.from != "" && !isNotSource(inputs[0]) {
-		// The snapshot may be of the build that emterp run makes.
-		if d, failed := s.open(cmd, &s.compileFlags, inputs, config, options); failed == nil {
-			return d, nil
-		}
-	}
-	return d, err
+	return s.open(cmd, &debugBuild, inputs, config, options)
 }
 
 func (s *stepFlags) open(cmd *cobra.Command, build *compileFlags, inputs []string, config emterp.Config, options emterp.DebugOptions) (*emterp.Debugger, error) {
@@ -127,10 +120,11 @@ func (s *stepFlags) open(cmd *cobra.Command, build *compileFlags, inputs []strin
 		return nil, err
 	}
 	compile.Log = config.Stderr
-	p, err := emterp.CompileFiles(cmd.Context(), compile, inputs...)
+	p, err := programFor(cmd.Context(), compile, inputs, s.from, config.MaxMemory)
 	if err != nil {
 		return nil, err
 	}
+	s.keeper.rememberInputs(p, inputs)
 	defer p.Close() //nolint:errcheck // the debugger keeps it, and reports what freeing it does
 	if s.from == "" {
 		return p.Debug(config, options, nil)

@@ -59,7 +59,7 @@ func ReadSnapshot(source io.Reader) (*Snapshot, error) {
 	}
 	state, names := &r.State, map[uint32]string{}
 	d := &Snapshot{
-		snapshot.Version, hex.EncodeToString(r.Module[:]), int64(state.Pages) * wasm.PageSize, used,
+		int(r.Version), hex.EncodeToString(r.Module[:]), int64(state.Pages) * wasm.PageSize, used,
 		map[string]int{}, time.Duration(state.Clock), []Stack{}, []Stack{},
 	}
 	for _, name := range r.Names {

@@ -18,7 +18,7 @@ import (
 // bomb returns a small snapshot that claims the largest state, of which it holds the numbers in
 // start, after the fixed fields, and then zeros.
 func bomb(t *testing.T, zeros int, start ...uint64) io.Reader {
-	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte(snapshot.Magic), snapshot.Version))
+	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte(snapshot.Magic), snapshot.PlainVersion))
 	compressor, err := snapshot.NewCompressor(file)
 	require.NoError(t, err)
 	var head []byte

@@ -229,7 +229,7 @@ var sealer, _ = snapshot.NewCompressor(nil) // its options are constants
 // seal is the reverse of unseal.
 func seal(state, memory []byte) []byte {
 	contents := slices.Concat(binary.AppendUvarint(nil, uint64(len(state))), []byte{0}, state, memory)
-	file := sealer.EncodeAll(contents, binary.LittleEndian.AppendUint32([]byte(snapshot.Magic), snapshot.Version))
+	file := sealer.EncodeAll(contents, binary.LittleEndian.AppendUint32([]byte(snapshot.Magic), snapshot.PlainVersion))
 	file = append(file, "\x50\x2a\x4d\x18\x04\x00\x00\x00"...)
 	return binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(file))
 }

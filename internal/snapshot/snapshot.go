@@ -22,8 +22,13 @@ import (
 // Magic begins every snapshot.
 const Magic = "EMTSNAP\x00"
 
-// Version is the format that Write writes.
-const Version = 1
+// The format's versions. A snapshot has the lowest that can hold it.
+const (
+	PlainVersion    = 1
+	carryingVersion = 2
+	// Version is the newest.
+	Version = carryingVersion
+)
 
 // MaxStateBytes bounds everything but the guest's memory.
 const MaxStateBytes = 2 << 30
@@ -36,6 +41,8 @@ type Snapshot struct {
 	// Names holds the names of the functions that State mentions, for readers without the program.
 	Names    []Name
 	Services []Service
+	// Program is what Write puts before the rest, if it is not nil. Only ReadProgram reads it back.
+	Program *Program
 }
 
 // Name is a function's name.
@@ -81,7 +88,11 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	}
 	sum := crc32.NewIEEE()
 	summed := io.MultiWriter(w, sum)
-	if _, err := summed.Write(binary.LittleEndian.AppendUint32([]byte(Magic), Version)); err != nil {
+	version := uint32(PlainVersion)
+	if s.Program != nil {
+		version = carryingVersion
+	}
+	if _, err := summed.Write(binary.LittleEndian.AppendUint32([]byte(Magic), version)); err != nil {
 		return err
 	}
 	compressor, err := NewCompressor(summed)
@@ -94,6 +105,9 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 		for _, part := range parts {
 			_, _ = compressor.Write(part)
 		}
+	}
+	if s.Program != nil {
+		piece(0, s.Program.Sources[:], s.Program.File)
 	}
 	piece(0, state...)
 	for offset, run := range memory.Used(guest) {
@@ -120,6 +134,9 @@ func lengthOf(parts [][]byte) (length int) {
 // Reader reads a snapshot in two steps, so that the memory can go straight to its place.
 type Reader struct {
 	Snapshot
+	// Version is that of the file.
+	Version uint32
+
 	decompressor *zstd.Decoder
 	contents     *bufio.Reader
 	sum          hash.Hash32
@@ -132,6 +149,23 @@ func Open(source io.Reader) (*Reader, error) { return OpenWithin(source, 0, 0) }
 // OpenWithin is Open for an instance with a memory limit, if that is positive. It refuses stacks and
 // files that such an instance could not hold before it allocates them.
 func OpenWithin(source io.Reader, maxMemory, maxFileBytes int64) (*Reader, error) {
+	r, err := begin(source)
+	if err != nil {
+		return nil, err
+	}
+	err = r.skipProgram()
+	if err == nil {
+		err = r.readState(roomFor(maxMemory), serviceRoomFor(maxMemory, maxFileBytes))
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// begin reads the header.
+func begin(source io.Reader) (*Reader, error) {
 	r := &Reader{sum: crc32.NewIEEE()}
 	source = io.TeeReader(source, r.sum)
 	var header [len(Magic) + 4]byte
@@ -142,17 +176,14 @@ func OpenWithin(source io.Reader, maxMemory, maxFileBytes int64) (*Reader, error
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if version := binary.LittleEndian.Uint32(header[len(Magic):]); version != Version {
+	version := binary.LittleEndian.Uint32(header[len(Magic):])
+	if version < PlainVersion || version > Version {
 		return nil, fmt.Errorf("the snapshot has format version %d, and this emterp reads up to %d: upgrade emterp", version, Version)
 	}
 	if r.decompressor, err = zstd.NewReader(source, zstd.WithDecoderMaxWindow(window)); err != nil {
 		return nil, err
 	}
-	r.contents = bufio.NewReader(r.decompressor)
-	if err := r.readState(roomFor(maxMemory), serviceRoomFor(maxMemory, maxFileBytes)); err != nil {
-		r.Close()
-		return nil, err
-	}
+	r.contents, r.Version = bufio.NewReader(r.decompressor), version
 	return r, nil
 }
 

@@ -29,6 +29,8 @@ type Job struct {
 	Root string
 	// Stderr receives the compiler's messages. If it is nil, those of a failure are part of the error.
 	Stderr io.Writer
+	// OnSource, if not nil, receives a hash of each source and header of the user's, from any goroutine.
+	OnSource func(hash string)
 }
 
 // Build compiles and links a module, or takes it from the cache. Inputs without main give a library.
@@ -46,7 +48,7 @@ func (t *Toolchain) Build(ctx context.Context, job Job) ([]byte, error) {
 	if job.Root == "" && len(job.Inputs) > 0 {
 		job.Root = sourcedir.Of(job.Inputs[0])
 	}
-	b := &builder{Toolchain: t, ctx: ctx, stderr: job.Stderr, root: job.Root}
+	b := &builder{Toolchain: t, ctx: ctx, stderr: job.Stderr, root: job.Root, onSource: job.OnSource}
 	defer b.close()
 	return b.build(in)
 }
@@ -54,10 +56,11 @@ func (t *Toolchain) Build(ctx context.Context, job Job) ([]byte, error) {
 // builder is the state of one build.
 type builder struct {
 	*Toolchain
-	ctx    context.Context
-	stderr io.Writer
-	root   string
-	stdin  func() ([]byte, error) // the source named "-", if there can be one
+	ctx      context.Context
+	stderr   io.Writer
+	root     string
+	onSource func(hash string)
+	stdin    func() ([]byte, error) // the source named "-", if there can be one
 	// extras are the files that the compiler wrote beside the objects, by input.
 	extras [][]string
 

@@ -69,6 +69,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	if entry, ok := cache.Get(key); ok {
 		var m manifest
 		if line, object, _ := bytes.Cut(entry, []byte("\n")); json.Unmarshal(line, &m) == nil && m.holds() {
+			b.reportSources(&m)
 			return compiled{object: object}, nil
 		}
 	}
@@ -101,7 +102,16 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		line, _ := json.Marshal(s.manifest)
 		cache.Put(key, slices.Concat(line, []byte("\n"), object))
 	}
+	b.reportSources(&s.manifest)
 	return compiled{object, extras}, nil
+}
+
+func (b *builder) reportSources(m *manifest) {
+	for _, hash := range m.Files {
+		if b.onSource != nil {
+			b.onSource(hash)
+		}
+	}
 }
 
 func (b *builder) readSource(path string) ([]byte, error) {

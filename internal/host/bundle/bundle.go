@@ -58,6 +58,7 @@ type Bundle struct {
 
 // contents is what the handles of one bundle share.
 type contents struct {
+	packed []byte
 	origin string
 	digest Hash
 	count  uint64 // of entries
@@ -87,7 +88,7 @@ type Entry struct {
 
 // Open reads a bundle from data, which must stay mapped while the bundle is in use. Later errors call it origin.
 func Open(data []byte, origin string) (*Bundle, error) {
-	b := &Bundle{contents: &contents{origin: origin}}
+	b := &Bundle{contents: &contents{packed: data, origin: origin}}
 	if err := mapfile.Guard(func() error { return b.divide(data) }); err != nil {
 		return nil, err
 	}
@@ -146,6 +147,9 @@ func (b *Bundle) fail(what string, cause error) error {
 
 // Digest identifies the bundle's names and contents.
 func (b *Bundle) Digest() Hash { return b.digest }
+
+// Bytes returns what the bundle was opened from.
+func (b *Bundle) Bytes() []byte { return b.packed }
 
 // Len returns the number of files and directories, the root included.
 func (b *Bundle) Len() int { return int(b.count) }
