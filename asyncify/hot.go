@@ -38,23 +38,40 @@ type Hot struct {
 // maxSavedPerInstruction keeps the code for unwinding proportional to its function.
 const maxSavedPerInstruction = 32
 
-// NewHot prepares function fn to unwind at its entry, its loop heads, and the calls that stops picks.
-// It returns nil if so many values are live at so many sites that the function is better left as bytecode.
-func NewHot(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) *Hot {
-	saved := 0
-	h := &Hot{Temps: Temps{Types: m.LocalTypes(fn)}, slots: []uint32{0}}
-	h.found = findSites(m, fn, func(w *wasm.Walker) bool {
+// findHotSites returns a function's loops and the calls that stops picks, and how many values they save together.
+func findHotSites(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) (sites []site, saved int) {
+	sites = findSites(m, fn, func(w *wasm.Walker) bool {
 		wanted := w.Op == wasm.OpLoop || stops(&w.Instr)
 		if wanted {
 			saved += len(w.Stack)
 		}
 		return wanted
 	})
-	for _, s := range h.found {
-		if saved += s.live.count(); saved > maxSavedPerInstruction*m.Funcs[fn].Facts.Instructions {
-			return nil
-		}
+	limit := maxSavedPerInstruction * m.Funcs[fn].Facts.Instructions
+	for i := 0; i < len(sites) && saved <= limit; i++ {
+		saved += sites[i].live.count()
 	}
+	return sites, saved
+}
+
+// SavesTooMuch reports whether so many values are live at so many sites that the code to unwind function
+// fn would swamp it.
+func SavesTooMuch(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) bool {
+	f := &m.Funcs[fn]
+	limit := maxSavedPerInstruction * f.Facts.Instructions
+	mostSites := len(f.Facts.Calls) + len(f.Facts.IndirectCalls) + f.Facts.Loops
+	mostValues := len(m.FuncType(fn).Params) + len(f.Locals) + f.Facts.MaxOperands
+	if mostSites*mostValues <= limit {
+		return false
+	}
+	_, saved := findHotSites(m, fn, stops)
+	return saved > limit
+}
+
+// NewHot prepares function fn to unwind at its entry, its loop heads, and the calls that stops picks.
+func NewHot(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) *Hot {
+	h := &Hot{Temps: Temps{Types: m.LocalTypes(fn)}, slots: []uint32{0}}
+	h.found, _ = findHotSites(m, fn, stops)
 	h.stash.temps = &h.Temps
 	entry := Site{Offset: m.Funcs[fn].Offset}
 	for local, t := range h.Temps.Types {

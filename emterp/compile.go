@@ -10,12 +10,13 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/backend/wazero"
 	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/container"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
-	"github.com/emterp/emterp/internal/native"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/memo"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -69,7 +70,7 @@ func Compile(data []byte, options *CompileOptions) (*Program, error) {
 }
 
 func compile(file *container.File, origin string, o *CompileOptions) (*Program, error) {
-	m, err := native.Parse(file.Source)
+	m, err := memo.Parse(file.Source)
 	if err != nil {
 		return nil, fmt.Errorf("invalid module: %w", err)
 	}
@@ -90,7 +91,7 @@ func compile(file *container.File, origin string, o *CompileOptions) (*Program, 
 	if err != nil {
 		return nil, err
 	}
-	p.engine = engine.NewProgram(graph, file.Modes, file.Suspends, code)
+	p.engine = engine.NewProgram(graph, file.Modes, file.Suspends, code, wazero.Backend{})
 	if o.Carried {
 		p.carry()
 	}

@@ -50,13 +50,16 @@ func (in *Instance) CheckMemory() (seesHeap bool, err error) {
 }
 
 func (in *Instance) trapMemoryErrors() {
-	raise := func(fault *MemoryError) bool {
-		if fault != nil {
-			in.engine.Raise(fault)
+	raise := func(fault *MemoryError) (bool, error) {
+		if fault == nil {
+			return false, nil
 		}
-		return fault != nil
+		return false, fault
 	}
-	in.engine.Intercept(func() bool { return raise(in.checker.Stop()) }, func(a vm.Access) bool { return raise(in.checker.Access(a)) }, false)
+	in.engine.Intercept(engine.Hooks{
+		OnStop:   func() (bool, error) { return raise(in.checker.Stop()) },
+		OnAccess: func(a vm.Access) (bool, error) { return raise(in.checker.Access(a)) },
+	})
 	for fn, live := range in.engine.Bindings {
 		in.engine.Bindings[fn].Call = in.checkedImport(live)
 	}

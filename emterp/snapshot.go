@@ -116,7 +116,7 @@ func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest [
 	in, err := p.instantiate(config, func(settings engine.Config) (*engine.Instance, error) {
 		restored, err := p.engine.Restore(settings, &s.State)
 		if err != nil {
-			return nil, fmt.Errorf("the snapshot cannot be restored: %w", err)
+			return nil, err
 		}
 		if err := fill(restored.Memory()); err != nil {
 			return nil, errors.Join(err, restored.Close())

@@ -38,7 +38,7 @@ func (s *static) cold() []bool {
 		if runs[fn] >= often {
 			continue
 		}
-		cold[fn] = !s.m.Funcs[fn].Facts.HasLoop
+		cold[fn] = !s.m.Funcs[fn].Facts.HasLoop()
 		s.addCalls(fn, runs)
 		for _, callee := range s.g.Callees[fn] {
 			if !s.g.IsDispatch(callee) {
@@ -74,7 +74,7 @@ func (s *static) runsFromOutside() []int {
 
 func (s *static) addCalls(fn uint32, runs []int) {
 	f := &s.m.Funcs[fn]
-	if !f.Facts.HasLoop {
+	if !f.Facts.HasLoop() {
 		for _, callee := range f.Facts.Calls {
 			runs[callee] = min(runs[callee]+runs[fn], often)
 		}

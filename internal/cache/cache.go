@@ -82,12 +82,12 @@ func Get(key Key) ([]byte, bool) {
 	if err != nil || end < 0 || binary.LittleEndian.Uint32(data[end:]) != checksum(key, data[:end]) {
 		return nil, false
 	}
-	touch(path)
+	Touch(path)
 	return data[:end:end], true
 }
 
-// touch marks a file in the cache as in use, so that it is among the last to be removed.
-func touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
+// Touch marks a file in the cache as in use, so that it is among the last to be removed.
+func Touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
 
 // Put stores data under key, if it can.
 func Put(key Key, data []byte) {
@@ -103,5 +103,12 @@ func Put(key Key, data []byte) {
 	entry := binary.LittleEndian.AppendUint32(data[:len(data):len(data)], checksum(key, data))
 	if os.WriteFile(temporary, entry, 0o600) != nil || os.Rename(temporary, filepath.Join(dir, key.String())) != nil {
 		_ = os.Remove(temporary)
+	}
+}
+
+// Account counts a file of this size that was written to a folder from Dir, and trims the cache if it is full.
+func Account(size int) {
+	if top, err := root(); err == nil {
+		_ = account(top, size+ledgerUnit)
 	}
 }

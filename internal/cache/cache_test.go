@@ -81,10 +81,10 @@ func TestSizeIsBounded(t *testing.T) {
 	assert.FileExists(t, foreign)
 
 	for i := range 100 {
-		dir, err := SealedDir("sealed", []byte{byte(i)})
+		dir, err := Dir(fmt.Sprint("own", i))
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "code"), make([]byte, 40<<10), 0o600))
-		Seal(dir)
+		Account(40 << 10)
 		require.LessOrEqual(t, sizeOf(t, location), maxSize)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/memcheck"
+	"github.com/emterp/emterp/vm"
 )
 
 // DefaultHistoryBytes is the default of Options.HistoryBytes.
@@ -116,7 +117,11 @@ func (d *Debugger) Load(snapshot io.Reader) error {
 	}
 	old := d.session
 	d.session, d.code.hooks = s, s.checker.Stops()
-	s.in.Intercept(d.onStop, d.onAccess, true)
+	s.in.Intercept(engine.Hooks{
+		OnStop:      func() (bool, error) { return d.onStop(), nil },
+		OnAccess:    func(a vm.Access) (bool, error) { return d.onAccess(a), nil },
+		KeepTrapped: true,
+	})
 	d.interceptImports()
 	if err := d.checkpoint(); err != nil {
 		d.session = old

@@ -12,7 +12,7 @@ import (
 
 // Interpreted returns a program of the same module in which every function is bytecode.
 func (p *Program) Interpreted() *Program {
-	modes, imported := slices.Clone(p.Modes), len(p.intrinsics)
+	modes, imported := slices.Clone(p.list), len(p.intrinsics)
 	if !slices.ContainsFunc(modes[imported:], func(mode whitelist.Mode) bool { return mode != whitelist.Bytecode }) {
 		return p
 	}
@@ -20,23 +20,33 @@ func (p *Program) Interpreted() *Program {
 	for fn := imported; fn < len(modes); fn++ {
 		modes[fn], defined = whitelist.Bytecode, append(defined, uint32(fn))
 	}
-	return NewProgram(p.Graph, modes, p.Suspends, bytecode.CompileAll(p.Module, defined))
+	return NewProgram(p.Graph, modes, p.Suspends, bytecode.CompileAll(p.Module, defined), p.backend)
 }
 
 // Image returns the program's tuned bytecode.
 func (p *Program) Image() *vm.Image { return p.image }
 
-// StackPointer returns the global that holds the C stack pointer, if there is one.
-func (p *Program) StackPointer() (uint32, bool) { return uint32(p.stackPointer), p.stackPointer >= 0 }
+// Hooks let a debugger or a checker look at the guest as the VM runs it. Either function may ask for
+// Stopped, or return a fault that becomes a trap of the top frame.
+type Hooks struct {
+	// OnStop is asked at each stop of a lowering, even one that the guest rests at when it is resumed.
+	OnStop func() (stop bool, fault error)
+	// OnAccess is asked before each access that the store's shadow flags.
+	OnAccess func(vm.Access) (stop bool, fault error)
+	// KeepTrapped leaves a trapped call's frames in place, to be looked at. They cannot run on.
+	KeepTrapped bool
 
-// Intercept sets Config's OnStop, OnAccess and KeepTrapped. Unlike Config's, this OnStop is also asked
-// about a stop that the guest rests at when it is resumed, so it misses none.
-func (in *Instance) Intercept(onStop func() bool, onAccess func(vm.Access) bool, keepTrapped bool) {
-	in.config.OnStop, in.config.OnAccess, in.config.KeepTrapped, in.intercepted = onStop, onAccess, keepTrapped, true
+	installed bool
+}
+
+// Intercept installs hooks. Without them, stops are passed over.
+func (in *Instance) Intercept(hooks Hooks) {
+	hooks.installed = true
+	in.crossings.hooks = hooks
 }
 
 // Image returns the bytecode that the instance runs now.
-func (in *Instance) Image() *vm.Image { return in.image }
+func (in *Instance) Image() *vm.Image { return in.crossings.image }
 
 // Switch moves a stopped instance to p, a program of the same module, and to a lowering of p's
 // bytecode. With a nil image it is p's own.
@@ -48,15 +58,16 @@ func (in *Instance) Switch(p *Program, image *vm.Image) error {
 	if image == nil {
 		image = b.image
 	}
-	if b == in.build && image == in.image {
+	if b == in.crossings.build && image == in.crossings.image {
 		return nil
 	}
 	state, err := in.State()
 	if err != nil {
 		return err
 	}
-	if b != in.build {
-		in.Program, in.build, err = p, b, in.compiled.close()
+	if b != in.crossings.build {
+		err = in.crossings.closeCompiled()
+		in.Program, in.crossings.build = p, b
 	}
 	return errors.Join(err, in.restoreStacks(state, image))
 }
@@ -64,11 +75,10 @@ func (in *Instance) Switch(p *Program, image *vm.Image) error {
 // Rewind returns the instance to a state of its own, even after a trap. The memory gets that state's
 // size, and the caller restores its contents. The clock and the services stay as they are.
 func (in *Instance) Rewind(state *State) error {
-	in.globalsToGo()
-	if err := in.compiled.close(); err != nil { // wazero's memories and tables cannot shrink
+	if err := in.crossings.closeCompiled(); err != nil { // a back end's memory and tables cannot shrink
 		return err
 	}
-	in.spill.reset()
+	in.crossings.spill.reset()
 	in.memory.Shrink(int(state.Pages) * wasm.PageSize)
 	if !(*storeOwner)(in).GrowMemory(state.Pages) {
 		return errors.New("the system refuses the guest's memory")
@@ -76,42 +86,39 @@ func (in *Instance) Rewind(state *State) error {
 	for i, refs := range state.Tables {
 		in.store.Tables[i] = slices.Clone(refs)
 	}
-	in.serial, in.meter = state.Serial, meter{used: state.FuelUsed, reserve: unlimited, mark: unlimited}
-	in.meter.refill(shortSlice)
-	return errors.Join(in.restoreStore(state), in.restoreStacks(state, in.image))
+	in.serial = state.Serial
+	in.meter.reset(state.FuelUsed)
+	return errors.Join(in.restoreStore(state), in.restoreStacks(state, in.crossings.image))
 }
-
-// MemoryLimit is the size that the memory can grow to.
-func (in *Instance) MemoryLimit() int { return in.memory.Limit() }
 
 // Machine returns the stack of the newest task, or nil. It is valid until the next Switch or Rewind.
 func (in *Instance) Machine() *vm.Machine {
-	if len(in.tasks) == 0 {
+	if len(in.scheduler.tasks) == 0 {
 		return nil
 	}
-	return in.tasks[len(in.tasks)-1].stack.machine
+	return in.scheduler.newest().stack.machine
 }
 
 // Pending returns the call that the newest task waits in, or has yet to begin.
 func (in *Instance) Pending() (fn uint32, ok bool) {
-	if len(in.tasks) == 0 {
+	if len(in.scheduler.tasks) == 0 {
 		return 0, false
 	}
-	p := &in.tasks[len(in.tasks)-1].stack.pending
+	p := &in.scheduler.newest().stack.pending
 	return p.fn, p.active
 }
 
 // Depth counts the interpreted frames of all tasks.
 func (in *Instance) Depth() (frames int) {
-	for i := range in.tasks {
-		frames += in.tasks[i].stack.machine.Depth()
+	for i := range in.scheduler.tasks {
+		frames += in.scheduler.tasks[i].stack.machine.Depth()
 	}
 	return frames
 }
 
 // InFiber reports whether the newest task runs on a fiber's stack.
 func (in *Instance) InFiber() bool {
-	return len(in.tasks) > 0 && in.tasks[len(in.tasks)-1].stack.task == 0
+	return len(in.scheduler.tasks) > 0 && in.scheduler.newest().stack.task == 0
 }
 
 // LiveFrame is an interpreted frame in place. It is valid until the guest runs.
@@ -125,7 +132,7 @@ type LiveFrame struct {
 // FrameAt returns the frame at a depth, from 1 to Depth.
 func (in *Instance) FrameAt(depth int) LiveFrame {
 	for i := 0; ; i++ {
-		s := in.tasks[i].stack
+		s := in.scheduler.tasks[i].stack
 		if top := s.machine.Depth(); depth <= top {
 			return LiveFrame{s.machine.Place(depth), s.machine.Slots(depth), depth < top || s.pending.active}
 		}
@@ -135,7 +142,7 @@ func (in *Instance) FrameAt(depth int) LiveFrame {
 
 // Offset returns the source instruction of a frame: its call, or else the one that runs next.
 func (in *Instance) Offset(f LiveFrame) uint32 {
-	frames := in.image.Map(f.Func)
+	frames := in.crossings.image.Map(f.Func)
 	if frames == nil {
 		return in.Program.Module.Funcs[f.Func].Offset
 	}
@@ -148,22 +155,10 @@ func (in *Instance) Offset(f LiveFrame) uint32 {
 // Accessing returns the instruction that OnAccess is asked about, and exactly the fuel used before it.
 func (in *Instance) Accessing() (fn, offset uint32, fuel int64) {
 	top := in.Machine().Top()
-	frames := in.image.Map(top.Func)
+	frames := in.crossings.image.Map(top.Func)
 	if frames == nil {
 		return top.Func, in.Program.Module.Funcs[top.Func].Offset, in.FuelUsed()
 	}
 	offset = frames.Origin(top.PC)
 	return top.Func, offset, in.FuelUsed() + int64(frames.Uncharged(offset))
-}
-
-// Raise turns the stop that OnStop or OnAccess is about to ask for into a trap of the top frame.
-func (in *Instance) Raise(err error) { in.trap(err) }
-
-// intercept ends the run that OnStop or OnAccess has objected to.
-func (in *Instance) intercept(m *vm.Machine) step {
-	if in.err == nil {
-		return in.halt(Stopped)
-	}
-	in.traceInterpreted(m, false)
-	return failed
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/backend/wazero"
 	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/snapshot"
@@ -48,7 +49,7 @@ func (s split) program(t testing.TB, m *wasm.Module, random *rand.Rand, suspends
 	code, err := bytecode.Decode(m, bytecode.Encode(compiled))
 	require.NoError(t, err)
 	require.Equal(t, compiled, code)
-	p := engine.NewProgram(callgraph.New(m), modes, suspending, code)
+	p := engine.NewProgram(callgraph.New(m), modes, suspending, code, wazero.Backend{})
 	t.Cleanup(func() { require.NoError(t, p.Close()) })
 	return p
 }

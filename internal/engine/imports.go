@@ -1,12 +1,11 @@
 package engine
 
 import (
-	"context"
 	"fmt"
-	"math"
-	"time"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/vm"
 )
 
 // ExitError reports that the guest ended its process.
@@ -14,193 +13,220 @@ type ExitError struct{ Code uint32 }
 
 func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Code) }
 
-func (in *Instance) attempt(s *stack, fn uint32, values []uint64) host.Status {
-	b := &in.Bindings[fn]
-	status := b.Call(b.Service, in.prepareCall(s, values))
+func (sc *scheduler) prepareCall(s *stack, values []uint64) *host.Call {
+	c := &s.call
+	c.Context, c.Stack, c.Memory = sc.meter.ctx, values, sc.store.Memory
+	return c
+}
+
+func (sc *scheduler) attempt(s *stack, fn uint32, values []uint64) host.Status {
+	b := &sc.Bindings[fn]
+	status := b.Call(b.Service, sc.prepareCall(s, values))
 	s.pending.wait.Retry = true
 	if status == host.Blocked {
-		in.Env.BeginWait(&s.pending.wait)
+		sc.Env.BeginWait(&s.pending.wait)
 	} else {
-		in.Env.EndWait()
+		sc.Env.EndWait()
 	}
 	return status
 }
 
-func (in *Instance) prepareCall(s *stack, values []uint64) *host.Call {
-	c := &s.call
-	c.Context, c.Stack, c.Memory = in.ctx, values, in.store.Memory
-	return c
-}
-
-// importService is callImport for compiled code, with the usual case spelled out: a call costs little more than wazero's own.
-// So it also does the work of withCleanResults, if the one result is narrow.
-type importService struct {
-	fn     uint32
-	narrow bool
-}
-
-func (service *importService) Call(ctx context.Context, values []uint64) {
-	in := instanceOf(ctx)
-	s, b := in.stack, &in.Bindings[service.fn]
-	s.pending.wait = host.Wait{}
-	status := b.Call(b.Service, in.prepareCall(s, values))
-	if status != host.Done || !in.compiled.ownsGlobals || in.pause.Load() || in.ctx.Err() != nil {
-		in.returnToCompiled(in.afterFirstAttempt(s, service.fn, values, status))
-	}
-	if service.narrow {
-		values[0] &= math.MaxUint32
-	}
-}
-
 // callImport calls an import from either engine. It reports proceeds with the results in values;
 // with waits the call has become the stack's pending one.
-func (in *Instance) callImport(s *stack, fn uint32, values []uint64) step {
-	if kind := in.Program.intrinsics[fn]; kind != notIntrinsic {
-		return in.callIntrinsic(s, kind, fn, values)
+func (sc *scheduler) callImport(s *stack, fn uint32, values []uint64) step {
+	if kind := sc.Program.intrinsics[fn]; kind != notIntrinsic {
+		return sc.callIntrinsic(s, kind, fn, values)
 	}
 	s.pending.wait = host.Wait{}
-	return in.afterFirstAttempt(s, fn, values, in.attempt(s, fn, values))
+	return sc.afterFirstAttempt(s, fn, values, sc.attempt(s, fn, values))
 }
 
-func (in *Instance) afterFirstAttempt(s *stack, fn uint32, values []uint64, status host.Status) step {
-	switch s.pending.wait.Retry = true; status {
+func (sc *scheduler) afterFirstAttempt(s *stack, fn uint32, values []uint64, status host.Status) step {
+	s.pending.wait.Retry = true
+	switch status {
 	case host.Done:
-		in.notice()
-		return proceeds
+		sc.meter.expireIfStopWanted()
+		return step{}
 	case host.Exited, host.Trapped:
-		return in.endOfImport(s, status)
+		return sc.endOfImport(s, status)
 	case host.Blocked:
-		in.Env.BeginWait(&s.pending.wait)
-		in.countSuspension(s)
+		sc.Env.BeginWait(&s.pending.wait)
+		sc.countSuspension(s)
 	}
 	compiled := len(s.levels) > 0
-	unlisted := compiled && in.guards() > 0
-	if !in.build.Suspends[fn] && compiled || unlisted && s.worker == nil {
-		return in.waitInPlace(s, fn, values, status)
+	unlisted := compiled && sc.globals.guardCount() > 0
+	if compiled && !sc.crossings.build.Imports[fn].Suspends || unlisted && s.worker == nil {
+		return sc.waitInPlace(s, fn, values, status)
 	}
-	if unlisted && in.noteUnlisted(s) == failed {
-		return failed
+	if unlisted {
+		if result := sc.noteUnlisted(s); result.kind == failed {
+			return result
+		}
 	}
 	// Waiting here saves unwinding, or a new worker, unless someone wants the state.
-	stays := !in.Program.Suspends[fn] || in.blocking && in.config.Trace == nil
+	stays := !sc.Program.Suspends[fn] || sc.blocking && sc.config.Trace == nil
 	for (compiled || s.worker != nil) && status == host.Blocked && stays {
-		if _, wanted := in.stopWanted(); wanted {
+		if _, wanted := sc.meter.stopWanted(); wanted {
 			break
 		}
-		in.await(&s.pending.wait)
-		if status = in.attempt(s, fn, values); status == host.Done {
-			return proceeds
+		sc.await(&s.pending.wait)
+		status = sc.attempt(s, fn, values)
+		if status == host.Done {
+			return step{}
 		}
 	}
-	in.setPending(s, fn, values)
+	sc.setPending(s, fn, values)
 	s.pending.status, s.pending.fresh = status, true
 	if unlisted {
-		return in.park(s, values)
+		return sc.park(s, values)
 	}
-	return waits
+	return step{kind: waits}
 }
 
 // waitInPlace finishes an import under frames that can neither unwind nor park.
-func (in *Instance) waitInPlace(s *stack, fn uint32, values []uint64, status host.Status) step {
-	for ; status != host.Done; status = in.attempt(s, fn, values) {
+func (sc *scheduler) waitInPlace(s *stack, fn uint32, values []uint64, status host.Status) step {
+	for ; status != host.Done; status = sc.attempt(s, fn, values) {
 		switch status {
 		case host.Blocked:
-			in.await(&s.pending.wait)
+			sc.await(&s.pending.wait)
 		case host.CallBack:
-			if in.runCallbackInPlace(s) == failed {
-				return failed
+			if result := sc.pushCallback(s); result.kind == failed {
+				return result
+			}
+			if err := sc.driveToEnd(len(sc.tasks) - 1); err != nil {
+				return failure(err)
 			}
 		default:
-			return in.endOfImport(s, status)
+			return sc.endOfImport(s, status)
 		}
-		if err := in.ctx.Err(); err != nil {
-			return in.fail(err)
+		if err := sc.meter.ctx.Err(); err != nil {
+			return failure(err)
 		}
 	}
-	return proceeds
+	return step{}
 }
 
-func (in *Instance) runCallbackInPlace(s *stack) step {
-	blocking, pinned := in.blocking, in.meter.pinned
-	in.blocking, in.meter.pinned = true, true
-	defer func() { in.blocking, in.meter.pinned = blocking, pinned }()
-	if in.pushCallback(s) == failed {
-		return failed
+// serve carries a stack's pending import forward. It reports proceeds once the import is done.
+func (sc *scheduler) serve(s *stack, maySkipTime bool) step {
+	p := &s.pending
+	switch {
+	case !p.active && sc.meter.left() < 0:
+		return stop(OutOfFuel)
+	case !p.active || !sc.Program.isImport(p.fn):
+		return step{}
+	case sc.Program.intrinsics[p.fn] != notIntrinsic:
+		return sc.serveIntrinsic(s)
 	}
-	if err := in.driveToEnd(len(in.tasks) - 1); err != nil {
-		return in.fail(err)
+	isNew := p.fresh
+	if !p.fresh {
+		isNew = sc.attemptPending(s, maySkipTime)
 	}
-	return proceeds
+	p.fresh = false
+	switch p.status {
+	case host.Done:
+		return sc.deliver(s)
+	case host.CallBack:
+		return sc.stopOr(sc.pushCallback(s))
+	case host.Blocked:
+		if isNew {
+			sc.recordSuspension(s)
+		}
+		result := sc.stopOr(step{kind: waits})
+		if result.kind == waits && !sc.blocking {
+			return stop(Suspended)
+		}
+		if result.kind == waits {
+			sc.await(&p.wait)
+		}
+		return result
+	}
+	return sc.failInImport(s, sc.endOfImport(s, p.status))
 }
 
-func (in *Instance) endOfImport(s *stack, status host.Status) step {
+// attemptPending asks the pending import again, and reports whether a new suspension has begun.
+func (sc *scheduler) attemptPending(s *stack, maySkipTime bool) bool {
+	p := &s.pending
+	first, before := !p.wait.Retry, p.status
+	p.status = sc.attempt(s, p.fn, p.values)
+	if p.status == host.Blocked && !first && maySkipTime && sc.skipTime(&p.wait) {
+		p.status = sc.attempt(s, p.fn, p.values)
+	}
+	isNew := p.status == host.Blocked && (first || before == host.CallBack)
+	if isNew {
+		sc.countSuspension(s)
+	}
+	return isNew
+}
+
+// stopOr turns waits into a stop, if one is wanted.
+func (sc *scheduler) stopOr(result step) step {
+	if reason, wanted := sc.meter.stopWanted(); wanted && result.kind == waits {
+		return stop(reason)
+	}
+	return result
+}
+
+// deliver hands a finished import's results to its caller.
+func (sc *scheduler) deliver(s *stack) step {
+	p := &s.pending
+	p.active = false
+	if s.worker != nil {
+		return step{} // the parked goroutine takes them
+	}
+	return sc.setResults(s, p.values[:sc.Program.shape(p.fn).results])
+}
+
+func (sc *scheduler) endOfImport(s *stack, status host.Status) step {
 	if status == host.Exited {
-		return in.fail(&ExitError{s.call.ExitCode})
+		return failure(&ExitError{s.call.ExitCode})
 	}
-	return in.trap(s.call.Err)
+	return sc.trap(s.call.Err)
 }
 
-func (in *Instance) countSuspension(s *stack) {
+// failInImport gives a failure the frames of a stack that waits in an import.
+func (sc *scheduler) failInImport(s *stack, result step) step {
+	addFrame(result.err, TrapFrame{Func: s.pending.fn})
+	if s.worker != nil {
+		return sc.unpark(s, result) // a parked stack shows its frames by failing through them
+	}
+	sc.crossings.addInterpretedFrames(result.err, s.machine, true)
+	return result
+}
+
+var callbackParams = []wasm.ValType{wasm.I32, wasm.I32, wasm.I32, wasm.I32}
+
+func (sc *scheduler) pushCallback(s *stack) step {
+	request := &s.call.Callback
+	fn, err := sc.Resolve(request.Pointer, &wasm.FuncType{Params: callbackParams[:request.Params]})
+	if err == nil && len(sc.tasks) >= MaxTasks {
+		err = vm.ErrStackExhausted
+	}
+	if err != nil {
+		return sc.trap(fmt.Errorf("callback: %w", err))
+	}
+	var args [len(request.Args)]uint64
+	for i, arg := range request.Args {
+		args[i] = uint64(arg)
+	}
+	sc.pushTask(callback, fn, args[:])
+	return step{kind: waits}
+}
+
+func (sc *scheduler) countSuspension(s *stack) {
 	if s.pending.wait.Kind == host.Output {
 		return
 	}
-	if in.Stats.Suspensions++; in.Stats.Suspensions == in.config.StopAfter {
-		in.pause.Store(true)
+	sc.Stats.Suspensions++
+	if sc.Stats.Suspensions == sc.config.StopAfter {
+		sc.meter.pause.Store(true)
 	}
 }
 
 // recordSuspension needs no compiled frames: a traced guest always unwinds.
-func (in *Instance) recordSuspension(s *stack) {
-	if s.pending.wait.Kind == host.Output {
+func (sc *scheduler) recordSuspension(s *stack) {
+	if sc.config.Trace == nil || s.pending.wait.Kind == host.Output {
 		return
 	}
-	in.frames = append(s.machine.AppendFuncs(in.frames[:0]), s.pending.fn)
-	in.config.Trace.Suspension(in.frames[1:]) // without the barrier
-}
-
-// skipTime moves a virtual clock to the end of a wait, if time alone can end it.
-func (in *Instance) skipTime(w *host.Wait) bool {
-	if !in.Env.Virtual || w.Kind == host.Transfer || w.Until == host.Forever {
-		return false
-	}
-	in.Env.SkipTo(w.Until)
-	return true
-}
-
-func (in *Instance) await(w *host.Wait) {
-	if !in.skipTime(w) {
-		in.sleep(in.ctx, w)
-	}
-}
-
-// Await blocks until Resume is worth calling, or ctx ends.
-func (in *Instance) Await(ctx context.Context) {
-	if w, waiting := in.Waiting(); waiting && (!in.Env.Virtual || w.Kind == host.Transfer || w.Until == host.Forever) {
-		in.sleep(ctx, &w.Wait)
-	}
-}
-
-func (in *Instance) sleep(ctx context.Context, w *host.Wait) {
-	var expired <-chan time.Time
-	if w.Until != host.Forever && !in.Env.Virtual {
-		if w.Until <= 0 {
-			return
-		}
-		left := time.Duration(w.Until - in.Env.Now())
-		if left <= 0 {
-			return
-		}
-		if in.timer == nil {
-			in.timer = time.NewTimer(left)
-		} else {
-			in.timer.Reset(left)
-		}
-		defer in.timer.Stop()
-		expired = in.timer.C
-	}
-	select {
-	case <-expired:
-	case <-in.wake:
-	case <-ctx.Done():
-	}
+	sc.frames = append(s.machine.AppendFuncs(sc.frames[:0]), s.pending.fn)
+	sc.config.Trace.Suspension(sc.frames[1:]) // without the barrier
 }

@@ -1,63 +1,22 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/memory"
-	"github.com/emterp/emterp/internal/native"
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
-	"github.com/emterp/emterp/whitelist"
 )
-
-// MaxPages is the largest memory. wazero cannot address the last page of 4 GiB.
-const MaxPages = 1<<16 - 1
 
 // Binding is what an imported function does.
 type Binding struct {
 	Call    func(host.Service, *host.Call) host.Status
 	Service host.Service
-}
-
-// Config says how an instance runs.
-type Config struct {
-	VirtualTime bool
-	// Strict makes a suspension under an unlisted frame an error.
-	Strict bool
-	// NoInterrupt leaves the checks for cancellation out of compiled code.
-	NoInterrupt bool
-	// Saveable treats every unlisted function as hot, so that the guest can stop anywhere.
-	Saveable bool
-	// Metered counts fuel exactly, and implies Saveable. There is no limit until SetFuel.
-	Metered bool
-	// EagerLoops returns to compiled code at the first chance, and waits for the compiler to do so.
-	EagerLoops bool
-	// OnStop and OnAccess are asked at each stop of a lowering, and before each access that the store's
-	// shadow flags, whether to return Stopped. Without OnStop, stops are passed over.
-	OnStop   func() bool
-	OnAccess func(vm.Access) bool
-	// KeepTrapped leaves a trapped call's frames in place, to be looked at. They cannot run on.
-	KeepTrapped bool
-	// MaxMemory limits the guest's memory, in bytes, unless it is zero.
-	MaxMemory uint64
-	// StopAfter pauses at that suspension, counting from one, unless it is zero.
-	StopAfter int64
-	// Trace, if not nil, records suspensions and work.
-	Trace *whitelist.Recorder
-
-	// Global gives the value of an imported global.
-	Global func(index int) (lo, hi uint64)
-	// OnWake, if not nil, follows every host.Env.Wake, on the goroutine that called it.
-	OnWake func()
-	// OnUnlisted, if not nil, receives each unlisted function once, when it is first found under a suspension.
-	OnUnlisted func(fns []uint32)
 }
 
 // Stats counts what an instance has done in this process.
@@ -74,45 +33,33 @@ type Stats struct {
 
 // Instance is one running copy of a Program. Only Pause is safe to call while another goroutine uses it.
 type Instance struct {
+	guest
+	meter     meter
+	crossings crossings
+	scheduler scheduler
+	closed    bool
+}
+
+// guest is what the parts of an instance share.
+type guest struct {
 	Program *Program
 	Env     *host.Env
 	// Bindings has an entry for each imported function. The instance's owner fills it before anything runs.
 	Bindings []Binding
 	Stats    Stats
 
-	config   Config
-	build    *build
-	image    *vm.Image
-	memory   *memory.Memory
-	store    *vm.Store
-	compiled compiledPart
-
-	tasks  []task
-	stack  *stack // the one that runs, if any
-	idle   []*stack
-	fibers map[uint32]*stack
+	config  Config
+	memory  *memory.Memory
+	globals globals
+	// store is for tables, memory and the room for stacks. Its Globals may be stale: ask globals for those.
+	store *vm.Store
+	// serial is the last number given to a task or to a frame that called setjmp.
 	serial uint64
+}
 
-	ctx      context.Context
-	blocking bool
-	nesting  int  // calls into compiled code that are under way
-	parked   int  // such calls on parked stacks
-	transfer step // why compiled frames are unwinding or being abandoned
-	spill    spill
-	jump     jump
-	err      error
-	stop     Outcome
-	meter    meter
-
-	pause    atomic.Bool
-	wake     chan struct{}
-	timer    *time.Timer
-	reported map[uint32]bool
-	frames   []uint32 // scratch for the trace
-	results  []uint64
-	closed   bool
-
-	intercepted bool // see Intercept
+func (g *guest) nextSerial() uint64 {
+	g.serial++
+	return g.serial
 }
 
 // Instantiate makes an instance with its segments applied. Its start function and _initialize run
@@ -130,63 +77,36 @@ func (p *Program) Instantiate(config Config) (*Instance, error) {
 		return nil, errors.Join(err, in.Close())
 	}
 	if fn, ok := p.Module.Export("_initialize", wasm.ExternFunc); ok && p.Module.FuncType(fn).Equal(wasm.FuncType{}) {
-		in.pushTask(prelude, fn, nil)
+		in.scheduler.pushTask(prelude, fn, nil)
 	}
 	if p.Module.Start != nil {
-		in.pushTask(prelude, *p.Module.Start, nil)
+		in.scheduler.pushTask(prelude, *p.Module.Start, nil)
 	}
 	return in, nil
 }
 
-func (c *Config) key() buildKey {
-	switch {
-	case c.Trace != nil:
-		return buildKey{native.Profiled, true}
-	case c.Metered:
-		return buildKey{native.Exact, true}
-	case c.NoInterrupt:
-		return buildKey{native.Unmetered, c.Saveable}
-	}
-	return buildKey{native.Estimated, c.Saveable}
-}
-
-// MinStackRoom is what stacks, fibers and jump buffers may take however low MaxMemory is.
-const MinStackRoom = 32 << 20
-
-// StackRoom is what stacks, fibers and jump buffers may take together.
-func (c *Config) StackRoom() int {
-	if c.MaxMemory == 0 {
-		return vm.MaxStackBytes
-	}
-	return int(min(max(c.MaxMemory, MinStackRoom), vm.MaxStackBytes))
-}
-
 func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
-	limit := uint64(0)
-	for _, mem := range p.Module.Memories {
-		if limit = MaxPages; mem.HasMax {
-			limit = min(limit, uint64(mem.Max))
-		}
-	}
-	if limit *= wasm.PageSize; config.MaxMemory > 0 {
-		limit = min(limit, config.MaxMemory/wasm.PageSize*wasm.PageSize)
-	}
-	size := uint64(pages) * wasm.PageSize
+	size, limit := uint64(pages)*wasm.PageSize, config.memoryLimit(p.Module)
 	if size > limit {
 		return nil, fmt.Errorf("the program needs %s of memory, and the limit is %s", humanize.IBytes(size), humanize.IBytes(limit))
 	}
-	var err error
-	in := &Instance{Program: p, Bindings: make([]Binding, len(p.intrinsics)), config: config, wake: make(chan struct{}, 1)}
-	in.Env = host.NewEnv(config.VirtualTime, waker(in.wake, config.OnWake))
-	in.meter.reserve, in.meter.mark = unlimited, unlimited
-	in.meter.refill(shortSlice)
-	if in.store, err = vm.NewStore(p.Module, (*storeOwner)(in), config.Global); err != nil {
+	in := &Instance{guest: guest{Program: p, Bindings: make([]Binding, len(p.intrinsics)), config: config}}
+	store, err := vm.NewStore(p.Module, (*storeOwner)(in), config.Global)
+	if err != nil {
 		return nil, err
 	}
-	if in.build, err = p.buildFor(config.key()); err != nil {
+	b, err := p.buildFor(config.key())
+	if err != nil {
 		return nil, err
 	}
-	in.image, in.store.StackRoom = in.build.image, config.StackRoom()
+	store.StackRoom = config.StackRoom()
+	wake := make(chan struct{}, 1)
+	in.Env = host.NewEnv(config.VirtualTime, waker(wake, config.OnWake))
+	in.store, in.globals.store = store, store
+	in.meter.guest = &in.guest
+	in.meter.reset(0)
+	in.crossings = crossings{guest: &in.guest, meter: &in.meter, scheduler: &in.scheduler, host: (*services)(in), build: b, image: b.image}
+	in.scheduler = scheduler{guest: &in.guest, meter: &in.meter, crossings: &in.crossings, wake: wake}
 	if in.memory, err = memory.New(int(limit)); err != nil {
 		return nil, err
 	}
@@ -212,35 +132,47 @@ func waker(wake chan struct{}, notify func()) func() {
 // Memory returns the guest's memory in place. It never moves, but grows, and is gone after Close.
 func (in *Instance) Memory() []byte { return in.store.Memory }
 
+// MemoryLimit is the size that the memory can grow to.
+func (in *Instance) MemoryLimit() int { return in.memory.Limit() }
+
 // Store returns the instance's globals and tables, up to date.
-func (in *Instance) Store() *vm.Store {
-	in.globalsToGo()
-	return in.store
-}
+func (in *Instance) Store() *vm.Store { return in.globals.inGo() }
+
+// Plan says how the instance's functions run.
+func (in *Instance) Plan() *plan.Plan { return in.crossings.build.Plan }
 
 // Pause asks the running or the next Run or Resume to return Paused where the guest can next stop.
 func (in *Instance) Pause() {
-	in.pause.Store(true)
+	in.meter.pause.Store(true)
 	in.Env.Wake()
 }
 
 // ErrBusy reports a call that cannot be made from inside one of the instance's imports.
 var ErrBusy = errors.New("the instance is running")
 
-// Close ends every call in progress and frees the instance.
-func (in *Instance) Close() error {
-	if in.stack != nil {
+// idle returns an error unless the instance is open and control is with its owner.
+func (in *Instance) idle() error {
+	switch {
+	case in.closed:
+		return ErrClosed
+	case in.scheduler.running != nil:
 		return ErrBusy
 	}
+	return nil
+}
+
+// Close ends every call in progress and frees the instance.
+func (in *Instance) Close() error {
 	if in.closed {
 		return nil
 	}
-	in.dropTasks(0)
-	for key := range in.fibers {
-		in.dropFiber(key)
+	if err := in.idle(); err != nil {
+		return err
 	}
-	in.closed, in.store.Memory, in.idle = true, nil, nil
-	return errors.Join(in.compiled.close(), in.memory.Release())
+	in.scheduler.dropAll()
+	err := in.crossings.closeCompiled()
+	in.closed, in.store.Memory = true, nil
+	return errors.Join(err, in.memory.Release())
 }
 
 // storeOwner is an Instance as its Store sees it.
@@ -252,17 +184,16 @@ func (in *storeOwner) GrowMemory(pages uint32) bool {
 		return false
 	}
 	in.store.Memory = in.memory.Bytes()
-	in.compiled.resize(pages - in.Program.Module.NullGuard/wasm.PageSize)
+	if compiled := in.crossings.compiled; compiled != nil {
+		compiled.MemoryGrown()
+	}
 	return true
 }
 
 func (in *storeOwner) TableChanged(table, start, count uint32) {
-	(*Instance)(in).mirrorTable(table, start, count)
+	if compiled := in.crossings.compiled; compiled != nil {
+		compiled.TableChanged(table, start, count)
+	}
 }
 
-func (in *storeOwner) Interrupted() error {
-	if in.ctx == nil || in.config.key().listAll {
-		return nil // half an operation cannot be saved
-	}
-	return in.ctx.Err()
-}
+func (in *storeOwner) Interrupted() error { return in.meter.fatalCancellation() }

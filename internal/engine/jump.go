@@ -36,22 +36,22 @@ var (
 	errStaleJump      = errors.New("longjmp to a function that has returned, runs on another stack, or never called setjmp")
 )
 
-func (in *Instance) jumpBuffer(address uint32) []byte {
-	if uint64(address)+jumpBufferSize > uint64(len(in.store.Memory)) {
+func (g *guest) jumpBuffer(address uint32) []byte {
+	if uint64(address)+jumpBufferSize > uint64(len(g.store.Memory)) {
 		return nil
 	}
-	return in.store.Memory[address:]
+	return g.store.Memory[address:]
 }
 
 // setjmp records the top frame, which is in the call.
-func (in *Instance) setjmp(s *stack, address uint32) step {
-	m, buffer := s.machine, in.jumpBuffer(address)
+func (g *guest) setjmp(s *stack, address uint32) step {
+	m, buffer := s.machine, g.jumpBuffer(address)
 	top := m.Top()
 	switch {
 	case buffer == nil:
-		return in.trap(vm.ErrOutOfBounds)
+		return g.trap(vm.ErrOutOfBounds)
 	case top.Func == vm.Barrier:
-		return in.trap(errIndirectSetjmp)
+		return g.trap(errIndirectSetjmp)
 	case top.Mark == 0:
 		// Marks rise with depth, so those above the nearest one are of frames that have returned.
 		for depth := m.Depth(); depth > 0 && top.Mark == 0; depth-- {
@@ -59,42 +59,39 @@ func (in *Instance) setjmp(s *stack, address uint32) step {
 		}
 		top.Mark++
 		m.SetMark(top.Mark)
-		in.serial++
 		s.jumps = slices.Grow(s.jumps[:top.Mark-1], 1)[:top.Mark]
-		s.jumps[top.Mark-1] = jumpFrame{in.serial, s.jumps[top.Mark-1].targets[:0]}
+		s.jumps[top.Mark-1] = jumpFrame{g.nextSerial(), s.jumps[top.Mark-1].targets[:0]}
 	}
 	frame := &s.jumps[top.Mark-1]
 	index := slices.IndexFunc(frame.targets, func(t jumpTarget) bool { return t.buffer == address && t.place == top })
 	if index < 0 {
 		if index = len(frame.targets); index == MaxJumpTargets {
-			return in.trap(errManyTargets)
+			return g.trap(errManyTargets)
 		}
 		frame.targets = slices.Grow(frame.targets, 1)[:index+1]
 	}
-	in.globalsToGo()
 	target := &frame.targets[index]
 	if size := len(m.Slots(m.Depth())); cap(target.slots) < max(size, 1) && !m.Hold(targetBytes+8*size) {
 		frame.targets = frame.targets[:index]
-		return in.trap(vm.ErrStackExhausted)
+		return g.trap(vm.ErrStackExhausted)
 	}
-	*target = jumpTarget{address, in.stackPointer(), top, append(target.slots[:0], m.Slots(m.Depth())...)}
+	*target = jumpTarget{address, g.stackPointer(), top, append(target.slots[:0], m.Slots(m.Depth())...)}
 	binary.LittleEndian.PutUint64(buffer, frame.serial)
 	binary.LittleEndian.PutUint32(buffer[8:], top.Mark)
 	binary.LittleEndian.PutUint32(buffer[12:], uint32(index))
-	return in.setResults(s, []uint64{0})
+	return g.setResults(s, []uint64{0})
 }
 
-// jump is a longjmp on its way.
-type jump struct {
-	target *jumpTarget
-	depth  int
-	value  uint32
+// finishSetjmp is setjmp for a pending call, whose caller has since been unwound.
+func (g *guest) finishSetjmp(s *stack) step {
+	s.pending.active = false
+	return g.setjmp(s, uint32(s.pending.values[0]))
 }
 
-func (in *Instance) longjmp(s *stack, address, value uint32) step {
-	m, buffer := s.machine, in.jumpBuffer(address)
+func (g *guest) longjmp(s *stack, address, value uint32) step {
+	m, buffer := s.machine, g.jumpBuffer(address)
 	if buffer == nil {
-		return in.trap(vm.ErrOutOfBounds)
+		return g.trap(vm.ErrOutOfBounds)
 	}
 	mark, index := binary.LittleEndian.Uint32(buffer[8:]), binary.LittleEndian.Uint32(buffer[12:])
 	depth := m.Depth()
@@ -102,27 +99,26 @@ func (in *Instance) longjmp(s *stack, address, value uint32) step {
 		depth--
 	}
 	if mark == 0 || depth == 0 || s.jumps[mark-1].serial != binary.LittleEndian.Uint64(buffer) || int(index) >= len(s.jumps[mark-1].targets) {
-		return in.trap(errStaleJump)
+		return g.trap(errStaleJump)
 	}
-	in.jump = jump{&s.jumps[mark-1].targets[index], depth, max(value, 1)}
-	return jumped
+	return step{kind: jumped, detail: max(value, 1), target: &s.jumps[mark-1].targets[index]}
 }
 
-// land ends a longjmp if its frame is above the newest barrier, and reports jumped otherwise.
-func (in *Instance) land(s *stack) step {
-	m, j := s.machine, in.jump
-	in.spill.reset()
-	for depth := m.Depth(); depth > j.depth; depth-- {
+// land ends a longjmp if its frame is above the newest barrier, and otherwise passes it on.
+func (g *guest) land(s *stack, jump step) step {
+	m, target := s.machine, jump.target
+	depth := m.Depth()
+	for ; m.Mark(depth) != target.place.Mark; depth-- {
 		if m.Func(depth) == vm.Barrier {
-			return jumped
+			return jump
 		}
 	}
-	m.Truncate(j.depth - 1)
-	slots, err := m.Push(j.target.place)
+	m.Truncate(depth - 1)
+	slots, err := m.Push(target.place)
 	if err != nil {
-		return in.trap(err)
+		return g.trap(err)
 	}
-	copy(slots, j.target.slots)
-	in.setStackPointer(j.target.sp)
-	return in.setResults(s, []uint64{uint64(j.value)})
+	copy(slots, target.slots)
+	g.setStackPointer(target.sp)
+	return g.setResults(s, []uint64{uint64(jump.detail)})
 }

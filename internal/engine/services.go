@@ -1,88 +1,99 @@
 package engine
 
 import (
-	"context"
-	"slices"
-
-	"github.com/tetratelabs/wazero/api"
-
-	"github.com/emterp/emterp/internal/native"
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/plan"
+	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
 
-func instanceOf(ctx context.Context) *Instance { return (*Instance)(ctx.(*callContext)) }
+// services is an Instance as compiled code sees it.
+type services Instance
 
-// service returns the Go function behind the service with this index.
-func (p *Program) service(index uint32, s native.Service) api.GoFunction {
-	if results := s.Type.Results; s.Kind == native.Import && p.intrinsics[index] == notIntrinsic && len(results) <= 1 {
-		return &importService{index, slices.Contains(results, wasm.I32)}
+func (in *services) Memory() []byte { return in.store.Memory }
+
+func (in *services) Table(index uint32) []uint32 { return in.store.Tables[index] }
+
+// Import is callImport with the usual case spelled out, so that it costs little more than the back end's own call.
+func (in *services) Import(fn uint32, values []uint64) bool {
+	sc := &in.scheduler
+	s := sc.running
+	if in.Program.intrinsics[fn] != notIntrinsic {
+		return in.crossings.returnToCompiled(s, sc.callImport(s, fn, values))
 	}
-	return withCleanResults(rawService(index, s), s.Type.Results)
+	b := &in.Bindings[fn]
+	s.pending.wait = host.Wait{}
+	status := b.Call(b.Service, sc.prepareCall(s, values))
+	if status == host.Done && in.globals.inCompiled && !in.meter.pause.Load() && in.meter.ctx.Err() == nil {
+		return true
+	}
+	return in.crossings.returnToCompiled(s, sc.afterFirstAttempt(s, fn, values, status))
 }
 
-func rawService(index uint32, s native.Service) api.GoFunc {
-	params := wasm.Slots(s.Type.Params)
-	switch s.Kind {
-	case native.Import:
-		return func(ctx context.Context, values []uint64) {
-			in := instanceOf(ctx)
-			in.returnToCompiled(in.callImport(in.stack, index, values))
-		}
-	case native.Stub:
-		return func(ctx context.Context, values []uint64) {
-			in := instanceOf(ctx)
-			in.returnToCompiled(in.callBytecode(in.stack, uint32(values[params-1]), values))
-		}
-	case native.Poll, native.PollHot:
-		return func(ctx context.Context, values []uint64) {
-			in := instanceOf(ctx)
-			in.returnToCompiled(in.poll(uint32(values[0]), s.Kind == native.PollHot))
-		}
-	case native.Spill:
-		return func(ctx context.Context, values []uint64) { instanceOf(ctx).spill.add(values[:params]) }
-	case native.SpillLast:
-		return func(ctx context.Context, values []uint64) {
-			in, id := instanceOf(ctx), values[params-1]
-			in.spill.add(values[:params-1])
-			in.spill.endFrame(vm.Place{Func: uint32(id >> 32)}, &in.build.generated.Sites(uint32(id >> 32))[uint32(id)])
-		}
-	case native.Fill:
-		return func(ctx context.Context, values []uint64) {
-			spill := &instanceOf(ctx).spill
-			spill.filling = spill.filling[copy(values[:s.Type.Results[0].Slots()], spill.filling):]
-		}
+func (in *services) Serve(index uint32, values []uint64) bool {
+	c, s := &in.crossings, in.scheduler.running
+	service := &c.build.module.Services[index]
+	params := values[:service.ParamSlots]
+	switch service.Kind {
+	case rewrite.Stub:
+		return c.returnToCompiled(s, c.callBytecode(s, uint32(params[len(params)-1]), values))
+	case rewrite.Poll, rewrite.PollHot:
+		return c.returnToCompiled(s, c.poll(uint32(params[0]), service.Kind == rewrite.PollHot))
+	case rewrite.Spill:
+		c.spill.add(params)
+	case rewrite.SpillLast:
+		id := params[len(params)-1]
+		fn, site := uint32(id>>32), uint32(id)
+		c.spill.add(params[:len(params)-1])
+		c.spill.endFrame(vm.Place{Func: fn}, &c.build.module.Sites(fn)[site])
+	case rewrite.Instruction:
+		return c.returnToCompiled(s, c.instruction(service.Op, values[:max(len(params), len(service.Type.Results))]))
 	}
-	return func(ctx context.Context, values []uint64) {
-		in := instanceOf(ctx)
-		in.returnToCompiled(in.instruction(s.Op, values[:max(params, len(s.Type.Results))]))
-	}
+	return true
 }
 
-// returnToCompiled ends a service: compiled code goes on, unwinds, or is abandoned.
-func (in *Instance) returnToCompiled(result step) {
-	if result != proceeds {
-		in.transfer = result
-		if result == failed || result == jumped && in.guards() > 0 {
-			panic(errAbandon)
+// returnToCompiled ends a service. Compiled code goes on or unwinds, or else it reports false and is abandoned.
+func (c *crossings) returnToCompiled(s *stack, result step) bool {
+	if result.kind != proceeds {
+		s.topLevel().exit = result
+		if result.kind == failed || result.kind == jumped && c.globals.guardCount() > 0 {
+			return false
 		}
-		in.compiled.unwinding.Set(1)
+		c.globals.unwinding.Set(1)
 	}
-	in.globalsToNative()
+	c.globals.toCompiled()
+	return true
+}
+
+// poll is the end of a slice in compiled function fn.
+func (c *crossings) poll(fn uint32, atSite bool) step {
+	c.compiled.Polled()
+	if c.build.Metering.CountsFuel() {
+		c.meter.nextSlice(fn)
+	} else {
+		c.globals.ticks.Set(plan.TicksPerPoll)
+	}
+	if atSite {
+		return c.meter.atSafepoint(true)
+	}
+	if err := c.meter.fatalCancellation(); err != nil {
+		return failure(err)
+	}
+	return step{}
 }
 
 // instruction runs what compiled code leaves to the store.
-func (in *Instance) instruction(op wasm.Opcode, values []uint64) step {
+func (c *crossings) instruction(op wasm.Opcode, values []uint64) step {
 	var v [5]uint32
 	for i, value := range values {
 		v[i] = uint32(value)
 	}
 	if op.IsBulk() {
-		in.globalsToGo()
-		in.meter.budget -= vm.BulkFuel(v[2])
+		*c.globals.budget() -= vm.BulkFuel(v[2])
 	}
 	var err error
-	switch s := in.store; op {
+	switch s := c.store; op {
 	case wasm.OpMemoryGrow:
 		v[0] = s.GrowMemory(v[0])
 	case wasm.OpMemoryCopy:
@@ -113,9 +124,9 @@ func (in *Instance) instruction(op wasm.Opcode, values []uint64) step {
 		err = s.InitTable(v[3], v[4], v[0], v[1], v[2])
 	}
 	if err != nil {
-		return in.trap(err)
+		return c.trap(err)
 	}
 	values[0] = uint64(v[0])
-	in.notice()
-	return proceeds
+	c.meter.expireIfStopWanted()
+	return step{}
 }

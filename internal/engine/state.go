@@ -7,75 +7,15 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/bytecode"
-	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 	"github.com/emterp/emterp/whitelist"
 )
 
-// State is a stopped instance in the source module's terms, without its memory's contents and its services.
-type State struct {
-	Pages                     uint32
-	Globals                   []vm.Value
-	Tables                    [][]uint32
-	DroppedData, DroppedElems []bool
-	Tasks                     []TaskState // oldest first
-	Fibers                    []FiberState
-	Serial                    uint64
-	Clock, FuelUsed           int64
-}
-
-// TaskState is a call from outside the guest.
-type TaskState struct {
-	ID       uint64
-	Kind     TaskKind
-	Func     uint32
-	CallerSP uint32
-	MovedSP  bool
-	Stack    StackState
-}
-
-// FiberState is a fiber that is not running.
-type FiberState struct {
-	Key, SP uint32
-	Stack   StackState
-}
-
-// StackState is one stack.
-type StackState struct {
-	Task   uint64 // the ID of the task whose call is at its bottom, or zero
-	Frames []vm.Frame
-	// Pending is the call that the top frame waits in or, without frames, the one that is yet to begin.
-	Pending *PendingState
-	Jumps   []JumpState // by mark
-}
-
-// PendingState is a call that has not returned.
-type PendingState struct {
-	Func uint32
-	Args []vm.Value
-	Wait host.Wait
-}
-
-// JumpState holds where one frame has called setjmp.
-type JumpState struct {
-	Serial  uint64
-	Targets []JumpTargetState
-}
-
-// JumpTargetState is a frame as it was at a setjmp.
-type JumpTargetState struct {
-	Buffer, SP uint32
-	Frame      vm.Frame
-}
-
 // State describes the stopped instance. It fails with an UnlistedError if a stack is parked.
 func (in *Instance) State() (*State, error) {
-	switch {
-	case in.closed:
-		return nil, ErrClosed
-	case in.stack != nil:
-		return nil, ErrBusy
+	if err := in.idle(); err != nil {
+		return nil, err
 	}
 	store := in.Store()
 	state := &State{
@@ -86,19 +26,19 @@ func (in *Instance) State() (*State, error) {
 	for _, refs := range store.Tables {
 		state.Tables = append(state.Tables, slices.Clone(refs))
 	}
-	for _, t := range in.tasks {
+	for _, t := range in.scheduler.tasks {
 		saved, err := in.exportStack(t.stack)
 		if err != nil {
 			return nil, err
 		}
 		state.Tasks = append(state.Tasks, TaskState{t.id, t.kind, t.fn, t.callerSP, t.movedSP, saved})
 	}
-	for _, key := range slices.Sorted(maps.Keys(in.fibers)) {
-		saved, err := in.exportStack(in.fibers[key])
+	for _, key := range slices.Sorted(maps.Keys(in.scheduler.fibers)) {
+		saved, err := in.exportStack(in.scheduler.fibers[key])
 		if err != nil {
 			return nil, err
 		}
-		state.Fibers = append(state.Fibers, FiberState{key, in.fibers[key].sp, saved})
+		state.Fibers = append(state.Fibers, FiberState{key, in.scheduler.fibers[key].sp, saved})
 	}
 	return state, nil
 }
@@ -128,7 +68,7 @@ func (in *Instance) exportStack(s *stack) (saved StackState, err error) {
 	for _, frame := range s.jumps[:live] {
 		jump := JumpState{Serial: frame.serial}
 		for _, t := range frame.targets {
-			f, err := in.image.Export(t.place, true, t.slots)
+			f, err := in.crossings.image.Export(t.place, true, t.slots)
 			if err != nil {
 				return saved, err
 			}
@@ -137,20 +77,6 @@ func (in *Instance) exportStack(s *stack) (saved StackState, err error) {
 		saved.Jumps = append(saved.Jumps, jump)
 	}
 	return saved, nil
-}
-
-// Stacks yields the stacks of all tasks and fibers.
-func (s *State) Stacks(yield func(*StackState) bool) {
-	for i := range s.Tasks {
-		if !yield(&s.Tasks[i].Stack) {
-			return
-		}
-	}
-	for i := range s.Fibers {
-		if !yield(&s.Fibers[i].Stack) {
-			return
-		}
-	}
 }
 
 // Restore makes an instance from a state, which it does not trust and does not keep. The memory is
@@ -162,7 +88,7 @@ func (p *Program) Restore(config Config, state *State) (*Instance, error) {
 	for saved := range state.Stacks {
 		// An unlisted function's frame could never leave the VM.
 		config.Saveable = config.Saveable || slices.ContainsFunc(saved.Frames, func(f vm.Frame) bool {
-			return int(f.Func) < len(p.Modes) && p.Modes[f.Func] == whitelist.Native && p.Module.Funcs[f.Func].Facts.HasLoop
+			return int(f.Func) < len(p.list) && p.list[f.Func] == whitelist.Native && p.Module.Funcs[f.Func].Facts.HasLoop()
 		})
 	}
 	config.Global = func(int) (lo, hi uint64) { return 0, 0 }
@@ -171,10 +97,10 @@ func (p *Program) Restore(config Config, state *State) (*Instance, error) {
 		return nil, err
 	}
 	if err = in.restoreStore(state); err == nil {
-		err = in.restoreStacks(state, in.image)
+		err = in.restoreStacks(state, in.crossings.image)
 	}
 	if err != nil {
-		return nil, errors.Join(err, in.Close())
+		return nil, errors.Join(fmt.Errorf("the snapshot cannot be restored: %w", err), in.Close())
 	}
 	in.Env.SkipTo(state.Clock)
 	in.serial, in.meter.used = state.Serial, state.FuelUsed
@@ -185,11 +111,11 @@ func (p *Program) Restore(config Config, state *State) (*Instance, error) {
 const maxClock = 1 << 62
 
 func (in *Instance) restoreStore(state *State) error {
-	store, m := in.store, in.Program.Module
+	store, m := in.Store(), in.Program.Module
 	if len(state.Tables) != len(m.Tables) || len(state.DroppedData) != len(m.Datas) || len(state.DroppedElems) != len(m.Elems) || state.Clock > maxClock {
 		return errors.New("the tables, segments or clock do not fit the module")
 	}
-	if _, err := in.image.Untyped(store.Globals[:0], in.Program.globalTypes(), state.Globals); err != nil {
+	if _, err := in.crossings.image.Untyped(store.Globals[:0], in.Program.globalTypes(), state.Globals); err != nil {
 		return fmt.Errorf("globals: %w", err)
 	}
 	copy(store.DroppedData, state.DroppedData)
@@ -212,7 +138,8 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 	if len(state.Tasks) > MaxTasks+2 || len(state.Fibers) > MaxFibers {
 		return errors.New("too many tasks or fibers")
 	}
-	in.image, in.idle, in.tasks, in.fibers = in.imageFor(state, image), nil, nil, nil
+	in.crossings.image = in.imageFor(state, image)
+	in.scheduler.tasks, in.scheduler.fibers, in.scheduler.idle, in.scheduler.direct = nil, nil, nil, nil
 	in.store.StackRoom = in.config.StackRoom()
 	for _, t := range state.Tasks {
 		s, err := in.importStack(&t.Stack)
@@ -222,7 +149,7 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 		if err != nil {
 			return err
 		}
-		in.tasks = append(in.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP})
+		in.scheduler.tasks = append(in.scheduler.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP})
 	}
 	for _, f := range state.Fibers {
 		s, err := in.importStack(&f.Stack)
@@ -230,7 +157,7 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 			return err
 		}
 		s.sp = f.SP
-		in.storeFiber(f.Key, s)
+		in.scheduler.storeFiber(f.Key, s)
 	}
 	return nil
 }
@@ -264,14 +191,14 @@ func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
 
 func (in *Instance) importStack(saved *StackState) (*stack, error) {
 	m := in.Program.Module
-	s := &stack{machine: vm.NewMachine(in.image, in.store), task: saved.Task}
-	s.call.Wait, s.call.NullGuard = &s.pending.wait, m.NullGuard
+	s := in.newStack(in.crossings.image)
+	s.task = saved.Task
 	waiting := len(saved.Frames) == 0 || saved.Frames[len(saved.Frames)-1].Calling
 	if p := saved.Pending; waiting != (p != nil) || p != nil && int(p.Func) >= len(m.Funcs) {
 		return nil, errors.New("a stack's top frame and its pending call disagree")
 	}
 	if p := saved.Pending; p != nil {
-		args, err := in.image.Untyped(nil, m.FuncType(p.Func).Params, p.Args)
+		args, err := in.crossings.image.Untyped(nil, m.FuncType(p.Func).Params, p.Args)
 		if err != nil {
 			return nil, fmt.Errorf("arguments of %s: %w", m.FuncName(p.Func), err)
 		}
@@ -294,7 +221,7 @@ func (in *Instance) importStack(saved *StackState) (*stack, error) {
 	for i, jump := range saved.Jumps {
 		frame := jumpFrame{serial: jump.Serial}
 		for _, t := range jump.Targets {
-			place, slots, err := in.image.Import(t.Frame)
+			place, slots, err := in.crossings.image.Import(t.Frame)
 			if err != nil || !t.Frame.Calling || int(place.Mark) != i+1 {
 				return nil, errors.Join(errors.New("a jump buffer is not at a call of its frame"), err)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"github.com/emterp/emterp/bytecode"
+	wazerobackend "github.com/emterp/emterp/internal/backend/wazero"
 	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/testkit"
@@ -142,7 +143,7 @@ func onEmterp(t *testing.T, m *wasm.Module, mode func() whitelist.Mode, config e
 	}
 	code, err := bytecode.Decode(m, bytecode.Encode(bytecode.CompileAll(m, interpreted)))
 	require.NoError(t, err, "the verifier must accept what the compiler writes")
-	p := engine.NewProgram(callgraph.New(m), modes, nil, code)
+	p := engine.NewProgram(callgraph.New(m), modes, nil, code, wazerobackend.Backend{})
 	defer func() { require.NoError(t, p.Close()) }()
 	in, err := p.Instantiate(config)
 	if err != nil {

@@ -150,7 +150,7 @@ func TestMemoryAndTablesStopAtTheirLimits(t *testing.T) {
 			(elem declare func $next)`)
 		for name, list := range lists {
 			p := compile(t, module, list)
-			for limit, pages := range map[int64]int{0: engine.MaxPages, 3*wasm.PageSize + 1: 3} {
+			for limit, pages := range map[int64]int{0: wasm.MaxPages, 3*wasm.PageSize + 1: 3} {
 				in := instantiate(t, p, emterp.Config{MaxMemory: limit})
 				assert.Equal(t, -1, call(t, in, "memory", pages), name)
 				assert.Equal(t, -1, call(t, in, "memory", -1), name)

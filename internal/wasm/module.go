@@ -13,6 +13,9 @@ import (
 // PageSize is the unit in which memory grows.
 const PageSize = 1 << 16
 
+// MaxPages is the largest memory that emterp gives a guest: one page short of 4 GiB, so that a size fits 32 bits.
+const MaxPages = 1<<16 - 1
+
 // ValType is a value type, by its binary encoding.
 type ValType byte
 
@@ -125,9 +128,13 @@ type Facts struct {
 	RefFuncs      []uint32       // operands of ref.func
 	Globals       []uint32       // globals read or written, each once
 	TablesWritten []uint32       // tables set, filled, grown, initialised or copied to, each once
-	HasLoop       bool
+	Loops         int
+	MaxOperands   int  // the greatest height of the operand stack
 	HasBulk       bool // has a memory or table instruction whose cost depends on an operand
 }
+
+// HasLoop reports whether the function has a loop.
+func (f *Facts) HasLoop() bool { return f.Loops > 0 }
 
 // IndirectCall is a call through a table. Type is an entry of Module.TypeIDs.
 type IndirectCall struct{ Table, Type uint32 }

@@ -69,10 +69,11 @@ func (f *Facts) note(w *Walker) {
 		return
 	}
 	f.Instructions++
+	f.MaxOperands = max(f.MaxOperands, len(w.Stack))
 	f.HasBulk = f.HasBulk || w.Op.IsBulk()
 	switch w.Op {
 	case OpLoop:
-		f.HasLoop = true
+		f.Loops++
 	case OpCall:
 		f.Calls = append(f.Calls, w.Index)
 	case OpCallIndirect:

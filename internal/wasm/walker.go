@@ -20,6 +20,7 @@ type Walker struct {
 
 	m       *Module
 	fn      uint32
+	base    uint32 // the Offset of the first instruction
 	r       Reader
 	start   int
 	pending bool
@@ -54,10 +55,13 @@ func (m *Module) Walk(fn uint32) *Walker {
 }
 
 // Reset moves w before the first instruction of the defined function fn, reusing its storage.
-func (w *Walker) Reset(m *Module, fn uint32) {
+func (w *Walker) Reset(m *Module, fn uint32) { w.ResetBody(m, fn, &m.Funcs[fn]) }
+
+// ResetBody is Reset for a definition of function fn that the module does not hold.
+func (w *Walker) ResetBody(m *Module, fn uint32, body *Func) {
 	t := m.FuncType(fn)
-	w.m, w.fn, w.r, w.pending = m, fn, Reader{Data: m.Funcs[fn].Code}, false
-	w.Locals = append(append(w.Locals[:0], t.Params...), m.Funcs[fn].Locals...)
+	w.m, w.fn, w.base, w.r, w.pending = m, fn, body.Offset, Reader{Data: body.Code}, false
+	w.Locals = append(append(w.Locals[:0], t.Params...), body.Locals...)
 	w.Stack = w.Stack[:0]
 	w.Blocks = append(w.Blocks[:0], Block{Op: OpBlock, Type: FuncType{Results: t.Results}})
 }
@@ -73,7 +77,7 @@ func (w *Walker) Next() bool {
 	}
 	if w.pending = len(w.Blocks) > 0 && w.r.Err == nil; w.pending {
 		w.start = w.r.Pos
-		w.Offset = w.m.Funcs[w.fn].Offset + uint32(w.start)
+		w.Offset = w.base + uint32(w.start)
 		w.r.Instr(&w.Instr)
 	}
 	return w.pending && w.r.Err == nil

@@ -1,4 +1,4 @@
-package native_test
+package memo_test
 
 import (
 	"strings"
@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/emterp/emterp/internal/native"
 	"github.com/emterp/emterp/internal/testkit"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/memo"
 )
 
 func TestParseGivesTheSameFromTheCache(t *testing.T) {
@@ -19,7 +19,7 @@ func TestParseGivesTheSameFromTheCache(t *testing.T) {
 	want, err := wasm.Parse(source)
 	require.NoError(t, err)
 	for range 2 {
-		got, err := native.Parse(source)
+		got, err := memo.Parse(source)
 		require.NoError(t, err)
 		require.Equal(t, want.Funcs, got.Funcs)
 	}
@@ -28,7 +28,7 @@ func TestParseGivesTheSameFromTheCache(t *testing.T) {
 	_, refusal := wasm.Parse(want.Encode())
 	require.Error(t, refusal)
 	for range 2 {
-		_, err := native.Parse(want.Encode())
+		_, err := memo.Parse(want.Encode())
 		require.Equal(t, refusal, err)
 	}
 }

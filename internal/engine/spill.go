@@ -9,8 +9,6 @@ import (
 type spill struct {
 	frames []spilled
 	values []uint64
-	// filling is what a loop's copy has yet to take of the frame that enters it.
-	filling, fill []uint64
 }
 
 // spilled is a frame whose values end at end. They are the whole frame, or those of its site.
@@ -37,38 +35,36 @@ func (sp *spill) cut(m *vm.Machine, barrier int) {
 const keptSpill = 1 << 10
 
 func (sp *spill) reset() {
-	if sp.frames, sp.values = sp.frames[:0], sp.values[:0]; cap(sp.values)+cap(sp.frames) > keptSpill {
+	sp.frames, sp.values = sp.frames[:0], sp.values[:0]
+	if cap(sp.values)+cap(sp.frames) > keptSpill {
 		sp.frames, sp.values = nil, nil
 	}
 }
 
-// rest puts the unwound frames on the VM's stack.
-func (in *Instance) rest(s *stack) step {
-	sp := &in.spill
-	if len(sp.frames) == 0 {
-		return proceeds
-	}
+// restoreUnwound puts the unwound frames on the VM's stack.
+func (c *crossings) restoreUnwound(s *stack) step {
+	sp := &c.spill
 	defer sp.reset()
 	for i := len(sp.frames) - 1; i >= 0; i-- {
 		f, start := sp.frames[i], 0
 		if i > 0 {
 			start = sp.frames[i-1].end
 		}
-		if err := in.pushSpilled(s.machine, f, sp.values[start:f.end]); err != nil {
-			return in.trap(err)
+		if err := c.pushSpilled(s.machine, f, sp.values[start:f.end]); err != nil {
+			return c.trap(err)
 		}
 	}
-	return proceeds
+	return step{}
 }
 
-func (in *Instance) pushSpilled(m *vm.Machine, f spilled, values []uint64) error {
+func (c *crossings) pushSpilled(m *vm.Machine, f spilled, values []uint64) error {
 	if f.site != nil {
-		point, err := in.image.Point(f.place.Func, f.site.Offset, f.site.Calling)
+		point, err := c.image.Point(f.place.Func, f.site.Offset, f.site.Calling)
 		if err != nil {
 			return err
 		}
 		f.place.PC = point.PC
-		in.Stats.UnwoundFrames++
+		c.Stats.UnwoundFrames++
 	}
 	slots, err := m.Adopt(f.place)
 	if err != nil || f.site == nil {

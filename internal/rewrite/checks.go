@@ -1,13 +1,14 @@
-package native
+package rewrite
 
 import (
 	"slices"
 
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
 // charge takes the i64 that amount pushes from the ticks.
-func (r *rewriter) charge(amount func()) {
+func (r *Rewriter) charge(amount func()) {
 	r.out.Index(wasm.OpGlobalGet, r.Ticks)
 	amount()
 	r.out.Op(wasm.OpI64Sub)
@@ -15,7 +16,7 @@ func (r *rewriter) charge(amount func()) {
 }
 
 // meter charges for a basic block just before the instruction that ends it.
-func (r *rewriter) meter() {
+func (r *Rewriter) meter() {
 	w := &r.w
 	r.fuel += int64(w.Op.Fuel())
 	if w.Op > wasm.OpCallIndirect || w.Op == wasm.OpNop || w.Op == wasm.OpBlock {
@@ -25,37 +26,37 @@ func (r *rewriter) meter() {
 		r.charge(func() { r.out.I64(r.fuel) })
 		r.fuel = 0
 	}
-	if r.Metering == Profiled && (w.Op >= wasm.OpReturn || w.Op == wasm.OpEnd && len(w.Blocks) == 1) {
+	if r.Plan.Metering == plan.Profiled && (w.Op >= wasm.OpReturn || w.Op == wasm.OpEnd && len(w.Blocks) == 1) {
 		r.ifTicksRanOut()
 		r.callPoll(Poll)
 		r.out.Op(wasm.OpEnd)
 	}
 }
 
-func (r *rewriter) compareTicks(op wasm.Opcode) {
+func (r *Rewriter) compareTicks(op wasm.Opcode) {
 	r.out.Index(wasm.OpGlobalGet, r.Ticks)
 	r.out.I64(0)
 	r.out.Op(op)
 }
 
-func (r *rewriter) ifTicksRanOut() {
+func (r *Rewriter) ifTicksRanOut() {
 	r.compareTicks(wasm.OpI64LtS)
 	r.out.Block(wasm.OpIf, wasm.EmptyBlock)
 }
 
-func (r *rewriter) callPoll(poll ServiceKind) {
+func (r *Rewriter) callPoll(poll ServiceKind) {
 	r.out.I32(int32(r.fn))
 	r.call(serviceKey{kind: poll})
 }
 
-func (r *rewriter) estimate(work int32) {
-	if r.Metering == Estimated {
+func (r *Rewriter) estimate(work int32) {
+	if r.Plan.Metering == plan.Estimated {
 		r.charge(func() { r.out.I64(int64(work)) })
 	}
 }
 
 // poll returns to Go for a moment. In a hot function the place is this site.
-func (r *rewriter) poll(site int) {
+func (r *Rewriter) poll(site int) {
 	if r.hot == nil {
 		r.callPoll(Poll)
 		return
@@ -64,10 +65,10 @@ func (r *rewriter) poll(site int) {
 	r.unwindIfAsked(site)
 }
 
-func (r *rewriter) checkEntry() {
-	if r.Metering != Unmetered {
+func (r *Rewriter) checkEntry() {
+	if r.Plan.Metering != plan.Unmetered {
 		r.out.Block(wasm.OpLoop, wasm.EmptyBlock) // so that a poll need not rejoin the body; see head
-		r.estimate(max(r.weights[r.fn], minTurn))
+		r.estimate(max(r.Plan.Weight(r.fn), plan.MinTurn))
 		r.ifTicksRanOut()
 		r.poll(0)
 		r.out.Index(wasm.OpBr, 1)
@@ -77,7 +78,7 @@ func (r *rewriter) checkEntry() {
 
 // head is how an open loop is checked.
 //
-// After a poll, code jumps to the loop's head and does not rejoin the body. wazero would give the
+// After a poll, code jumps to the loop's head and does not rejoin the body. A simple allocator would give the
 // join the registers that are left after a call, and the loop would reload its variables in every turn.
 type head struct {
 	turn int32
@@ -87,11 +88,11 @@ type head struct {
 	onBackEdges bool
 }
 
-func (r *rewriter) openLoop(site int) {
+func (r *Rewriter) openLoop(site int) {
 	h, depth := head{site: site}, len(r.w.Blocks)
-	if r.Metering == Estimated && r.w.Reachable() {
-		shape := r.paths.loops[r.loops]
-		h.turn, h.onBackEdges = shape.turn, shape.backEdges < manyBackEdges && len(r.w.Signature().Params) == 0
+	if r.Plan.Metering == plan.Estimated && r.w.Reachable() {
+		shape := r.shapes[r.loops]
+		h.turn, h.onBackEdges = shape.Turn, shape.BackEdges < plan.ManyBackEdges && len(r.w.Signature().Params) == 0
 	}
 	r.loops++
 	r.heads = slices.Grow(r.heads, depth+1)[:depth+1]
@@ -100,9 +101,9 @@ func (r *rewriter) openLoop(site int) {
 }
 
 // checkHead follows the loop instruction that the walker is at.
-func (r *rewriter) checkHead() {
+func (r *Rewriter) checkHead() {
 	h := r.heads[len(r.w.Blocks)]
-	if r.Metering == Unmetered || h.onBackEdges || !r.w.Reachable() {
+	if r.Plan.Metering == plan.Unmetered || h.onBackEdges || !r.w.Reachable() {
 		return
 	}
 	r.estimate(h.turn)
@@ -114,7 +115,7 @@ func (r *rewriter) checkHead() {
 }
 
 // branch writes br or br_if.
-func (r *rewriter) branch() {
+func (r *Rewriter) branch() {
 	w, out, label := &r.w, &r.out, r.w.Index
 	depth := len(w.Blocks) - 1 - int(label)
 	if w.Label(label).Op != wasm.OpLoop || !r.heads[depth].onBackEdges {
@@ -134,13 +135,13 @@ func (r *rewriter) branch() {
 	}
 }
 
-func (r *rewriter) unwindIfAsked(site int) {
+func (r *Rewriter) unwindIfAsked(site int) {
 	r.out.Index(wasm.OpGlobalGet, r.Unwinding)
 	r.unwindIf(site)
 }
 
 // unwindIf hands Go the frame at a site and returns, if the i32 on the stack is not zero.
-func (r *rewriter) unwindIf(site int) {
+func (r *Rewriter) unwindIf(site int) {
 	out, values := &r.out, r.hot.Sites[site].Values
 	out.Block(wasm.OpIf, wasm.EmptyBlock)
 	push := func(n int) {
@@ -162,7 +163,7 @@ func (r *rewriter) unwindIf(site int) {
 	push(last.n)
 	out.I64(int64(r.fn)<<32 | int64(site))
 	r.call(last)
-	for _, t := range r.source.FuncType(r.fn).Results {
+	for _, t := range r.Source.FuncType(r.fn).Results {
 		out.Const(wasm.ZeroOf(t))
 	}
 	out.Op(wasm.OpReturn, wasm.OpEnd)

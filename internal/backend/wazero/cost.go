@@ -1,4 +1,4 @@
-package native
+package wazero
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/emterp/emterp/internal/parallel"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/memo"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -22,13 +23,12 @@ const (
 	allowancePerByte = 5000
 )
 
-// Unaffordable picks the functions that must be bytecode, so that the time to compile the others is
-// proportional to the module's size.
-func Unaffordable(m *wasm.Module, modes []whitelist.Mode, memo Memo) []uint32 {
-	return remember(memo, "unaffordable", modes, func() []uint32 { return unaffordable(m, modes) })
+// TooCostly implements [backend.Backend].
+func (Backend) TooCostly(m *wasm.Module, list []whitelist.Mode) []uint32 {
+	return memo.Value(memo.For(m), "too costly for wazero", list, func() []uint32 { return tooCostly(m, list) })
 }
 
-func unaffordable(m *wasm.Module, modes []whitelist.Mode) (fns []uint32) {
+func tooCostly(m *wasm.Module, modes []whitelist.Mode) (fns []uint32) {
 	const smallCode, narrow = 512, 16
 	hasWide := slices.ContainsFunc(m.Types, func(t wasm.FuncType) bool { return len(t.Params)+len(t.Results) > narrow })
 	excess := -baseAllowance

@@ -1,4 +1,4 @@
-package native
+package rewrite
 
 import (
 	"slices"
@@ -8,21 +8,11 @@ import (
 	"github.com/emterp/emterp/whitelist"
 )
 
-// HostModule is the module that generated code imports every Service from, each under the Name of its index.
+// HostModule is the module that every Service is imported from.
 const HostModule = "emterp"
 
-// Name is what a function, table or service with this index is exported or imported as.
-func Name(kind byte, index int) string { return string(kind) + strconv.Itoa(index) }
-
-// The first letters of names.
-const (
-	FuncName    = 'f'
-	GlobalName  = 'g' // by slot, with the three of Plan.Ticks after the source's
-	tableName   = 't'
-	PutName     = 'p' // (slot, 1 + Module.Referable index or 0, count): fills a mirrored table
-	ExtendName  = 'x' // (count): grows a mirrored table
-	ServiceName = 's'
-)
+// ServiceName is what the service with this index is imported as.
+func ServiceName(index int) string { return "s" + strconv.Itoa(index) }
 
 // ServiceKind says what a Service does.
 type ServiceKind uint8
@@ -47,11 +37,13 @@ const (
 	Instruction
 )
 
-// Service is a function that Go provides to generated code.
+// Service is a function that Go provides to rewritten code.
 type Service struct {
 	Kind ServiceKind
 	Type wasm.FuncType
 	Op   wasm.Opcode
+	// ParamSlots is the length of its arguments.
+	ParamSlots int
 }
 
 // serviceKey finds a service. t is the type that it is about, and n a count or a type index.
@@ -72,25 +64,25 @@ func repeated(t wasm.ValType, n int) []wasm.ValType { return slices.Repeat([]was
 func (m *Module) provide(key serviceKey, params, results []wasm.ValType) {
 	if _, known := m.services[key]; !known {
 		m.services[key] = uint32(len(m.Services))
-		m.Services = append(m.Services, Service{key.kind, wasm.FuncType{Params: params, Results: results}, key.op})
+		m.Services = append(m.Services, Service{key.kind, wasm.FuncType{Params: params, Results: results}, key.op, wasm.Slots(params)})
 	}
 }
 
 func (m *Module) listServices() {
-	source, i32 := m.source, repeated(wasm.I32, 1)
+	source, i32 := m.Source, repeated(wasm.I32, 1)
 	m.services = map[serviceKey]uint32{}
 	for fn, f := range source.Funcs {
 		switch t := source.Types[f.Type]; {
 		case f.Import != nil:
 			m.provide(serviceKey{kind: Import, n: fn}, t.Params, t.Results)
-		case m.Modes[fn] != whitelist.Native:
+		case m.Plan.Modes[fn] == whitelist.Bytecode:
 			m.provide(serviceKey{kind: Stub, n: int(source.TypeIDs[f.Type])}, slices.Concat(t.Params, i32), t.Results)
 		}
 	}
 	m.provide(serviceKey{kind: Poll}, i32, nil)
 	m.provide(serviceKey{kind: PollHot}, i32, nil)
 	m.listInstructions()
-	if !slices.Contains(m.Modes, whitelist.Hot) {
+	if !m.Plan.AnyHasSites() {
 		return
 	}
 	for _, t := range []wasm.ValType{wasm.I32, wasm.I64, wasm.F32, wasm.F64, wasm.V128, wasm.FuncRef, wasm.ExternRef} {
@@ -117,7 +109,7 @@ func (m *Module) listInstructions() {
 		}
 	}
 	serve(wasm.OpRefFunc, 0, repeated(wasm.FuncRef, 1), i32)
-	for _, table := range m.source.Tables {
+	for _, table := range m.Source.Tables {
 		t := table.Elem
 		serve(wasm.OpTableGet, t, repeated(t, 1), i32, i32)
 		serve(wasm.OpTableSet, t, nil, i32, t, i32)

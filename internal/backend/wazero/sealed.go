@@ -1,4 +1,4 @@
-package cache
+package wazero
 
 import (
 	"encoding/binary"
@@ -9,24 +9,28 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/emterp/emterp/internal/cache"
 )
 
 const sealSuffix = ".sum"
 
-// SealedDir is Dir for a library that does not check all that it reads back. The folder is one of
-// name's, for what is made from input. It holds only files that are as they were at a Seal.
-func SealedDir(name string, input []byte) (string, error) {
-	parent, err := Dir(name)
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// sealedDir returns the cache's folder for a module's machine code. wazero's own checksum leaves out where
+// functions begin, so the folder holds only files that are as they were at a seal.
+func sealedDir(input []byte) (string, error) {
+	parent, err := cache.Dir("machine-code")
 	if err != nil {
 		return "", err
 	}
 	// Inputs that collide only share a folder.
 	dir := filepath.Join(parent, fmt.Sprintf("%08x", crc32.Checksum(input, castagnoli)))
 	eachFinished(dir, func(path string) {
-		seal, _ := os.ReadFile(path + sealSuffix)
-		if sum, err := sumOf(path); err == nil && string(sum) == string(seal) {
-			touch(path)
-			touch(path + sealSuffix)
+		sealed, _ := os.ReadFile(path + sealSuffix)
+		if sum, err := sumOf(path); err == nil && string(sum) == string(sealed) {
+			cache.Touch(path)
+			cache.Touch(path + sealSuffix)
 		} else {
 			_ = os.Remove(path)
 			_ = os.Remove(path + sealSuffix)
@@ -35,8 +39,8 @@ func SealedDir(name string, input []byte) (string, error) {
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-// Seal records the checksums of the new files in a folder from SealedDir, and counts their size.
-func Seal(dir string) {
+// seal records the checksums of the new files in a folder from sealedDir, and counts their size.
+func seal(dir string) {
 	eachFinished(dir, func(path string) {
 		if _, err := os.Stat(path + sealSuffix); err == nil {
 			return
@@ -45,7 +49,7 @@ func Seal(dir string) {
 			_ = os.WriteFile(path+sealSuffix, sum, 0o600)
 		}
 		if info, err := os.Stat(path); err == nil {
-			_ = account(filepath.Dir(filepath.Dir(dir)), int(info.Size())+ledgerUnit)
+			cache.Account(int(info.Size()))
 		}
 	})
 }

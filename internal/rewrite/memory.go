@@ -1,8 +1,9 @@
-package native
+package rewrite
 
 import (
 	"slices"
 
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
@@ -10,15 +11,15 @@ import (
 // Compiled code sees a memory that begins after the null guard, and every address is lowered to match.
 // A null pointer then wraps around, and fails the bounds check that the access has anyway.
 
-func (r *rewriter) lowerAddress() {
-	if guard := r.source.NullGuard; guard > 0 {
+func (r *Rewriter) lowerAddress() {
+	if guard := r.Source.NullGuard; guard > 0 {
 		r.out.I32(int32(guard))
 		r.out.Op(wasm.OpI32Sub)
 	}
 }
 
-func (r *rewriter) guardedAccess() {
-	access, guard := r.w.Instr, uint64(r.source.NullGuard)
+func (r *Rewriter) guardedAccess() {
+	access, guard := r.w.Instr, uint64(r.Source.NullGuard)
 	switch params := access.Op.Info().Params; {
 	case access.Lo >= guard:
 		access.Lo -= guard
@@ -33,9 +34,9 @@ func (r *rewriter) guardedAccess() {
 	r.out.Instr(&access)
 }
 
-func (r *rewriter) memorySize() {
+func (r *Rewriter) memorySize() {
 	r.out.Raw(r.w.Bytes())
-	if guard := r.source.NullGuard; guard > 0 {
+	if guard := r.Source.NullGuard; guard > 0 {
 		r.out.I32(int32(guard / wasm.PageSize))
 		r.out.Op(wasm.OpI32Add)
 	}
@@ -43,9 +44,9 @@ func (r *rewriter) memorySize() {
 
 // bulkMemory counts an operation's length. It leaves to Go the long ones, in which Go can be
 // interrupted, and those with a null pointer, which trap unless their length is zero.
-func (r *rewriter) bulkMemory() {
-	out, guard := &r.out, r.source.NullGuard
-	if guard == 0 && (r.Metering == Unmetered || r.length <= minTurn) {
+func (r *Rewriter) bulkMemory() {
+	out, guard := &r.out, r.Source.NullGuard
+	if guard == 0 && (r.Plan.Metering == plan.Unmetered || r.length <= plan.MinTurn) {
 		r.fuel += vm.BulkFuel(uint32(r.length))
 		out.Raw(r.w.Bytes())
 		return
@@ -71,7 +72,7 @@ func (r *rewriter) bulkMemory() {
 	out.Block(wasm.OpIf, wasm.EmptyBlock)
 	r.charge(func() {
 		out.Index(wasm.OpLocalGet, length)
-		if r.Metering >= Exact {
+		if r.Plan.Metering.CountsFuel() {
 			out.I32(vm.BulkFuelShift)
 			out.Op(wasm.OpI32ShrU)
 		}

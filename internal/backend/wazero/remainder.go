@@ -1,13 +1,20 @@
-package native
+package wazero
 
 import (
 	"runtime"
 
+	"github.com/emterp/emterp/asyncify"
+	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// On arm64, wazero 1.12 can lose the quotient of a remainder when registers are short.
-const losesQuotients = runtime.GOARCH == "arm64"
+// substitute avoids what wazero 1.12 gets wrong. On arm64 it can lose the quotient of a remainder when registers are short.
+func substitute() rewrite.Substitute {
+	if runtime.GOARCH == "arm64" {
+		return splitRemainder
+	}
+	return nil
+}
 
 type remainderOps struct {
 	t                      wasm.ValType
@@ -23,15 +30,13 @@ var remainders = map[wasm.Opcode]remainderOps{
 	wasm.OpI64RemU: {wasm.I64, wasm.OpI64DivU, wasm.OpI64Mul, wasm.OpI64Sub, 0},
 }
 
-// remainder writes a%b as a - a/b*b where the instruction cannot be trusted.
-func (r *rewriter) remainder() {
-	out := &r.out
-	if !losesQuotients {
-		out.Raw(r.w.Bytes())
-		return
+// splitRemainder writes a%b as a - a/b*b.
+func splitRemainder(op wasm.Opcode, out *wasm.Writer, temps *asyncify.Temps) bool {
+	ops, isRemainder := remainders[op]
+	if !isRemainder {
+		return false
 	}
-	ops := remainders[r.w.Op]
-	a, b := r.temps.Scratch(0, ops.t), r.temps.Scratch(1, ops.t)
+	a, b := temps.Scratch(0, ops.t), temps.Scratch(1, ops.t)
 	out.Index(wasm.OpLocalSet, b)
 	if ops.equal != 0 { // a%-1 is a%1
 		constant := wasm.ZeroOf(ops.t).Op
@@ -48,4 +53,5 @@ func (r *rewriter) remainder() {
 	out.Op(ops.divide)
 	out.Index(wasm.OpLocalGet, b)
 	out.Op(ops.multiply, ops.less)
+	return true
 }

@@ -1,73 +1,78 @@
-package native
+package rewrite
 
 import (
 	"slices"
 
 	"github.com/emterp/emterp/asyncify"
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
-	"github.com/emterp/emterp/whitelist"
 )
 
-// rewriter copies one function at a time, and keeps its storage for the next.
-type rewriter struct {
+// Rewriter copies one function at a time, and keeps its storage for the next. The zero value is ready to use.
+type Rewriter struct {
 	*Module
 	fn           uint32
 	w            wasm.Walker
 	out          wasm.Writer
-	hot          *asyncify.Hot // nil in an unlisted function
+	hot          *asyncify.Hot // nil in a native function
 	temps        *asyncify.Temps
-	callee       func(fn uint32) uint32 // may first write a further argument
-	paths        pathFinder
+	callee       Callee
+	paths        plan.PathFinder
+	shapes       []plan.LoopShape
 	loops        int    // seen so far
 	heads        []head // of the open loops, by depth
 	fuel         int64  // not yet charged
-	origins      []origin
+	origins      Origins
 	notesOrigins bool
 	// length is the value of the previous instruction, if that was i32.const.
 	length uint64
 }
 
-// rewrite copies a function of the main module, unless it is hot and would need too much code to unwind.
-func (r *rewriter) rewrite(m *Module, fn uint32) bool {
-	if !r.reset(m, fn) {
-		return false
-	}
-	if r.callee = m.entry; m.Guarded[fn] {
-		r.callee = m.body
-	}
-	if m.Checked[fn] {
+// Callee returns the index through which to call a source function. It may first write a further argument.
+type Callee func(out *wasm.Writer, fn uint32) uint32
+
+func (r *Rewriter) rewrite(m *Module, fn uint32) {
+	r.reset(m, fn)
+	if m.Plan.Checked[fn] {
 		r.checkEntry()
 	}
 	for r.w.Next() {
 		r.instruction()
 	}
-	return true
 }
 
-func (r *rewriter) definition() wasm.Func {
-	locals := r.temps.Types[len(r.source.FuncType(r.fn).Params):]
-	return wasm.Func{Type: r.source.Funcs[r.fn].Type, Locals: locals, Code: slices.Clone(r.out)}
+func (r *Rewriter) definition() wasm.Func {
+	locals := r.temps.Types[len(r.Source.FuncType(r.fn).Params):]
+	return wasm.Func{Type: r.Source.Funcs[r.fn].Type, Locals: locals, Code: slices.Clone(r.out)}
 }
 
-func (r *rewriter) reset(m *Module, fn uint32) bool {
+func (r *Rewriter) reset(m *Module, fn uint32) {
 	r.Module, r.fn, r.out, r.loops, r.fuel, r.hot, r.origins = m, fn, r.out[:0], 0, 0, nil, nil
-	r.w.Reset(m.source, fn)
-	if m.Metering == Estimated && m.source.Funcs[fn].Facts.HasLoop {
-		r.paths.longest(m.Plan, fn)
+	r.w.Reset(m.Source, fn)
+	if m.Plan.Metering == plan.Estimated && m.Source.Funcs[fn].Facts.HasLoop() {
+		r.shapes = r.paths.Loops(m.Plan, fn)
 	}
-	if m.Modes[fn] == whitelist.Native {
-		r.temps = &asyncify.Temps{Types: m.source.LocalTypes(fn)}
-		return true
-	}
-	if r.hot = asyncify.NewHot(m.source, fn, func(call *wasm.Instr) bool { return m.unwinds[m.Graph.Target(call)] }); r.hot != nil {
+	if m.Plan.HasSites(fn) {
+		r.hot = asyncify.NewHot(m.Source, fn, m.Plan.CallUnwinds)
 		r.temps = &r.hot.Temps
+	} else {
+		r.temps = &asyncify.Temps{Types: m.Source.LocalTypes(fn)}
 	}
-	return r.hot != nil
 }
 
-func (r *rewriter) instruction() {
+func (r *Rewriter) calleeIndex(fn uint32) uint32 {
+	switch {
+	case r.callee != nil:
+		return r.callee(&r.out, fn)
+	case r.Plan.Guarded[r.fn]:
+		return r.Body(fn)
+	}
+	return r.Entry(fn)
+}
+
+func (r *Rewriter) instruction() {
 	w := &r.w
-	if r.Metering >= Exact && w.Reachable() {
+	if r.Plan.Metering.CountsFuel() && w.Reachable() {
 		r.meter()
 	}
 	site := 0
@@ -87,7 +92,7 @@ func (r *rewriter) instruction() {
 }
 
 // translate writes the instruction itself. Unreachable code is left out.
-func (r *rewriter) translate() {
+func (r *Rewriter) translate() {
 	w := &r.w
 	if !w.Reachable() {
 		if (w.Op == wasm.OpElse || w.Op == wasm.OpEnd) && w.Label(0).Reachable() {
@@ -98,7 +103,7 @@ func (r *rewriter) translate() {
 	r.noteOrigin()
 	switch w.Op {
 	case wasm.OpCall:
-		r.out.Index(wasm.OpCall, r.callee(w.Index))
+		r.out.Index(wasm.OpCall, r.calleeIndex(w.Index))
 	case wasm.OpBr, wasm.OpBrIf:
 		r.branch()
 	case wasm.OpGlobalGet, wasm.OpGlobalSet:
@@ -112,33 +117,31 @@ func (r *rewriter) translate() {
 	case wasm.OpTableInit, wasm.OpTableCopy:
 		r.serve(0, w.Index, w.Index2)
 	case wasm.OpTableGet, wasm.OpTableSet, wasm.OpTableGrow, wasm.OpTableFill:
-		r.serve(r.source.Tables[w.Index].Elem, w.Index)
-	case wasm.OpI32RemS, wasm.OpI32RemU, wasm.OpI64RemS, wasm.OpI64RemU:
-		r.remainder()
+		r.serve(r.Source.Tables[w.Index].Elem, w.Index)
 	case wasm.OpMemorySize:
 		r.memorySize()
 	default:
-		if r.source.NullGuard > 0 && w.Op.IsAccess() {
+		if r.Source.NullGuard > 0 && w.Op.IsAccess() {
 			r.guardedAccess()
-		} else {
+		} else if r.substitute == nil || !r.substitute(w.Op, &r.out, r.temps) {
 			r.out.Raw(w.Bytes())
 		}
 	}
 }
 
-func (r *rewriter) call(key serviceKey) { r.out.Index(wasm.OpCall, r.services[key]) }
+func (r *Rewriter) call(key serviceKey) { r.out.Index(wasm.OpCall, r.services[key]) }
 
-func (r *rewriter) serve(t wasm.ValType, immediates ...uint32) {
+func (r *Rewriter) serve(t wasm.ValType, immediates ...uint32) {
 	for _, value := range immediates {
 		r.out.I32(int32(value))
 	}
 	r.call(serviceKey{kind: Instruction, op: r.w.Op, t: t})
 }
 
-func (r *rewriter) global() {
+func (r *Rewriter) global() {
 	w, out := &r.w, &r.out
 	switch slot := r.globalSlots[w.Index]; {
-	case r.source.Globals[w.Index].Type != wasm.V128:
+	case r.Source.Globals[w.Index].Type != wasm.V128:
 		out.Index(w.Op, slot)
 	case w.Op == wasm.OpGlobalGet:
 		out.Index(w.Op, slot)

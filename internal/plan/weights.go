@@ -1,4 +1,4 @@
-package native
+package plan
 
 import (
 	"github.com/emterp/emterp/internal/wasm"
@@ -9,8 +9,8 @@ const (
 	TicksPerPoll = 1 << 25
 	// maxTurn is the most that a turn counts, so that a poll's new ticks outlast it.
 	maxTurn = TicksPerPoll / 2
-	// minTurn is the least that a loop's turn counts, since a few instructions can miss every cache.
-	minTurn = 256
+	// MinTurn is the least that a loop's turn counts, since a few instructions can miss every cache.
+	MinTurn = 256
 	// maxUnchecked is the most instructions that a call may run before it needs a check of its own.
 	maxUnchecked = 4000
 )
@@ -37,7 +37,7 @@ func (p *Plan) weigh() {
 		}
 		state[node] = done
 	}
-	var paths pathFinder
+	var paths PathFinder
 	measure = func(node uint32) {
 		state[node] = fresh
 		for _, callee := range g.Callees[node] {
@@ -70,20 +70,28 @@ func (p *Plan) cost(node uint32) int32 {
 	return p.weights[node]
 }
 
-// pathFinder finds the longest ways through a function that take no back edge.
-type pathFinder struct {
-	loops  []loopShape // in order
+// PathFinder finds the longest ways through a function that take no back edge.
+type PathFinder struct {
+	loops  []LoopShape // in order
 	blocks []pathBlock
 	in     wasm.Instr
 }
 
-type loopShape struct {
-	turn int32 // the longest
-	// backEdges counts the branches to its head, and a br_table among them as many.
-	backEdges int
+// LoopShape describes one loop.
+type LoopShape struct {
+	Turn int32 // the longest
+	// BackEdges counts the branches to its head, and a br_table among them as many.
+	BackEdges int
 }
 
-const manyBackEdges = 3
+// Loops returns the shapes of a function's loops, in order. They are valid until f is used again.
+func (f *PathFinder) Loops(p *Plan, fn uint32) []LoopShape {
+	f.longest(p, fn)
+	return f.loops
+}
+
+// ManyBackEdges is the count from which a check on each back edge costs more than one at the head.
+const ManyBackEdges = 3
 
 type pathBlock struct {
 	entry, exit int32
@@ -97,7 +105,7 @@ func carrying(t wasm.FuncType) int32 { return int32(len(t.Params)+len(t.Results)
 
 const noPath = -1 << 30
 
-func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
+func (f *PathFinder) longest(p *Plan, fn uint32) int32 {
 	m := p.Graph.Module
 	f.loops, f.blocks = f.loops[:0], append(f.blocks[:0], pathBlock{exit: noPath, loop: -1})
 	length := carrying(*m.FuncType(fn))
@@ -105,8 +113,8 @@ func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
 		b := &f.blocks[len(f.blocks)-1-int(depth)]
 		if length := min(length+b.carrying, TicksPerPoll); b.loop >= 0 {
 			l := &f.loops[b.loop]
-			if l.turn, l.backEdges = min(max(l.turn, length-b.entry), maxTurn), l.backEdges+1; f.in.Op == wasm.OpBrTable {
-				l.backEdges = manyBackEdges
+			if l.Turn, l.BackEdges = min(max(l.Turn, length-b.entry), maxTurn), l.BackEdges+1; f.in.Op == wasm.OpBrTable {
+				l.BackEdges = ManyBackEdges
 			}
 		} else {
 			b.exit = max(b.exit, length)
@@ -122,7 +130,7 @@ func (f *pathFinder) longest(p *Plan, fn uint32) int32 {
 			f.blocks = append(f.blocks, pathBlock{length, noPath, -1, in.Op == wasm.OpIf, carrying(m.BlockType(wasm.BlockType(in.Lo)))})
 		case wasm.OpLoop:
 			f.blocks = append(f.blocks, pathBlock{length, noPath, len(f.loops), false, carrying(m.BlockType(wasm.BlockType(in.Lo)))})
-			f.loops = append(f.loops, loopShape{turn: minTurn})
+			f.loops = append(f.loops, LoopShape{Turn: MinTurn})
 		case wasm.OpElse:
 			branch(0)
 			length, top.needsElse = top.entry, false

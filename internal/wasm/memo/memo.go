@@ -1,4 +1,5 @@
-package native
+// Package memo keeps in the cache what is slow to work out about a module.
+package memo
 
 import (
 	"bytes"
@@ -15,8 +16,8 @@ import (
 // Memo keeps the slow steps' results for one module in the cache. The zero value keeps nothing.
 type Memo struct{ prefix string }
 
-// memoSize is the size of a module from which the cache is faster than the work.
-const memoSize = 64 << 10
+// worthwhileSize is the size of a module from which the cache is faster than the work.
+const worthwhileSize = 64 << 10
 
 // generator tells this build of emterp from every other, since any may generate different code.
 var generator = sync.OnceValue(func() string {
@@ -29,9 +30,9 @@ var generator = sync.OnceValue(func() string {
 	return fmt.Sprint(path, file.Size(), file.ModTime().UnixNano(), build)
 })
 
-// NewMemo returns the Memo of a decoded module.
-func NewMemo(m *wasm.Module) Memo {
-	if len(m.Source) < memoSize || generator() == "" {
+// For returns the Memo of a decoded module.
+func For(m *wasm.Module) Memo {
+	if len(m.Source) < worthwhileSize || generator() == "" {
 		return Memo{}
 	}
 	return Memo{fmt.Sprintf("%s %x", generator(), m.Digest())}
@@ -46,7 +47,7 @@ func Parse(source []byte) (*wasm.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := remember(NewMemo(m), "facts", nil, func() []wasm.Facts {
+	facts := Value(For(m), "facts", nil, func() []wasm.Facts {
 		if err = m.ValidateBodies(); err != nil {
 			return nil
 		}
@@ -68,8 +69,8 @@ func Parse(source []byte) (*wasm.Module, error) {
 	return m, nil
 }
 
-// rememberBytes returns what compute gave, or gives, for a step whose other inputs are given.
-func rememberBytes(memo Memo, step string, inputs any, compute func() []byte) []byte {
+// Bytes returns what compute gave, or gives, for a step whose other inputs are given.
+func Bytes(memo Memo, step string, inputs any, compute func() []byte) []byte {
 	if memo.prefix == "" {
 		return compute()
 	}
@@ -82,13 +83,13 @@ func rememberBytes(memo Memo, step string, inputs any, compute func() []byte) []
 	return data
 }
 
-// remember is rememberBytes for a result that gob can encode.
-func remember[T any](memo Memo, step string, inputs any, compute func() T) (result T) {
+// Value is Bytes for a result that gob can encode.
+func Value[T any](memo Memo, step string, inputs any, compute func() T) (result T) {
 	if memo.prefix == "" {
 		return compute()
 	}
 	computed := false
-	data := rememberBytes(memo, step, inputs, func() []byte {
+	data := Bytes(memo, step, inputs, func() []byte {
 		var data bytes.Buffer
 		result, computed = compute(), true
 		_ = gob.NewEncoder(&data).Encode(result) // what is not whole fails to decode

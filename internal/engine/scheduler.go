@@ -1,0 +1,211 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/emterp/emterp/internal/host"
+)
+
+// TaskKind says who wants a task's result.
+type TaskKind uint8
+
+const (
+	// root is a call from Go.
+	root TaskKind = iota
+	// prelude is the module's start function or its _initialize.
+	prelude
+	// callback was asked for by the import that the task beneath waits in.
+	callback
+	taskKinds
+)
+
+// task is a call from outside the guest. Tasks share one C stack, so only the newest may run.
+type task struct {
+	id    uint64
+	kind  TaskKind
+	fn    uint32
+	stack *stack // its own, or that of the fiber it has switched to
+	// callerSP is the C stack pointer to go back to if the task is abandoned or moved it at its start.
+	callerSP uint32
+	movedSP  bool
+}
+
+// MaxTasks bounds calls from Go and callbacks that are under way at once.
+const MaxTasks = 256
+
+// scheduler decides which stack runs, and serves the imports that stacks wait in.
+//
+// Every stack is in exactly one place: a task, fibers, idle or direct. running is nil while control is with
+// the embedder, and otherwise it is the newest task's stack, or direct. Preludes come after every root that is
+// yet to begin, so that they run first.
+type scheduler struct {
+	*guest
+	meter     *meter
+	crossings *crossings
+
+	tasks   []task // oldest first
+	fibers  map[uint32]*stack
+	running *stack
+	idle    []*stack // kept for the next task
+	// direct is the stack of the calls from Go that skip the scheduler. It is nil unless compiled code is instantiated.
+	direct *stack
+	idleSP uint32 // the C stack pointer that a trap in such a call goes back to
+
+	// blocking says that a wait holds the caller, instead of returning Suspended.
+	blocking bool
+	wake     chan struct{}
+	timer    *time.Timer
+	results  []uint64        // of the task that finished last
+	reported map[uint32]bool // the unlisted functions that OnUnlisted has had
+	frames   []uint32        // scratch for the trace
+}
+
+// drive runs tasks until the one at floor ends or control must go back.
+func (sc *scheduler) drive(floor int) (Outcome, error) {
+	for maySkipTime := true; ; maySkipTime = sc.blocking {
+		s := sc.newest().stack
+		sc.running = s
+		result := sc.serve(s, maySkipTime)
+		if result.kind == proceeds {
+			result = sc.advance(s)
+		}
+		sc.running = nil
+		if result.kind == returned {
+			result = sc.finish(s)
+		}
+		switch result.kind {
+		case returned:
+			if len(sc.tasks) == floor {
+				return Finished, nil
+			}
+		case stopped:
+			if result.outcome() == Paused {
+				sc.meter.pause.Store(false)
+			}
+			return result.outcome(), nil
+		case failed:
+			if !sc.crossings.hooks.KeepTrapped {
+				sc.dropTasks(floor)
+			}
+			return 0, result.err
+		}
+	}
+}
+
+// driveToEnd runs the task at floor for a caller that cannot take a stop, perhaps an import of the running stack.
+func (sc *scheduler) driveToEnd(floor int) error {
+	running, guards, blocking, pinned := sc.running, sc.globals.guardCount(), sc.blocking, sc.meter.pinned
+	sc.blocking, sc.meter.pinned = true, true
+	sc.globals.setGuardCount(0)
+	outcome, err := sc.drive(floor)
+	sc.running, sc.blocking, sc.meter.pinned = running, blocking, pinned
+	sc.globals.setGuardCount(guards)
+	if err != nil || outcome == Finished {
+		return err
+	}
+	sc.dropTasks(floor)
+	if outcome == OutOfFuel {
+		return ErrOutOfFuel
+	}
+	return sc.meter.ctx.Err()
+}
+
+// advance runs a stack whose import, if it had one, is done.
+func (sc *scheduler) advance(s *stack) step {
+	if s.worker != nil {
+		return sc.unpark(s, step{})
+	}
+	result := sc.crossings.resume(s)
+	if result.kind == needsWorker {
+		return sc.startWorker(s)
+	}
+	return result
+}
+
+var errForeignReturn = errors.New("a fiber's function returned: it must switch to another fiber instead")
+
+// finish ends the newest task, whose stack's function has returned.
+func (sc *scheduler) finish(s *stack) step {
+	t := sc.newest()
+	if s.task != t.id {
+		return sc.trap(errForeignReturn)
+	}
+	count := sc.Program.shape(t.fn).results
+	_ = s.machine.Reserve(count) // a few slots at the stack's bottom
+	sc.results = append(sc.results[:0], s.machine.Results()[:count]...)
+	sc.popTask(false)
+	return step{kind: returned}
+}
+
+func (sc *scheduler) newest() *task { return &sc.tasks[len(sc.tasks)-1] }
+
+// pushTask adds a task, beneath any prelude that has yet to end, and returns its index.
+func (sc *scheduler) pushTask(kind TaskKind, fn uint32, args []uint64) int {
+	t := task{id: sc.nextSerial(), kind: kind, fn: fn, stack: sc.stackFor(fn, args), callerSP: sc.stackPointer()}
+	t.stack.task = t.id
+	at := len(sc.tasks)
+	for kind == root && at > 0 && sc.tasks[at-1].kind == prelude && sc.running == nil {
+		at--
+	}
+	onTopOfPaused := at > 0 && sc.running == nil && !sc.tasks[at-1].stack.pending.active
+	if onTopOfPaused {
+		sc.setStackPointer(sc.Program.cStack.clearOfLeaf(t.callerSP))
+		t.movedSP = true
+	}
+	sc.tasks = slices.Insert(sc.tasks, at, t)
+	return at
+}
+
+func (sc *scheduler) popTask(abandoned bool) {
+	t := *sc.newest()
+	sc.tasks = sc.tasks[:len(sc.tasks)-1]
+	sc.release(t.stack)
+	if abandoned || t.movedSP {
+		sc.setStackPointer(t.callerSP)
+	}
+	if len(sc.tasks) == 0 && sc.running == nil {
+		sc.idleSP = sc.stackPointer()
+	}
+}
+
+// dropTasks abandons the tasks from an index on.
+func (sc *scheduler) dropTasks(floor int) {
+	for len(sc.tasks) > floor {
+		sc.popTask(true)
+	}
+}
+
+func (sc *scheduler) dropAll() {
+	sc.dropTasks(0)
+	for key := range sc.fibers {
+		sc.dropFiber(key)
+	}
+	sc.idle, sc.direct = nil, nil
+}
+
+// stackFor returns a stack on which a call of fn is yet to begin.
+func (sc *scheduler) stackFor(fn uint32, args []uint64) *stack {
+	var s *stack
+	if last := len(sc.idle) - 1; last >= 0 {
+		s, sc.idle = sc.idle[last], sc.idle[:last]
+	} else {
+		s = sc.newStack(sc.crossings.image)
+	}
+	s.task, s.pending.wait = 0, host.Wait{}
+	sc.setPending(s, fn, args)
+	return s
+}
+
+const maxIdleStacks = 2
+
+func (sc *scheduler) release(s *stack) {
+	sc.abandonWorker(s)
+	if len(sc.idle) == maxIdleStacks || s.machine.IsLarge() {
+		s.machine.Free()
+		return
+	}
+	s.machine.Reset(sc.crossings.image)
+	s.jumps, sc.idle = s.jumps[:0], append(sc.idle, s)
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/emterp/emterp/internal/host"
+)
+
+// Wait describes the import that the guest waits in.
+type Wait struct {
+	Func uint32
+	Args []uint64
+	host.Wait
+}
+
+// Waiting returns the wait in progress, if the guest is stopped in one. Args is valid until it runs.
+func (in *Instance) Waiting() (Wait, bool) {
+	if len(in.scheduler.tasks) == 0 {
+		return Wait{}, false
+	}
+	p := &in.scheduler.newest().stack.pending
+	if !p.active || !p.wait.Retry || !in.Program.isImport(p.fn) {
+		return Wait{}, false
+	}
+	return Wait{p.fn, p.values[:in.Program.shape(p.fn).params], p.wait}, true
+}
+
+// Await blocks until Resume is worth calling, or ctx ends.
+func (in *Instance) Await(ctx context.Context) {
+	if w, waiting := in.Waiting(); waiting && !in.skipsTime(&w.Wait) {
+		in.scheduler.sleep(ctx, &w.Wait)
+	}
+}
+
+// skipsTime reports whether a virtual clock ends a wait by itself.
+func (g *guest) skipsTime(w *host.Wait) bool {
+	return g.Env.Virtual && w.Kind != host.Transfer && w.Until != host.Forever
+}
+
+// skipTime moves a virtual clock to the end of a wait, if time alone can end it.
+func (sc *scheduler) skipTime(w *host.Wait) bool {
+	if !sc.skipsTime(w) {
+		return false
+	}
+	sc.Env.SkipTo(w.Until)
+	return true
+}
+
+func (sc *scheduler) await(w *host.Wait) {
+	if !sc.skipTime(w) {
+		sc.sleep(sc.meter.ctx, w)
+	}
+}
+
+func (sc *scheduler) sleep(ctx context.Context, w *host.Wait) {
+	var expired <-chan time.Time
+	if w.Until != host.Forever && !sc.Env.Virtual {
+		if w.Until <= 0 {
+			return
+		}
+		left := time.Duration(w.Until - sc.Env.Now())
+		if left <= 0 {
+			return
+		}
+		if sc.timer == nil {
+			sc.timer = time.NewTimer(left)
+		} else {
+			sc.timer.Reset(left)
+		}
+		defer sc.timer.Stop()
+		expired = sc.timer.C
+	}
+	select {
+	case <-expired:
+	case <-sc.wake:
+	case <-ctx.Done():
+	}
+}
