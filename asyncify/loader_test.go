@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 type loaderResult struct {

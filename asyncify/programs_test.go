@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/emterp/emterp/internal/testkit"
-	"github.com/emterp/emterp/internal/toolchain"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 const onlySleep = "imports@env.emscripten_sleep"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 	"github.com/emterp/emterp/whitelist"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/emterp/emterp/internal/parallel"
+	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
 )

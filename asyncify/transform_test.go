@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/asyncify"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -47,7 +47,7 @@ func TestOptionsChooseTheFunctions(t *testing.T) {
 		{"", sleep + " ignore-indirect addlist@by_table propagate-addlist", "napper by_table top"},
 		{"", sleep + " removelist@by_table", "napper"},
 		{"", "onlylist@napper,by_table", "napper by_table"},
-		{"", "ignore-indirect onlylist@@" + list, "napper by_table"},
+		{"", "ignore-indirect onlylist" + list, "napper by_table"},
 	} {
 		var log bytes.Buffer
 		o := passOptions(t, strings.Fields(c.passArgs)...)

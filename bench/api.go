@@ -19,7 +19,7 @@ import (
 	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/debugger"
+	"github.com/emterp/emterp/internal/debug/debugger"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 	"github.com/emterp/emterp/whitelist"
 )
 

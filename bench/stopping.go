@@ -22,8 +22,8 @@ import (
 
 	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/memory"
-	"github.com/emterp/emterp/internal/snapshot"
+	"github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/sys/memory"
 	"github.com/emterp/emterp/whitelist"
 )
 

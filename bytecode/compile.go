@@ -3,7 +3,7 @@ package bytecode
 import (
 	"slices"
 
-	"github.com/emterp/emterp/internal/parallel"
+	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 )
 

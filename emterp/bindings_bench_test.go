@@ -9,7 +9,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 const crossings = `(module (import "env" "f" (func $f (param i32 i32) (result i32)))

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/emterp/emterp/internal/cache"
-	"github.com/emterp/emterp/internal/mapfile"
-	"github.com/emterp/emterp/internal/snapshot"
+	"github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/sys/cache"
+	"github.com/emterp/emterp/internal/sys/mapfile"
 )
 
 // ErrNoProgram reports a snapshot that does not carry its program. See CompileOptions.Carried.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/testkit"
-	"github.com/emterp/emterp/internal/toolchain"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 func TestCasesWithBothCompilers(t *testing.T) {

@@ -11,11 +11,11 @@ import (
 
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/backend/wazero"
-	"github.com/emterp/emterp/internal/callgraph"
-	"github.com/emterp/emterp/internal/container"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/state/container"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 	"github.com/emterp/emterp/internal/wasm/memo"
 	"github.com/emterp/emterp/whitelist"
 )

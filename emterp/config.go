@@ -7,7 +7,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/wasi"
-	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/sys/mapfile"
 )
 
 // Config is all that a guest is given, and how it runs. The zero value grants nothing of the host.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/emterp/emterp/internal/debugger"
+	"github.com/emterp/emterp/internal/debug/debugger"
 	"github.com/emterp/emterp/internal/host"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/debug/memcheck"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
-	"github.com/emterp/emterp/internal/memcheck"
 	"github.com/emterp/emterp/vm"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 // stepped is a run that hands control back at every suspension.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"io"
 
+	"github.com/emterp/emterp/internal/debug/memcheck"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
-	"github.com/emterp/emterp/internal/memcheck"
 	"github.com/emterp/emterp/whitelist"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 // ticker adds the word at 4 to the word at 0 and sleeps for a minute, for ever, two frames deep.
@@ -170,8 +170,8 @@ func TestEveryDamagedSnapshotIsRefused(t *testing.T) {
 		_ = errors.Join(refused(whole[:i]), refused(altered))
 	}
 	assert.ErrorContains(t, refused(append(bytes.Clone(whole), 0)), "truncated or altered")
-	whole[8]++
-	assert.ErrorContains(t, refused(whole), "format version 2")
+	whole[8] = 3
+	assert.ErrorContains(t, refused(whole), "format version 3")
 }
 
 // Most functions of a large module share their exports from wazero.

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 const tokens = `#include <emterp.h>

@@ -8,7 +8,7 @@ import (
 
 	"github.com/llir/llvm/ir"
 
-	"github.com/emterp/emterp/internal/llvm"
+	"github.com/emterp/emterp/internal/frontend/llvm"
 )
 
 // CompileIR makes a program from LLVM IR modules built with github.com/llir/llvm. They need the C

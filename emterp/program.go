@@ -7,12 +7,12 @@ import (
 	"io"
 	"sync"
 
-	"github.com/emterp/emterp/internal/container"
-	"github.com/emterp/emterp/internal/debuginfo"
+	"github.com/emterp/emterp/internal/debug/debuginfo"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
-	"github.com/emterp/emterp/internal/mapfile"
-	"github.com/emterp/emterp/internal/snapshot"
+	"github.com/emterp/emterp/internal/state/container"
+	"github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/sys/mapfile"
 	"github.com/emterp/emterp/internal/wasm"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
-	"github.com/emterp/emterp/internal/memory"
-	"github.com/emterp/emterp/internal/snapshot"
+	"github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/sys/memory"
 )
 
 // startedService is present in a snapshot once main has begun.

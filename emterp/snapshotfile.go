@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/emterp/emterp/internal/atomicfile"
 	"github.com/emterp/emterp/internal/host/wasi"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 // undoSuffix makes the name of a snapshot's undo log.

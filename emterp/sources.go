@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/internal/container"
-	"github.com/emterp/emterp/internal/llvm"
-	"github.com/emterp/emterp/internal/mapfile"
-	"github.com/emterp/emterp/internal/sourcedir"
-	"github.com/emterp/emterp/internal/toolchain"
+	"github.com/emterp/emterp/internal/frontend/llvm"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/state/container"
+	"github.com/emterp/emterp/internal/sys/mapfile"
+	"github.com/emterp/emterp/internal/sys/sourcedir"
 	"github.com/emterp/emterp/internal/wasm"
 )
 

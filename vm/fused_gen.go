@@ -4,7 +4,7 @@ package vm
 
 import (
 	"github.com/emterp/emterp/bytecode"
-	"github.com/emterp/emterp/internal/fusion"
+	"github.com/emterp/emterp/internal/tools/fusion"
 )
 
 // superinstructions have the opcodes from 481 on.

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/emterp/emterp/bytecode"
-	"github.com/emterp/emterp/internal/parallel"
+	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 )
 

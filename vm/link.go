@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/emterp/emterp/bytecode"
-	"github.com/emterp/emterp/internal/fusion"
+	"github.com/emterp/emterp/internal/tools/fusion"
 )
 
 var fusions = sync.OnceValue(func() *fusion.Set { return fusion.NewSet(superinstructions) })

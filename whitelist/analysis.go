@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/internal/callgraph"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 )
 
 // hotShare is the part of a run's work from which a function is marked hot. Bytecode is about ten

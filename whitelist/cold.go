@@ -3,8 +3,8 @@ package whitelist
 import (
 	"slices"
 
-	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 )
 
 // often is the number of runs from which a function is not cold. It also stands for "unbounded".

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/emterp/emterp/internal/callgraph"
-	"github.com/emterp/emterp/internal/testkit"
-	"github.com/emterp/emterp/internal/toolchain"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 )
 
 func TestWhy(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 )
 
 var formats = map[string]func(*Analysis, *bytes.Buffer){

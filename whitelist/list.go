@@ -17,7 +17,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/emterp/emterp/internal/textfile"
+	"github.com/emterp/emterp/internal/sys/textfile"
 )
 
 // List is a set of function names and patterns, not yet tied to a module.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/internal/textfile"
+	"github.com/emterp/emterp/internal/sys/textfile"
 	"github.com/emterp/emterp/internal/wasm"
 )
 

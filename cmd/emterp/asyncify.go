@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/asyncify"
-	"github.com/emterp/emterp/internal/atomicfile"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/whitelist"
 )
 

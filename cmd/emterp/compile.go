@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/atomicfile"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/whitelist"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/debugger/adapter"
+	"github.com/emterp/emterp/internal/debug/adapter"
 )
 
 func init() { commands = append(commands, dapCommand) }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emterp/emterp/internal/demo"
-	"github.com/emterp/emterp/internal/inspect"
-	"github.com/emterp/emterp/internal/snapshot"
+	"github.com/emterp/emterp/cmd/emterp/internal/demo"
+	"github.com/emterp/emterp/cmd/emterp/internal/inspect"
+	"github.com/emterp/emterp/internal/state/snapshot"
 )
 
 func init() { commands = append(commands, inspectCommand, demoCommand) }

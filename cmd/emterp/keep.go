@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"unicode"
 
+	"github.com/emterp/emterp/cmd/emterp/internal/userdata"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/host/wasi"
-	"github.com/emterp/emterp/internal/userdata"
 )
 
 // keeper keeps what a program leaves behind in the user's data folder.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 // outside runs a command in a folder that is not the checkout, and returns what it printed.
@@ -126,6 +126,6 @@ func TestToolsInstallsEveryMissingPackage(t *testing.T) {
 func TestCompiledCodeOnArm64(t *testing.T) {
 	t.Parallel()
 	qemu := testkit.Tool(t, "qemu-aarch64")
-	printed := outside(t, []string{"GOARCH=arm64"}, "go", "-C", testkit.Path(), "test", "-exec", qemu, "-v", "-run", "^TestCrowded", "./internal/robustness")
+	printed := outside(t, []string{"GOARCH=arm64"}, "go", "-C", testkit.Path(), "test", "-exec", qemu, "-v", "-run", "^TestCrowded", "./internal/tools/robustness")
 	require.Contains(t, printed, "--- PASS: TestCrowded")
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/emterp/emterp/cmd/emterp/internal/inspect"
+	"github.com/emterp/emterp/cmd/emterp/internal/userdata"
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/atomicfile"
-	"github.com/emterp/emterp/internal/inspect"
-	snapshotfile "github.com/emterp/emterp/internal/snapshot"
-	"github.com/emterp/emterp/internal/userdata"
+	snapshotfile "github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 func init() { commands = append(commands, runCommand, resumeCommand) }

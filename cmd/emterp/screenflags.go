@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/atomicfile"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 // screenFlags give an SDL program a screen and input without a browser.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/emterp/emterp/internal/atomicfile"
-	"github.com/emterp/emterp/internal/web"
+	"github.com/emterp/emterp/internal/debug/web"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 func init() { commands = append(commands, serveCommand) }

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/cache"
-	"github.com/emterp/emterp/internal/debugger/terminal"
+	"github.com/emterp/emterp/internal/debug/terminal"
+	"github.com/emterp/emterp/internal/sys/cache"
 )
 
 func init() { commands = append(commands, stepCommand) }

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/toolchain"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
 )
 
 // withStraySources names the likely cause of a command's failure if sources after PROGRAM were not built

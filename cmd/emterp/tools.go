@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/host/bundle"
-	"github.com/emterp/emterp/internal/toolchain"
 )
 
 func init() {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 func TestDownloadLoop(t *testing.T) {

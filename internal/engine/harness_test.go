@@ -10,10 +10,10 @@ import (
 
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/backend/wazero"
-	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/engine"
-	"github.com/emterp/emterp/internal/snapshot"
+	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 	"github.com/emterp/emterp/whitelist"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/emterp/emterp/internal/host"
-	"github.com/emterp/emterp/internal/memory"
 	"github.com/emterp/emterp/internal/plan"
+	"github.com/emterp/emterp/internal/sys/memory"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )

@@ -15,9 +15,9 @@ import (
 
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/backend"
-	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 	"github.com/emterp/emterp/vm"
 	"github.com/emterp/emterp/whitelist"
 )

@@ -19,11 +19,11 @@ import (
 
 	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/emscripten"
 	"github.com/emterp/emterp/internal/host/wasi"
-	"github.com/emterp/emterp/internal/testkit"
-	"github.com/emterp/emterp/internal/toolchain"
+	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 )
 

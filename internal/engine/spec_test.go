@@ -22,7 +22,7 @@ import (
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )

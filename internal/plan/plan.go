@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"github.com/emterp/emterp/asyncify"
-	"github.com/emterp/emterp/internal/callgraph"
-	"github.com/emterp/emterp/internal/parallel"
+	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 	"github.com/emterp/emterp/internal/wasm/memo"
 	"github.com/emterp/emterp/whitelist"
 )

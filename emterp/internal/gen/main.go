@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/internal/codegen"
+	"github.com/emterp/emterp/internal/tools/codegen"
 )
 
 // shapes lists the signatures as "params>result". Each also gets a form without its result.

@@ -16,9 +16,9 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/emterp/emterp/internal/backend"
-	"github.com/emterp/emterp/internal/parallel"
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
+	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/memo"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/emterp/emterp/internal/parallel"
+	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/memo"
 	"github.com/emterp/emterp/whitelist"

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/emterp/emterp/internal/cache"
+	"github.com/emterp/emterp/internal/sys/cache"
 )
 
 const sealSuffix = ".sum"

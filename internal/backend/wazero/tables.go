@@ -3,8 +3,8 @@ package wazero
 import (
 	"slices"
 
-	"github.com/emterp/emterp/internal/callgraph"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 )
 
 // Go cannot write wazero's tables. Segments fill those that never change, and helper functions copy

@@ -5,7 +5,7 @@ import (
 	"hash/crc32"
 	"sync"
 
-	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/sys/mapfile"
 )
 
 const (

@@ -29,7 +29,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/sys/mapfile"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/emterp/emterp/internal/mapfile"
+	"github.com/emterp/emterp/internal/sys/mapfile"
 )
 
 func contentsOf(t *testing.T, b *Bundle, entry Entry) []byte {

@@ -14,7 +14,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/emterp/emterp/internal/atomicfile"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 // fileName stands for any text, of any length, and is safe on every file system.

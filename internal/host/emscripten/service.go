@@ -1,6 +1,6 @@
 // Package emscripten implements the imports behind <emscripten.h>: sleep, timers, main loops, downloads
 // and storage. One event loop serves them all. It has no goroutine: whichever import is waiting runs
-// the callbacks that are due. The C side is in internal/toolchain/runtime/emscripten.
+// the callbacks that are due. The C side is in internal/frontend/toolchain/runtime/emscripten.
 package emscripten
 
 import (

@@ -17,7 +17,7 @@ import (
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/host/sdl"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 // onRealSDL returns what a program prints when it is built with the system's SDL.
@@ -56,7 +56,7 @@ func TestScenesMatchRealSDL(t *testing.T) {
 }
 
 func TestConstantsMatchRealSDL(t *testing.T) {
-	headers, err := filepath.Glob(testkit.Path("internal/toolchain/include/SDL2/*.h"))
+	headers, err := filepath.Glob(testkit.Path("internal/frontend/toolchain/include/SDL2/*.h"))
 	require.NoError(t, err)
 	var names []string
 	constant := regexp.MustCompile(`(?m)(?:^  |[,{] |#define )((?:SDLK_\w+|(?:SDL|KMOD|AUDIO|RW)_[A-Z0-9_]+))(?:,|$| [=}(0-9SA])`)

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/testkit"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 func compile(t testing.TB, source string) *emterp.Program {
@@ -208,12 +208,12 @@ func TestFunctionsOutsideTheSubsetAreNamed(t *testing.T) {
 }
 
 func TestEveryDeclaredFunctionLinksFromCXX(t *testing.T) {
-	headers, err := os.ReadDir(testkit.Path("internal/toolchain/include/SDL2"))
+	headers, err := os.ReadDir(testkit.Path("internal/frontend/toolchain/include/SDL2"))
 	require.NoError(t, err)
 	var includes, uses string
 	for _, header := range headers {
 		includes += fmt.Sprintf("#include <%s>\n", header.Name())
-		for _, match := range declaration.FindAllStringSubmatch(read(t, testkit.Path("internal/toolchain/include/SDL2", header.Name())), -1) {
+		for _, match := range declaration.FindAllStringSubmatch(read(t, testkit.Path("internal/frontend/toolchain/include/SDL2", header.Name())), -1) {
 			uses += "(void *)" + match[1] + ",\n"
 		}
 	}

@@ -1,5 +1,5 @@
 // Package sdl is the host's side of SDL: it takes presented frames, and hands over input. All else,
-// the screen's pixels too, is in guest memory, and is the work of internal/toolchain/runtime/SDL2.
+// the screen's pixels too, is in guest memory, and is the work of internal/frontend/toolchain/runtime/SDL2.
 package sdl
 
 import (

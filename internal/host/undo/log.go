@@ -17,7 +17,7 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/emterp/emterp/internal/filelock"
+	"github.com/emterp/emterp/internal/sys/filelock"
 	"github.com/emterp/emterp/internal/wasm"
 )
 

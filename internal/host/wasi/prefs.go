@@ -12,9 +12,9 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/emterp/emterp/internal/atomicfile"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/vfs"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/emterp/emterp/internal/codegen"
+	"github.com/emterp/emterp/internal/tools/codegen"
 )
 
 //go:embed opcodes.txt

@@ -1,0 +1,155 @@
+package adapter
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/google/go-dap"
+
+	"github.com/emterp/emterp/internal/debug/debugger"
+)
+
+// run is a motion on a goroutine of its own, so that requests are still answered.
+type run struct {
+	motion debugger.Motion
+	cancel context.CancelFunc
+	// wanted says that the user has asked for a pause.
+	wanted bool
+	done   chan struct{}
+	stop   debugger.Stop
+	err    error
+}
+
+func (r *run) finished() <-chan struct{} {
+	if r == nil {
+		return nil
+	}
+	return r.done
+}
+
+func (r *run) pause() {
+	r.wanted = true
+	r.cancel()
+}
+
+func (s *server) run(motion debugger.Motion) {
+	ctx, cancel := context.WithCancel(context.Background())
+	r := &run{motion: motion, cancel: cancel, done: make(chan struct{})}
+	s.running, s.containers = r, nil
+	go func() {
+		defer close(r.done)
+		r.stop, r.err = s.d.Move(ctx, motion, 0)
+	}()
+}
+
+// interrupt ends the run, if there is one, and returns it.
+func (s *server) interrupt() *run {
+	r := s.running
+	if s.running = nil; r != nil {
+		r.cancel()
+		<-r.done
+	}
+	return r
+}
+
+// suspend holds the guest for a change of breakpoints. Only a run without a goal can be taken up again.
+func (s *server) suspend() (resume func()) {
+	r := s.interrupt()
+	return func() {
+		switch {
+		case r == nil:
+		case r.err == nil && r.stop.Reason == debugger.Paused && !r.wanted &&
+			slices.Contains([]debugger.Motion{debugger.ToMain, debugger.Continue, debugger.ReverseContinue}, r.motion):
+			s.run(r.motion)
+		default:
+			s.afterwards = func() { s.report(r) }
+		}
+	}
+}
+
+func (s *server) move(motion debugger.Motion, granularity dap.SteppingGranularity) {
+	if granularity == "instruction" {
+		if motion == debugger.ReverseNext {
+			motion = debugger.ReverseStepInstruction
+		} else {
+			motion = debugger.StepInstruction
+		}
+	}
+	s.afterwards = func() { s.run(motion) }
+}
+
+func (s *server) begin() {
+	// nvim-dap cannot pause a thread that it has not been told of.
+	s.notify("thread", dap.ThreadEventBody{Reason: "started", ThreadId: thread})
+	if s.launch.From == "" {
+		s.run(debugger.ToMain)
+	} else {
+		s.report(&run{stop: s.d.LastStop(), motion: debugger.Continue})
+	}
+}
+
+var reasons = map[debugger.Reason]string{
+	debugger.Watched: "data breakpoint", debugger.Trapped: "exception", debugger.MemoryError: "exception", debugger.HistoryStart: "entry",
+}
+
+// report tells the client how a run has ended.
+func (s *server) report(r *run) {
+	stop := r.stop
+	body := dap.StoppedEventBody{Reason: string(stop.Reason), ThreadId: thread, AllThreadsStopped: true}
+	if reason, renamed := reasons[stop.Reason]; renamed {
+		body.Reason, body.Description = reason, string(stop.Reason)
+	}
+	switch {
+	case r.err != nil:
+		s.say("important", "emterp: "+r.err.Error())
+		body.Reason, body.Description = "step", ""
+	case r.motion == debugger.ToMain && stop.Reason == debugger.Entry && !s.launch.StopOnEntry && !r.wanted:
+		s.run(debugger.Continue)
+		return
+	case stop.Reason == debugger.Exited:
+		for _, leak := range stop.Leaks {
+			s.say("console", leak.String())
+		}
+		s.notify("exited", dap.ExitedEventBody{ExitCode: stop.ExitCode})
+		s.notify("terminated", nil)
+		return
+	case stop.Err != nil:
+		body.Text = stop.Err.Error()
+		s.say("console", body.Text)
+	case stop.Reason == debugger.Watched:
+		s.say("console", fmt.Sprintf("%s changed from %s to %s", stop.Breakpoint.Location, stop.Old, stop.New))
+	case stop.Returned != "":
+		s.say("console", "returned "+stop.Returned)
+	}
+	if stop.Breakpoint.ID != 0 {
+		body.HitBreakpointIds = []int{stop.Breakpoint.ID}
+	}
+	s.notify("stopped", body)
+}
+
+func (s *server) say(category, line string) {
+	s.notify("output", dap.OutputEventBody{Category: category, Output: line + "\n"})
+}
+
+// output turns one of the guest's streams into events.
+type output struct {
+	s        *server
+	category string
+	partial  []byte // of a character, which JSON could not carry
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	text := slices.Concat(o.partial, p)
+	end := len(text)
+	for start := end - 1; start >= max(len(text)-utf8.UTFMax+1, 0); start-- {
+		if utf8.RuneStart(text[start]) && !utf8.FullRune(text[start:]) {
+			end = start
+		}
+	}
+	if o.partial = text[end:]; end > 0 {
+		o.s.notify("output", dap.OutputEventBody{Category: o.category, Output: string(text[:end])})
+	}
+	return len(p), nil
+}

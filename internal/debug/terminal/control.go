@@ -1,0 +1,203 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"strings"
+
+	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
+)
+
+// move makes a motion count times, or until something else stops the guest.
+func (t *Terminal) move(m debugger.Motion, count int) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	t.pause = stop
+	isRun := m == debugger.Continue || m == debugger.ReverseContinue
+	for ; count > 0; count-- {
+		from := t.d.Stack(1)
+		s, err := t.d.Move(ctx, m, t.frame)
+		if err != nil {
+			return err
+		}
+		t.frame = 0
+		passed := isRun && (s.Reason == debugger.Breakpointed || s.Reason == debugger.Watched) && s.Err == nil
+		if count == 1 || s.Reason != debugger.Stepped && !passed || ctx.Err() != nil {
+			to := t.d.Stack(1)
+			t.showStop(s, s.Reason != debugger.Stepped || len(from) == 0 || len(to) == 0 || from[0].Func != to[0].Func)
+			if (m == debugger.StepInstruction || m == debugger.ReverseStepInstruction) && len(to) > 0 && to[0].Own {
+				t.showInstructions(to[0], 0)
+			}
+			break
+		}
+	}
+	return nil
+}
+
+func (t *Terminal) showStop(s debugger.Stop, withFrame bool) {
+	b := s.Breakpoint
+	switch s.Reason {
+	case debugger.Exited:
+		for _, leak := range s.Leaks {
+			t.printf("%s", sentence(leak.String()))
+		}
+		t.printf("The program exited with status %d.", s.ExitCode)
+		return
+	case debugger.Breakpointed:
+		t.printf("Breakpoint %d.", b.ID)
+	case debugger.Watched:
+		t.printf("Watchpoint %d: %s\nOld value = %s\nNew value = %s", b.ID, b.Location, s.Old, s.New)
+	case debugger.Paused:
+		t.printf("Paused.")
+	case debugger.HistoryStart:
+		t.printf("No more history: this is as far back as the program can go.")
+	}
+	switch s.Reason {
+	case debugger.Trapped:
+		t.print(bold, "Trap: "+s.Err.Error())
+	case debugger.MemoryError:
+		t.print(bold, "Memory error: "+relative(s.Err.Error()))
+	default:
+		t.report(s.Err)
+	}
+	if waiting := t.d.Waiting(); waiting != "" {
+		t.printf("The program is waiting in %s.", waiting)
+	}
+	// Inside a library, it is the program's own line that the user wants to see.
+	if s.Reason != debugger.Stepped && s.Reason != debugger.Breakpointed {
+		t.selectOwnFrame()
+	}
+	t.showFrame(withFrame)
+	if s.Returned != "" {
+		t.printf("Value returned: %s", s.Returned)
+	}
+	t.showDisplays(t.displays)
+}
+
+func sentence(text string) string { return strings.ToUpper(text[:1]) + relative(text[1:]) }
+
+func (t *Terminal) selectOwnFrame() {
+	stack := t.d.Stack(maxBacktrace)
+	for i, f := range stack {
+		if f.Own {
+			if t.frame = i; i > 0 {
+				t.printf("Stopped in %s, which frame %d has led to.", stack[0].Func, i)
+			}
+			return
+		}
+	}
+}
+
+var conditional = regexp.MustCompile(`(?s)^(.*?)(?:(?:^|\s)if(\s.*|\(.*|$))?$`)
+
+func splitCondition(arguments string) (subject, condition string, err error) {
+	match := conditional.FindStringSubmatchIndex(arguments)
+	if subject = strings.TrimSpace(arguments[:match[3]]); match[4] >= 0 {
+		if condition = strings.TrimSpace(arguments[match[4]:]); condition == "" {
+			err = errors.New("a condition must follow if")
+		}
+	}
+	return subject, condition, err
+}
+
+func (t *Terminal) setBreakpoint(arguments string) error {
+	location, condition, err := splitCondition(arguments)
+	if err != nil {
+		return err
+	}
+	if f, ok := t.selected(); location == "" && !ok {
+		return errors.New("say where: a function, a line or FILE:LINE")
+	} else if location == "" {
+		location = fmt.Sprintf("*%#x", f.Offset)
+	}
+	b, err := t.d.Break(location, condition)
+	if err != nil {
+		return err
+	}
+	if b.Moved {
+		t.printf("That line has no code, so the breakpoint moves to line %d.", b.Line)
+	}
+	t.printf("%s.", describeBreakpoint(b))
+	return nil
+}
+
+func describeBreakpoint(b debugger.Breakpoint) string {
+	text := fmt.Sprintf("Breakpoint %d in %s", b.ID, b.Func)
+	if b.Watch {
+		text = fmt.Sprintf("Watchpoint %d on %s", b.ID, b.Location)
+	} else if b.File != "" {
+		text += fmt.Sprintf(" at %s:%d", shortPath(b.File), b.Line)
+	}
+	if b.Condition != "" {
+		text += " if " + b.Condition
+	}
+	return text
+}
+
+var locationFlag = regexp.MustCompile(`^-l(ocation)?\s+`)
+
+func (t *Terminal) setWatchpoint(arguments string) error {
+	// gdb needs this flag to watch a place, as emterp always does.
+	expression, condition, err := splitCondition(locationFlag.ReplaceAllString(arguments, ""))
+	if err != nil {
+		return err
+	}
+	b, err := t.d.Watch(t.frame, expression, condition)
+	if err == nil {
+		t.printf("%s.", describeBreakpoint(b))
+	}
+	return err
+}
+
+func (t *Terminal) deleteBreakpoints(arguments string) (err error) {
+	if arguments == "" {
+		for _, b := range t.d.Breakpoints() {
+			err = errors.Join(err, t.d.Delete(b.ID))
+		}
+	}
+	for word := range strings.FieldsSeq(arguments) {
+		id, err := number(word, 0)
+		if err == nil {
+			err = t.d.Delete(id)
+		}
+		t.report(err)
+	}
+	return err
+}
+
+func (t *Terminal) save(path string) error {
+	if path = strings.Trim(path, `"`); path == "" {
+		return errors.New("save needs a FILE")
+	}
+	// A slip such as "save main.c" must not cost the user a file.
+	if old, err := os.Open(path); err == nil {
+		magic := make([]byte, len(snapshot.Magic))
+		n, _ := old.Read(magic)
+		if _ = old.Close(); n > 0 && string(magic) != snapshot.Magic {
+			return fmt.Errorf("%s exists and is not a snapshot: choose another name", path)
+		}
+	}
+	if err := atomicfile.Write(path, 0o600, t.d.Save); err != nil {
+		return err
+	}
+	t.printf("Saved to %s.", path)
+	return nil
+}
+
+func (t *Terminal) restart(string) error {
+	count := len(t.d.Breakpoints())
+	if err := t.d.Restart(); err != nil {
+		return err
+	}
+	if t.frame = 0; len(t.d.Breakpoints()) < count {
+		t.printf("The watchpoints are deleted, as their memory is gone.")
+	}
+	t.typed.Reset()
+	return t.move(debugger.ToMain, 1)
+}

@@ -1,0 +1,48 @@
+package llvm
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/emterp/emterp/internal/sys/cache"
+)
+
+// compileCached is Compile through the cache, where all sources are text.
+func compileCached(sources []Source, relocatable bool) (*Output, error) {
+	version, err := compilerVersion()
+	if err != nil || slices.ContainsFunc(sources, func(s Source) bool { return s.Module != nil }) {
+		return Compile(sources, relocatable)
+	}
+	parts := [][]byte{fmt.Appendln(nil, "llvm", version, relocatable)}
+	for _, s := range sources {
+		parts = append(parts, []byte(s.Name), []byte(s.Folder), s.Text)
+	}
+	key, out := cache.KeyOf(parts...), new(Output)
+	if entry, ok := cache.Get(key); ok && gob.NewDecoder(bytes.NewReader(entry)).Decode(out) == nil {
+		return out, nil
+	}
+	if out, err = Compile(sources, relocatable); err != nil {
+		return nil, err
+	}
+	var entry bytes.Buffer
+	if gob.NewEncoder(&entry).Encode(out) == nil {
+		cache.Put(key, entry.Bytes())
+	}
+	return out, nil
+}
+
+// compilerVersion changes whenever the running program, and so perhaps this compiler, does.
+func compilerVersion() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano()), nil
+}

@@ -1,0 +1,211 @@
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/emterp/emterp/internal/sys/parallel"
+	"github.com/emterp/emterp/internal/sys/sourcedir"
+)
+
+// Job is one program or library to build.
+type Job struct {
+	// Inputs are sources (.c, .cpp, .cc), objects and archives.
+	Inputs []string
+	// Flags are clang's, for compiling and linking. The default is -O2.
+	Flags []string
+	// Root is the folder that the module names its sources from. The default is that of the first input.
+	Root string
+	// Stderr receives the compiler's messages. If it is nil, those of a failure are part of the error.
+	Stderr io.Writer
+	// OnSource, if not nil, receives a hash of each source and header of the user's, from any goroutine.
+	OnSource func(hash string)
+}
+
+// Build compiles and links a module, or takes it from the cache. Inputs without main give a library.
+func (t *Toolchain) Build(ctx context.Context, job Job) ([]byte, error) {
+	in, err := parseArgs(append([]string{"-O2"}, job.Flags...), false)
+	if err != nil {
+		return nil, err
+	}
+	if len(in.stop) > 0 {
+		return nil, fmt.Errorf("%s would stop before linking: use `emterp cc` for that", in.stop[0])
+	}
+	for _, input := range job.Inputs {
+		in.addFile(input)
+	}
+	if job.Root == "" && len(job.Inputs) > 0 {
+		job.Root = sourcedir.Of(job.Inputs[0])
+	}
+	b := &builder{Toolchain: t, ctx: ctx, stderr: job.Stderr, root: job.Root, onSource: job.OnSource}
+	defer b.close()
+	return b.build(in)
+}
+
+// builder is the state of one build.
+type builder struct {
+	*Toolchain
+	ctx      context.Context
+	stderr   io.Writer
+	root     string
+	onSource func(hash string)
+	stdin    func() ([]byte, error) // the source named "-", if there can be one
+	// extras are the files that the compiler wrote beside the objects, by input.
+	extras [][]string
+
+	printing sync.Mutex
+	work     lazyPath // a temporary folder
+	headers  lazyPath
+	files    atomic.Int64
+}
+
+// lazyPath is a folder that a build from the cache does not need.
+type lazyPath struct {
+	once sync.Once
+	path string
+	err  error
+}
+
+func (l *lazyPath) get(create func() (string, error)) (string, error) {
+	l.once.Do(func() { l.path, l.err = create() })
+	return l.path, l.err
+}
+
+func (b *builder) close() {
+	if b.work.path != "" {
+		_ = os.RemoveAll(b.work.path)
+	}
+}
+
+// scratchPrefix matches what scratch puts before a name, which is only noise in messages.
+const scratchPrefix = `\S*emterp-\d+[/\\]\d+[/\\]`
+
+// scratch returns a path that ends in name, in a new folder that lasts as long as the build.
+// The name is left as it is, since the linker writes its output's name into the module.
+func (b *builder) scratch(name string) (string, error) {
+	work, err := b.work.get(func() (string, error) { return os.MkdirTemp("", "emterp-") })
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(work, fmt.Sprint(b.files.Add(1)))
+	return filepath.Join(dir, filepath.Base(name)), os.Mkdir(dir, 0o700)
+}
+
+func (b *builder) scratchFile(name string, data []byte) (string, error) {
+	path, err := b.scratch(name)
+	if err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, data, 0o600)
+}
+
+func (b *builder) build(in *invocation) ([]byte, error) {
+	items, err := in.resolve()
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(items, func(it item) bool { return it.path != "" }) {
+		return nil, errors.New("no input files")
+	}
+	if slices.ContainsFunc(items, func(it item) bool { return isCXX(it.language) }) {
+		if _, err := b.profile(b.ctx, true); err != nil { // once, not in every worker
+			return nil, err
+		}
+	}
+	inputs := make([]linkInput, len(items))
+	b.extras = make([][]string, len(items))
+	err = parallel.Each(len(items), func(_ *struct{}, i int) (err error) {
+		it := items[i]
+		inputs[i] = linkInput{name: it.path, arg: it.linker}
+		switch {
+		case it.language != "":
+			var result compiled
+			result, err = b.compile(it, flagsFor(it.language, in.compile))
+			inputs[i].name, inputs[i].data, b.extras[i] = it.path+".o", result.object, result.extras
+		case it.path != "":
+			inputs[i].data, err = os.ReadFile(it.path)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if in.partial {
+		return b.linkPartly(inputs)
+	}
+	for _, input := range inputs {
+		b.unmarkFolders(input.data)
+	}
+	module, err := b.link(inputs, in)
+	sourcedir.Remember(module, b.root)
+	return module, err
+}
+
+// UndefinedError is the error of a link that lacks symbols.
+type UndefinedError struct{ error }
+
+const (
+	noExceptions      = "C++ exceptions (throw, try, catch) are unsupported; return errors, or use setjmp and longjmp"
+	noSharedLibraries = "shared libraries are unsupported; build a static archive with `emterp ar` and link that"
+	noThreads         = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
+)
+
+// advice explains the messages that clang and wasm-ld give for what emterp does not support.
+var advice = []struct{ message, explanation string }{
+	{`with exceptions disabled|undefined symbol: (__cxa_(throw|allocate_exception|begin_catch)|_Unwind_)`, noExceptions},
+	{`undefined symbol: (pthread_|thrd_)|single threaded system|named '(j?thread|mutex|async)' in namespace 'std'|without support for threads`, noThreads},
+	{`undefined symbol: (fork|exec[lv][pe]*|waitpid|pipe)\b`, "processes are unsupported"},
+	{`(undefined symbol: |undeclared (function|identifier) ')SDL_`, "the program uses more of SDL than emterp has: see docs/sdl.md"},
+	{`UTF-(16|32) .* byte order mark`, "the compiler reads only UTF-8, so save the file as that"},
+	{`undefined symbol: `, "add the file that defines each undefined symbol, or declare it with EMTERP_IMPORT from <emterp.h> if the Go host provides it"},
+}
+
+// run runs a tool, and passes on its messages in one piece so that parallel jobs do not interleave.
+func (b *builder) run(action string, cmd *exec.Cmd) error {
+	var output bytes.Buffer
+	cmd.Stderr = &output
+	err := cmd.Run()
+	if b.ctx.Err() != nil {
+		return context.Cause(b.ctx)
+	}
+	messages := output.String()
+	if messages != "" {
+		messages = regexp.MustCompile(scratchPrefix).ReplaceAllString(messages, "")
+	}
+	b.printing.Lock()
+	defer b.printing.Unlock()
+	if b.stderr != nil && messages != "" {
+		_, _ = io.WriteString(b.stderr, messages)
+	}
+	if err == nil {
+		return nil
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || !exit.Exited() {
+		return fmt.Errorf("%s: %w", action, err)
+	}
+	text := action + " failed"
+	for _, a := range advice {
+		if regexp.MustCompile(a.message).MatchString(messages) {
+			text += ": " + a.explanation
+			break
+		}
+	}
+	if b.stderr == nil {
+		text += "\n" + strings.TrimSpace(messages)
+	}
+	if strings.Contains(messages, "undefined symbol: ") {
+		return UndefinedError{errors.New(text)}
+	}
+	return errors.New(text)
+}

@@ -1,0 +1,174 @@
+package toolchain
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/emterp/emterp/internal/sys/cache"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// stackSize is that of the C stack. It lies first in memory, so that an overflow leaves memory and traps.
+const stackSize = 8 << 20
+
+// linkInput is an object or an archive, or else an argument for the linker.
+type linkInput struct {
+	name string
+	data []byte
+	arg  string
+}
+
+func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
+	parts := [][]byte{fmt.Append(nil, "module 1", b.c.Stamp, embeddedID(), in.cxx, in.noEntry)}
+	found := newSymbols()
+	cacheable := true
+	for _, input := range inputs {
+		parts = append(parts, []byte(input.arg), input.data)
+		if input.arg != "" {
+			cacheable = cacheable && !namesFile(input.arg)
+		} else if err := found.read(input.data); err != nil {
+			return nil, fmt.Errorf("%s: %w", input.name, err)
+		}
+	}
+	p, err := b.profile(b.ctx, in.cxx || found.refersTo("_Z", "__cxa_guard", "__cxa_pure", "__dynamic_cast"))
+	if err != nil {
+		return nil, err
+	}
+	key := cache.KeyOf(append(parts, []byte(p.Stamp))...)
+	if module, ok := cache.Get(key); ok && cacheable {
+		return module, nil
+	}
+
+	output, err := b.scratch("module.wasm")
+	if err != nil {
+		return nil, err
+	}
+	adapter, err := b.adaptMain(found.mains)
+	if err != nil {
+		return nil, err
+	}
+	args := slices.Concat(linkFlags(found, len(found.mains) == 0 || in.noEntry), []string{"-o", output}, adapter)
+	for _, input := range inputs {
+		arg, err := b.linkArg(input)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, arg)
+	}
+	for _, library := range runtimeLibraries {
+		if library.prefixes == nil || found.refersTo(library.prefixes...) {
+			path, err := b.runtimeArchive(library.name)
+			if err != nil {
+				return nil, err
+			}
+			args = append(args, path)
+		}
+	}
+	if usesLongDouble(found, inputs) {
+		args = append(args, longDoubleSupport(p)...)
+	}
+	if libc := slices.IndexFunc(p.Libraries, func(path string) bool { return filepath.Base(path) == "libc.a" }); libc >= 0 {
+		args = append(args, "-L"+filepath.Dir(p.Libraries[libc]))
+	}
+	if found.debug {
+		args = withRoomForNullGuard(args)
+	}
+	if err := b.run("linking", command(b.ctx, p.Linker, args, p.Libraries)); err != nil {
+		return nil, err
+	}
+	module, err := os.ReadFile(output)
+	if err == nil && !found.debug {
+		module, err = withoutDebugInfo(module)
+	}
+	if err == nil {
+		module, err = addChecks(module, found.debug)
+	}
+	if err == nil && cacheable {
+		cache.Put(key, module)
+	}
+	return module, err
+}
+
+// namesFile reports whether a linker argument may print, or read or write a file that the cache does not know.
+func namesFile(arg string) bool {
+	_, value, _ := strings.Cut(arg, "=")
+	known := patterns{"@*", "-[lLMty]*", "--Map*", "--*-file*", "--library*", "--print-*", "--trace*", "--verbose", "--why-*", "--reproduce*"}
+	return known.match(arg) || exists(arg) || exists(value)
+}
+
+func linkFlags(found *symbols, library bool) []string {
+	flags := []string{"--stack-first", "-z", fmt.Sprint("stack-size=", stackSize), "--error-limit=0"}
+	keepArchived := "--export-if-defined="
+	if library {
+		flags, keepArchived = append(flags, "--entry=_initialize"), "--export="
+	}
+	if library || found.bindings {
+		flags = append(flags, "--export=malloc", "--export=free")
+	}
+	for _, name := range found.kept {
+		flags = append(flags, "--export="+name)
+	}
+	for _, name := range found.archived {
+		flags = append(flags, keepArchived+name)
+	}
+	return flags
+}
+
+// adaptMain returns the object, if one is needed, that calls a main of a form that ISO C does not have.
+func (b *builder) adaptMain(mains map[string]wasm.FuncType) ([]string, error) {
+	symbol := "__main_argc_argv"
+	main, odd := mains[symbol]
+	if odd {
+		odd = len(main.Results) == 0
+	} else {
+		symbol = "main"
+		main, odd = mains[symbol]
+	}
+	if _, ok := mains["__main_void"]; ok || !odd {
+		return nil, nil
+	}
+	text, err := embedded.ReadFile("runtime/odd_main.c")
+	if err != nil {
+		return nil, err
+	}
+	source, err := b.scratchFile("odd_main.c", text)
+	if err != nil {
+		return nil, err
+	}
+	object, err := b.compileRuntime(source, `-DSYMBOL="`+symbol+`"`,
+		fmt.Sprint("-DRESULTS=", len(main.Results)), fmt.Sprint("-DPARAMS=", len(main.Params)))
+	return []string{object}, err
+}
+
+// linkArg puts an input where the linker can read it.
+func (b *builder) linkArg(input linkInput) (string, error) {
+	if input.arg != "" {
+		return input.arg, nil
+	}
+	path, err := b.scratchFile(input.name, input.data)
+	if err == nil && bytes.HasPrefix(input.data, []byte(archiveMagic)) {
+		// The host's ar and ranlib, which Makefiles run, leave wasm objects out of the index.
+		err = b.run("indexing "+input.name, command(b.ctx, b.c.Archiver, []string{"s", path}))
+	}
+	return path, err
+}
+
+// withoutDebugInfo drops the DWARF that libc brings. The linker's own flag for that drops names too.
+func withoutDebugInfo(module []byte) ([]byte, error) {
+	sections, err := wasm.Sections(module)
+	if err != nil {
+		return nil, err
+	}
+	kept := []byte(wasm.Header)
+	for _, section := range sections {
+		r := wasm.Reader{Data: section.Data}
+		if section.ID != 0 || !strings.HasPrefix(string(r.Bytes(r.U32())), ".debug_") {
+			kept = append(kept, module[section.Start:section.End]...)
+		}
+	}
+	return kept, nil
+}

@@ -1,0 +1,123 @@
+package toolchain
+
+import (
+	"embed"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/emterp/emterp/internal/sys/cache"
+	"github.com/emterp/emterp/internal/sys/parallel"
+)
+
+//go:embed all:include runtime
+var embedded embed.FS
+
+// runtimeLibrary is a folder of C files under runtime/. It is built on first use, and linked, ahead of
+// libc, when a program refers to a symbol with one of the prefixes. -lNAME is accepted for it.
+type runtimeLibrary struct {
+	name     string
+	prefixes []string // none means always
+}
+
+var runtimeLibraries = []runtimeLibrary{
+	{"base", nil},
+	{"emscripten", []string{"emscripten_"}},
+	{"SDL2", []string{"SDL_"}},
+	{"readline", []string{"readline", "rl_", "add_history", "using_history", "clear_history"}},
+}
+
+func isRuntimeLibrary(name string) bool {
+	return slices.ContainsFunc(runtimeLibraries, func(l runtimeLibrary) bool { return l.name == name })
+}
+
+// eachEmbedded visits the embedded files under dir, in a fixed order.
+func eachEmbedded(dir string, visit func(name string, data []byte) error) error {
+	return fs.WalkDir(embedded, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := embedded.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		return visit(strings.TrimPrefix(name, dir+"/"), data)
+	})
+}
+
+// embeddedID changes with the headers, the runtime and the flags that they are built with.
+var embeddedID = sync.OnceValue(func() string {
+	parts := [][]byte{[]byte(strings.Join(slices.Concat(commonFlags, runtimeFlags), " "))}
+	_ = eachEmbedded(".", func(name string, data []byte) error {
+		parts = append(parts, []byte(name), data)
+		return nil
+	})
+	return cache.KeyOf(parts...).String()[:16]
+})
+
+// installHeaders returns a folder with emterp's headers. It is the build's own, since the cache may go at any time.
+func (b *builder) installHeaders() (string, error) {
+	dir, err := b.scratch("emterp")
+	if err != nil {
+		return "", err
+	}
+	return dir, extract("include", dir)
+}
+
+// extract copies an embedded folder.
+func extract(from, to string) error {
+	return eachEmbedded(from, func(name string, data []byte) error {
+		path := filepath.Join(to, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		return os.WriteFile(path, data, 0o600)
+	})
+}
+
+var runtimeFlags = []string{"-O2", "-std=gnu11", "-D_GNU_SOURCE", "-Wall"}
+
+// compileRuntime compiles one of emterp's own files, and returns the path of the object.
+func (b *builder) compileRuntime(source string, flags ...string) (string, error) {
+	cmd, _, err := b.compiler(false, runtimeFlags, flags, []string{rename(filepath.Dir(source), runtimeName), "-c", source, "-o", source + ".o"})
+	if err != nil {
+		return "", err
+	}
+	return source + ".o", b.run("compiling emterp's "+filepath.Base(source), cmd)
+}
+
+// runtimeArchive returns the path of a runtime library, built for this toolchain.
+func (b *builder) runtimeArchive(name string) (string, error) {
+	key := cache.KeyOf("runtime 1", b.c.Stamp, embeddedID(), name)
+	if archive, ok := cache.Get(key); ok {
+		return b.scratchFile(name+".a", archive)
+	}
+	dir, err := b.scratch(name)
+	if err != nil {
+		return "", err
+	}
+	if err := extract("runtime/"+name, dir); err != nil {
+		return "", err
+	}
+	sources, _ := fs.Glob(os.DirFS(dir), "*.c")
+	objects := make([]string, len(sources))
+	err = parallel.Each(len(sources), func(_ *struct{}, i int) (err error) {
+		objects[i], err = b.compileRuntime(filepath.Join(dir, sources[i]))
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	path := dir + ".a"
+	if err := b.run("archiving emterp's runtime", command(b.ctx, b.c.Archiver, []string{"rcs", path}, objects)); err != nil {
+		return "", err
+	}
+	archive, err := os.ReadFile(path)
+	if err == nil {
+		cache.Put(key, archive)
+	}
+	return path, err
+}

@@ -1,0 +1,242 @@
+// Package snapshot reads and writes a stopped instance as a file. docs/formats.md describes it.
+package snapshot
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash"
+	"hash/crc32"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/sys/memory"
+	"github.com/emterp/emterp/internal/wasm"
+)
+
+// Magic begins every snapshot.
+const Magic = "EMTSNAP\x00"
+
+// The format's versions. A snapshot has the lowest that can hold it.
+const (
+	PlainVersion    = 1
+	carryingVersion = 2
+	// Version is the newest.
+	Version = carryingVersion
+)
+
+// MaxStateBytes bounds everything but the guest's memory.
+const MaxStateBytes = 2 << 30
+
+// Snapshot is everything but the contents of the guest's memory.
+type Snapshot struct {
+	// Module is the SHA-256 of the source module.
+	Module [sha256.Size]byte
+	State  engine.State
+	// Names holds the names of the functions that State mentions, for readers without the program.
+	Names    []Name
+	Services []Service
+	// Program is what Write puts before the rest, if it is not nil. Only ReadProgram reads it back.
+	Program *Program
+}
+
+// Name is a function's name.
+type Name struct {
+	Func uint32
+	Text string
+}
+
+// Service is what one host.Service saved.
+type Service struct {
+	Name string
+	Data []byte
+	// Parts, if there are any, are written in place of Data, without being joined.
+	Parts [][]byte
+}
+
+const (
+	window = 4 << 20
+	// trailerStart makes the checksum a frame that zstd skips.
+	trailerStart = "\x50\x2a\x4d\x18\x04\x00\x00\x00"
+	// residue is the CRC-32 of any text that ends with its own.
+	residue = 0x2144df1c
+)
+
+var (
+	// ErrNotSnapshot reports another kind of file.
+	ErrNotSnapshot = errors.New("not an emterp snapshot")
+	errDamaged     = errors.New("the snapshot is truncated or altered")
+)
+
+// NewCompressor returns the compressor that snapshots use.
+func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
+	return zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(window))
+}
+
+// Write writes a snapshot with the guest's memory, of which it skips the blocks that are zero.
+func Write(w io.Writer, s *Snapshot, guest []byte) error {
+	var c codec
+	c.snapshot(s)
+	state := c.out.All()
+	if lengthOf(state) > MaxStateBytes || c.items > maxItems {
+		return errors.New("the guest's stacks and files are too large for a snapshot")
+	}
+	sum := crc32.NewIEEE()
+	summed := io.MultiWriter(w, sum)
+	version := uint32(PlainVersion)
+	if s.Program != nil {
+		version = carryingVersion
+	}
+	if _, err := summed.Write(binary.LittleEndian.AppendUint32([]byte(Magic), version)); err != nil {
+		return err
+	}
+	compressor, err := NewCompressor(summed)
+	if err != nil {
+		return err
+	}
+	// The compressor keeps its first error for Close.
+	piece := func(offset int, parts ...[]byte) {
+		_, _ = compressor.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(lengthOf(parts))), uint64(offset)))
+		for _, part := range parts {
+			_, _ = compressor.Write(part)
+		}
+	}
+	if s.Program != nil {
+		piece(0, s.Program.Sources[:], s.Program.File)
+	}
+	piece(0, state...)
+	for offset, run := range memory.Used(guest) {
+		piece(offset, run)
+	}
+	piece(0)
+	if err := compressor.Close(); err != nil {
+		return err
+	}
+	if _, err := io.WriteString(summed, trailerStart); err != nil {
+		return err
+	}
+	_, err = w.Write(binary.LittleEndian.AppendUint32(nil, sum.Sum32()))
+	return err
+}
+
+func lengthOf(parts [][]byte) (length int) {
+	for _, part := range parts {
+		length += len(part)
+	}
+	return length
+}
+
+// Reader reads a snapshot in two steps, so that the memory can go straight to its place.
+type Reader struct {
+	Snapshot
+	// Version is that of the file.
+	Version uint32
+
+	decompressor *zstd.Decoder
+	contents     *bufio.Reader
+	sum          hash.Hash32
+}
+
+// Open reads all but the memory. Nothing that it returns is verified until ReadMemory has succeeded.
+// The caller must Close the Reader.
+func Open(source io.Reader) (*Reader, error) { return OpenWithin(source, 0, 0) }
+
+// OpenWithin is Open for an instance with a memory limit, if that is positive. It refuses stacks and
+// files that such an instance could not hold before it allocates them.
+func OpenWithin(source io.Reader, maxMemory, maxFileBytes int64) (*Reader, error) {
+	r, err := begin(source)
+	if err != nil {
+		return nil, err
+	}
+	err = r.skipProgram()
+	if err == nil {
+		err = r.readState(roomFor(maxMemory), serviceRoomFor(maxMemory, maxFileBytes))
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// begin reads the header.
+func begin(source io.Reader) (*Reader, error) {
+	r := &Reader{sum: crc32.NewIEEE()}
+	source = io.TeeReader(source, r.sum)
+	var header [len(Magic) + 4]byte
+	n, err := io.ReadFull(source, header[:])
+	if !bytes.HasPrefix([]byte(Magic), header[:min(n, len(Magic))]) || n == 0 && errors.Is(err, io.EOF) {
+		return nil, ErrNotSnapshot
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	version := binary.LittleEndian.Uint32(header[len(Magic):])
+	if version < PlainVersion || version > Version {
+		return nil, fmt.Errorf("the snapshot has format version %d, and this emterp reads up to %d: upgrade emterp", version, Version)
+	}
+	if r.decompressor, err = zstd.NewReader(source, zstd.WithDecoderMaxWindow(window)); err != nil {
+		return nil, err
+	}
+	r.contents, r.Version = bufio.NewReader(r.decompressor), version
+	return r, nil
+}
+
+func damaged(err error) error { return fmt.Errorf("%w (%w)", errDamaged, err) }
+
+func (r *Reader) piece() (length, offset uint64, err error) {
+	if length, err = binary.ReadUvarint(r.contents); err == nil {
+		offset, err = binary.ReadUvarint(r.contents)
+	}
+	return length, offset, err
+}
+
+func (r *Reader) readState(room, serviceRoom int) error {
+	length, _, err := r.piece()
+	if length > MaxStateBytes {
+		return fmt.Errorf("the snapshot claims %d bytes of state, and the limit is %d", length, MaxStateBytes)
+	}
+	if err != nil {
+		return damaged(err)
+	}
+	c := codec{in: &decoder{source: r.contents, unread: int(length), room: room, serviceRoom: serviceRoom}}
+	if c.snapshot(&r.Snapshot); c.in.left() > 0 {
+		c.in.fail(damaged(errors.New("bytes are left over")))
+	}
+	return c.in.err
+}
+
+// ReadMemory fills a zeroed memory of State.Pages pages, or skips the contents if guest is nil, and
+// verifies the whole file. It returns how many bytes of memory the file holds.
+func (r *Reader) ReadMemory(guest []byte) (stored int64, err error) {
+	size := uint64(r.State.Pages) * wasm.PageSize
+	for end := uint64(0); ; {
+		length, offset, err := r.piece()
+		switch {
+		case err != nil:
+		case length == 0:
+			if _, err = r.contents.ReadByte(); !errors.Is(err, io.EOF) || r.sum.Sum32() != residue {
+				return 0, errDamaged
+			}
+			return stored, nil
+		case offset < end || offset > size || length > size-offset:
+			err = errors.New("contents outside the memory")
+		case guest == nil:
+			_, err = r.contents.Discard(int(length))
+		default:
+			_, err = io.ReadFull(r.contents, guest[offset:offset+length])
+		}
+		if err != nil {
+			return 0, damaged(err)
+		}
+		end, stored = offset+length, stored+int64(length)
+	}
+}
+
+// Close ends the reader's background work.
+func (r *Reader) Close() { r.decompressor.Close() }
