@@ -1,6 +1,5 @@
-// Package asyncify rewrites compiled functions so that they can stop and go on later.
+// Package asyncify rewrites a WebAssembly module so that it can stop and go on later in any engine.
 //
-// It has two rewrites over one analysis of stopping places and live values. The hot rewrite only
-// unwinds, into the frames of emterp's VM. Transform also rewinds, through Binaryen's Asyncify ABI,
-// for engines that have no VM.
+// [Transform] adds unwinding and rewinding through the ABI of Binaryen's Asyncify. A program that
+// emterp itself runs does not need it.
 package asyncify

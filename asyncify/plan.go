@@ -3,6 +3,7 @@ package asyncify
 import (
 	"slices"
 
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -14,7 +15,7 @@ import (
 type rewindPlan struct {
 	fn uint32
 	// temps adds a slot for each operand that has a landing between its making and its use.
-	temps    Temps
+	temps    unwind.Temps
 	own      int     // how many locals are the function's own
 	spans    []*span // the blocks in reachable code, in order; the first is the body
 	landings []*landing
@@ -47,7 +48,7 @@ type region struct {
 
 	// The rest is for loops.
 	pad
-	live localSet // at the head
+	live unwind.LocalSet // at the head
 	// forgotten are locals that the function saves but that are dead here. An unwind zeroes them as it leaves.
 	forgotten []uint32
 	// If the loop has code for an unwind that leaves it, that lies between the ends of unwind and done.
@@ -70,7 +71,7 @@ type landing struct {
 	number        int32
 	reload        int // operands from this height up go back on the stack at start
 
-	need       localSet // of the function's own locals
+	need       unwind.LocalSet // of the function's own locals
 	needSlots  []uint32
 	idleLocals []uint32 // read on the way to the call, to no effect
 }
@@ -79,7 +80,7 @@ type rewindPlanner struct {
 	*rewindPlan
 	scope   *unwindScope
 	w       *wasm.Walker
-	sites   []site
+	sites   []unwind.Live
 	open    []*span
 	regions []*region
 	steps   []replayStep
@@ -90,13 +91,13 @@ type rewindPlanner struct {
 
 // planRewind returns nil if no call of fn can unwind.
 func planRewind(scope *unwindScope, fn uint32, w *wasm.Walker) (*rewindPlan, error) {
-	sites := findSites(scope.m, fn, func(w *wasm.Walker) bool { return w.Op == wasm.OpLoop || scope.canUnwind(fn, &w.Instr) })
-	if !slices.ContainsFunc(sites, func(s site) bool { return s.op != wasm.OpLoop }) {
+	sites := unwind.FindLive(scope.m, fn, func(w *wasm.Walker) bool { return w.Op == wasm.OpLoop || scope.canUnwind(fn, &w.Instr) })
+	if !slices.ContainsFunc(sites, func(s unwind.Live) bool { return s.Op != wasm.OpLoop }) {
 		return nil, nil
 	}
 	w.Reset(scope.m, fn)
 	body := &span{unwinds: true, region: &region{}}
-	plan := &rewindPlan{fn: fn, temps: Temps{Types: slices.Clone(w.Locals)}, own: len(w.Locals), spans: []*span{body}}
+	plan := &rewindPlan{fn: fn, temps: unwind.Temps{Types: slices.Clone(w.Locals)}, own: len(w.Locals), spans: []*span{body}}
 	p := rewindPlanner{rewindPlan: plan, scope: scope, w: w, sites: sites, open: []*span{body}, regions: []*region{body.region}}
 	for w.Next() {
 		if !isDead(w) {
@@ -118,10 +119,10 @@ func isDead(w *wasm.Walker) bool {
 
 func (p *rewindPlanner) step() {
 	w, popped := p.w, operandsTaken(p.w)
-	var live localSet
-	isSite := len(p.sites) > 0 && p.sites[0].offset == w.Offset
+	var live unwind.LocalSet
+	isSite := len(p.sites) > 0 && p.sites[0].Offset == w.Offset
 	if isSite {
-		live, p.sites = p.sites[0].live, p.sites[1:]
+		live, p.sites = p.sites[0].Locals, p.sites[1:]
 	}
 	switch w.Op {
 	case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
@@ -147,7 +148,7 @@ func (p *rewindPlanner) step() {
 
 func (p *rewindPlanner) region() *region { return p.regions[len(p.regions)-1] }
 
-func (p *rewindPlanner) openSpan(liveAtHead localSet) {
+func (p *rewindPlanner) openSpan(liveAtHead unwind.LocalSet) {
 	s, outer := &span{}, p.region()
 	p.spans, p.open = append(p.spans, s), append(p.open, s)
 	if p.w.Op != wasm.OpLoop {
@@ -186,7 +187,7 @@ func (p *rewindPlanner) closeArm() {
 // their slots until they are used, so that a tall stack is not moved at every call.
 const keptOnStack = 2
 
-func (p *rewindPlanner) addLanding(live localSet) {
+func (p *rewindPlanner) addLanding(live unwind.LocalSet) {
 	w, r := p.w, p.region()
 	beneath := len(w.Beneath())
 	exact := slices.Repeat([]bool{p.scope.needsArguments(&w.Instr)}, len(w.Stack)-beneath)
@@ -203,21 +204,21 @@ func (p *rewindPlanner) addLanding(live localSet) {
 	if l.need = live; len(state.reads)+len(state.writes) > 0 && len(live) <= maxCopiedWords {
 		l.need = slices.Clone(live)
 		for _, local := range state.writes {
-			l.need.remove(local)
+			l.need.Remove(local)
 		}
 	}
 	for _, local := range state.reads {
-		l.need.add(local)
+		l.need.Add(local)
 	}
 	l.reload = max(min(beneath, height)-keptOnStack, w.Label(0).Height)
 	for ; p.deepHeight < l.reload; p.deepHeight++ {
-		p.deep = append(p.deep, p.temps.operand(p.deepHeight, w.Stack[p.deepHeight]))
+		p.deep = append(p.deep, p.temps.Operand(p.deepHeight, w.Stack[p.deepHeight]))
 	}
 	for i := l.reload; i < height; i++ {
 		if at := len(state.exact) - (height - i); at < 0 || state.exact[at] {
-			l.needSlots = append(l.needSlots, p.temps.operand(i, w.Stack[i]))
+			l.needSlots = append(l.needSlots, p.temps.Operand(i, w.Stack[i]))
 		} else {
-			l.idleLocals = append(l.idleLocals, p.temps.operand(i, w.Stack[i]))
+			l.idleLocals = append(l.idleLocals, p.temps.Operand(i, w.Stack[i]))
 		}
 	}
 	l.arrive.hoisted, p.pads = true, append(p.pads, &l.pad)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -59,7 +60,7 @@ type replay struct {
 
 // findReplay returns how many of the last steps to run again: the fewest that leave the fewest operands.
 // operands marks those of the call that must be exact; live is what is read after the call.
-func findReplay(steps []replayStep, height int, operands []bool, live localSet) (count int, state replay) {
+func findReplay(steps []replayStep, height int, operands []bool, live unwind.LocalSet) (count int, state replay) {
 	state.exact = slices.Clone(operands)
 	for i, step := range slices.Backward(steps) {
 		if !state.undo(step, live) {
@@ -77,7 +78,7 @@ func findReplay(steps []replayStep, height int, operands []bool, live localSet) 
 }
 
 // undo moves the point before step, and reports whether running again from there is safe.
-func (r *replay) undo(step replayStep, live localSet) bool {
+func (r *replay) undo(step replayStep, live unwind.LocalSet) bool {
 	exact, local := true, step.index
 	if step.op == wasm.OpLocalSet {
 		exact = false
@@ -93,7 +94,7 @@ func (r *replay) undo(step replayStep, live localSet) bool {
 		}
 		r.reads = append(r.reads, local)
 	case step.op == wasm.OpLocalSet || step.op == wasm.OpLocalTee:
-		exact = exact || slices.Contains(r.reads, local) || live.has(local) && !slices.Contains(r.writes, local)
+		exact = exact || slices.Contains(r.reads, local) || live.Has(local) && !slices.Contains(r.writes, local)
 		same := func(other uint32) bool { return other == local }
 		r.reads, r.idle, r.writes = slices.DeleteFunc(r.reads, same), slices.DeleteFunc(r.idle, same), append(r.writes, local)
 	case kind == replayVolatile && exact:

@@ -130,7 +130,7 @@ func (e *rewindEmitter) end() {
 // spill moves all operands of a stack of these types into their slots.
 func (e *rewindEmitter) spill(stack []wasm.ValType) {
 	for i := len(stack) - 1; i >= e.spilled; i-- {
-		e.out.Index(wasm.OpLocalSet, e.temps.operand(i, stack[i]))
+		e.out.Index(wasm.OpLocalSet, e.temps.Operand(i, stack[i]))
 	}
 	e.spilled = len(stack)
 }
@@ -142,7 +142,7 @@ func (e *rewindEmitter) fetch(stack []wasm.ValType, height int) {
 	}
 	e.spill(stack)
 	for i := height; i < len(stack); i++ {
-		e.out.Index(wasm.OpLocalGet, e.temps.operand(i, stack[i]))
+		e.out.Index(wasm.OpLocalGet, e.temps.Operand(i, stack[i]))
 	}
 	e.spilled = height
 }
@@ -209,7 +209,7 @@ func (e *rewindEmitter) closeArm() {
 		e.spilled = block.Height + len(block.Type.Params)
 		if w.Op == wasm.OpEnd { // the missing arm passes the parameters on
 			for i, t := range block.Type.Params {
-				e.out.Index(wasm.OpLocalGet, e.temps.operand(block.Height+i, t))
+				e.out.Index(wasm.OpLocalGet, e.temps.Operand(block.Height+i, t))
 			}
 			e.end()
 			e.spilled = block.Height

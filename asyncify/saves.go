@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -17,7 +18,7 @@ const maxPlacementWords = 1 << 22
 // call is no better: it makes a loop's invariants vary. So a local is restored just inside the innermost
 // loop at whose head it is dead, which leaves the compiler the same live ranges as before.
 func (p *rewindPlanner) placeSaves() {
-	shared := make(localSet, (len(p.temps.Types)+63)/64)
+	shared := make(unwind.LocalSet, (len(p.temps.Types)+63)/64)
 	byLoop := len(shared)*len(p.pads) <= maxPlacementWords && p.placeByLoop(shared)
 	if !byLoop {
 		for _, pad := range p.pads {
@@ -28,9 +29,9 @@ func (p *rewindPlanner) placeSaves() {
 		}
 	}
 	for _, local := range p.deep {
-		shared.add(local)
+		shared.Add(local)
 	}
-	p.shared = p.byType(slices.Collect(shared.all()))
+	p.shared = p.byType(slices.Collect(shared.All()))
 	for _, pad := range p.pads {
 		pad.pass.hoisted = len(pad.private)+len(pad.zeroed) > 0
 	}
@@ -39,33 +40,33 @@ func (p *rewindPlanner) placeSaves() {
 	}
 }
 
-func (l *landing) addNeeds(set localSet) {
-	set.merge(l.need)
+func (l *landing) addNeeds(set unwind.LocalSet) {
+	set.Merge(l.need)
 	for _, local := range l.needSlots {
-		set.add(local)
+		set.Add(local)
 	}
 }
 
 // placeByLoop fills the pads, and adds the rest to shared. It gives up if that would much enlarge the function.
-func (p *rewindPlanner) placeByLoop(shared localSet) bool {
+func (p *rewindPlanner) placeByLoop(shared unwind.LocalSet) bool {
 	budget := p.scope.m.Funcs[p.fn].Facts.Instructions
 	regions := p.unwindingRegions()
-	wants := map[*region]localSet{} // what a rewind must bring to each loop's head
+	wants := map[*region]unwind.LocalSet{} // what a rewind must bring to each loop's head
 	for _, r := range slices.Backward(regions[1:]) {
-		want := make(localSet, len(r.live))
-		split := func(need localSet, slots []uint32) []uint32 {
+		want := make(unwind.LocalSet, len(r.live))
+		split := func(need unwind.LocalSet, slots []uint32) []uint32 {
 			private := slices.Clone(need)
 			for i, word := range r.live {
 				want[i] |= need[i] & word
 				private[i] &^= word
 			}
-			return p.byType(slices.AppendSeq(slices.Clip(slots), private.all()))
+			return p.byType(slices.AppendSeq(slices.Clip(slots), private.All()))
 		}
 		for _, l := range r.landings {
 			l.private = split(l.need, l.needSlots)
 			slices.Sort(l.idleLocals)
 			l.zeroed = slices.DeleteFunc(slices.Compact(l.idleLocals), func(local uint32) bool {
-				return int(local) < p.own && (r.live.has(local) || l.need.has(local))
+				return int(local) < p.own && (r.live.Has(local) || l.need.Has(local))
 			})
 			if budget -= len(l.private); budget < 0 {
 				return false
@@ -83,7 +84,7 @@ func (p *rewindPlanner) placeByLoop(shared localSet) bool {
 		l.addNeeds(shared)
 	}
 	for _, loop := range regions[0].loops {
-		shared.merge(wants[loop])
+		shared.Merge(wants[loop])
 	}
 	return true
 }
@@ -97,7 +98,7 @@ func (p *rewindPlanner) forget() {
 	for _, loop := range slices.Backward(p.spans[0].region.loops) {
 		if int(end-loop.first) >= forgetFrom {
 			for _, local := range p.shared {
-				if int(local) < p.own && !loop.live.has(local) {
+				if int(local) < p.own && !loop.live.Has(local) {
 					loop.forgotten = append(loop.forgotten, local)
 				}
 			}

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/internal/backend"
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -57,7 +57,7 @@ func (ls *loops) stop() {
 func (ls *loops) at(fn, offset uint32) *loop {
 	known, ok := ls.known.Load(loopKey{fn, offset})
 	if !ok {
-		site := slices.IndexFunc(ls.code.Module().Sites(fn), func(s asyncify.Site) bool { return s.Offset == offset && !s.Calling })
+		site := slices.IndexFunc(ls.code.Module().Sites(fn), func(s unwind.Site) bool { return s.Offset == offset && !s.Calling })
 		known, _ = ls.known.LoadOrStore(loopKey{fn, offset}, &loop{site: max(site, 0)})
 	}
 	return known.(*loop)

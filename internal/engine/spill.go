@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"github.com/emterp/emterp/asyncify"
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -14,13 +14,13 @@ type spill struct {
 // spilled is a frame whose values end at end. They are the whole frame, or those of its site.
 type spilled struct {
 	place vm.Place
-	site  *asyncify.Site
+	site  *unwind.Site
 	end   int
 }
 
 func (sp *spill) add(values []uint64) { sp.values = append(sp.values, values...) }
 
-func (sp *spill) endFrame(place vm.Place, site *asyncify.Site) {
+func (sp *spill) endFrame(place vm.Place, site *unwind.Site) {
 	sp.frames = append(sp.frames, spilled{place, site, len(sp.values)})
 }
 

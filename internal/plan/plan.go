@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/emterp/emterp/asyncify"
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
@@ -136,7 +136,7 @@ func (p *Plan) interpretCrowded() {
 	crowded := memo.Value(memo.For(m), "crowded", p.Request, func() []bool {
 		crowded := make([]bool, len(p.Modes))
 		_ = parallel.Each(len(crowded), func(_ *struct{}, i int) error {
-			crowded[i] = p.HasSites(uint32(i)) && asyncify.SavesTooMuch(m, uint32(i), p.CallUnwinds)
+			crowded[i] = p.HasSites(uint32(i)) && unwind.SavesTooMuch(m, uint32(i), p.CallUnwinds)
 			return nil
 		})
 		return crowded

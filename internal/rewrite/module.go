@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/plan"
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -41,7 +41,7 @@ type Module struct {
 }
 
 // Substitute lets a back end write other code for an instruction that it would get wrong. It reports whether it did.
-type Substitute func(op wasm.Opcode, out *wasm.Writer, temps *asyncify.Temps) bool
+type Substitute func(op wasm.Opcode, out *wasm.Writer, temps *unwind.Temps) bool
 
 // New lays out the rewritten module of a plan. substitute may be nil.
 func New(p *plan.Plan, substitute Substitute) *Module {
@@ -128,7 +128,7 @@ func (m *Module) Define(r *Rewriter, index uint32) wasm.Func {
 
 // detail is what only a stop or a trap needs of a function. It comes from rewriting the function again.
 type detail struct {
-	sites   []asyncify.Site
+	sites   []unwind.Site
 	origins Origins
 }
 
@@ -146,7 +146,7 @@ func (m *Module) detail(fn uint32) *detail {
 }
 
 // Sites returns the sites of a source function that the plan gives any.
-func (m *Module) Sites(fn uint32) []asyncify.Site { return m.detail(fn).sites }
+func (m *Module) Sites(fn uint32) []unwind.Site { return m.detail(fn).sites }
 
 // Origins maps the rewritten code of a compiled source function to its source.
 func (m *Module) Origins(fn uint32) Origins { return m.detail(fn).origins }

@@ -3,8 +3,8 @@ package rewrite
 import (
 	"slices"
 
-	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/internal/plan"
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -14,8 +14,8 @@ type Rewriter struct {
 	fn           uint32
 	w            wasm.Walker
 	out          wasm.Writer
-	hot          *asyncify.Hot // nil in a native function
-	temps        *asyncify.Temps
+	hot          *unwind.Hot // nil in a native function
+	temps        *unwind.Temps
 	callee       Callee
 	paths        plan.PathFinder
 	shapes       []plan.LoopShape
@@ -53,10 +53,10 @@ func (r *Rewriter) reset(m *Module, fn uint32) {
 		r.shapes = r.paths.Loops(m.Plan, fn)
 	}
 	if m.Plan.HasSites(fn) {
-		r.hot = asyncify.NewHot(m.Source, fn, m.Plan.CallUnwinds)
+		r.hot = unwind.NewHot(m.Source, fn, m.Plan.CallUnwinds)
 		r.temps = &r.hot.Temps
 	} else {
-		r.temps = &asyncify.Temps{Types: m.Source.LocalTypes(fn)}
+		r.temps = &unwind.Temps{Types: m.Source.LocalTypes(fn)}
 	}
 }
 

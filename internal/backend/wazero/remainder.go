@@ -3,8 +3,8 @@ package wazero
 import (
 	"runtime"
 
-	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/internal/rewrite"
+	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -31,7 +31,7 @@ var remainders = map[wasm.Opcode]remainderOps{
 }
 
 // splitRemainder writes a%b as a - a/b*b.
-func splitRemainder(op wasm.Opcode, out *wasm.Writer, temps *asyncify.Temps) bool {
+func splitRemainder(op wasm.Opcode, out *wasm.Writer, temps *unwind.Temps) bool {
 	ops, isRemainder := remainders[op]
 	if !isRemainder {
 		return false

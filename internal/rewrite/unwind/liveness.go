@@ -1,4 +1,4 @@
-package asyncify
+package unwind
 
 import (
 	"iter"
@@ -8,15 +8,20 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// localSet is a set of local indices.
-type localSet []uint64
+// LocalSet is a set of local indices.
+type LocalSet []uint64
 
-func (s localSet) add(local uint32)      { s[local/64] |= 1 << (local % 64) }
-func (s localSet) remove(local uint32)   { s[local/64] &^= 1 << (local % 64) }
-func (s localSet) has(local uint32) bool { return s[local/64]>>(local%64)&1 != 0 }
+// Add puts a local in the set.
+func (s LocalSet) Add(local uint32) { s[local/64] |= 1 << (local % 64) }
 
-// merge adds other's members and reports whether any was new.
-func (s localSet) merge(other localSet) (grew bool) {
+// Remove takes a local out of the set.
+func (s LocalSet) Remove(local uint32) { s[local/64] &^= 1 << (local % 64) }
+
+// Has reports whether a local is in the set.
+func (s LocalSet) Has(local uint32) bool { return s[local/64]>>(local%64)&1 != 0 }
+
+// Merge adds other's members and reports whether any was new.
+func (s LocalSet) Merge(other LocalSet) (grew bool) {
 	for i, word := range other {
 		grew = grew || word&^s[i] != 0
 		s[i] |= word
@@ -24,14 +29,16 @@ func (s localSet) merge(other localSet) (grew bool) {
 	return grew
 }
 
-func (s localSet) count() (n int) {
+// Count returns the number of members.
+func (s LocalSet) Count() (n int) {
 	for _, word := range s {
 		n += bits.OnesCount64(word)
 	}
 	return n
 }
 
-func (s localSet) all() iter.Seq[uint32] {
+// All yields the members in order.
+func (s LocalSet) All() iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for i, word := range s {
 			for ; word != 0; word &= word - 1 {
@@ -43,12 +50,12 @@ func (s localSet) all() iter.Seq[uint32] {
 	}
 }
 
-// site is a place where a function can stop.
-type site struct {
-	offset uint32
-	op     wasm.Opcode // call, call_indirect or loop
-	// live holds the locals that may be read before they are written, after the call or from the loop's head.
-	live localSet
+// Live is a place where a function can stop, with the locals that matter there.
+type Live struct {
+	Offset uint32
+	Op     wasm.Opcode // call, call_indirect or loop
+	// Locals holds the locals that may be read before they are written, after the call or from the loop's head.
+	Locals LocalSet
 }
 
 // flowEvent is an instruction that matters to liveness. arg is a local, a site, or a block by order of opening.
@@ -67,19 +74,19 @@ const (
 	maxSetWords = 1 << 25
 )
 
-// findSites returns, in order, the reachable calls and loops of function fn that wanted picks, with their live locals.
-func findSites(m *wasm.Module, fn uint32, wanted func(*wasm.Walker) bool) []site {
+// FindLive returns, in order, the reachable calls and loops of function fn that wanted picks, with their live locals.
+func FindLive(m *wasm.Module, fn uint32, wanted func(*wasm.Walker) bool) []Live {
 	flow := readFlow(m, fn, wanted)
 	words := (flow.locals + 63) / 64
 	switch {
 	case len(flow.sites) == 0:
 	case words*(len(flow.sites)+len(flow.isLoop)) > maxSetWords:
-		every := make(localSet, words)
+		every := make(LocalSet, words)
 		for local := range uint32(flow.locals) {
-			every.add(local)
+			every.Add(local)
 		}
 		for i := range flow.sites {
-			flow.sites[i].live = every
+			flow.sites[i].Locals = every
 		}
 	default:
 		flow.solve(words)
@@ -89,7 +96,7 @@ func findSites(m *wasm.Module, fn uint32, wanted func(*wasm.Walker) bool) []site
 
 type flow struct {
 	events []flowEvent
-	sites  []site
+	sites  []Live
 	isLoop []bool // by block
 	locals int
 }
@@ -127,22 +134,22 @@ func readFlow(m *wasm.Module, fn uint32, wanted func(*wasm.Walker) bool) *flow {
 		}
 		if (w.Op.IsCall() || w.Op == wasm.OpLoop) && w.Reachable() && wanted(w) {
 			emit(opSite, uint32(len(f.sites)))
-			f.sites = append(f.sites, site{offset: w.Offset, op: w.Op})
+			f.sites = append(f.sites, Live{Offset: w.Offset, Op: w.Op})
 		}
 	}
 	return f
 }
 
 func (f *flow) solve(words int) {
-	storage := make(localSet, words*(len(f.sites)+len(f.isLoop)+1))
-	take := func() (s localSet) {
+	storage := make(LocalSet, words*(len(f.sites)+len(f.isLoop)+1))
+	take := func() (s LocalSet) {
 		s, storage = storage[:words:words], storage[words:]
 		return s
 	}
 	for i := range f.sites {
-		f.sites[i].live = take()
+		f.sites[i].Locals = take()
 	}
-	labels := make([]localSet, len(f.isLoop))
+	labels := make([]LocalSet, len(f.isLoop))
 	for i := range labels {
 		labels[i] = take()
 	}
@@ -156,37 +163,37 @@ func (f *flow) solve(words int) {
 
 // backward makes one pass against the flow, and reports whether a loop's head gained a live local.
 // labels holds what is live at each block's branch target.
-func (f *flow) backward(labels []localSet, live localSet) (grew bool) {
+func (f *flow) backward(labels []LocalSet, live LocalSet) (grew bool) {
 	clear(live)
-	var elses []localSet // what is live at the start of each open else
+	var elses []LocalSet // what is live at the start of each open else
 	var elseOwners []uint32
 	for _, e := range slices.Backward(f.events) {
 		switch e.op {
 		case wasm.OpLocalGet:
-			live.add(e.arg)
+			live.Add(e.arg)
 		case wasm.OpLocalSet:
-			live.remove(e.arg)
+			live.Remove(e.arg)
 		case opSite:
-			copy(f.sites[e.arg].live, live)
+			copy(f.sites[e.arg].Locals, live)
 		case wasm.OpBr:
 			copy(live, labels[e.arg])
 		case wasm.OpBrIf:
-			live.merge(labels[e.arg])
+			live.Merge(labels[e.arg])
 		case wasm.OpEnd:
 			if !f.isLoop[e.arg] {
 				copy(labels[e.arg], live)
 			}
 		case wasm.OpLoop:
-			grew = labels[e.arg].merge(live) || grew
+			grew = labels[e.arg].Merge(live) || grew
 		case wasm.OpElse:
 			elses, elseOwners = append(elses, slices.Clone(live)), append(elseOwners, e.arg)
 			copy(live, labels[e.arg])
 		case wasm.OpIf:
 			if last := len(elses) - 1; last >= 0 && elseOwners[last] == e.arg {
-				live.merge(elses[last])
+				live.Merge(elses[last])
 				elses, elseOwners = elses[:last], elseOwners[:last]
 			} else {
-				live.merge(labels[e.arg])
+				live.Merge(labels[e.arg])
 			}
 		}
 	}
@@ -194,13 +201,13 @@ func (f *flow) backward(labels []localSet, live localSet) (grew bool) {
 }
 
 // inheritFromOuterLoops overestimates, so that deep nests settle at once.
-func (f *flow) inheritFromOuterLoops(labels []localSet) {
+func (f *flow) inheritFromOuterLoops(labels []LocalSet) {
 	var loops []uint32
 	for _, e := range f.events {
 		switch {
 		case e.op == wasm.OpLoop:
 			if len(loops) > 0 {
-				labels[e.arg].merge(labels[loops[len(loops)-1]])
+				labels[e.arg].Merge(labels[loops[len(loops)-1]])
 			}
 			loops = append(loops, e.arg)
 		case e.op == wasm.OpEnd && f.isLoop[e.arg]:

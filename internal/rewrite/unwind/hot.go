@@ -1,4 +1,4 @@
-package asyncify
+package unwind
 
 import (
 	"cmp"
@@ -30,7 +30,7 @@ type Hot struct {
 	Sites []Site
 	Temps Temps
 
-	found []site
+	found []Live
 	stash stash
 	slots []uint32 // of each local, and then of the first operand
 }
@@ -39,8 +39,8 @@ type Hot struct {
 const maxSavedPerInstruction = 32
 
 // findHotSites returns a function's loops and the calls that stops picks, and how many values they save together.
-func findHotSites(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) (sites []site, saved int) {
-	sites = findSites(m, fn, func(w *wasm.Walker) bool {
+func findHotSites(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) (sites []Live, saved int) {
+	sites = FindLive(m, fn, func(w *wasm.Walker) bool {
 		wanted := w.Op == wasm.OpLoop || stops(&w.Instr)
 		if wanted {
 			saved += len(w.Stack)
@@ -49,7 +49,7 @@ func findHotSites(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) 
 	})
 	limit := maxSavedPerInstruction * m.Funcs[fn].Facts.Instructions
 	for i := 0; i < len(sites) && saved <= limit; i++ {
-		saved += sites[i].live.count()
+		saved += sites[i].Locals.Count()
 	}
 	return sites, saved
 }
@@ -94,7 +94,7 @@ func (h *Hot) add(s Site) int {
 // the index of the site that the written code now stands at, or zero. It must see every instruction.
 func (h *Hot) Copy(w *wasm.Walker, out *wasm.Writer, emit func()) int {
 	h.stash.observe(w)
-	isSite := len(h.found) > 0 && h.found[0].offset == w.Offset
+	isSite := len(h.found) > 0 && h.found[0].Offset == w.Offset
 	opens := w.Op == wasm.OpBlock || w.Op == wasm.OpLoop || w.Op == wasm.OpIf
 	if isSite || opens && len(h.found) > 0 && w.Reachable() {
 		h.stash.keep(out, w.Stack, len(w.Beneath()))
@@ -109,12 +109,12 @@ func (h *Hot) Copy(w *wasm.Walker, out *wasm.Writer, emit func()) int {
 		h.stash.copied = min(h.stash.copied, len(w.Beneath())) // each turn has new parameters
 		h.stash.keep(out, operands, len(operands))
 	}
-	for local := range h.found[0].live.all() {
+	for local := range h.found[0].Locals.All() {
 		s.Values = append(s.Values, Saved{h.Temps.Types[local], h.slots[local], local})
 	}
 	slot := h.slots[len(h.slots)-1]
 	for height, t := range operands {
-		s.Values = append(s.Values, Saved{t, slot, h.Temps.operand(height, t)})
+		s.Values = append(s.Values, Saved{t, slot, h.Temps.Operand(height, t)})
 		slot += uint32(t.Slots())
 	}
 	h.found = h.found[1:]
@@ -122,4 +122,4 @@ func (h *Hot) Copy(w *wasm.Walker, out *wasm.Writer, emit func()) int {
 }
 
 // Operand returns the local that holds the operand of this height and type at a site.
-func (h *Hot) Operand(height int, t wasm.ValType) uint32 { return h.Temps.operand(height, t) }
+func (h *Hot) Operand(height int, t wasm.ValType) uint32 { return h.Temps.Operand(height, t) }

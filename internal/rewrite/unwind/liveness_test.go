@@ -1,4 +1,4 @@
-package asyncify
+package unwind
 
 import (
 	"slices"
@@ -34,8 +34,8 @@ func TestLiveLocalsAtCalls(t *testing.T) {
 	} {
 		m := testkit.Module(t, `(module (import "env" "stop" (func)) (func (param i32 i32 i32) `+c.body+`))`)
 		var got [][]uint32
-		for _, s := range findSites(m, 1, func(w *wasm.Walker) bool { return w.Op.IsCall() }) {
-			got = append(got, slices.Collect(s.live.all()))
+		for _, s := range FindLive(m, 1, func(w *wasm.Walker) bool { return w.Op.IsCall() }) {
+			got = append(got, slices.Collect(s.Locals.All()))
 		}
 		assert.Equal(t, c.want, got, name)
 	}

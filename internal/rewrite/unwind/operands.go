@@ -1,4 +1,4 @@
-package asyncify
+package unwind
 
 import "github.com/emterp/emterp/internal/wasm"
 
@@ -17,8 +17,8 @@ type tempKey struct {
 // Scratch returns the nth local of type t among those that hold a value only for a few instructions.
 func (p *Temps) Scratch(n int, t wasm.ValType) uint32 { return p.local(-1-n, t) }
 
-// operand returns the local that holds a copy of the operand at a height.
-func (p *Temps) operand(height int, t wasm.ValType) uint32 { return p.local(height, t) }
+// Operand returns the local that holds a copy of the operand at a height.
+func (p *Temps) Operand(height int, t wasm.ValType) uint32 { return p.local(height, t) }
 
 func (p *Temps) local(use int, t wasm.ValType) uint32 {
 	local, known := p.byKey[tempKey{use, t}]
@@ -62,10 +62,10 @@ func (s *stash) keep(out *wasm.Writer, stack []wasm.ValType, height int) {
 		return
 	}
 	for i := len(stack) - 1; i >= s.copied; i-- {
-		out.Index(wasm.OpLocalSet, s.temps.operand(i, stack[i]))
+		out.Index(wasm.OpLocalSet, s.temps.Operand(i, stack[i]))
 	}
 	for i := s.copied; i < len(stack); i++ {
-		out.Index(wasm.OpLocalGet, s.temps.operand(i, stack[i]))
+		out.Index(wasm.OpLocalGet, s.temps.Operand(i, stack[i]))
 	}
 	s.copied = height
 }
