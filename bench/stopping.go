@@ -22,6 +22,7 @@ import (
 
 	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/sys/memory"
 	"github.com/emterp/emterp/whitelist"
@@ -93,7 +94,7 @@ func footprint() (total int) {
 }
 
 func usedBytes(data []byte) (total int) {
-	for _, run := range memory.Used(data) {
+	for _, run := range pages.Used(data) {
 		total += len(run)
 	}
 	return total

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -72,7 +72,7 @@ func (b *bindings) Save() ([]byte, error) {
 	if b.lastID == 0 && b.handles.last == 0 && b.driven == nil && !b.torn {
 		return nil, nil
 	}
-	state := savedBindings{LastID: b.lastID, Driven: b.driven, Torn: b.torn}
+	whole := savedBindings{LastID: b.lastID, Driven: b.driven, Torn: b.torn}
 	for _, op := range b.operations {
 		saved := savedOperation{ID: op.ID, Module: op.f.Module, Name: op.f.Name, Signature: op.f.letters(), Args: op.args}
 		if results, done, err := b.outcome(op); done && !op.cutShort {
@@ -80,10 +80,10 @@ func (b *bindings) Save() ([]byte, error) {
 				saved.Failure = new(err.Error())
 			}
 		}
-		state.Operations = append(state.Operations, saved)
+		whole.Operations = append(whole.Operations, saved)
 	}
-	state.LastHandle, state.Handles = b.handles.last, slices.Sorted(maps.Keys(b.handles.values))
-	text, err := json.Marshal(state)
+	whole.LastHandle, whole.Handles = b.handles.last, slices.Sorted(maps.Keys(b.handles.values))
+	text, err := json.Marshal(whole)
 	return append([]byte{bindingsVersion}, text...), err
 }
 
@@ -93,20 +93,20 @@ func (b *bindings) Restore(data []byte) error {
 	if len(data) == 0 || data[0] != bindingsVersion {
 		return errors.New("the saved imports are from another version of emterp")
 	}
-	var state savedBindings
-	if err := json.Unmarshal(data[1:], &state); err != nil {
+	var decoded savedBindings
+	if err := json.Unmarshal(data[1:], &decoded); err != nil {
 		return fmt.Errorf("%w: %w", errBindingsDamaged, err)
 	}
-	if len(state.Handles) > MaxHandles || len(state.Operations) > engine.MaxTasks || !state.Driven.fits(b.in.program.engine.Module) {
+	if len(decoded.Handles) > MaxHandles || len(decoded.Operations) > state.MaxTasks || !decoded.Driven.fits(b.in.program.engine.Module) {
 		return errBindingsDamaged
 	}
-	b.lastID, b.driven, b.handles.last, b.handles.values = state.LastID, state.Driven, state.LastHandle, map[Handle]any{}
-	b.torn = state.Torn
-	for _, h := range state.Handles {
+	b.lastID, b.driven, b.handles.last, b.handles.values = decoded.LastID, decoded.Driven, decoded.LastHandle, map[Handle]any{}
+	b.torn = decoded.Torn
+	for _, h := range decoded.Handles {
 		b.handles.values[h] = nil
 	}
-	for i := range state.Operations {
-		if err := b.restoreOperation(&state.Operations[i]); err != nil {
+	for i := range decoded.Operations {
+		if err := b.restoreOperation(&decoded.Operations[i]); err != nil {
 			return err
 		}
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/internal/state/snapshot"
-	"github.com/emterp/emterp/internal/sys/memory"
 )
 
 // startedService is present in a snapshot once main has begun.
@@ -146,7 +146,7 @@ func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest [
 // frozen is what the forks of an instance start from, until it changes.
 type frozen struct {
 	*snapshot.Snapshot
-	memory *memory.Template
+	memory *pages.Template
 }
 
 // Fork returns an independent copy of the stopped instance, as Save and Restore would make. Forks
@@ -161,7 +161,7 @@ func (in *Instance) Fork(config Config) (*Instance, error) {
 		if err != nil {
 			return nil, err
 		}
-		template, err := memory.Freeze(in.engine.Memory())
+		template, err := pages.Freeze(in.engine.Memory())
 		if err != nil {
 			return nil, err
 		}

@@ -6,25 +6,17 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// Value is a typed value. A reference is zero if null, a function's index plus one, or a handle.
-type Value struct {
-	Type   wasm.ValType
-	Lo, Hi uint64
-}
+// Value is a typed value: its Type, and its bits in Lo and, for a v128, Hi. A reference is zero if null,
+// a function's index plus one, or a handle.
+type Value = state.Value
 
-// Frame is a frame in the source module's terms, which no lowering or engine affects.
-type Frame struct {
-	Func uint32
-	// Offset is the instruction that runs next or, if Calling, the call that is under way.
-	Offset  uint32
-	Calling bool
-	Mark    uint32
-	// Locals has the parameters first. One that will not be read again may hold anything of its type.
-	Locals, Operands []Value
-}
+// Frame is a frame in the source module's terms, which no lowering or engine affects: its Func, the Offset
+// of its instruction, whether it is Calling there, its Mark, and its Locals and Operands.
+type Frame = state.Frame
 
 // ErrAltered reports bytecode that passed the verifier but is not what its source compiles to.
 var ErrAltered = errors.New("the program's bytecode does not match its source: compile it again")
@@ -71,7 +63,10 @@ func (image *Image) Export(p Place, calling bool, slots []uint64) (Frame, error)
 		return Frame{}, fmt.Errorf("%s is not at a safepoint", image.Module.FuncName(p.Func))
 	}
 	types := image.Module.LocalTypes(p.Func)
-	frame := Frame{p.Func, point.Offset, calling, p.Mark, Typed(types, slots), Typed(frames.Operands(point), slots[wasm.Slots(types):])}
+	frame := Frame{
+		Func: p.Func, Offset: point.Offset, Calling: calling, Mark: p.Mark,
+		Locals: Typed(types, slots), Operands: Typed(frames.Operands(point), slots[wasm.Slots(types):]),
+	}
 	for i := len(image.Module.FuncType(p.Func).Params); p.PC == 0 && i < len(types); i++ {
 		frame.Locals[i] = Value{Type: types[i]} // the code that clears it has yet to run
 	}

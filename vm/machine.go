@@ -6,6 +6,8 @@ package vm
 import (
 	"errors"
 	"unsafe"
+
+	"github.com/emterp/emterp/internal/state"
 )
 
 // Event says why Run returned.
@@ -46,12 +48,12 @@ var (
 
 // Limits on one Machine's stack, unless it has adopted a deep one.
 const (
-	MaxDepth = 1 << 20 // frames
-	MaxSlots = 1 << 25 // 64-bit words in all frames
+	MaxDepth = 1 << 20        // frames
+	MaxSlots = state.MaxSlots // 64-bit words in all frames
 )
 
 // MaxStackBytes is what Store.StackRoom starts as.
-const MaxStackBytes = 1 << 30
+const MaxStackBytes = state.MaxStackRoom
 
 // record is the part of a frame that bytecode cannot address.
 type record struct {

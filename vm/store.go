@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
 // MaxTableElements bounds the elements of all of an instance's tables together.
-const MaxTableElements = 1 << 20
+const MaxTableElements = state.MaxTableElements
 
 // Store is the state that an instance's machines share.
 type Store struct {

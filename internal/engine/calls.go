@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/backend"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
@@ -22,7 +23,7 @@ var (
 
 // InProgress reports whether a call has begun and not ended.
 func (in *Instance) InProgress() bool {
-	return slices.ContainsFunc(in.scheduler.tasks, func(t task) bool { return t.kind == root })
+	return slices.ContainsFunc(in.scheduler.tasks, func(t task) bool { return t.kind == state.Root })
 }
 
 // Begin prepares a call of fn, for Run or Resume to carry out.
@@ -33,7 +34,7 @@ func (in *Instance) Begin(fn uint32, args []uint64) error {
 	case in.InProgress():
 		return ErrOverlap
 	}
-	in.scheduler.pushTask(root, fn, args)
+	in.scheduler.pushTask(state.Root, fn, args)
 	return nil
 }
 
@@ -103,12 +104,12 @@ func (in *Instance) callAsTask(ctx context.Context, fn uint32, values []uint64) 
 	switch {
 	case in.closed:
 		return ErrClosed
-	case len(sc.tasks) >= MaxTasks:
+	case len(sc.tasks) >= state.MaxTasks:
 		return &Trap{Err: vm.ErrStackExhausted}
 	}
 	outer := in.meter.ctx
 	in.meter.ctx = ctx
-	err := sc.driveToEnd(sc.pushTask(root, fn, values))
+	err := sc.driveToEnd(sc.pushTask(state.Root, fn, values))
 	in.meter.ctx = outer
 	if err != nil {
 		return err

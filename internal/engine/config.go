@@ -3,7 +3,6 @@ package engine
 import (
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
-	"github.com/emterp/emterp/vm"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -49,17 +48,6 @@ func (c *Config) key() buildKey {
 
 // stopsAnywhere reports whether every stop must leave the guest in a state that can go on.
 func (c *Config) stopsAnywhere() bool { return c.key().stopsAnywhere }
-
-// MinStackRoom is what stacks, fibers and jump buffers may take however low MaxMemory is.
-const MinStackRoom = 32 << 20
-
-// StackRoom is what stacks, fibers and jump buffers may take together.
-func (c *Config) StackRoom() int {
-	if c.MaxMemory == 0 {
-		return vm.MaxStackBytes
-	}
-	return int(min(max(c.MaxMemory, MinStackRoom), vm.MaxStackBytes))
-}
 
 // memoryLimit is the size that a module's memory can grow to.
 func (c *Config) memoryLimit(m *wasm.Module) uint64 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 	"github.com/emterp/emterp/whitelist"
@@ -61,7 +62,7 @@ func (in *Instance) Switch(p *Program, image *vm.Image) error {
 	if b == in.crossings.build && image == in.crossings.image {
 		return nil
 	}
-	state, err := in.State()
+	saved, err := in.State()
 	if err != nil {
 		return err
 	}
@@ -69,26 +70,26 @@ func (in *Instance) Switch(p *Program, image *vm.Image) error {
 		err = in.crossings.closeCompiled()
 		in.Program, in.crossings.build = p, b
 	}
-	return errors.Join(err, in.restoreStacks(state, image))
+	return errors.Join(err, in.restoreStacks(saved, image))
 }
 
 // Rewind returns the instance to a state of its own, even after a trap. The memory gets that state's
 // size, and the caller restores its contents. The clock and the services stay as they are.
-func (in *Instance) Rewind(state *State) error {
+func (in *Instance) Rewind(saved *state.Instance) error {
 	if err := in.crossings.closeCompiled(); err != nil { // a back end's memory and tables cannot shrink
 		return err
 	}
 	in.crossings.spill.reset()
-	in.memory.Shrink(int(state.Pages) * wasm.PageSize)
-	if !(*storeOwner)(in).GrowMemory(state.Pages) {
+	in.memory.Shrink(int(saved.Pages) * wasm.PageSize)
+	if !(*storeOwner)(in).GrowMemory(saved.Pages) {
 		return errors.New("the system refuses the guest's memory")
 	}
-	for i, refs := range state.Tables {
+	for i, refs := range saved.Tables {
 		in.store.Tables[i] = slices.Clone(refs)
 	}
-	in.serial = state.Serial
-	in.meter.reset(state.FuelUsed)
-	return errors.Join(in.restoreStore(state), in.restoreStacks(state, in.crossings.image))
+	in.serial = saved.Serial
+	in.meter.reset(saved.FuelUsed)
+	return errors.Join(in.restoreStore(saved), in.restoreStacks(saved, in.crossings.image))
 }
 
 // Machine returns the stack of the newest task, or nil. It is valid until the next Switch or Rewind.

@@ -4,15 +4,13 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// MaxFibers bounds the stopped fibers of an instance.
-const MaxFibers = 1 << 18
-
 var (
 	errNoFiber       = errors.New("switch to a fiber that is running, was dropped or was never made")
-	errManyFibers    = fmt.Errorf("too many fibers: the limits are %d, and the memory for stacks", MaxFibers)
+	errManyFibers    = fmt.Errorf("too many fibers: the limits are %d, and the memory for stacks", state.MaxFibers)
 	errFiberOverflow = errors.New("a fiber or coroutine has overflowed its C stack: give it a larger one")
 )
 
@@ -30,7 +28,7 @@ func (sc *scheduler) initFiber(key, pointer uint32, args []uint64, sp uint32) st
 
 func (sc *scheduler) storeFiber(key uint32, fiber *stack) step {
 	sc.dropFiber(key)
-	if len(sc.fibers) >= MaxFibers || sc.store.StackRoom < 0 {
+	if len(sc.fibers) >= state.MaxFibers || sc.store.StackRoom < 0 {
 		sc.release(fiber)
 		return sc.trap(errManyFibers)
 	}

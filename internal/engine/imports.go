@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
@@ -198,7 +199,7 @@ var callbackParams = []wasm.ValType{wasm.I32, wasm.I32, wasm.I32, wasm.I32}
 func (sc *scheduler) pushCallback(s *stack) step {
 	request := &s.call.Callback
 	fn, err := sc.Resolve(request.Pointer, &wasm.FuncType{Params: callbackParams[:request.Params]})
-	if err == nil && len(sc.tasks) >= MaxTasks {
+	if err == nil && len(sc.tasks) >= state.MaxTasks {
 		err = vm.ErrStackExhausted
 	}
 	if err != nil {
@@ -208,7 +209,7 @@ func (sc *scheduler) pushCallback(s *stack) step {
 	for i, arg := range request.Args {
 		args[i] = uint64(arg)
 	}
-	sc.pushTask(callback, fn, args[:])
+	sc.pushTask(state.Callback, fn, args[:])
 	return step{kind: waits}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/plan"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/sys/memory"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
@@ -77,10 +78,10 @@ func (p *Program) Instantiate(config Config) (*Instance, error) {
 		return nil, errors.Join(err, in.Close())
 	}
 	if fn, ok := p.Module.Export("_initialize", wasm.ExternFunc); ok && p.Module.FuncType(fn).Equal(wasm.FuncType{}) {
-		in.scheduler.pushTask(prelude, fn, nil)
+		in.scheduler.pushTask(state.Prelude, fn, nil)
 	}
 	if p.Module.Start != nil {
-		in.scheduler.pushTask(prelude, *p.Module.Start, nil)
+		in.scheduler.pushTask(state.Prelude, *p.Module.Start, nil)
 	}
 	return in, nil
 }
@@ -99,7 +100,7 @@ func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	store.StackRoom = config.StackRoom()
+	store.StackRoom = state.StackRoom(config.MaxMemory)
 	wake := make(chan struct{}, 1)
 	in.Env = host.NewEnv(config.VirtualTime, waker(wake, config.OnWake))
 	in.store, in.globals.store = store, store

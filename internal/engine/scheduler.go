@@ -6,34 +6,19 @@ import (
 	"time"
 
 	"github.com/emterp/emterp/internal/host"
-)
-
-// TaskKind says who wants a task's result.
-type TaskKind uint8
-
-const (
-	// root is a call from Go.
-	root TaskKind = iota
-	// prelude is the module's start function or its _initialize.
-	prelude
-	// callback was asked for by the import that the task beneath waits in.
-	callback
-	taskKinds
+	"github.com/emterp/emterp/internal/state"
 )
 
 // task is a call from outside the guest. Tasks share one C stack, so only the newest may run.
 type task struct {
 	id    uint64
-	kind  TaskKind
+	kind  state.TaskKind
 	fn    uint32
 	stack *stack // its own, or that of the fiber it has switched to
 	// callerSP is the C stack pointer to go back to if the task is abandoned or moved it at its start.
 	callerSP uint32
 	movedSP  bool
 }
-
-// MaxTasks bounds calls from Go and callbacks that are under way at once.
-const MaxTasks = 256
 
 // scheduler decides which stack runs, and serves the imports that stacks wait in.
 //
@@ -142,11 +127,11 @@ func (sc *scheduler) finish(s *stack) step {
 func (sc *scheduler) newest() *task { return &sc.tasks[len(sc.tasks)-1] }
 
 // pushTask adds a task, beneath any prelude that has yet to end, and returns its index.
-func (sc *scheduler) pushTask(kind TaskKind, fn uint32, args []uint64) int {
+func (sc *scheduler) pushTask(kind state.TaskKind, fn uint32, args []uint64) int {
 	t := task{id: sc.nextSerial(), kind: kind, fn: fn, stack: sc.stackFor(fn, args), callerSP: sc.stackPointer()}
 	t.stack.task = t.id
 	at := len(sc.tasks)
-	for kind == root && at > 0 && sc.tasks[at-1].kind == prelude && sc.running == nil {
+	for kind == state.Root && at > 0 && sc.tasks[at-1].kind == state.Prelude && sc.running == nil {
 		at--
 	}
 	onTopOfPaused := at > 0 && sc.running == nil && !sc.tasks[at-1].stack.pending.active

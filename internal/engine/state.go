@@ -7,40 +7,41 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 	"github.com/emterp/emterp/whitelist"
 )
 
 // State describes the stopped instance. It fails with an UnlistedError if a stack is parked.
-func (in *Instance) State() (*State, error) {
+func (in *Instance) State() (*state.Instance, error) {
 	if err := in.idle(); err != nil {
 		return nil, err
 	}
 	store := in.Store()
-	state := &State{
+	saved := &state.Instance{
 		Pages: uint32(len(store.Memory) / wasm.PageSize), Globals: vm.Typed(in.Program.globalTypes(), store.Globals),
 		DroppedData: slices.Clone(store.DroppedData), DroppedElems: slices.Clone(store.DroppedElems),
 		Serial: in.serial, Clock: in.Env.Now(), FuelUsed: in.FuelUsed(),
 	}
 	for _, refs := range store.Tables {
-		state.Tables = append(state.Tables, slices.Clone(refs))
+		saved.Tables = append(saved.Tables, slices.Clone(refs))
 	}
 	for _, t := range in.scheduler.tasks {
-		saved, err := in.exportStack(t.stack)
+		stack, err := in.exportStack(t.stack)
 		if err != nil {
 			return nil, err
 		}
-		state.Tasks = append(state.Tasks, TaskState{t.id, t.kind, t.fn, t.callerSP, t.movedSP, saved})
+		saved.Tasks = append(saved.Tasks, state.Task{ID: t.id, Kind: t.kind, Func: t.fn, CallerSP: t.callerSP, MovedSP: t.movedSP, Stack: stack})
 	}
 	for _, key := range slices.Sorted(maps.Keys(in.scheduler.fibers)) {
-		saved, err := in.exportStack(in.scheduler.fibers[key])
+		stack, err := in.exportStack(in.scheduler.fibers[key])
 		if err != nil {
 			return nil, err
 		}
-		state.Fibers = append(state.Fibers, FiberState{key, in.scheduler.fibers[key].sp, saved})
+		saved.Fibers = append(saved.Fibers, state.Fiber{Key: key, SP: in.scheduler.fibers[key].sp, Stack: stack})
 	}
-	return state, nil
+	return saved, nil
 }
 
 func (p *Program) globalTypes() (types []wasm.ValType) {
@@ -50,13 +51,13 @@ func (p *Program) globalTypes() (types []wasm.ValType) {
 	return types
 }
 
-func (in *Instance) exportStack(s *stack) (saved StackState, err error) {
+func (in *Instance) exportStack(s *stack) (saved state.Stack, err error) {
 	if s.worker != nil {
 		return saved, in.unlistedError(s)
 	}
 	p := &s.pending
 	if saved.Task = s.task; p.active {
-		saved.Pending = &PendingState{p.fn, vm.Typed(in.Program.Module.FuncType(p.fn).Params, p.values), p.wait}
+		saved.Pending = &state.Pending{Func: p.fn, Args: vm.Typed(in.Program.Module.FuncType(p.fn).Params, p.values), Wait: p.wait}
 	}
 	if saved.Frames, err = s.machine.Export(p.active); err != nil {
 		return saved, err
@@ -66,13 +67,13 @@ func (in *Instance) exportStack(s *stack) (saved StackState, err error) {
 		live = max(live, f.Mark)
 	}
 	for _, frame := range s.jumps[:live] {
-		jump := JumpState{Serial: frame.serial}
+		jump := state.Jump{Serial: frame.serial}
 		for _, t := range frame.targets {
 			f, err := in.crossings.image.Export(t.place, true, t.slots)
 			if err != nil {
 				return saved, err
 			}
-			jump.Targets = append(jump.Targets, JumpTargetState{t.buffer, t.sp, f})
+			jump.Targets = append(jump.Targets, state.JumpTarget{Buffer: t.buffer, SP: t.sp, Frame: f})
 		}
 		saved.Jumps = append(saved.Jumps, jump)
 	}
@@ -81,46 +82,46 @@ func (in *Instance) exportStack(s *stack) (saved StackState, err error) {
 
 // Restore makes an instance from a state, which it does not trust and does not keep. The memory is
 // zero: the caller fills it.
-func (p *Program) Restore(config Config, state *State) (*Instance, error) {
-	if len(p.Module.Memories) > 0 && state.Pages < p.Module.Memories[0].Min {
+func (p *Program) Restore(config Config, saved *state.Instance) (*Instance, error) {
+	if len(p.Module.Memories) > 0 && saved.Pages < p.Module.Memories[0].Min {
 		return nil, errors.New("the memory is smaller than the module's minimum")
 	}
-	for saved := range state.Stacks {
+	for stack := range saved.Stacks {
 		// An unlisted function's frame could never leave the VM.
-		config.Saveable = config.Saveable || slices.ContainsFunc(saved.Frames, func(f vm.Frame) bool {
+		config.Saveable = config.Saveable || slices.ContainsFunc(stack.Frames, func(f vm.Frame) bool {
 			return int(f.Func) < len(p.list) && p.list[f.Func] == whitelist.Native && p.Module.Funcs[f.Func].Facts.HasLoop()
 		})
 	}
 	config.Global = func(int) (lo, hi uint64) { return 0, 0 }
-	in, err := p.newInstance(config, state.Pages)
+	in, err := p.newInstance(config, saved.Pages)
 	if err != nil {
 		return nil, err
 	}
-	if err = in.restoreStore(state); err == nil {
-		err = in.restoreStacks(state, in.crossings.image)
+	if err = in.restoreStore(saved); err == nil {
+		err = in.restoreStacks(saved, in.crossings.image)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("the snapshot cannot be restored: %w", err), in.Close())
 	}
-	in.Env.SkipTo(state.Clock)
-	in.serial, in.meter.used = state.Serial, state.FuelUsed
+	in.Env.SkipTo(saved.Clock)
+	in.serial, in.meter.used = saved.Serial, saved.FuelUsed
 	return in, nil
 }
 
 // maxClock leaves a restored clock a century to run.
 const maxClock = 1 << 62
 
-func (in *Instance) restoreStore(state *State) error {
+func (in *Instance) restoreStore(saved *state.Instance) error {
 	store, m := in.Store(), in.Program.Module
-	if len(state.Tables) != len(m.Tables) || len(state.DroppedData) != len(m.Datas) || len(state.DroppedElems) != len(m.Elems) || state.Clock > maxClock {
+	if len(saved.Tables) != len(m.Tables) || len(saved.DroppedData) != len(m.Datas) || len(saved.DroppedElems) != len(m.Elems) || saved.Clock > maxClock {
 		return errors.New("the tables, segments or clock do not fit the module")
 	}
-	if _, err := in.crossings.image.Untyped(store.Globals[:0], in.Program.globalTypes(), state.Globals); err != nil {
+	if _, err := in.crossings.image.Untyped(store.Globals[:0], in.Program.globalTypes(), saved.Globals); err != nil {
 		return fmt.Errorf("globals: %w", err)
 	}
-	copy(store.DroppedData, state.DroppedData)
-	copy(store.DroppedElems, state.DroppedElems)
-	for i, refs := range state.Tables {
+	copy(store.DroppedData, saved.DroppedData)
+	copy(store.DroppedElems, saved.DroppedElems)
+	for i, refs := range saved.Tables {
 		table := uint32(i)
 		growth := len(refs) - len(store.Tables[i])
 		if growth < 0 || growth > vm.MaxTableElements || int32(store.GrowTable(table, 0, uint32(growth))) < 0 ||
@@ -134,16 +135,16 @@ func (in *Instance) restoreStore(state *State) error {
 
 // restoreStacks replaces the instance's stacks with ones that run image, or a variant of it that can
 // hold frames which a debugger stopped between safepoints.
-func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
-	if len(state.Tasks) > MaxTasks+2 || len(state.Fibers) > MaxFibers {
+func (in *Instance) restoreStacks(saved *state.Instance, image *vm.Image) error {
+	if len(saved.Tasks) > state.MaxTasks+2 || len(saved.Fibers) > state.MaxFibers {
 		return errors.New("too many tasks or fibers")
 	}
-	in.crossings.image = in.imageFor(state, image)
+	in.crossings.image = in.imageFor(saved, image)
 	in.scheduler.tasks, in.scheduler.fibers, in.scheduler.idle, in.scheduler.direct = nil, nil, nil, nil
-	in.store.StackRoom = in.config.StackRoom()
-	for _, t := range state.Tasks {
+	in.store.StackRoom = state.StackRoom(in.config.MaxMemory)
+	for _, t := range saved.Tasks {
 		s, err := in.importStack(&t.Stack)
-		if err == nil && (t.Kind >= taskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {
+		if err == nil && (t.Kind >= state.TaskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {
 			err = errors.New("a task is of no known kind or function")
 		}
 		if err != nil {
@@ -151,7 +152,7 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 		}
 		in.scheduler.tasks = append(in.scheduler.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP})
 	}
-	for _, f := range state.Fibers {
+	for _, f := range saved.Fibers {
 		s, err := in.importStack(&f.Stack)
 		if err != nil {
 			return err
@@ -162,13 +163,13 @@ func (in *Instance) restoreStacks(state *State, image *vm.Image) error {
 	return nil
 }
 
-func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
+func (in *Instance) imageFor(saved *state.Instance, image *vm.Image) *vm.Image {
 	stops := map[uint32]map[uint32]bool{}
-	for saved := range state.Stacks {
-		if len(saved.Frames) == 0 {
+	for stack := range saved.Stacks {
+		if len(stack.Frames) == 0 {
 			continue
 		}
-		top := saved.Frames[len(saved.Frames)-1]
+		top := stack.Frames[len(stack.Frames)-1]
 		if top.Calling || int(top.Func) >= len(in.Program.Module.Funcs) || in.Program.isImport(top.Func) {
 			continue
 		}
@@ -189,7 +190,7 @@ func (in *Instance) imageFor(state *State, image *vm.Image) *vm.Image {
 	return image.With(lowerings)
 }
 
-func (in *Instance) importStack(saved *StackState) (*stack, error) {
+func (in *Instance) importStack(saved *state.Stack) (*stack, error) {
 	m := in.Program.Module
 	s := in.newStack(in.crossings.image)
 	s.task = saved.Task

@@ -182,7 +182,7 @@ type Timeline struct {
 // Timeline returns where the guest is in its history.
 func (d *Debugger) Timeline() Timeline {
 	now := d.in.FuelUsed()
-	t := Timeline{now, now, max(now, d.history.newest), d.history.bytes + d.journal.bytes}
+	t := Timeline{now, now, max(now, d.history.newest), d.history.bytes() + d.journal.bytes}
 	if len(d.history.checkpoints) > 0 {
 		t.Oldest = d.history.checkpoints[0].state.FuelUsed
 	}

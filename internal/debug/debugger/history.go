@@ -1,13 +1,13 @@
 package debugger
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"slices"
 
 	"github.com/emterp/emterp/internal/debug/memcheck"
-	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/state/pages"
 )
 
 // tick is a time: odd before an instruction, and even inside the import that the one before has called.
@@ -30,27 +30,14 @@ func (d *Debugger) now() tick {
 	return before(d.in.FuelUsed())
 }
 
-const pageSize = 8 << 10
-
-// page is a piece of memory that any number of checkpoints share.
-type page struct {
-	data  []byte
-	users int
-}
-
-var zeroPage [pageSize]byte
-
-// pages is a copy of a memory. A page of zeros is nil.
-type pages []*page
-
 // arenas is the guest's memory and the checker's two.
 type arenas [3][]byte
 
 type checkpoint struct {
 	at      tick
-	state   *engine.State
+	state   *state.Instance
 	checker memcheck.State
-	memory  [len(arenas{})]pages
+	memory  [len(arenas{})]*pages.Image
 	// event is the number of the next import in the journal.
 	event int
 	bytes int64 // apart from the pages
@@ -60,9 +47,10 @@ type checkpoint struct {
 type history struct {
 	checkpoints []*checkpoint // oldest first
 	// basis is the checkpoint that was last taken or restored, whose pages the next one may share.
-	basis  *checkpoint
-	bytes  int64
-	newest int64 // the most fuel that the guest has used
+	basis      *checkpoint
+	pages      pages.Store
+	stateBytes int64 // what the checkpoints take apart from the pages
+	newest     int64 // the most fuel that the guest has used
 }
 
 const (
@@ -84,42 +72,7 @@ func (d *Debugger) withArenas(use func(arenas)) {
 	d.checker.Arenas(func(shadow, records []byte) { use(arenas{d.in.Memory(), shadow, records}) })
 }
 
-func pageAt(data []byte, i int) []byte { return data[i*pageSize : min((i+1)*pageSize, len(data))] }
-
-func (p pages) contents(i, size int) []byte {
-	if i < len(p) && p[i] != nil {
-		return p[i].data[:size]
-	}
-	return zeroPage[:size]
-}
-
-func (h *history) copyPages(data []byte, basis pages) pages {
-	copied := make(pages, (len(data)+pageSize-1)/pageSize)
-	for i := range copied {
-		switch now := pageAt(data, i); {
-		case !bytes.Equal(now, basis.contents(i, len(now))):
-			copied[i] = &page{data: make([]byte, pageSize)}
-			copy(copied[i].data, now)
-		case i < len(basis):
-			copied[i] = basis[i]
-		}
-		if p := copied[i]; p != nil {
-			if p.users++; p.users == 1 {
-				h.bytes += pageSize
-			}
-		}
-	}
-	return copied
-}
-
-// restoreTo writes only the pages that differ, so that untouched memory stays so.
-func (p pages) restoreTo(data []byte) {
-	for i := 0; i*pageSize < len(data); i++ {
-		if now := pageAt(data, i); !bytes.Equal(now, p.contents(i, len(now))) {
-			copy(now, p.contents(i, len(now)))
-		}
-	}
-}
+func (h *history) bytes() int64 { return h.stateBytes + h.pages.Bytes() }
 
 // latest returns the index of the last checkpoint at or before t, or -1.
 func (h *history) latest(t tick) int {
@@ -152,48 +105,41 @@ func (d *Debugger) stackBytes() (size int64) {
 }
 
 func (d *Debugger) checkpoint() error {
-	state, err := d.in.State()
+	saved, err := d.in.State()
 	if err != nil {
 		return err
 	}
 	h := &d.history
-	c := &checkpoint{at: d.now(), state: state, checker: d.checker.State, event: d.journal.next}
+	c := &checkpoint{at: d.now(), state: saved, checker: d.checker.State, event: d.journal.next}
 	d.withArenas(func(all arenas) {
 		for i, data := range all {
-			var basis pages
+			var basis *pages.Image
 			if h.basis != nil {
 				basis = h.basis.memory[i]
 			}
-			c.memory[i] = h.copyPages(data, basis)
-			c.bytes += 8 * int64(len(c.memory[i]))
+			c.memory[i] = h.pages.Capture(data, basis)
 		}
 	})
-	for stack := range state.Stacks {
+	for stack := range saved.Stacks {
 		for _, f := range stack.Frames {
 			c.bytes += frameBytes + valueBytes*int64(len(f.Locals)+len(f.Operands))
 		}
 	}
-	for _, table := range state.Tables {
+	for _, table := range saved.Tables {
 		c.bytes += 4 * int64(len(table))
 	}
 	h.checkpoints, h.basis = slices.Insert(h.checkpoints, h.latest(c.at)+1, c), c
-	h.bytes += c.bytes
+	h.stateBytes += c.bytes
 	d.trimHistory(c)
 	return nil
 }
 
 func (h *history) drop(i int) {
 	c := h.checkpoints[i]
-	h.checkpoints, h.bytes = slices.Delete(h.checkpoints, i, i+1), h.bytes-c.bytes
-	for _, copied := range c.memory {
-		for _, p := range copied {
-			if p == nil {
-				continue
-			}
-			if p.users--; p.users == 0 {
-				h.bytes -= pageSize
-			}
-		}
+	h.checkpoints = slices.Delete(h.checkpoints, i, i+1)
+	h.stateBytes -= c.bytes
+	for _, image := range c.memory {
+		h.pages.Release(image)
 	}
 }
 
@@ -212,7 +158,7 @@ func (d *Debugger) forgetBefore(index int) {
 // trimHistory keeps within the budget. Thinning loses no history, but frees none of the journal.
 func (d *Debugger) trimHistory(present *checkpoint) {
 	h, budget := &d.history, d.options.HistoryBytes
-	for len(h.checkpoints) > maxCheckpoints || h.bytes+d.journal.bytes > budget {
+	for len(h.checkpoints) > maxCheckpoints || h.bytes()+d.journal.bytes > budget {
 		switch spare := h.leastMissed(present); {
 		case spare > 0 && (d.journal.bytes <= budget/2 || h.checkpoints[0] == present):
 			h.drop(spare)
@@ -254,7 +200,7 @@ func (d *Debugger) rewind(t tick) error {
 	d.history.basis, d.checker.State, d.journal.next, d.end = c, c.checker, c.event, 0
 	d.withArenas(func(all arenas) {
 		for i, data := range all {
-			c.memory[i].restoreTo(data)
+			c.memory[i].RestoreTo(data)
 		}
 	})
 	return nil

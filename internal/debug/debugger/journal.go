@@ -204,7 +204,7 @@ func (d *Debugger) record(fn uint32, live engine.Binding, c *host.Call) host.Sta
 		d.forgetBefore(len(d.history.checkpoints))
 		left = -1
 	}
-	if j.bytes+d.history.bytes > d.options.HistoryBytes && len(d.history.checkpoints) > 1 || j.bytes > d.options.HistoryBytes/2 {
+	if j.bytes+d.history.bytes() > d.options.HistoryBytes && len(d.history.checkpoints) > 1 || j.bytes > d.options.HistoryBytes/2 {
 		left, d.pass.crowded = -1, true
 	}
 	d.in.SetFuel(left)

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
-	"github.com/emterp/emterp/vm"
 )
 
 // maxItems bounds the entries of all lists together.
-const maxItems = 2*vm.MaxSlots + vm.MaxTableElements
+const maxItems = 2*state.MaxSlots + state.MaxTableElements
 
 // codec reads a snapshot from in or, if that is nil, writes it to out. So the layout is stated once.
 type codec struct {
@@ -109,7 +108,7 @@ func (c *codec) snapshot(s *Snapshot) {
 	list(c, &s.Services, large, c.service)
 }
 
-func (c *codec) state(s *engine.State) {
+func (c *codec) state(s *state.Instance) {
 	number(c, &s.Pages)
 	number(c, &s.Serial)
 	number(c, &s.Clock)
@@ -118,7 +117,7 @@ func (c *codec) state(s *engine.State) {
 	list(c, &s.Tables, 1, func(refs *[]uint32) { list(c, refs, 1, func(ref *uint32) { number(c, ref) }) })
 	list(c, &s.DroppedData, 1, c.flag)
 	list(c, &s.DroppedElems, 1, c.flag)
-	list(c, &s.Tasks, large, func(t *engine.TaskState) {
+	list(c, &s.Tasks, large, func(t *state.Task) {
 		number(c, &t.ID)
 		number(c, &t.Kind)
 		number(c, &t.Func)
@@ -126,27 +125,27 @@ func (c *codec) state(s *engine.State) {
 		c.flag(&t.MovedSP)
 		c.stack(&t.Stack)
 	})
-	list(c, &s.Fibers, large, func(f *engine.FiberState) {
+	list(c, &s.Fibers, large, func(f *state.Fiber) {
 		number(c, &f.Key)
 		number(c, &f.SP)
 		c.stack(&f.Stack)
 	})
 }
 
-func (c *codec) stack(s *engine.StackState) {
+func (c *codec) stack(s *state.Stack) {
 	number(c, &s.Task)
 	list(c, &s.Frames, large, c.frame)
 	waiting := s.Pending != nil
 	if c.flag(&waiting); waiting {
 		if s.Pending == nil {
 			c.in.take(int(unsafe.Sizeof(*s.Pending)))
-			s.Pending = new(engine.PendingState)
+			s.Pending = new(state.Pending)
 		}
 		c.pending(s.Pending)
 	}
-	list(c, &s.Jumps, large, func(j *engine.JumpState) {
+	list(c, &s.Jumps, large, func(j *state.Jump) {
 		number(c, &j.Serial)
-		list(c, &j.Targets, large, func(t *engine.JumpTargetState) {
+		list(c, &j.Targets, large, func(t *state.JumpTarget) {
 			number(c, &t.Buffer)
 			number(c, &t.SP)
 			c.frame(&t.Frame)
@@ -154,7 +153,7 @@ func (c *codec) stack(s *engine.StackState) {
 	})
 }
 
-func (c *codec) pending(p *engine.PendingState) {
+func (c *codec) pending(p *state.Pending) {
 	number(c, &p.Func)
 	c.values(&p.Args)
 	c.flag(&p.Wait.Retry)
@@ -165,7 +164,7 @@ func (c *codec) pending(p *engine.PendingState) {
 	}
 }
 
-func (c *codec) frame(f *vm.Frame) {
+func (c *codec) frame(f *state.Frame) {
 	number(c, &f.Func)
 	number(c, &f.Offset)
 	c.flag(&f.Calling)
@@ -174,8 +173,8 @@ func (c *codec) frame(f *vm.Frame) {
 	c.values(&f.Operands)
 }
 
-func (c *codec) values(values *[]vm.Value) {
-	list(c, values, 1, func(v *vm.Value) {
+func (c *codec) values(values *[]state.Value) {
+	list(c, values, 1, func(v *state.Value) {
 		number(c, &v.Type)
 		if number(c, &v.Lo); v.Type == wasm.V128 {
 			number(c, &v.Hi)

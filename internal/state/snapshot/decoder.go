@@ -6,7 +6,7 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/state"
 )
 
 var (
@@ -22,8 +22,7 @@ func roomFor(maxMemory int64) int {
 		growth = 4        // a frame or a value takes up to this many times its size on a stack
 		rest   = 64 << 20 // globals, tables, arguments and names, at their limits
 	)
-	config := engine.Config{MaxMemory: uint64(maxMemory)}
-	return growth*config.StackRoom() + rest
+	return growth*state.StackRoom(uint64(maxMemory)) + rest
 }
 
 // serviceRoomFor returns the most that the services of an instance with these limits may have saved.

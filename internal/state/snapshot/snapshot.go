@@ -14,8 +14,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/emterp/emterp/internal/engine"
-	"github.com/emterp/emterp/internal/sys/memory"
+	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -37,7 +37,7 @@ const MaxStateBytes = 2 << 30
 type Snapshot struct {
 	// Module is the SHA-256 of the source module.
 	Module [sha256.Size]byte
-	State  engine.State
+	State  state.Instance
 	// Names holds the names of the functions that State mentions, for readers without the program.
 	Names    []Name
 	Services []Service
@@ -82,8 +82,8 @@ func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
 func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	var c codec
 	c.snapshot(s)
-	state := c.out.All()
-	if lengthOf(state) > MaxStateBytes || c.items > maxItems {
+	encoded := c.out.All()
+	if lengthOf(encoded) > MaxStateBytes || c.items > maxItems {
 		return errors.New("the guest's stacks and files are too large for a snapshot")
 	}
 	sum := crc32.NewIEEE()
@@ -109,8 +109,8 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	if s.Program != nil {
 		piece(0, s.Program.Sources[:], s.Program.File)
 	}
-	piece(0, state...)
-	for offset, run := range memory.Used(guest) {
+	piece(0, encoded...)
+	for offset, run := range pages.Used(guest) {
 		piece(offset, run)
 	}
 	piece(0)

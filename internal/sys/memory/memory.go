@@ -5,7 +5,7 @@ package memory
 import (
 	"bytes"
 	"fmt"
-	"iter"
+	"slices"
 )
 
 // Memory is one linear memory.
@@ -45,8 +45,10 @@ func (m *Memory) Grow(size int) bool {
 // Shrink cuts the memory down to size bytes, if it is larger. What it grows by later is zero again.
 func (m *Memory) Shrink(size int) {
 	if size < m.size {
-		for _, run := range Used(m.reserved[size:m.size]) {
-			clear(run)
+		for block := range slices.Chunk(m.reserved[size:m.size], BlockSize) {
+			if !bytes.Equal(block, zeroBlock[:len(block)]) { // an untouched block stays so
+				clear(block)
+			}
 		}
 		m.size = size
 	}
@@ -65,23 +67,7 @@ func (m *Memory) Release() error {
 	return release(reserved)
 }
 
-// BlockSize is the unit in which Used skips zeros.
+// BlockSize is the unit in which the system supplies memory.
 const BlockSize = 4096
 
 var zeroBlock [BlockSize]byte
-
-// Used yields each run of blocks that hold anything but zeros, with its offset.
-func Used(data []byte) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		start := 0
-		for end := 0; end <= len(data); end += BlockSize {
-			if end < len(data) && !bytes.Equal(data[end:end+BlockSize], zeroBlock[:]) {
-				continue
-			}
-			if end > start && !yield(start, data[start:end]) {
-				return
-			}
-			start = end + BlockSize
-		}
-	}
-}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
@@ -245,7 +246,7 @@ func TestAGuestCannotTakeMemoryPastTheLimit(t *testing.T) {
 			(loop (drop (call $setjmp (local.get $i))) (br_if 0 (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 1000))))
 			(call $a))`, allBytecode, "call stack exhausted"},
 	} {
-		capped(t, c.name, 5*engine.MinStackRoom, func(t *testing.T) {
+		capped(t, c.name, 5*state.MinStackRoom, func(t *testing.T) {
 			in := instantiate(t, compile(t, guest(t, c.fields), c.list), emterp.Config{MaxMemory: mib})
 			require.ErrorContains(t, in.Run(t.Context()), c.trap)
 		})
@@ -314,9 +315,9 @@ func TestFibersJumpBuffersAndCallsAreCounted(t *testing.T) {
 		limit              int
 	}{
 		{"fibers", `(table 1 funcref) (elem (i32.const 0) $sleep) (func (export "_start")
-			(loop (call $fiber_init (call $next) (i32.const 0) (i32.const 0) (i32.const 0)) (br 0)))`, "too many fibers", engine.MaxFibers},
+			(loop (call $fiber_init (call $next) (i32.const 0) (i32.const 0) (i32.const 0)) (br 0)))`, "too many fibers", state.MaxFibers},
 		{"jump buffers", `(func (export "_start") (loop (drop (call $setjmp (call $next))) (br 0)))`, "too many jump buffers", engine.MaxJumpTargets},
-		{"calls from Go", `(import "env" "again" (func $again)) (func (export "_start") (drop (call $next)) (call $again))`, "call stack exhausted", engine.MaxTasks - 1},
+		{"calls from Go", `(import "env" "again" (func $again)) (func (export "_start") (drop (call $next)) (call $again))`, "call stack exhausted", state.MaxTasks - 1},
 	} {
 		capped(t, c.name, 768*mib, func(t *testing.T) {
 			var in *emterp.Instance
@@ -406,7 +407,7 @@ func TestSnapshotsPastALimitAreRefused(t *testing.T) {
 		restore := func(file []byte) (*emterp.Instance, error) {
 			return p.Restore(bytes.NewReader(file), emterp.Config{MaxMemory: mib})
 		}
-		forged := func(change func(*engine.State)) []byte {
+		forged := func(change func(*state.Instance)) []byte {
 			r, err := snapshot.Open(bytes.NewReader(file))
 			require.NoError(t, err)
 			defer r.Close()
@@ -415,25 +416,25 @@ func TestSnapshotsPastALimitAreRefused(t *testing.T) {
 			require.NoError(t, snapshot.Write(&out, &r.Snapshot, nil))
 			return out.Bytes()
 		}
-		state, memory := unseal(t, file)
+		encoded, memory := unseal(t, file)
 		claim := append(binary.AppendUvarint(nil, snapshot.MaxStateBytes+1), 0)
 		for refusal, file := range map[string][]byte{
-			"the limit is 1.0 MiB": forged(func(s *engine.State) { s.Pages = 17 }),
-			"too many tasks":       forged(func(s *engine.State) { s.Tasks = slices.Repeat(s.Tasks, 2*engine.MaxTasks) }),
-			"call stack exhausted": forged(func(s *engine.State) {
-				stack := engine.StackState{Pending: s.Tasks[0].Stack.Pending}
-				for key := range uint32(engine.MinStackRoom >> 10) {
-					s.Fibers = append(s.Fibers, engine.FiberState{Key: key, Stack: stack})
+			"the limit is 1.0 MiB": forged(func(s *state.Instance) { s.Pages = 17 }),
+			"too many tasks":       forged(func(s *state.Instance) { s.Tasks = slices.Repeat(s.Tasks, 2*state.MaxTasks) }),
+			"call stack exhausted": forged(func(s *state.Instance) {
+				stack := state.Stack{Pending: s.Tasks[0].Stack.Pending}
+				for key := range uint32(state.MinStackRoom >> 10) {
+					s.Fibers = append(s.Fibers, state.Fiber{Key: key, Stack: stack})
 				}
 			}),
 			"bytes of state":  sealer.EncodeAll(claim, slices.Clone(file[:snapshotHeader])),
-			"outside the mem": seal(state, append([]byte{1, 0xff, 0xff, 0x7f}, memory...)),
+			"outside the mem": seal(encoded, append([]byte{1, 0xff, 0xff, 0x7f}, memory...)),
 		} {
 			_, err := restore(file)
 			assert.ErrorContains(t, err, refusal)
 		}
 
-		waitsInItself, err := restore(forged(func(s *engine.State) {
+		waitsInItself, err := restore(forged(func(s *state.Instance) {
 			stack := &s.Tasks[0].Stack
 			stack.Pending.Func, stack.Pending.Args = stack.Frames[0].Func, nil
 		}))

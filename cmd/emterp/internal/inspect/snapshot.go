@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -57,10 +57,10 @@ func ReadSnapshot(source io.Reader) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, names := &r.State, map[uint32]string{}
+	saved, names := &r.State, map[uint32]string{}
 	d := &Snapshot{
-		int(r.Version), hex.EncodeToString(r.Module[:]), int64(state.Pages) * wasm.PageSize, used,
-		map[string]int{}, time.Duration(state.Clock), []Stack{}, []Stack{},
+		int(r.Version), hex.EncodeToString(r.Module[:]), int64(saved.Pages) * wasm.PageSize, used,
+		map[string]int{}, time.Duration(saved.Clock), []Stack{}, []Stack{},
 	}
 	for _, name := range r.Names {
 		names[name.Func] = name.Text
@@ -68,16 +68,16 @@ func ReadSnapshot(source io.Reader) (*Snapshot, error) {
 	for _, s := range r.Services {
 		d.HostBytes[s.Name] = len(s.Data)
 	}
-	for _, t := range slices.Backward(state.Tasks) {
-		d.Tasks = append(d.Tasks, describeStack(&t.Stack, names, state.Clock))
+	for _, t := range slices.Backward(saved.Tasks) {
+		d.Tasks = append(d.Tasks, describeStack(&t.Stack, names, saved.Clock))
 	}
-	for _, f := range state.Fibers {
-		d.Fibers = append(d.Fibers, describeStack(&f.Stack, names, state.Clock))
+	for _, f := range saved.Fibers {
+		d.Fibers = append(d.Fibers, describeStack(&f.Stack, names, saved.Clock))
 	}
 	return d, nil
 }
 
-func describeStack(s *engine.StackState, names map[uint32]string, now int64) Stack {
+func describeStack(s *state.Stack, names map[uint32]string, now int64) Stack {
 	d := Stack{Frames: []Frame{}}
 	for _, f := range slices.Backward(s.Frames) {
 		d.Frames = append(d.Frames, Frame{names[f.Func], f.Offset})

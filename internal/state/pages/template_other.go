@@ -1,25 +1,21 @@
 //go:build !linux
 
-package memory
-
-import "bytes"
+package pages
 
 // Template is a frozen copy of a memory, which other memories start from.
-type Template struct{ runs map[int][]byte }
+type Template struct{ image *Image }
 
 // Freeze copies what is in use of data.
 func Freeze(data []byte) (*Template, error) {
-	t := &Template{map[int][]byte{}}
-	for offset, run := range Used(data) {
-		t.runs[offset] = bytes.Clone(run)
-	}
-	return t, nil
+	return &Template{new(Store).Capture(data, nil)}, nil
 }
 
 // CopyTo fills an untouched memory of the template's size.
 func (t *Template) CopyTo(data []byte) error {
-	for offset, run := range t.runs {
-		copy(data[offset:], run)
+	for i, p := range t.image.pages {
+		if p != nil {
+			copy(pageAt(data, i), p.data)
+		}
 	}
 	return nil
 }

@@ -1,0 +1,107 @@
+// Package state is the schema of a stopped instance, in the source module's terms. It knows nothing of
+// how a guest runs, so the engine, the stored formats and the debugger all share it.
+package state
+
+import "github.com/emterp/emterp/internal/wasm"
+
+// Instance is a stopped instance in the source module's terms, without its memory's contents and its services.
+type Instance struct {
+	Pages                     uint32
+	Globals                   []Value
+	Tables                    [][]uint32
+	DroppedData, DroppedElems []bool
+	Tasks                     []Task // oldest first
+	Fibers                    []Fiber
+	Serial                    uint64
+	Clock, FuelUsed           int64
+}
+
+// Task is a call from outside the guest.
+type Task struct {
+	ID       uint64
+	Kind     TaskKind
+	Func     uint32
+	CallerSP uint32
+	MovedSP  bool
+	Stack    Stack
+}
+
+// TaskKind says who wants a task's result.
+type TaskKind uint8
+
+// The kinds of tasks.
+const (
+	// Root is a call from Go.
+	Root TaskKind = iota
+	// Prelude is the module's start function or its _initialize.
+	Prelude
+	// Callback was asked for by the import that the task beneath waits in.
+	Callback
+	// TaskKinds is how many kinds there are.
+	TaskKinds
+)
+
+// Fiber is a fiber that is not running.
+type Fiber struct {
+	Key, SP uint32
+	Stack   Stack
+}
+
+// Stack is one stack.
+type Stack struct {
+	Task   uint64 // the ID of the task whose call is at its bottom, or zero
+	Frames []Frame
+	// Pending is the call that the top frame waits in or, without frames, the one that is yet to begin.
+	Pending *Pending
+	Jumps   []Jump // by mark
+}
+
+// Value is a typed value. A reference is zero if null, a function's index plus one, or a handle.
+type Value struct {
+	Type   wasm.ValType
+	Lo, Hi uint64
+}
+
+// Frame is a frame in the source module's terms, which no lowering or engine affects.
+type Frame struct {
+	Func uint32
+	// Offset is the instruction that runs next or, if Calling, the call that is under way.
+	Offset  uint32
+	Calling bool
+	Mark    uint32
+	// Locals has the parameters first. One that will not be read again may hold anything of its type.
+	Locals, Operands []Value
+}
+
+// Pending is a call that has not returned.
+type Pending struct {
+	Func uint32
+	Args []Value
+	Wait Wait
+}
+
+// Jump holds where one frame has called setjmp.
+type Jump struct {
+	Serial  uint64
+	Targets []JumpTarget
+}
+
+// JumpTarget is a frame as it was at a setjmp.
+type JumpTarget struct {
+	Buffer, SP uint32
+	Frame      Frame
+}
+
+// Stacks yields the stacks of all tasks and fibers.
+func (s *Instance) Stacks(yield func(*Stack) bool) {
+	for i := range s.Tasks {
+		if !yield(&s.Tasks[i].Stack) {
+			return
+		}
+	}
+	for i := range s.Fibers {
+		if !yield(&s.Fibers[i].Stack) {
+			return
+		}
+	}
+}
