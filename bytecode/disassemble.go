@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Disassemble lists a compiled or verified function, one instruction a line after its position.
-func Disassemble(m *wasm.Module, f *Func) string {
+func Disassemble(module wasmtype.Module, f *Func) string {
+	m := wasm.Of(module)
 	var text strings.Builder
 	for pc, in := range f.Instructions() {
 		var operands []string

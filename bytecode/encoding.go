@@ -8,6 +8,7 @@ import (
 
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Version changes whenever the op table, the stored form or the compiler's output does.
@@ -87,7 +88,8 @@ func encodeTable(w *wasm.Writer, entries []uint32) {
 }
 
 // Decode reads and verifies the stored functions of a validated module, on all cores.
-func Decode(m *wasm.Module, data []byte) ([]*Func, error) {
+func Decode(module wasmtype.Module, data []byte) ([]*Func, error) {
+	m := wasm.Of(module)
 	r := wasm.Reader{Data: data}
 	if version := r.U32(); r.Err == nil && version != Version {
 		return nil, ErrVersion

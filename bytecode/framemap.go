@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Point is a safepoint: a place where a frame is in the source module's terms.
@@ -34,7 +35,8 @@ type Map struct {
 
 // CompileWithMap is Compile for a caller that also wants the map. Maps are not stored, since few
 // runs need one and compiling is deterministic.
-func CompileWithMap(m *wasm.Module, fn uint32, options Options) (*Func, *Map) {
+func CompileWithMap(module wasmtype.Module, fn uint32, options Options) (*Func, *Map) {
+	m := wasm.Of(module)
 	c := compiler{frames: &Map{m: m, fn: fn}}
 	return c.function(m, fn, options), c.frames
 }
@@ -97,7 +99,7 @@ type operandNode struct {
 }
 
 // Operands returns the types of the operands that a frame holds at p, which is one of the map's points.
-func (fm *Map) Operands(p Point) (types []wasm.ValType) {
+func (fm *Map) Operands(p Point) (types []wasmtype.ValType) {
 	fm.operandsOnce.Do(fm.findOperands)
 	i, _ := slices.BinarySearchFunc(fm.points, p.PC, func(p Point, pc uint32) int { return cmp.Compare(p.PC, pc) })
 	for node := fm.tops[i+slices.Index(fm.points[i:], p)]; node >= 0; node = fm.operands[node].beneath {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // maxSlots is the largest frame that a valid module can need.
@@ -13,7 +14,7 @@ const maxSlots = 2 * (wasm.MaxSignature + wasm.MaxLocals + wasm.MaxOperands)
 
 // Verify checks that running f cannot touch anything outside its frame, its code and the module's
 // own memory, globals, tables and segments. It does not check that f computes what its source does.
-func Verify(m *wasm.Module, f *Func) error { return new(verifier).function(m, f) }
+func Verify(module wasmtype.Module, f *Func) error { return new(verifier).function(wasm.Of(module), f) }
 
 type verifier struct {
 	m           *wasm.Module

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/internal/wasm/callgraph"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // hotShare is the part of a run's work from which a function is marked hot. Bytecode is about ten
@@ -32,7 +33,8 @@ type Analysis struct {
 
 // Analyze makes a list: of the functions that the traces saw at a suspension and any that
 // o.Whitelist names or, with no trace, of those that Assign lists.
-func Analyze(g *callgraph.Graph, o Options, traces ...*Trace) *Analysis {
+func Analyze(module wasmtype.Module, o Options, traces ...*Trace) *Analysis {
+	g := callgraph.Of(module)
 	n := len(g.Module.Funcs)
 	a := &Analysis{s: newStatic(g, o), traces: traces, seen: make([]int64, n), share: make([]float64, n)}
 	a.given = o.Whitelist != nil || o.InterpretAll

@@ -6,6 +6,7 @@ import (
 
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Mode says how a function runs.
@@ -34,15 +35,15 @@ type Options struct {
 	// InterpretAll makes every function bytecode, apart from blacklisted ones.
 	InterpretAll bool
 	// Suspends says which imports may suspend. If it is nil, all may.
-	Suspends func(wasm.Import) bool
+	Suspends func(wasmtype.Import) bool
 }
 
 // setjmpImport returns twice, so its callers' frames must be data.
 var setjmpImport = wasm.Import{Module: "emterp", Name: "setjmp"}
 
-// Assign gives each function of g's module a mode, and says what looks wrong with the lists.
-func Assign(g *callgraph.Graph, o Options) (modes []Mode, notices []string) {
-	return newStatic(g, o).assign(o)
+// Assign gives each function of a module a mode, and says what looks wrong with the lists.
+func Assign(module wasmtype.Module, o Options) (modes []Mode, notices []string) {
+	return newStatic(callgraph.Of(module), o).assign(o)
 }
 
 func (s *static) assign(o Options) (modes []Mode, notices []string) {

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // MatchImports returns a test for the imports that patterns name. A pattern is module.name, where *
 // stands for any text, or a name alone, which matches in every module. Each string may hold several
 // patterns between commas, or be a JSON array or @file. With no pattern nothing matches.
-func MatchImports(patterns []string) (func(wasm.Import) bool, error) {
+func MatchImports(patterns []string) (func(wasmtype.Import) bool, error) {
 	var tests []*regexp.Regexp
 	for _, spec := range patterns {
 		list, err := ParseArgument(spec)
@@ -31,7 +31,7 @@ func MatchImports(patterns []string) (func(wasm.Import) bool, error) {
 			tests = append(tests, test)
 		}
 	}
-	return func(from wasm.Import) bool {
+	return func(from wasmtype.Import) bool {
 		name := from.String()
 		return slices.ContainsFunc(tests, func(test *regexp.Regexp) bool { return test.MatchString(name) })
 	}, nil

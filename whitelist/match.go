@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // match is what one entry selects.
@@ -20,7 +21,8 @@ type match struct {
 
 // Select reports for each function whether the list names it, with notices of entries that name nothing.
 // If startup is set, "main" also selects the start-up frames above it.
-func (l *List) Select(m *wasm.Module, startup bool) (selected []bool, notices []string) {
+func (l *List) Select(module wasmtype.Module, startup bool) (selected []bool, notices []string) {
+	m := wasm.Of(module)
 	s := newSymbols(m)
 	matches := s.match(l)
 	selected = make([]bool, len(m.Funcs))

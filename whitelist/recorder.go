@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Recorder collects the stacks at one run's suspensions, and each function's work.
@@ -27,8 +28,9 @@ type frame struct {
 	suspensions int64 // those whose stack ends here
 }
 
-// NewRecorder starts an empty trace of m.
-func NewRecorder(m *wasm.Module) *Recorder {
+// NewRecorder starts an empty trace of a module.
+func NewRecorder(module wasmtype.Module) *Recorder {
+	m := wasm.Of(module)
 	return &Recorder{m: m, work: make([]int64, len(m.Funcs)), frames: make([]frame, 1), children: map[frameKey]uint32{}}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // symbols indexes a module's defined functions by name.
@@ -32,7 +33,8 @@ func newSymbols(m *wasm.Module) *symbols {
 
 // Names returns the defined functions among fns in list syntax, sorted. Each name selects just its
 // function, except that "main" brings the start-up frames above it.
-func Names(m *wasm.Module, fns []uint32) []string {
+func Names(module wasmtype.Module, fns []uint32) []string {
+	m := wasm.Of(module)
 	s := newSymbols(m)
 	var names []string
 	for _, fn := range fns {

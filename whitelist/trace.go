@@ -10,6 +10,7 @@ import (
 
 	"github.com/emterp/emterp/internal/sys/textfile"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Trace is what one run showed of a module's functions.
@@ -26,9 +27,10 @@ type traceFrame struct {
 	ends, passes int64
 }
 
-// ReadTrace reads what a Recorder wrote. A trace of another build than m is matched by name, with a
+// ReadTrace reads what a Recorder wrote. A trace of another build than the module's is matched by name, with a
 // notice. If keep is not nil, only the suspensions in the imports that it accepts count.
-func ReadTrace(m *wasm.Module, data []byte, keep func(wasm.Import) bool) (t *Trace, notices []string, err error) {
+func ReadTrace(module wasmtype.Module, data []byte, keep func(wasmtype.Import) bool) (t *Trace, notices []string, err error) {
+	m := wasm.Of(module)
 	file, err := decodeTrace(data)
 	if err != nil {
 		return nil, nil, err

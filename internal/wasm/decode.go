@@ -209,7 +209,7 @@ func (d *decoder) funcType() FuncType {
 }
 
 func (d *decoder) importEntry() *Import {
-	m, from := d.m, &Import{d.Name(), d.Name()}
+	m, from := d.m, &Import{Module: d.Name(), Name: d.Name()}
 	switch kind := ExternKind(d.Byte()); kind {
 	case ExternFunc:
 		m.Funcs = append(m.Funcs, Func{Type: d.U32(), Import: from})

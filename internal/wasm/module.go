@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/emterp/emterp/wasmtype"
 )
 
 //go:generate go run ./gen
@@ -17,36 +19,19 @@ const PageSize = 1 << 16
 const MaxPages = 1<<16 - 1
 
 // ValType is a value type, by its binary encoding.
-type ValType byte
+type ValType = wasmtype.ValType
 
 // The value types. Unknown is the type of operands in unreachable code.
 const (
-	Unknown   ValType = 0
-	I32       ValType = 0x7f
-	I64       ValType = 0x7e
-	F32       ValType = 0x7d
-	F64       ValType = 0x7c
-	V128      ValType = 0x7b
-	FuncRef   ValType = 0x70
-	ExternRef ValType = 0x6f
+	Unknown   = wasmtype.Unknown
+	I32       = wasmtype.I32
+	I64       = wasmtype.I64
+	F32       = wasmtype.F32
+	F64       = wasmtype.F64
+	V128      = wasmtype.V128
+	FuncRef   = wasmtype.FuncRef
+	ExternRef = wasmtype.ExternRef
 )
-
-var typeNames = map[ValType]string{
-	Unknown: "any", I32: "i32", I64: "i64", F32: "f32", F64: "f64", V128: "v128", FuncRef: "funcref", ExternRef: "externref",
-}
-
-func (t ValType) String() string { return typeNames[t] }
-
-// IsRef reports whether t is a reference type.
-func (t ValType) IsRef() bool { return t == FuncRef || t == ExternRef }
-
-// Slots is the number of 64-bit words that a value of type t takes.
-func (t ValType) Slots() int {
-	if t == V128 {
-		return 2
-	}
-	return 1
-}
 
 // Slots is the number of 64-bit words that values of these types take.
 func Slots(types []ValType) int {
@@ -104,9 +89,7 @@ type Module struct {
 }
 
 // Import names where an imported entry comes from.
-type Import struct{ Module, Name string }
-
-func (i Import) String() string { return i.Module + "." + i.Name }
+type Import = wasmtype.Import
 
 // Func is a defined or imported function.
 type Func struct {
@@ -231,6 +214,9 @@ func (m *Module) FuncType(fn uint32) *FuncType { return &m.Types[m.Funcs[fn].Typ
 func (m *Module) LocalTypes(fn uint32) []ValType {
 	return slices.Concat(m.FuncType(fn).Params, m.Funcs[fn].Locals)
 }
+
+// NumFuncs counts the functions, imported and defined.
+func (m *Module) NumFuncs() int { return len(m.Funcs) }
 
 // ImportedFuncs is the number of imported functions, and so the index of the first defined one.
 func (m *Module) ImportedFuncs() int {
