@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/emterp/emterp/internal/tools/codegen"
@@ -45,27 +46,21 @@ save:
 
 const imports = `import ("math"; "math/bits"; "unsafe")`
 
-// loop writes the interpreter's loop or, if watched, the one that also looks at the shadow memory.
-func loop(ops []*optable.Op, fused [][]optable.Step, watched bool) *codegen.File {
-	name, params, locals, labels := "fast", "lastSingle float32, lastDouble float64", "var lastInteger uint64\n_ = lastInteger", ""
-	about := `fast runs instructions until an event or a slow op. The verifier has bounded every register, index
+// fastLoop writes the interpreter's loop.
+func fastLoop(ops []*optable.Op, fused [][]optable.Step) *codegen.File {
+	const about = `fast runs instructions until an event or a slow op. The verifier has bounded every register, index
 // and jump, so only what depends on values is checked here.`
-	if watched {
-		name, about = "watched", "watched is fast for a store with a shadow."
-		params, locals = "", "guard := uint64(m.store.module.NullGuard)"
-		labels = "flagged:\nm.event, m.allowed = Flagged, uintptr(pc)\ngoto save"
-	}
-	f := codegen.NewFile("../../../vm/"+name+"_gen.go", "vm", "!emterp_lint")
-	f.Line("%s\n// %s\n"+loopStart, imports, about, name, params, locals)
+	f := codegen.NewFile("../../../vm/fast_gen.go", "vm", "!emterp_lint")
+	f.Line("%s\n// %s\n"+loopStart, imports, about, "fast", "lastSingle float32, lastDouble float64", "var lastInteger uint64\n_ = lastInteger")
 	for i, run := range fused {
-		handler(f, len(ops)+i, run, watched)
+		handler(f, run, false, len(ops)+i)
 	}
 	for i, op := range ops {
 		if !op.Slow {
-			handler(f, i, []optable.Step{{Op: op}}, watched)
+			handler(f, []optable.Step{{Op: op}}, false, i)
 		}
 	}
-	f.Line(loopEnd, labels)
+	f.Line(loopEnd, "")
 	return f
 }
 
@@ -82,19 +77,23 @@ func (m *Machine) slow() error {
 	switch *(*uint32)(pc) {`)
 	for i, op := range ops {
 		if op.Slow {
-			handler(f, i, []optable.Step{{Op: op}}, false)
+			handler(f, []optable.Step{{Op: op}}, false, i)
 		}
 	}
 	f.Line("}\ntop.pc = uintptr(pc)\nreturn nil\n}")
 	return f
 }
 
-func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
-	var names []string
+// handler writes the case that executes a run, for each of the opcodes.
+func handler(f *codegen.File, run []optable.Step, watched bool, opcodes ...int) {
+	var numbers, names []string
+	for _, opcode := range opcodes {
+		numbers = append(numbers, strconv.Itoa(opcode))
+	}
 	for _, s := range run {
 		names = append(names, s.Name)
 	}
-	f.Line("case %d: // %s", opcode, strings.Join(names, ", "))
+	f.Line("case %s: // %s", strings.Join(numbers, ", "), strings.Join(names, ", "))
 	at := 0
 	for i, s := range run {
 		e := emitter{f, s, at, watched}
@@ -106,7 +105,7 @@ func handler(f *codegen.File, opcode int, run []optable.Step, watched bool) {
 		f.Line("{")
 		for _, o := range s.Operands {
 			switch {
-			case o.Name != s.Forwarded || i == 0 && watched: // the watched loop may be entered anywhere
+			case o.Name != s.Forwarded:
 				e.declare(o)
 			case i == 0:
 				f.Line("%s := %s", o.Name, reinterpret("last"+register(o.Type), registerTypes[register(o.Type)], o.Type))

@@ -26,7 +26,7 @@ func generate() ([]*codegen.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []*codegen.File{opcodes(ops), loop(ops, fused, false), loop(ops, fused, true), slowOps(ops), fusions(ops, fused)}, nil
+	return []*codegen.File{opcodes(ops), fastLoop(ops, fused), watchedLoop(ops, fused), slowOps(ops), fusions(ops, fused)}, nil
 }
 
 func constant(name string) string { return "Op" + codegen.Identifier(name) }
