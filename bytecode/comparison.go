@@ -2,11 +2,12 @@ package bytecode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// condition is an integer comparison, in the order of WebAssembly's opcodes.
+// condition is an integer comparison.
 type condition uint8
 
 const (
@@ -26,6 +27,10 @@ var (
 	negations = [...]condition{ne, eq, geS, geU, leS, leU, gtS, gtU, ltS, ltU}
 	mirrors   = [...]condition{eq, ne, gtS, gtU, ltS, ltU, geS, geU, leS, leU}
 
+	sourceTests = [...]wasm.Opcode{
+		eq: wasm.OpI32Eq, ne: wasm.OpI32Ne, ltS: wasm.OpI32LtS, ltU: wasm.OpI32LtU, gtS: wasm.OpI32GtS,
+		gtU: wasm.OpI32GtU, leS: wasm.OpI32LeS, leU: wasm.OpI32LeU, geS: wasm.OpI32GeS, geU: wasm.OpI32GeU,
+	}
 	registerTests = [2][leU + 1]Op{
 		{eq: OpI32Eq, ne: OpI32Ne, ltS: OpI32LtS, ltU: OpI32LtU, leS: OpI32LeS, leU: OpI32LeU},
 		{eq: OpI64Eq, ne: OpI64Ne, ltS: OpI64LtS, ltU: OpI64LtU, leS: OpI64LeS, leU: OpI64LeU},
@@ -81,18 +86,20 @@ func adjustable(cond condition, value int64) bool {
 
 // comparison lowers the current instruction if it compares integers.
 func (c *compiler) comparison() bool {
-	var t comparison
-	switch op := c.w.Op; {
-	case op == wasm.OpI32Eqz || op == wasm.OpI64Eqz:
-		c.isZero(op == wasm.OpI64Eqz)
-		return true
-	case op >= wasm.OpI32Eq && op <= wasm.OpI32GeU:
-		t.condition = condition(op - wasm.OpI32Eq)
-	case op >= wasm.OpI64Eq && op <= wasm.OpI64GeU:
-		t.condition, t.is64 = condition(op-wasm.OpI64Eq), true
-	default:
+	op := c.w.Op
+	if !op.Is(wasm.Compares) {
 		return false
 	}
+	is64 := op.Info().Params[0] == wasm.I64
+	if op == wasm.OpI32Eqz || op == wasm.OpI64Eqz {
+		c.isZero(is64)
+		return true
+	}
+	found := slices.IndexFunc(sourceTests[:], func(test wasm.Opcode) bool { return op == test || op == test.Info().Wide })
+	if found < 0 {
+		return false
+	}
+	t := comparison{condition: condition(found), is64: is64}
 	c.flush()
 	b, a := c.pop(), c.pop()
 	if a.place == constant {

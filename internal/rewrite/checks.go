@@ -19,14 +19,14 @@ func (r *Rewriter) charge(amount func()) {
 func (r *Rewriter) meter() {
 	w := &r.w
 	r.fuel += int64(w.Op.Fuel())
-	if w.Op > wasm.OpCallIndirect || w.Op == wasm.OpNop || w.Op == wasm.OpBlock {
+	if !w.Op.Is(wasm.Control) || w.Op == wasm.OpBlock {
 		return
 	}
 	if r.fuel > 0 {
 		r.charge(func() { r.out.I64(r.fuel) })
 		r.fuel = 0
 	}
-	if r.Plan.Metering == plan.Profiled && (w.Op >= wasm.OpReturn || w.Op == wasm.OpEnd && len(w.Blocks) == 1) {
+	if r.Plan.Metering == plan.Profiled && (w.Op.Is(wasm.Calls|wasm.Returns) || w.Op == wasm.OpEnd && len(w.Blocks) == 1) {
 		r.ifTicksRanOut()
 		r.callPoll(Poll)
 		r.out.Op(wasm.OpEnd)

@@ -39,36 +39,14 @@ type OpInfo struct {
 	// Fixed is set where Params and Results are the instruction's whole effect on the stack.
 	Fixed           bool
 	Params, Results []ValType
+	// Wide is the 64-bit twin of a 32-bit comparison or arithmetic operation, and otherwise zero.
+	Wide Opcode
 }
 
 // Info returns op's properties. Its Name is empty if op is no instruction.
 func (op Opcode) Info() *OpInfo { return &opInfos[op] }
 
 func (op Opcode) String() string { return opInfos[op].Name }
-
-// IsCall reports whether op is call or call_indirect.
-func (op Opcode) IsCall() bool { return op == OpCall || op == OpCallIndirect }
-
-// IsAccess reports whether op is a load or a store.
-func (op Opcode) IsAccess() bool { return opInfos[op].Imm == ImmMem || opInfos[op].Imm == ImmMemLane }
-
-// Fuel is what running op costs: one unit, or nothing for the instructions that only give structure.
-func (op Opcode) Fuel() int32 {
-	switch op {
-	case OpNop, OpBlock, OpLoop, OpElse, OpEnd:
-		return 0
-	}
-	return 1
-}
-
-// IsBulk reports whether op's cost depends on its last operand, a length.
-func (op Opcode) IsBulk() bool {
-	switch op {
-	case OpMemoryInit, OpMemoryCopy, OpMemoryFill, OpTableInit, OpTableCopy, OpTableFill:
-		return true
-	}
-	return false
-}
 
 // Instr is one decoded instruction. call_indirect has its type in Index and its table in Index2;
 // table.init its segment and table; table.copy its destination and source.

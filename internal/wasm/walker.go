@@ -198,9 +198,9 @@ func (w *Walker) apply() {
 		w.checkImmediate(info)
 		w.popAll(info.Params...)
 		w.push(info.Results...)
-	case w.Op <= OpCallIndirect:
+	case w.Op.Is(Control):
 		w.applyControl()
-	case w.Op >= OpLocalGet && w.Op <= OpGlobalSet:
+	case w.Op.Is(OnLocal | OnGlobal):
 		w.applyVariable()
 	default:
 		w.applyPolymorphic()
@@ -308,7 +308,7 @@ func (w *Walker) closeBlock() {
 
 func (w *Walker) applyVariable() {
 	var t ValType
-	if w.Op <= OpLocalTee {
+	if w.Op.Is(OnLocal) {
 		if !w.known("local", w.Index, len(w.Locals)) {
 			return
 		}

@@ -100,12 +100,18 @@ func (w *Writer) Mem(op Opcode, offset uint32) { w.Instr(&Instr{Op: op, Lo: uint
 // ZeroOf returns the constant that a local of type t starts as.
 func ZeroOf(t ValType) Const {
 	switch t {
+	case I64:
+		return Const{Op: OpI64Const}
+	case F32:
+		return Const{Op: OpF32Const}
+	case F64:
+		return Const{Op: OpF64Const}
 	case V128:
 		return Const{Op: OpV128Const}
 	case FuncRef, ExternRef:
 		return Const{Op: OpRefNull, Lo: uint64(t)}
 	}
-	return Const{Op: OpI32Const + Opcode(I32-t)}
+	return Const{Op: OpI32Const}
 }
 
 // Const appends the instruction of a constant expression.

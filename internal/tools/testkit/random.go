@@ -197,7 +197,7 @@ func (g *moduleGenerator) statement(stack []wasm.ValType) []wasm.ValType {
 	case choice < 11:
 		return g.call(stack)
 	case choice < 14 && len(g.labels) < 7:
-		return g.block(stack, wasm.OpBlock+wasm.Opcode(g.IntN(3)))
+		return g.block(stack, []wasm.Opcode{wasm.OpBlock, wasm.OpLoop, wasm.OpIf}[g.IntN(3)])
 	}
 	return g.branch(stack, g.IntN(len(g.labels)))
 }

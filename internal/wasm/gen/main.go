@@ -22,8 +22,9 @@ var (
 )
 
 func main() {
-	var constants, infos []string
+	var constants, infos, flags []string
 	for line := range strings.Lines(table) {
+		line, flagNames, _ := strings.Cut(line, "|")
 		fields := strings.Fields(line)
 		if fields[0] == "#" {
 			continue
@@ -35,13 +36,26 @@ func main() {
 		for i, name := range fields[3:] {
 			id := "Op" + codegen.Identifier(name)
 			constants = append(constants, fmt.Sprintf("%s Opcode = %#x", id, int(first)+i))
-			infos = append(infos, fmt.Sprintf("%s: {Name: %q, %s},", id, name, properties(fields[1], fields[2])))
+			infos = append(infos, fmt.Sprintf("%s: {Name: %q, %s%s},", id, name, properties(fields[1], fields[2]), wideTwin(name, flagNames)))
+			if flagNames != "" {
+				flags = append(flags, fmt.Sprintf("%s: %s,", id, strings.Join(strings.Fields(flagNames), "|")))
+			}
 		}
 	}
 	f := codegen.NewFile("opcodes_gen.go", "wasm")
 	f.Line("// The instructions of WebAssembly 2.0.\nconst (\n%s\n)", strings.Join(constants, "\n"))
 	f.Line("var opInfos = [NumOpcodes]OpInfo{\n%s\n}", strings.Join(infos, "\n"))
+	f.Line("var opFlags = [NumOpcodes]Flags{\n%s\n}", strings.Join(flags, "\n"))
 	codegen.Write(f)
+}
+
+// wideTwin writes OpInfo.Wide.
+func wideTwin(name, flags string) string {
+	computes := strings.Contains(flags, "Compares") || strings.Contains(flags, "Arithmetic")
+	if !computes || !strings.Contains(name, "32.") {
+		return ""
+	}
+	return ", Wide: Op" + codegen.Identifier(strings.Replace(name, "32.", "64.", 1))
 }
 
 func properties(immediate, signature string) string {

@@ -141,17 +141,29 @@ func (l *lowerer) convertFloat(x number, to scalar) number {
 	return number{to, l.List(l.Op(pick(to.bits == 64, wasm.OpF64PromoteF32, wasm.OpF32DemoteF64), x.limbs[0]))}
 }
 
-// variant counts from a conversion's opcode for signed 32-bit operands.
-func variant(from scalar, signed bool) wasm.Opcode {
-	return wasm.Opcode(pick(from.bits > 32, 2, 0) + pick(signed, 0, 1))
+// conversions holds the opcodes that lead to one type, from operands of each width and sign.
+type conversions struct{ signed32, unsigned32, signed64, unsigned64 wasm.Opcode }
+
+var (
+	toI32 = conversions{wasm.OpI32TruncSatF32S, wasm.OpI32TruncSatF32U, wasm.OpI32TruncSatF64S, wasm.OpI32TruncSatF64U}
+	toI64 = conversions{wasm.OpI64TruncSatF32S, wasm.OpI64TruncSatF32U, wasm.OpI64TruncSatF64S, wasm.OpI64TruncSatF64U}
+	toF32 = conversions{wasm.OpF32ConvertI32S, wasm.OpF32ConvertI32U, wasm.OpF32ConvertI64S, wasm.OpF32ConvertI64U}
+	toF64 = conversions{wasm.OpF64ConvertI32S, wasm.OpF64ConvertI32U, wasm.OpF64ConvertI64S, wasm.OpF64ConvertI64U}
+)
+
+func (c conversions) from(operand scalar, signed bool) wasm.Opcode {
+	if operand.bits > 32 {
+		return pick(signed, c.signed64, c.unsigned64)
+	}
+	return pick(signed, c.signed32, c.unsigned32)
 }
 
 // toInteger saturates at 32 or 64 bits, since a conversion that overflows must not trap.
 func (l *lowerer) toInteger(x number, bits int, signed bool) number {
 	checkFloats(x)
 	if x.bits < 128 && bits <= 64 {
-		op := pick(bits > 32, wasm.OpI64TruncSatF32S, wasm.OpI32TruncSatF32S)
-		return l.integerOf(bits, l.Op(op+variant(x.scalar, signed), x.limbs[0]))
+		op := pick(bits > 32, toI64, toI32).from(x.scalar, signed)
+		return l.integerOf(bits, l.Op(op, x.limbs[0]))
 	}
 	if bits > 128 {
 		failf("conversion is limited to integers of 128 bits")
@@ -166,8 +178,8 @@ func (l *lowerer) toFloat(x number, to scalar, signed bool) number {
 	if to.bits == 128 || x.bits > 64 {
 		return l.libcall(pick(signed, "__floatti", "__floatunti")+mode(to), to, l.widen(x, signed))
 	}
-	op := pick(to.bits == 64, wasm.OpF64ConvertI32S, wasm.OpF32ConvertI32S)
-	return number{to, l.List(l.Op(op+variant(x.scalar, signed), l.extended(x, signed)[0]))}
+	op := pick(to.bits == 64, toF64, toF32).from(x.scalar, signed)
+	return number{to, l.List(l.Op(op, l.extended(x, signed)[0]))}
 }
 
 // reinterpret gives the bits of x another type of the same width.
@@ -175,7 +187,10 @@ func (l *lowerer) reinterpret(x number, to scalar) number {
 	if x.float == to.float || x.bits == 128 {
 		return number{to, x.limbs}
 	}
-	op := pick(to.float, wasm.OpF32ReinterpretI32, wasm.OpI32ReinterpretF32) + wasm.Opcode(x.bits/64)
+	op := pick(to.float, wasm.OpF32ReinterpretI32, wasm.OpI32ReinterpretF32)
+	if x.bits == 64 {
+		op = pick(to.float, wasm.OpF64ReinterpretI64, wasm.OpI64ReinterpretF64)
+	}
 	return number{to, l.List(l.Op(op, x.limbs[0]))}
 }
 

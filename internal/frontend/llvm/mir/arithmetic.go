@@ -7,32 +7,18 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// The distances from an i32 opcode to its i64 twin, and from an f32 opcode to its f64 twin.
-const (
-	wideCompare     = wasm.OpI64Eqz - wasm.OpI32Eqz
-	wideArithmetic  = wasm.OpI64Clz - wasm.OpI32Clz
-	doubleCompare   = wasm.OpF64Eq - wasm.OpF32Eq
-	doubleOperation = wasm.OpF64Abs - wasm.OpF32Abs
-)
-
-func isComparison(op wasm.Opcode) bool { return op >= wasm.OpI32Eqz && op <= wasm.OpF64Ge }
-
 // forType returns the twin, for operands of type t, of an i32 or f32 opcode.
 func forType(op wasm.Opcode, t wasm.ValType) wasm.Opcode {
-	switch {
-	case t == wasm.I64 && op >= wasm.OpI32Eqz && op <= wasm.OpI32GeU:
-		return op + wideCompare
-	case t == wasm.I64 && op >= wasm.OpI32Clz && op <= wasm.OpI32Rotr:
-		return op + wideArithmetic
-	case t == wasm.F64 && op >= wasm.OpF32Eq && op <= wasm.OpF32Ge:
-		return op + doubleCompare
-	case t == wasm.F64 && op >= wasm.OpF32Abs && op <= wasm.OpF32Copysign:
-		return op + doubleOperation
+	if !op.Is(wasm.Compares | wasm.Arithmetic) {
+		return op
+	}
+	if wide := op.Info().Wide; wide != 0 && wide.Info().Params[0] == t {
+		return wide
 	}
 	return op
 }
 
-var opposites = func() (table [wasm.OpF64Ge + 1]wasm.Opcode) {
+var opposites = func() (table [wasm.NumOpcodes]wasm.Opcode) {
 	for _, pair := range [][2]wasm.Opcode{
 		{wasm.OpI32Eq, wasm.OpI32Ne}, {wasm.OpF32Eq, wasm.OpF32Ne},
 		{wasm.OpI32LtS, wasm.OpI32GeS}, {wasm.OpI32LtU, wasm.OpI32GeU},
@@ -48,7 +34,7 @@ var opposites = func() (table [wasm.OpF64Ge + 1]wasm.Opcode) {
 
 // opposite returns the comparison that holds exactly when op does not, or zero.
 func opposite(op wasm.Opcode) wasm.Opcode {
-	if isComparison(op) {
+	if op.Is(wasm.Compares) {
 		return opposites[op]
 	}
 	return 0
@@ -83,7 +69,7 @@ func (v *Value) Int() (int64, bool) {
 
 // Bits returns the bits of any constant.
 func (v *Value) Bits() (uint64, bool) {
-	return uint64(v.imm), v.op >= wasm.OpI32Const && v.op <= wasm.OpF64Const || v.op == opUndef
+	return uint64(v.imm), v.op.Is(wasm.Constant) || v.op == opUndef
 }
 
 func (v *Value) is(n int64) bool {
@@ -149,7 +135,7 @@ func (v *Value) inferBits(op wasm.Opcode) {
 	case wasm.OpI32WrapI64:
 		unsigned, signed = x.unsigned, x.signed
 	default:
-		if isComparison(op) {
+		if op.Is(wasm.Compares) {
 			unsigned = 1
 		}
 	}
@@ -290,8 +276,10 @@ func (f *Func) Extend(x *Value, width int, signed bool) *Value {
 		return f.OpConst(wasm.OpI32And, x, 1<<width-1)
 	case x.unsigned == 1 && width == 1:
 		return f.Op(wasm.OpI32Sub, f.Const(x.Type, 0), x).Promise(1, true)
-	case !constant && x.Type == wasm.I32 && (width == 8 || width == 16):
-		return f.Op(wasm.OpI32Extend8S+wasm.Opcode(width/16), x).Promise(width, true)
+	case !constant && x.Type == wasm.I32 && width == 8:
+		return f.Op(wasm.OpI32Extend8S, x).Promise(width, true)
+	case !constant && x.Type == wasm.I32 && width == 16:
+		return f.Op(wasm.OpI32Extend16S, x).Promise(width, true)
 	}
 	return f.OpConst(wasm.OpI32ShrS, f.OpConst(wasm.OpI32Shl, x, spare), spare).Promise(width, true)
 }
