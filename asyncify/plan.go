@@ -5,6 +5,7 @@ import (
 
 	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/flow"
 )
 
 // rewindPlan lays out the rewriting of one function.
@@ -48,7 +49,7 @@ type region struct {
 
 	// The rest is for loops.
 	pad
-	live unwind.LocalSet // at the head
+	live flow.Locals // at the head
 	// forgotten are locals that the function saves but that are dead here. An unwind zeroes them as it leaves.
 	forgotten []uint32
 	// If the loop has code for an unwind that leaves it, that lies between the ends of unwind and done.
@@ -71,7 +72,7 @@ type landing struct {
 	number        int32
 	reload        int // operands from this height up go back on the stack at start
 
-	need       unwind.LocalSet // of the function's own locals
+	need       flow.Locals // of the function's own locals
 	needSlots  []uint32
 	idleLocals []uint32 // read on the way to the call, to no effect
 }
@@ -80,7 +81,7 @@ type rewindPlanner struct {
 	*rewindPlan
 	scope   *unwindScope
 	w       *wasm.Walker
-	sites   []unwind.Live
+	sites   []flow.Site
 	open    []*span
 	regions []*region
 	steps   []replayStep
@@ -91,8 +92,8 @@ type rewindPlanner struct {
 
 // planRewind returns nil if no call of fn can unwind.
 func planRewind(scope *unwindScope, fn uint32, w *wasm.Walker) (*rewindPlan, error) {
-	sites := unwind.FindLive(scope.m, fn, func(w *wasm.Walker) bool { return w.Op == wasm.OpLoop || scope.canUnwind(fn, &w.Instr) })
-	if !slices.ContainsFunc(sites, func(s unwind.Live) bool { return s.Op != wasm.OpLoop }) {
+	sites := flow.Sites(scope.m, fn, func(w *wasm.Walker) bool { return w.Op == wasm.OpLoop || scope.canUnwind(fn, &w.Instr) })
+	if !slices.ContainsFunc(sites, func(s flow.Site) bool { return s.Op != wasm.OpLoop }) {
 		return nil, nil
 	}
 	w.Reset(scope.m, fn)
@@ -119,10 +120,10 @@ func isDead(w *wasm.Walker) bool {
 
 func (p *rewindPlanner) step() {
 	w, popped := p.w, operandsTaken(p.w)
-	var live unwind.LocalSet
+	var live flow.Locals
 	isSite := len(p.sites) > 0 && p.sites[0].Offset == w.Offset
 	if isSite {
-		live, p.sites = p.sites[0].Locals, p.sites[1:]
+		live, p.sites = p.sites[0].Live, p.sites[1:]
 	}
 	switch w.Op {
 	case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
@@ -148,7 +149,7 @@ func (p *rewindPlanner) step() {
 
 func (p *rewindPlanner) region() *region { return p.regions[len(p.regions)-1] }
 
-func (p *rewindPlanner) openSpan(liveAtHead unwind.LocalSet) {
+func (p *rewindPlanner) openSpan(liveAtHead flow.Locals) {
 	s, outer := &span{}, p.region()
 	p.spans, p.open = append(p.spans, s), append(p.open, s)
 	if p.w.Op != wasm.OpLoop {
@@ -187,7 +188,7 @@ func (p *rewindPlanner) closeArm() {
 // their slots until they are used, so that a tall stack is not moved at every call.
 const keptOnStack = 2
 
-func (p *rewindPlanner) addLanding(live unwind.LocalSet) {
+func (p *rewindPlanner) addLanding(live flow.Locals) {
 	w, r := p.w, p.region()
 	beneath := len(w.Beneath())
 	exact := slices.Repeat([]bool{p.scope.needsArguments(&w.Instr)}, len(w.Stack)-beneath)

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/flow"
 )
 
 // A rewind lands before the instructions that compute a call's operands, and runs them again, so that
@@ -60,7 +60,7 @@ type replay struct {
 
 // findReplay returns how many of the last steps to run again: the fewest that leave the fewest operands.
 // operands marks those of the call that must be exact; live is what is read after the call.
-func findReplay(steps []replayStep, height int, operands []bool, live unwind.LocalSet) (count int, state replay) {
+func findReplay(steps []replayStep, height int, operands []bool, live flow.Locals) (count int, state replay) {
 	state.exact = slices.Clone(operands)
 	for i, step := range slices.Backward(steps) {
 		if !state.undo(step, live) {
@@ -78,7 +78,7 @@ func findReplay(steps []replayStep, height int, operands []bool, live unwind.Loc
 }
 
 // undo moves the point before step, and reports whether running again from there is safe.
-func (r *replay) undo(step replayStep, live unwind.LocalSet) bool {
+func (r *replay) undo(step replayStep, live flow.Locals) bool {
 	exact, local := true, step.index
 	if step.op == wasm.OpLocalSet {
 		exact = false

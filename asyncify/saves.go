@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/emterp/emterp/internal/rewrite/unwind"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/flow"
 )
 
 // maxPlacementWords bounds the set operations that placeSaves spends on one function.
@@ -18,7 +18,7 @@ const maxPlacementWords = 1 << 22
 // call is no better: it makes a loop's invariants vary. So a local is restored just inside the innermost
 // loop at whose head it is dead, which leaves the compiler the same live ranges as before.
 func (p *rewindPlanner) placeSaves() {
-	shared := make(unwind.LocalSet, (len(p.temps.Types)+63)/64)
+	shared := make(flow.Locals, (len(p.temps.Types)+63)/64)
 	byLoop := len(shared)*len(p.pads) <= maxPlacementWords && p.placeByLoop(shared)
 	if !byLoop {
 		for _, pad := range p.pads {
@@ -40,7 +40,7 @@ func (p *rewindPlanner) placeSaves() {
 	}
 }
 
-func (l *landing) addNeeds(set unwind.LocalSet) {
+func (l *landing) addNeeds(set flow.Locals) {
 	set.Merge(l.need)
 	for _, local := range l.needSlots {
 		set.Add(local)
@@ -48,13 +48,13 @@ func (l *landing) addNeeds(set unwind.LocalSet) {
 }
 
 // placeByLoop fills the pads, and adds the rest to shared. It gives up if that would much enlarge the function.
-func (p *rewindPlanner) placeByLoop(shared unwind.LocalSet) bool {
+func (p *rewindPlanner) placeByLoop(shared flow.Locals) bool {
 	budget := p.scope.m.Funcs[p.fn].Facts.Instructions
 	regions := p.unwindingRegions()
-	wants := map[*region]unwind.LocalSet{} // what a rewind must bring to each loop's head
+	wants := map[*region]flow.Locals{} // what a rewind must bring to each loop's head
 	for _, r := range slices.Backward(regions[1:]) {
-		want := make(unwind.LocalSet, len(r.live))
-		split := func(need unwind.LocalSet, slots []uint32) []uint32 {
+		want := make(flow.Locals, len(r.live))
+		split := func(need flow.Locals, slots []uint32) []uint32 {
 			private := slices.Clone(need)
 			for i, word := range r.live {
 				want[i] |= need[i] & word

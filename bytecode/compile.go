@@ -57,6 +57,8 @@ type compiler struct {
 	// fuel counts the instructions since the last charge, along the text. A jump pays the difference
 	// between its two ends, so that code which runs straight on needs no counting.
 	fuel int32
+
+	assignments assignments
 }
 
 func (c *compiler) function(m *wasm.Module, fn uint32, options Options) *Func {
@@ -64,7 +66,7 @@ func (c *compiler) function(m *wasm.Module, fn uint32, options Options) *Func {
 		c.m, c.globalSlots = m, GlobalSlots(m)
 	}
 	c.options, c.code, c.stack, c.settled, c.fuel = options, c.code[:0], c.stack[:0], 0, 0
-	unset := unsetLocals(&c.w, m, fn, options.Stops != nil)
+	unset := c.assignments.unsetLocals(m, fn, options.Stops != nil)
 	c.w.Reset(m, fn)
 	c.localSlots = append(c.localSlots[:0], 0)
 	for i, t := range c.w.Locals {

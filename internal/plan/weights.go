@@ -1,8 +1,6 @@
 package plan
 
-import (
-	"github.com/emterp/emterp/internal/wasm"
-)
+import "github.com/emterp/emterp/internal/sys/parallel"
 
 const (
 	// TicksPerPoll is how much Estimated work passes between polls: some milliseconds.
@@ -18,17 +16,35 @@ const (
 // weigh picks the checked entries, and finds for each node the most instructions that calling it can
 // run outside loops and checked callees.
 func (p *Plan) weigh() {
+	nodes := len(p.Graph.Callees)
+	p.Checked, p.weights = make([]bool, nodes), make([]int32, nodes)
+	p.checkRecursions()
+	for _, layer := range p.layers() {
+		weights := make([]int32, len(layer))
+		_ = parallel.Each(len(layer), func(paths *PathFinder, i int) error {
+			weights[i] = p.measure(paths, layer[i])
+			return nil
+		})
+		// The results are stored afterwards, since a call in dead code may look at any node.
+		for i, node := range layer {
+			p.weights[node] = weights[i]
+			p.Checked[node] = p.Checked[node] || weights[i] > maxUnchecked
+		}
+	}
+}
+
+// checkRecursions checks the entry of one function in each cycle of the call graph.
+func (p *Plan) checkRecursions() {
 	g := p.Graph
-	p.Checked, p.weights = make([]bool, len(g.Callees)), make([]int32, len(g.Callees))
 	const fresh, open, done = 0, 1, 2
 	state := make([]uint8, len(g.Callees))
-	var breakCycles, measure func(node uint32)
-	breakCycles = func(node uint32) {
+	var visit func(node uint32)
+	visit = func(node uint32) {
 		state[node] = open
 		for _, callee := range g.Callees[node] {
 			switch {
 			case state[callee] == fresh:
-				breakCycles(callee)
+				visit(callee)
 			case state[callee] == open && g.IsDispatch(node):
 				p.Checked[callee] = true
 			case state[callee] == open:
@@ -37,29 +53,51 @@ func (p *Plan) weigh() {
 		}
 		state[node] = done
 	}
-	var paths PathFinder
-	measure = func(node uint32) {
-		state[node] = fresh
+	for node := range state {
+		if state[node] == fresh {
+			visit(uint32(node))
+		}
+	}
+}
+
+// layers groups the nodes so that each comes in a later layer than its unchecked callees.
+func (p *Plan) layers() (layers [][]uint32) {
+	heights := make([]int, len(p.Graph.Callees)) // a node's layer plus one, once it is known
+	var height func(node uint32) int
+	height = func(node uint32) int {
+		if heights[node] > 0 {
+			return heights[node]
+		}
+		layer := 0
+		for _, callee := range p.Graph.Callees[node] {
+			if !p.Checked[callee] {
+				layer = max(layer, height(callee))
+			}
+		}
+		if layer == len(layers) {
+			layers = append(layers, nil)
+		}
+		layers[layer] = append(layers[layer], node)
+		heights[node] = layer + 1
+		return heights[node]
+	}
+	for node := range heights {
+		height(uint32(node))
+	}
+	return layers
+}
+
+// measure returns the weight of a node whose callees have theirs.
+func (p *Plan) measure(paths *PathFinder, node uint32) (weight int32) {
+	switch g := p.Graph; {
+	case g.IsDispatch(node):
 		for _, callee := range g.Callees[node] {
-			if state[callee] == done && !p.Checked[callee] {
-				measure(callee)
-			}
-			if g.IsDispatch(node) {
-				p.weights[node] = max(p.weights[node], p.cost(callee))
-			}
+			weight = max(weight, p.cost(callee))
 		}
-		if !g.IsDispatch(node) && g.Module.Funcs[node].Import == nil {
-			p.weights[node] = paths.longest(p, node)
-			p.Checked[node] = p.Checked[node] || p.weights[node] > maxUnchecked
-		}
+	case g.Module.Funcs[node].Import == nil:
+		weight = paths.longest(p, node)
 	}
-	for pass, visit := range []func(uint32){breakCycles, measure} {
-		for node := range state {
-			if state[node] == [...]uint8{fresh, done}[pass] {
-				visit(uint32(node))
-			}
-		}
-	}
+	return weight
 }
 
 // cost is what a call of node adds to its caller's weight.
@@ -68,91 +106,4 @@ func (p *Plan) cost(node uint32) int32 {
 		return 0
 	}
 	return p.weights[node]
-}
-
-// PathFinder finds the longest ways through a function that take no back edge.
-type PathFinder struct {
-	loops  []LoopShape // in order
-	blocks []pathBlock
-	in     wasm.Instr
-}
-
-// LoopShape describes one loop.
-type LoopShape struct {
-	Turn int32 // the longest
-	// BackEdges counts the branches to its head, and a br_table among them as many.
-	BackEdges int
-}
-
-// Loops returns the shapes of a function's loops, in order. They are valid until f is used again.
-func (f *PathFinder) Loops(p *Plan, fn uint32) []LoopShape {
-	f.longest(p, fn)
-	return f.loops
-}
-
-// ManyBackEdges is the count from which a check on each back edge costs more than one at the head.
-const ManyBackEdges = 3
-
-type pathBlock struct {
-	entry, exit int32
-	loop        int // index in loops, or -1
-	needsElse   bool
-	carrying    int32 // what a branch to it costs
-}
-
-// carrying is what passing so many values counts as. The few that real code passes count as nothing.
-func carrying(t wasm.FuncType) int32 { return int32(len(t.Params)+len(t.Results)) / 16 * 64 }
-
-const noPath = -1 << 30
-
-func (f *PathFinder) longest(p *Plan, fn uint32) int32 {
-	m := p.Graph.Module
-	f.loops, f.blocks = f.loops[:0], append(f.blocks[:0], pathBlock{exit: noPath, loop: -1})
-	length := carrying(*m.FuncType(fn))
-	branch := func(depth uint32) {
-		b := &f.blocks[len(f.blocks)-1-int(depth)]
-		if length := min(length+b.carrying, TicksPerPoll); b.loop >= 0 {
-			l := &f.loops[b.loop]
-			if l.Turn, l.BackEdges = min(max(l.Turn, length-b.entry), maxTurn), l.BackEdges+1; f.in.Op == wasm.OpBrTable {
-				l.BackEdges = ManyBackEdges
-			}
-		} else {
-			b.exit = max(b.exit, length)
-		}
-	}
-	for r, in := (wasm.Reader{Data: m.Funcs[fn].Code}), &f.in; r.More(); {
-		r.Instr(in)
-		length++
-		switch top := &f.blocks[len(f.blocks)-1]; in.Op {
-		case wasm.OpCall, wasm.OpCallIndirect:
-			length = min(length+p.cost(p.Graph.Target(in)), TicksPerPoll)
-		case wasm.OpBlock, wasm.OpIf:
-			f.blocks = append(f.blocks, pathBlock{length, noPath, -1, in.Op == wasm.OpIf, carrying(m.BlockType(wasm.BlockType(in.Lo)))})
-		case wasm.OpLoop:
-			f.blocks = append(f.blocks, pathBlock{length, noPath, len(f.loops), false, carrying(m.BlockType(wasm.BlockType(in.Lo)))})
-			f.loops = append(f.loops, LoopShape{Turn: MinTurn})
-		case wasm.OpElse:
-			branch(0)
-			length, top.needsElse = top.entry, false
-		case wasm.OpEnd:
-			if length = max(length, top.exit); top.needsElse {
-				length = max(length, top.entry)
-			}
-			f.blocks = f.blocks[:len(f.blocks)-1]
-		case wasm.OpBrIf:
-			branch(in.Index)
-		case wasm.OpBrTable:
-			for _, depth := range in.Labels {
-				branch(depth)
-			}
-			fallthrough
-		case wasm.OpBr:
-			branch(in.Index)
-			length = noPath
-		case wasm.OpReturn, wasm.OpUnreachable:
-			branch(uint32(len(f.blocks) - 1))
-			length = noPath
-		}
-	}
-	return max(length, 0)
 }

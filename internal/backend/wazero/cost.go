@@ -2,10 +2,12 @@ package wazero
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/flow"
 	"github.com/emterp/emterp/internal/wasm/memo"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -57,75 +59,88 @@ func tooCostly(m *wasm.Module, modes []whitelist.Mode) (fns []uint32) {
 // estimator keeps its storage for the next function.
 type estimator struct {
 	w wasm.Walker
+	// dominators counts the branches and calls on the shortest way to each place.
+	dominators flow.Forward[int]
 	// setAt holds, for each local, the count of branches when it was last set, or carried.
-	setAt  []int
-	blocks []dominators
+	setAt []int
+
+	branches, carriedLocals int
+	passed, values          float64
 }
 
-// dominators counts the branches on the shortest ways to a block's start and to its end.
-type dominators struct{ entry, exit int }
+const carried = -1
 
-const (
-	carried   = -1
-	noneFound = 1 << 30
-)
+func (*estimator) Nowhere() int { return math.MaxInt }
+
+func (*estimator) Join(a, b int) int { return min(a, b) }
+
+func (e *estimator) Branch(dominators int, depth uint32) int {
+	if e.w.Op != wasm.OpUnreachable {
+		e.values += float64(len(e.w.Label(depth).LabelTypes()))
+	}
+	return dominators
+}
 
 func (e *estimator) cost(m *wasm.Module, fn uint32) float64 {
 	w := &e.w
 	w.Reset(m, fn)
-	e.setAt, e.blocks = append(e.setAt[:0], make([]int, len(w.Locals))...), append(e.blocks[:0], dominators{exit: noneFound})
-	var depth, branches, locals, passed, values float64
-	fork := func(n float64) { depth, passed = depth+n, passed+n*depth }
-	branch := func(label uint32) {
-		b := &e.blocks[len(e.blocks)-1-int(label)]
-		b.exit, values = min(b.exit, int(depth)), values+float64(len(w.Label(label).LabelTypes()))
-	}
+	e.dominators.Reset(e, 0)
+	e.setAt = append(e.setAt[:0], make([]int, len(w.Locals))...)
+	e.branches, e.carriedLocals, e.passed, e.values = 0, 0, 0, 0
 	for w.Next() {
-		switch top := e.blocks[len(e.blocks)-1]; w.Op {
-		case wasm.OpLocalGet:
-			if at := &e.setAt[w.Index]; *at != carried && *at != int(branches) {
-				*at, locals = carried, locals+1
-			}
-		case wasm.OpLocalSet, wasm.OpLocalTee:
-			if at := &e.setAt[w.Index]; *at != carried {
-				*at = int(branches)
-			}
-		case wasm.OpCall, wasm.OpCallIndirect:
-			t := w.Signature()
-			values += float64(len(t.Params) + len(t.Results))
-			fork(1)
-		case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
-			t := w.Signature()
-			values += float64(len(t.Params) + len(t.Results))
-			if w.Op == wasm.OpLoop {
-				fork(loopBranches - 1)
-			}
-			if w.Op != wasm.OpBlock {
-				branches++
-				fork(1)
-			}
-			e.blocks = append(e.blocks, dominators{int(depth), noneFound})
-		case wasm.OpElse:
-			branch(0)
-			depth = float64(top.entry)
-		case wasm.OpEnd:
-			if op := w.Label(0).Op; op == wasm.OpIf || op == wasm.OpElse {
-				depth = float64(top.entry)
-			} else if op == wasm.OpBlock {
-				depth = min(depth, float64(top.exit))
-			}
-			e.blocks = e.blocks[:len(e.blocks)-1]
-		case wasm.OpBr, wasm.OpBrIf, wasm.OpBrTable:
-			branches++
-			fork(1)
-			if branch(w.Index); w.Op == wasm.OpBrTable {
-				for _, label := range w.Labels {
-					branch(label)
-				}
-			}
-		case wasm.OpReturn:
-			branch(uint32(len(e.blocks) - 1))
+		switch {
+		case w.Op.Is(wasm.OnLocal):
+			e.useLocal()
+		case w.Op.Is(wasm.Control):
+			e.countControl()
+			e.followControl()
 		}
 	}
-	return perDominator*passed + perCarried*locals*branches + perValue*values
+	return perDominator*e.passed + perCarried*float64(e.carriedLocals)*float64(e.branches) + perValue*e.values
+}
+
+func (e *estimator) useLocal() {
+	switch at := &e.setAt[e.w.Index]; {
+	case *at == carried:
+	case e.w.Op != wasm.OpLocalGet:
+		*at = e.branches
+	case *at != e.branches:
+		*at = carried
+		e.carriedLocals++
+	}
+}
+
+func (e *estimator) countControl() {
+	op := e.w.Op
+	if op.Is(wasm.Calls | wasm.Opens) {
+		t := e.w.Signature()
+		e.values += float64(len(t.Params) + len(t.Results))
+	}
+	if op == wasm.OpLoop {
+		e.fork(loopBranches - 1)
+	}
+	switch {
+	case op.IsCall():
+		e.fork(1)
+	case op.Is(wasm.Opens|wasm.Branches) && op != wasm.OpBlock:
+		e.branches++
+		e.fork(1)
+	}
+}
+
+func (e *estimator) fork(n int) {
+	e.passed += float64(n * e.dominators.Now)
+	e.dominators.Now += n
+}
+
+func (e *estimator) followControl() {
+	d, op := &e.dominators, e.w.Op
+	before, block := d.Now, *d.Label(0)
+	d.Step(&e.w.Instr)
+	switch {
+	case op.Is(wasm.Ends): // the model counts the code that follows as if control fell into it
+		d.Now = before
+	case op == wasm.OpEnd && block.Op == wasm.OpElse: // nothing in either arm dominates what follows
+		d.Now = block.Entry
+	}
 }

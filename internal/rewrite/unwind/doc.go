@@ -1,3 +1,3 @@
-// Package unwind finds where a function can stop and which values are live there, and adds the code
-// with which a hot function saves them. Package asyncify builds its rewinding on the same analysis.
+// Package unwind adds the code with which a hot function saves its live values where it stops.
+// Package asyncify shares its way of moving operands to locals.
 package unwind

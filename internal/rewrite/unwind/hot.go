@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/flow"
 )
 
 // Site is a safepoint at which a hot function can unwind.
@@ -30,7 +31,7 @@ type Hot struct {
 	Sites []Site
 	Temps Temps
 
-	found []Live
+	found []flow.Site
 	stash stash
 	slots []uint32 // of each local, and then of the first operand
 }
@@ -39,8 +40,8 @@ type Hot struct {
 const maxSavedPerInstruction = 32
 
 // findHotSites returns a function's loops and the calls that stops picks, and how many values they save together.
-func findHotSites(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) (sites []Live, saved int) {
-	sites = FindLive(m, fn, func(w *wasm.Walker) bool {
+func findHotSites(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) (sites []flow.Site, saved int) {
+	sites = flow.Sites(m, fn, func(w *wasm.Walker) bool {
 		wanted := w.Op == wasm.OpLoop || stops(&w.Instr)
 		if wanted {
 			saved += len(w.Stack)
@@ -49,7 +50,7 @@ func findHotSites(m *wasm.Module, fn uint32, stops func(call *wasm.Instr) bool) 
 	})
 	limit := maxSavedPerInstruction * m.Funcs[fn].Facts.Instructions
 	for i := 0; i < len(sites) && saved <= limit; i++ {
-		saved += sites[i].Locals.Count()
+		saved += sites[i].Live.Count()
 	}
 	return sites, saved
 }
@@ -109,7 +110,7 @@ func (h *Hot) Copy(w *wasm.Walker, out *wasm.Writer, emit func()) int {
 		h.stash.copied = min(h.stash.copied, len(w.Beneath())) // each turn has new parameters
 		h.stash.keep(out, operands, len(operands))
 	}
-	for local := range h.found[0].Locals.All() {
+	for local := range h.found[0].Live.All() {
 		s.Values = append(s.Values, Saved{h.Temps.Types[local], h.slots[local], local})
 	}
 	slot := h.slots[len(h.slots)-1]
