@@ -4,7 +4,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -24,16 +23,19 @@ import (
 var (
 	// A command is a line of a code block: indented, or after a prompt.
 	documentedCommand = regexp.MustCompile(`(?m)^(?: {4,}| *\$ )((?:emterp|make) .*)$`)
-	documentedURL     = regexp.MustCompile(`https?://[^/ ]+`)
-	link              = regexp.MustCompile(`\]\(([^):# ]*)(?:#([^)]*))?\)`)
-	heading           = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	// A page supplies a file by naming it just before a code block.
+	suppliedFile  = regexp.MustCompile("(?s)Save this as `([^`]+)`:\n\n```\\w*\n(.*?)```")
+	transcript    = regexp.MustCompile("(?s)```console\n(.*?)```")
+	documentedURL = regexp.MustCompile(`https?://[^/ ]+`)
+	link          = regexp.MustCompile(`\]\(([^):# ]*)(?:#([^)]*))?\)`)
+	heading       = regexp.MustCompile(`(?m)^#+ (.*)$`)
 )
 
 func manual(t *testing.T) map[string]string {
 	paths, err := filepath.Glob(testkit.Path("docs", "*.md"))
 	require.NoError(t, err)
 	pages := map[string]string{}
-	for _, path := range append(paths, testkit.Path("README.md")) {
+	for _, path := range append(paths, testkit.Path("README.md"), testkit.Path("CHANGELOG.md")) {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		pages[path] = string(text)
@@ -42,7 +44,7 @@ func manual(t *testing.T) map[string]string {
 }
 
 func TestLinksInTheManual(t *testing.T) {
-	pages, anchor := manual(t), strings.NewReplacer(" ", "-", "`", "", ",", "", ".", "", "+", "", "'", "", ":", "")
+	pages, anchor := manual(t), strings.NewReplacer(" ", "-", "`", "", ",", "", ".", "", "+", "", "'", "", ":", "", "?", "")
 	for path, text := range pages {
 		for _, match := range link.FindAllStringSubmatch(text, -1) {
 			target := filepath.Join(filepath.Dir(path), match[1])
@@ -85,6 +87,7 @@ func shell(t *testing.T, dir, script string) *exec.Cmd {
 }
 
 // TestCommandsInTheManual runs each page's commands in order. Every URL leads to a server of the test's.
+// Transcripts that need no stand-in are left to TestWalkthroughsInTheManual.
 func TestCommandsInTheManual(t *testing.T) {
 	testkit.Tool(t, "clang")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("data")) }))
@@ -97,6 +100,9 @@ func TestCommandsInTheManual(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			require.NoError(t, os.CopyFS(dir, os.DirFS(template)))
+			if suppliedFile.MatchString(text) {
+				text = transcript.ReplaceAllString(text, "")
+			}
 			for _, match := range documentedCommand.FindAllStringSubmatch(text, -1) {
 				runDocumented(t, dir, documentedURL.ReplaceAllString(match[1], server.URL))
 			}
@@ -110,14 +116,11 @@ func runDocumented(t *testing.T, dir, line string) {
 		runDocumented(t, dir, "emterp run -g -O0 --snapshot tetris.snap --stop-after 2 examples/tetris/tetris.c")
 		line = strings.Replace(line, "resume", "resume --snapshot tetris.snap --stop-after 2", 1)
 	}
-	var output bytes.Buffer
-	cmd := shell(t, dir, "exec "+line)
 	if !strings.HasPrefix(line, "emterp serve") {
-		cmd.Stdout, cmd.Stderr = &output, &output
-		_ = cmd.Run()
-		require.Equal(t, map[bool]int{true: statusSaved}[strings.Contains(line, "--stop-after")], cmd.ProcessState.ExitCode(), "%s\n%s", line, &output)
+		runToEnd(t, dir, line, "")
 		return
 	}
+	cmd := shell(t, dir, "exec "+line)
 	printed, err := cmd.StdoutPipe()
 	require.NoError(t, err)
 	cmd.Stderr = cmd.Stdout
@@ -127,4 +130,60 @@ func runDocumented(t *testing.T, dir, line string) {
 	}
 	require.NoError(t, cmd.Process.Kill())
 	_ = cmd.Wait()
+}
+
+// runToEnd runs a command, checks its exit status, and returns all that it printed.
+func runToEnd(t *testing.T, dir, line, input string) string {
+	status := 0
+	if strings.Contains(line, "--stop-after") {
+		status = statusSaved
+	}
+	cmd := shell(t, dir, "exec "+line)
+	cmd.Stdin = strings.NewReader(input)
+	output, _ := cmd.CombinedOutput()
+	require.Equal(t, status, cmd.ProcessState.ExitCode(), "%s\n%s", line, output)
+	return string(output)
+}
+
+// TestWalkthroughsInTheManual follows a newcomer, who has only the files that the page supplies.
+// Each command must print what the page shows.
+func TestWalkthroughsInTheManual(t *testing.T) {
+	testkit.Tool(t, "clang")
+	pages := manual(t)
+	for _, path := range []string{testkit.Path("README.md"), testkit.Path("docs", "getting-started.md")} {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			for _, file := range suppliedFile.FindAllStringSubmatch(pages[path], -1) {
+				require.NoError(t, os.WriteFile(filepath.Join(dir, file[1]), []byte(file[2]), 0o600))
+			}
+			blocks := transcript.FindAllStringSubmatch(pages[path], -1)
+			require.NotEmpty(t, blocks)
+			for _, block := range blocks {
+				for _, exchange := range strings.Split("\n"+block[1], "\n$ ")[1:] {
+					checkExchange(t, dir, exchange)
+				}
+			}
+		})
+	}
+}
+
+// checkExchange runs the first line of an exchange. The rest is its output, where "..." stands for
+// any lines, mixed with what the reader types at the debugger's prompt.
+func checkExchange(t *testing.T, dir, exchange string) {
+	lines := strings.Split(strings.TrimSpace(exchange), "\n")
+	var input, want strings.Builder
+	for _, line := range lines[1:] {
+		typed, atPrompt := strings.CutPrefix(line, "(emterp) ")
+		switch {
+		case atPrompt:
+			input.WriteString(typed + "\n")
+		case line == "...":
+			want.WriteString(`(?:.*\n)*`)
+		default:
+			// The width of a column depends on the names in the C library.
+			want.WriteString(strings.Join(strings.Fields(regexp.QuoteMeta(line)), " +") + `\n`)
+		}
+	}
+	require.Regexp(t, "^"+want.String()+"$", runToEnd(t, dir, lines[0], input.String()), lines[0])
 }
