@@ -2,7 +2,6 @@ package emterp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -48,27 +48,7 @@ func (b *bindings) unclaimed() bool {
 	return len(b.operations) > 0 && b.operations[len(b.operations)-1].unclaimed
 }
 
-const bindingsVersion = 1
-
-type savedBindings struct {
-	LastID     uint64           `json:",omitzero"`
-	Operations []savedOperation `json:",omitzero"`
-	LastHandle Handle           `json:",omitzero"`
-	Handles    []Handle         `json:",omitzero"`
-	Driven     *drivenCall      `json:",omitzero"`
-	Torn       bool             `json:",omitzero"`
-}
-
-type savedOperation struct {
-	ID                      uint64
-	Module, Name, Signature string
-	Args                    []datum
-	Done                    bool    `json:",omitzero"`
-	Results                 []datum `json:",omitzero"`
-	Failure                 *string `json:",omitzero"`
-}
-
-func (b *bindings) Save() ([]byte, error) {
+func (b *bindings) Save() (record.Parts, error) {
 	if b.lastID == 0 && b.handles.last == 0 && b.driven == nil && !b.torn {
 		return nil, nil
 	}
@@ -83,19 +63,17 @@ func (b *bindings) Save() ([]byte, error) {
 		whole.Operations = append(whole.Operations, saved)
 	}
 	whole.LastHandle, whole.Handles = b.handles.last, slices.Sorted(maps.Keys(b.handles.values))
-	text, err := json.Marshal(whole)
-	return append([]byte{bindingsVersion}, text...), err
+	w := bindingsFormat.NewWriter()
+	whole.write(w)
+	return w.Parts(), nil
 }
 
 var errBindingsDamaged = errors.New("the saved imports are damaged")
 
 func (b *bindings) Restore(data []byte) error {
-	if len(data) == 0 || data[0] != bindingsVersion {
-		return errors.New("the saved imports are from another version of emterp")
-	}
 	var decoded savedBindings
-	if err := json.Unmarshal(data[1:], &decoded); err != nil {
-		return fmt.Errorf("%w: %w", errBindingsDamaged, err)
+	if err := bindingsFormat.Read(data, decoded.read); err != nil {
+		return err
 	}
 	if len(decoded.Handles) > MaxHandles || len(decoded.Operations) > state.MaxTasks || !decoded.Driven.fits(b.in.program.engine.Module) {
 		return errBindingsDamaged

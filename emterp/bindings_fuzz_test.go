@@ -27,7 +27,7 @@ func FuzzRestoreBindings(f *testing.F) {
 	for range 2 {
 		state, err := seed.bindings().Save()
 		require.NoError(f, err)
-		f.Add(state)
+		f.Add(state.Join())
 		require.NoError(f, seed.bindings().operations[0].Complete(new(5)))
 	}
 	f.Add([]byte("\x01" + `{"Driven":{"Func":1,"Returned":true,"Loan":{"Addresses":[9],"Handles":[4]}},"Handles":[0]}`))

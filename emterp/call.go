@@ -170,8 +170,8 @@ func naturalTypes(types []wasm.ValType) (list []goType) {
 
 // loan is what a call's arguments hold until it ends.
 type loan struct {
-	Addresses []uint32 `json:",omitzero"`
-	Handles   []Handle `json:",omitzero"`
+	Addresses []uint32
+	Handles   []Handle
 	buffers   []lentBuffer
 	lengths   slots // the addresses for the lengths of []byte results
 }
@@ -257,9 +257,9 @@ func (b *bindings) call(ctx context.Context, fn uint32, s *signature, args []ref
 type drivenCall struct {
 	Func     uint32
 	Loan     loan
-	Ended    bool     `json:",omitzero"`
-	Returned bool     `json:",omitzero"`
-	Results  []uint64 `json:",omitzero"`
+	Ended    bool
+	Returned bool
+	Results  []uint64
 }
 
 func (d *drivenCall) fits(m *wasm.Module) bool {

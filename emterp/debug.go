@@ -8,6 +8,7 @@ import (
 
 	"github.com/emterp/emterp/internal/debug/debugger"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state/record"
 )
 
 // Debugger steps one guest forwards and backwards. Only one goroutine may use it at a time. It must be closed.
@@ -137,4 +138,9 @@ type savedService struct {
 	state []byte
 }
 
-func (s savedService) Save() ([]byte, error) { return s.state, nil }
+func (s savedService) Save() (record.Parts, error) {
+	if s.state == nil {
+		return nil, nil
+	}
+	return record.Parts{s.state}, nil
+}

@@ -8,19 +8,15 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/engine"
-	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/internal/state/snapshot"
 )
-
-// startedService is present in a snapshot once main has begun.
-const startedService = "started"
 
 // Save writes the stopped instance as a snapshot, which [Program.Restore] continues under any list of
 // the same module. If the guest is parked under unlisted functions it writes nothing, and returns an
 // [UnlistedError].
 func (in *Instance) Save(w io.Writer) error {
-	s, err := in.capture(saveInPlace)
+	s, err := in.capture()
 	if err != nil {
 		return err
 	}
@@ -45,40 +41,21 @@ func (in *Instance) Save(w io.Writer) error {
 	return snapshot.Write(w, s, in.engine.Memory())
 }
 
-// saveCopy returns a state that stays as it is when the guest goes on.
-func saveCopy(service host.Service) (snapshot.Service, error) {
-	data, err := service.Save()
-	return snapshot.Service{Data: data}, err
-}
-
-// saveInPlace returns a state that is valid until the guest goes on.
-func saveInPlace(service host.Service) (snapshot.Service, error) {
-	large, ok := service.(host.PartSaver)
-	if !ok {
-		return saveCopy(service)
-	}
-	parts, err := large.SaveParts()
-	return snapshot.Service{Parts: parts}, err
-}
-
-func (in *Instance) capture(save func(host.Service) (snapshot.Service, error)) (*snapshot.Snapshot, error) {
+// capture returns all but the memory. What the services saved is valid until the guest goes on.
+func (in *Instance) capture() (*snapshot.Snapshot, error) {
 	state, err := in.engine.State()
 	if err != nil {
 		return nil, err
 	}
 	s := &snapshot.Snapshot{State: *state}
 	for i, service := range in.services {
-		saved, err := save(service)
+		parts, err := service.Save()
 		if err != nil {
 			return nil, err
 		}
-		if saved.Data != nil || saved.Parts != nil {
-			saved.Name = libraries[i].name
-			s.Services = append(s.Services, saved)
+		if parts != nil {
+			s.Services = append(s.Services, snapshot.Service{Name: libraries[i].name, Parts: parts})
 		}
-	}
-	if in.started {
-		s.Services = append(s.Services, snapshot.Service{Name: startedService})
 	}
 	return s, nil
 }
@@ -127,20 +104,20 @@ func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest [
 		return nil, err
 	}
 	for _, saved := range s.Services {
-		switch i := slices.IndexFunc(libraries[:], func(l library) bool { return l.name == saved.Name }); {
-		case saved.Name == startedService:
-			in.started = true
-		case i < 0:
-			err = fmt.Errorf("the snapshot holds state of %q, which this emterp does not know: upgrade emterp", saved.Name)
-		default:
-			err = in.services[i].Restore(saved.Data)
-		}
-		if err != nil {
+		if err := in.restoreService(migrated(saved)); err != nil {
 			return nil, errors.Join(err, in.Close())
 		}
 	}
 	in.lineage().copies++
 	return in, nil
+}
+
+func (in *Instance) restoreService(saved snapshot.Service) error {
+	i := slices.IndexFunc(libraries[:], func(l library) bool { return l.name == saved.Name })
+	if i < 0 {
+		return fmt.Errorf("the snapshot holds state of %q, which this emterp does not know: upgrade emterp", saved.Name)
+	}
+	return in.services[i].Restore(saved.Data)
 }
 
 // frozen is what the forks of an instance start from, until it changes.
@@ -157,9 +134,12 @@ func (in *Instance) Fork(config Config) (*Instance, error) {
 		in.thaw()
 	}
 	if in.frozen == nil {
-		s, err := in.capture(saveCopy)
+		s, err := in.capture()
 		if err != nil {
 			return nil, err
+		}
+		for i, saved := range s.Services {
+			s.Services[i] = snapshot.Service{Name: saved.Name, Data: saved.Parts.Join()}
 		}
 		template, err := pages.Freeze(in.engine.Memory())
 		if err != nil {

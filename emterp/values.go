@@ -12,8 +12,8 @@ import (
 
 // datum is a value between Go and the guest. It depends on neither's memory, so a snapshot can hold it.
 type datum struct {
-	Lo, Hi uint64 `json:",omitzero"`
-	Data   []byte `json:",omitzero"`
+	Lo, Hi uint64
+	Data   []byte
 }
 
 // pack turns a Go value into a datum. An object gets a new handle.

@@ -87,7 +87,7 @@ func takeOver(t testing.TB, fresh, old host.Service) host.Service {
 		saved, err := old.Save()
 		require.NoError(t, errors.Join(err, old.Close()))
 		if saved != nil {
-			require.NoError(t, fresh.Restore(saved))
+			require.NoError(t, fresh.Restore(saved.Join()))
 		}
 	}
 	return fresh

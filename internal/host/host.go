@@ -12,14 +12,16 @@ import (
 	"errors"
 
 	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
 // Service is one instance's state of one family of imports. Only the goroutine that runs the guest
 // calls it. Until the guest uses it, it should cost next to nothing: programs have many instances.
 type Service interface {
-	// Save returns the whole state, versioned, in a form that another process and architecture can restore.
-	Save() ([]byte, error)
+	// Save returns the whole state, or nil if there is none, in a form that another process and
+	// architecture can restore. The parts are valid until the service is next used.
+	Save() (record.Parts, error)
 	// Restore replaces a new service's state. The data is untrusted. It never changes afterwards, so
 	// the service may keep reading it in place, as may the services of other forks.
 	Restore(data []byte) error

@@ -117,10 +117,11 @@ func (d *Debugger) saveServices(previous [][]byte) [][]byte {
 	}
 	states, changed := make([][]byte, len(d.guest.Services)), previous == nil
 	for i, service := range d.guest.Services {
-		state, err := service.Save()
+		parts, err := service.Save()
 		if err != nil {
 			return nil // Save reports it at the newest moment
 		}
+		state := parts.Join()
 		if costly, ok := service.(interface{ SaveCost() int64 }); ok {
 			j.credit -= costly.SaveCost() / bytesReadPerCredit
 		}

@@ -144,7 +144,7 @@ func (e *engine) reincarnate(config Config) {
 	require.NoError(e.t, e.Close())
 	config.Warn = e.config.Warn
 	e.Service = New(e.env, config)
-	require.NoError(e.t, e.Restore(state))
+	require.NoError(e.t, e.Restore(state.Join()))
 }
 
 func lower[T any](t *testing.T, limit *T, to T) {

@@ -126,7 +126,7 @@ func FuzzRestore(f *testing.F) {
 	e.start(opStore, "db", "key", "value", func(string) {})
 	state, err := e.Save()
 	require.NoError(f, err)
-	f.Add(state)
+	f.Add(state.Join())
 	f.Add([]byte("\x01" + `{"Transfers":[{"ID":1,"Callback":2}],"Burst":{"Count":-1}}`))
 	f.Fuzz(func(t *testing.T, state []byte) {
 		e := newEngine(t, true, Config{})

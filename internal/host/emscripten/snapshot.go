@@ -3,46 +3,26 @@ package emscripten
 import (
 	"cmp"
 	"container/heap"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/emterp/emterp/internal/state/record"
 )
-
-// stateVersion is the first byte of a saved state. JSON follows.
-const stateVersion = 1
-
-// savedState holds nothing of the Config: a snapshot grants no host and no folder.
-type savedState struct {
-	Sequence  int64           `json:",omitzero"`
-	Timers    timerQueue      `json:",omitempty"`
-	Loop      *mainLoop       `json:",omitzero"`
-	Burst     burst           `json:",omitzero"`
-	LastID    uint32          `json:",omitzero"`
-	Transfers []savedTransfer `json:",omitempty"`
-	Stored    []savedEntry    `json:",omitempty"`
-}
-
-// savedTransfer has no result if it is a download to be issued again.
-type savedTransfer struct {
-	request
-	Result *result
-}
-
-type savedEntry struct{ Database, Key, Value []byte }
 
 // Save returns the timers, the main loop, the transfers and the in-memory storage. It lets storage
 // operations end first, so that a restored guest repeats none.
-func (s *Service) Save() ([]byte, error) {
+func (s *Service) Save() (record.Parts, error) {
 	state := savedState{Sequence: s.sequence, Timers: s.timers, Loop: s.loop, Burst: s.burst}
 	if s.io != nil {
 		s.io.save(&state)
 	}
-	text, err := json.Marshal(state)
-	return append([]byte{stateVersion}, text...), err
+	w := stateFormat.NewWriter()
+	state.write(w)
+	return w.Parts(), nil
 }
 
 func (io *transfers) save(state *savedState) {
@@ -67,15 +47,12 @@ func (io *transfers) save(state *savedState) {
 
 // Restore takes over a saved state. Unfinished downloads are issued again, under this service's Config.
 func (s *Service) Restore(data []byte) error {
-	if len(data) == 0 || data[0] != stateVersion {
-		return errors.New("the saved event loop is from another version of emterp")
-	}
 	var state savedState
-	err := json.Unmarshal(data[1:], &state)
-	if err == nil {
-		err = s.restore(&state)
-	}
+	err := stateFormat.Read(data, state.read)
 	if err != nil {
+		return err
+	}
+	if err := s.restore(&state); err != nil {
 		return fmt.Errorf("the saved event loop is damaged: %w", err)
 	}
 	return nil

@@ -58,8 +58,11 @@ func (m *memoryStore) cost(db, key string) int64 {
 	return 0
 }
 
+// minEntryCost is the cost of an entry with no name and no value.
+const minEntryCost = 256
+
 func entryCost(db, key string, value []byte) int64 {
-	return int64(256 + len(db) + len(key) + len(value))
+	return int64(minEntryCost + len(db) + len(key) + len(value))
 }
 
 func (m *memoryStore) load(db, key string) ([]byte, error) {

@@ -94,6 +94,7 @@ func FuzzParseScript(f *testing.F) {
 
 func FuzzRestore(f *testing.F) {
 	f.Add([]byte("\x01"+`{"Screen":4,"Pending":[{"Kind":1,"Code":4}],"Played":5}`), []byte("....\x08\x00\x00\x00\x01\x00\x00\x00\x01\x00\x00\x00"))
+	f.Add([]byte{2, 4, 5, 1, 0, 1, 1, 4, 0, 0, 0}, []byte{})
 	f.Fuzz(func(t *testing.T, state, memory []byte) {
 		s := New(host.NewEnv(true, func() {}), Config{})
 		if s.Restore(state) != nil {

@@ -4,10 +4,7 @@ package sdl
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/emterp/emterp/internal/host"
@@ -33,14 +30,15 @@ type Service struct {
 	warned bool
 }
 
+// state is what is saved. Version 1 is this struct as JSON, so its fields keep their names.
 type state struct {
-	Screen  uint32  `json:",omitzero"` // the address of the C side's struct screen
-	Pending []Event `json:",omitempty"`
+	Screen  uint32 // the address of the C side's struct screen
+	Pending []Event
 	// The script has been played up to the time Played, and Simultaneous of the events at that time.
-	Played       time.Duration `json:",omitzero"`
-	Simultaneous uint          `json:",omitzero"`
+	Played       time.Duration
+	Simultaneous uint
 	// Hurried says that the guest has not waited since its last frame.
-	Hurried bool `json:",omitzero"`
+	Hurried bool
 }
 
 var _ host.Service = (*Service)(nil)
@@ -105,6 +103,9 @@ func (s *Service) wait(c *host.Call) host.Status {
 	return c.Block(kind, max(until, 0))
 }
 
+// fields returns an event as the guest receives it.
+func (e Event) fields() [5]int32 { return [...]int32{int32(e.Kind), e.Code, e.Character, e.X, e.Y} }
+
 // poll(input) fills in a struct input, if there is any. It looks at the clock, so that a guest that
 // spins on it under virtual time reaches the script's next event.
 func (s *Service) poll(c *host.Call) host.Status {
@@ -113,8 +114,7 @@ func (s *Service) poll(c *host.Call) host.Status {
 			return c.Return(0)
 		}
 	}
-	e := s.Pending[0]
-	fields := [...]int32{int32(e.Kind), e.Code, e.Character, e.X, e.Y}
+	fields := s.Pending[0].fields()
 	out, ok := c.Write(c.U32(0), uint32(4*len(fields)))
 	if !ok {
 		return c.Trap(host.ErrFault)
@@ -145,48 +145,6 @@ func (s *Service) present(c *host.Call) host.Status {
 		return c.Trap(err)
 	}
 	return host.Done
-}
-
-// stateVersion is the first byte of a saved state. JSON follows.
-const stateVersion = 1
-
-// Save takes in the queue's events too. It returns nil for a guest that has not used SDL.
-func (s *Service) Save() ([]byte, error) {
-	if s.config.Queue != nil {
-		s.Pending = s.config.Queue.moveTo(s.Pending, s.env)
-	}
-	if s.Screen == 0 && s.Simultaneous == 0 && len(s.Pending) == 0 {
-		return nil, nil
-	}
-	text, err := json.Marshal(s.state)
-	return append([]byte{stateVersion}, text...), err
-}
-
-// maxState is room for maxPending events at their longest.
-const maxState = 128 * (maxPending + 1)
-
-// Restore takes over a saved state, and passes over the part of the script that has been played.
-func (s *Service) Restore(data []byte) error {
-	if len(data) == 0 || data[0] != stateVersion {
-		return errors.New("the saved SDL state is from another version of emterp")
-	}
-	if len(data) > maxState {
-		return errors.New("the saved SDL state is damaged: it is too large")
-	}
-	if err := json.Unmarshal(data[1:], &s.state); err != nil {
-		return fmt.Errorf("the saved SDL state is damaged: %w", err)
-	}
-	if len(s.Pending) > maxPending {
-		return errors.New("the saved SDL state is damaged: too many events")
-	}
-	script := s.config.Script
-	first, _ := slices.BinarySearchFunc(script, s.Played, Event.compareTime)
-	next := first
-	for next < len(script) && script[next].At == s.Played && uint(next-first) < s.Simultaneous {
-		next++
-	}
-	s.config.Script = script[next:]
-	return nil
 }
 
 // Close has nothing to release.

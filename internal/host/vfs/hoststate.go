@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/internal/host/undo"
-	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/state/record"
 )
 
 // HostState is what a snapshot expects of the host: the mounts, and the files that the guest has
@@ -56,15 +56,15 @@ func (f *FS) WritablePath(guest string) (undo.Path, bool) {
 }
 
 // SaveHost appends the HostState, and returns how many bytes of files it read for that.
-func (f *FS) SaveHost(w *wasm.Writer, open []*File) (read int64) {
+func (f *FS) SaveHost(w *record.Writer, open []*File) (read int64) {
 	w.Len(len(f.mounts) + len(f.lazyFiles))
 	for _, m := range f.mounts {
 		w.Name(m.guest)
-		w.Byte(flag(!m.readOnly))
+		w.Flag(!m.readOnly)
 	}
 	for _, file := range f.lazyFiles {
 		w.Name(file.path)
-		w.Byte(flag(false))
+		w.Flag(false)
 	}
 
 	budget := int64(maxHashed)
@@ -92,20 +92,13 @@ func (f *FS) SaveHost(w *wasm.Writer, open []*File) (read int64) {
 	for _, guest := range slices.Sorted(maps.Keys(prints)) {
 		_, written := f.writtenOnHost[guest]
 		w.Name(guest)
-		w.Byte(flag(written))
+		w.Flag(written)
 		w.Byte(byte(prints[guest].method))
 		w.Signed(prints[guest].size)
 		w.Signed(prints[guest].modified)
 		w.U32(prints[guest].sum)
 	}
 	return maxHashed - budget
-}
-
-func flag(set bool) byte {
-	if set {
-		return 1
-	}
-	return 0
 }
 
 // fingerprint returns that of an open host file, or nil for any other and for one that is saved whole.
@@ -127,22 +120,17 @@ func (file *File) fingerprint(budget *int64) *fingerprint {
 }
 
 // ReadHostState reads what SaveHost wrote. Errors go to r.
-func ReadHostState(r *wasm.Reader) (h HostState) {
+func ReadHostState(r *record.Reader) (h HostState) {
 	const most = 2 * maxWritten // above the written and the open files together
-	for count := r.Count(); len(h.mounts) < count && r.Err == nil; {
-		h.mounts = append(h.mounts, savedMount{readString(r), r.Byte() != 0})
-		if len(h.mounts) > most {
-			r.Fail(errDamaged)
-		}
-	}
-	for count := r.Count(); len(h.files) < count && r.Err == nil; {
-		file := savedHostFile{guest: readString(r), written: r.Byte() != 0}
+	h.mounts = record.ReadList(r, most, func() savedMount { return savedMount{r.Text(), r.Flag()} })
+	h.files = record.ReadList(r, most, func() savedHostFile {
+		file := savedHostFile{guest: r.Text(), written: r.Flag()}
 		file.fingerprint = fingerprint{method: method(r.Byte()), size: r.Signed(64), modified: r.Signed(64), sum: r.U32()}
-		h.files = append(h.files, file)
-		if len(h.files) > most || file.size < 0 || file.size > 1<<62 || file.method > displaced {
-			r.Fail(errDamaged)
+		if file.size < 0 || file.size > 1<<62 || file.method > displaced {
+			r.Fail(record.ErrDamaged)
 		}
-	}
+		return file
+	})
 	return h
 }
 

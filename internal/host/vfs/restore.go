@@ -8,21 +8,17 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-var (
-	errDamaged  = errors.New("the saved files are damaged")
-	errTooLarge = errors.New("the saved files exceed the size limit of the in-memory file system: raise --max-memory")
-)
-
-func readString(r *wasm.Reader) string { return string(r.Bytes(r.U32())) }
+var errTooLarge = errors.New("the saved files exceed the size limit of the in-memory file system: raise --max-memory")
 
 // Restore replaces the tree of a file system that the guest has not used, mounts again what was
 // mounted, and returns the files that Save was given, of which there may be maxFiles. Contents stay
 // in r's data until they change. Errors go to r, and leave the file system fit only for Close.
 // beforeOpening is called once all is in place but the open files.
-func (f *FS) Restore(r *wasm.Reader, maxFiles int, beforeOpening func()) []*File {
+func (f *FS) Restore(r *record.Reader, maxFiles int, beforeOpening func()) []*File {
 	added := f.restoreBundles(r)
 	f.checkLazyFiles(r)
 	nodes := f.restoreNodes(r)
@@ -43,7 +39,7 @@ func (f *FS) Restore(r *wasm.Reader, maxFiles int, beforeOpening func()) []*File
 	}
 	count := r.Count()
 	if count > maxFiles {
-		r.Fail(errDamaged)
+		r.Fail(record.ErrDamaged)
 	}
 	beforeOpening()
 	var files []*File
@@ -54,11 +50,11 @@ func (f *FS) Restore(r *wasm.Reader, maxFiles int, beforeOpening func()) []*File
 }
 
 // restoreBundles puts the bundles in their saved order, and returns the roots of the new ones.
-func (f *FS) restoreBundles(r *wasm.Reader) (added []layer) {
+func (f *FS) restoreBundles(r *record.Reader) (added []layer) {
 	rest := slices.Clone(f.bundles)
 	f.bundles = nil
 	for range r.Count() {
-		digest, named := r.Bytes(sha256.Size), r.Bytes(r.U32())
+		digest, named := r.Bytes(sha256.Size), r.Blob()
 		if r.Err != nil {
 			return nil
 		}
@@ -80,8 +76,8 @@ func (f *FS) restoreBundles(r *wasm.Reader) (added []layer) {
 // explainChange names a file of a saved bundle that none of the given ones has.
 func explainChange(named []byte, bundles []*bundle.Bundle) error {
 	const remedy = "resume with the files that the program started with"
-	for r := (wasm.Reader{Data: named}); r.More(); {
-		path, mark := readString(&r), r.Bytes(markSize)
+	for r := (record.Reader{Reader: wasm.Reader{Data: named}}); r.More(); {
+		path, mark := r.Text(), r.Bytes(markSize)
 		fate := "is missing"
 		for _, b := range bundles {
 			if entry, ok := b.Find(path); ok && bytes.HasPrefix(entry.Hash[:], mark) {
@@ -98,33 +94,33 @@ func explainChange(named []byte, bundles []*bundle.Bundle) error {
 	return errors.New("preloaded files have been added or have changed: " + remedy)
 }
 
-func (f *FS) checkLazyFiles(r *wasm.Reader) {
+func (f *FS) checkLazyFiles(r *record.Reader) {
 	identities := map[string][]byte{}
 	for _, file := range f.lazyFiles {
 		identities[file.path] = file.file.Identity[:]
 	}
 	for range r.Count() {
-		path, saved := readString(r), r.Bytes(sha256.Size)
+		path, saved := r.Text(), r.Bytes(sha256.Size)
 		if identity, ok := identities[path]; ok && !bytes.Equal(identity, saved) {
 			r.Failf("the lazy file %q has changed since the snapshot", path)
 		}
 	}
 }
 
-func (f *FS) restoreNodes(r *wasm.Reader) []*node {
+func (f *FS) restoreNodes(r *record.Reader) []*node {
 	// Touching a preloaded file or mounting never fails for lack of space, so these may overdraw it.
 	overdraft := int64(len(f.mounts)+len(f.lazyFiles)+1) * nameCost("") * maxMountDepth
 	for _, b := range f.bundles {
 		overdraft += int64(b.Len()) * (entryCost + maxName)
 	}
 	f.free = f.limit
-	f.lastInode = uint64(r.Signed(64))
+	f.lastInode = r.U64()
 	count := r.Count()
 	if int64(count) > (f.free+overdraft)/entryCost {
 		r.Fail(errTooLarge)
 	}
 	if count == 0 || r.Err != nil {
-		r.Fail(errDamaged)
+		r.Fail(record.ErrDamaged)
 		return nil
 	}
 	nodes := make([]*node, count)
@@ -140,16 +136,16 @@ func (f *FS) restoreNodes(r *wasm.Reader) []*node {
 		f.restoreNode(r, n)
 		if contents += n.cost(); n.kind != Directory {
 			if n.parent = nil; i == 0 {
-				r.Fail(errDamaged)
+				r.Fail(record.ErrDamaged)
 			}
 			continue
 		}
 		for range r.Count() {
-			name, number := readString(r), int(r.U32())
+			name, number := r.Text(), int(r.U32())
 			_, repeated := n.children[name]
 			if !bundle.ValidName(name) || repeated || number > count ||
 				number > 0 && number <= i+1 && nodes[number-1].kind == Directory {
-				r.Fail(errDamaged)
+				r.Fail(record.ErrDamaged)
 			}
 			if f.free < -overdraft {
 				r.Fail(errTooLarge)
@@ -173,35 +169,35 @@ func (f *FS) restoreNodes(r *wasm.Reader) []*node {
 	return nodes
 }
 
-func (f *FS) restoreNode(r *wasm.Reader, n *node) {
+func (f *FS) restoreNode(r *record.Reader, n *node) {
 	kind := r.Byte()
 	n.kind = Kind(kind &^ hasMode)
 	if kind&hasMode != 0 {
 		n.setMode(Mode(r.U32()))
 	}
-	n.inode = uint64(r.Signed(64))
+	n.inode = r.U64()
 	n.Times = Times{r.Signed(64), r.Signed(64), r.Signed(64)}
 	layers := r.Count()
 	if layers > len(f.bundles) {
-		r.Fail(errDamaged)
+		r.Fail(record.ErrDamaged)
 		return
 	}
 	for range layers {
 		below := layer{r.U32(), r.U32()}
 		if int(below.bundle) >= len(f.bundles) {
-			r.Fail(errDamaged)
+			r.Fail(record.ErrDamaged)
 			return
 		}
 		entry, ok := f.bundles[below.bundle].Entry(below.index)
 		if !ok || preloadedKind(entry) != n.kind {
-			r.Fail(errDamaged)
+			r.Fail(record.ErrDamaged)
 		}
 		n.layers, n.packed = append(n.layers, below), f.packed(below, entry)
 	}
 	size := r.Signed(64)
 	valid := n.kind == Regular || n.kind == Symlink && size <= MaxPath || n.kind == Directory && size == 0 && n.links <= 1
 	if !valid || size < 0 || size > int64(len(r.Data)-r.Pos) || size > 0 && layers > 0 {
-		r.Fail(errDamaged)
+		r.Fail(record.ErrDamaged)
 		return
 	}
 	if layers == 0 {
@@ -211,9 +207,9 @@ func (f *FS) restoreNode(r *wasm.Reader, n *node) {
 	}
 }
 
-func (f *FS) restoreFile(r *wasm.Reader, nodes []*node) (file *File) {
+func (f *FS) restoreFile(r *record.Reader, nodes []*node) (file *File) {
 	if number := int(r.U32()); number == 0 {
-		kind, path, flags := Kind(r.Byte()), readString(r), Flags(r.Byte())&kept
+		kind, path, flags := Kind(r.Byte()), r.Text(), Flags(r.Byte())&kept
 		if r.Err != nil {
 			return nil
 		}
@@ -229,19 +225,14 @@ func (f *FS) restoreFile(r *wasm.Reader, nodes []*node) (file *File) {
 		}
 		file = f.newFile(n.place(), flags)
 	} else {
-		r.Fail(errDamaged)
+		r.Fail(record.ErrDamaged)
 		return nil
 	}
 	file.Offset = r.Signed(64)
-	count := r.Count()
-	if file.Offset < 0 || count > maxListed-f.listed {
-		r.Fail(errDamaged)
+	if file.Offset < 0 {
+		r.Fail(record.ErrDamaged)
 	}
-	var listing []DirEntry
-	for len(listing) < count && r.Err == nil {
-		listing = append(listing, DirEntry{readString(r), uint64(r.Signed(64)), Kind(r.Byte())})
-	}
-	file.setListing(listing)
+	file.setListing(record.ReadList(r, maxListed-f.listed, func() DirEntry { return DirEntry{r.Text(), r.U64(), Kind(r.Byte())} }))
 	return file
 }
 

@@ -7,11 +7,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// The saved form, whose version is the caller's to keep, is made of wasm's numbers and vectors:
+// The saved form, whose version is the caller's to keep, is part of a record:
 //
 //	bundles  digest, and the paths and hashes of its open files and its first ones
 //	lazy     path and identity
@@ -63,7 +63,7 @@ func (n *node) savedNames() []string {
 }
 
 // Save appends the tree and the given open files. The same state always gives the same bytes.
-func (f *FS) Save(w *host.Parts, files []*File) error {
+func (f *FS) Save(w *record.Writer, files []*File) error {
 	s := saver{numbers: map[*node]int{}, free: f.free}
 	names := map[*node][]string{}
 	s.add(f.root)
@@ -88,8 +88,8 @@ func (f *FS) Save(w *host.Parts, files []*File) error {
 		}
 	}
 
-	f.saveIdentities(&w.Writer, files)
-	w.Signed(int64(f.lastInode))
+	f.saveIdentities(w, files)
+	w.U64(f.lastInode)
 	w.Len(len(s.nodes))
 	for _, n := range s.nodes {
 		n.save(w)
@@ -103,12 +103,12 @@ func (f *FS) Save(w *host.Parts, files []*File) error {
 	}
 	w.Len(len(files))
 	for i, file := range files {
-		file.save(&w.Writer, s.numbers[opened[i]])
+		file.save(w, s.numbers[opened[i]])
 	}
 	return nil
 }
 
-func (n *node) save(w *host.Parts) {
+func (n *node) save(w *record.Writer) {
 	if n.unusual == 0 {
 		w.Byte(byte(n.kind))
 	} else {
@@ -179,7 +179,7 @@ func (s *saver) copyRemoved(file *File) (*node, Errno) {
 	return copied.node, copied.data.fill(file.ReadAt)
 }
 
-func (file *File) save(w *wasm.Writer, number int) {
+func (file *File) save(w *record.Writer, number int) {
 	if w.Len(number); number == 0 {
 		if w.Byte(byte(file.kind)); file.mount != nil {
 			w.Name(file.guestPath())
@@ -192,12 +192,12 @@ func (file *File) save(w *wasm.Writer, number int) {
 	w.Len(len(file.listing))
 	for _, entry := range file.listing {
 		w.Name(entry.Name)
-		w.Signed(int64(entry.Inode))
+		w.U64(entry.Inode)
 		w.Byte(byte(entry.Kind))
 	}
 }
 
-func (f *FS) saveIdentities(w *wasm.Writer, files []*File) {
+func (f *FS) saveIdentities(w *record.Writer, files []*File) {
 	w.Len(len(f.bundles))
 	for i, b := range f.bundles {
 		b = b.Reporting(nil) // the names only serve a message, and saving must not fail for them

@@ -190,7 +190,7 @@ func (g *guest) list(name string) []string {
 func (g *guest) save() []byte {
 	data, err := g.Save()
 	require.NoError(g, err)
-	return data
+	return data.Join()
 }
 
 // hop moves the guest, with its memory and its call, to a new service.

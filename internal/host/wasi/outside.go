@@ -10,7 +10,7 @@ import (
 	"github.com/emterp/emterp/internal/host/stream"
 	"github.com/emterp/emterp/internal/host/undo"
 	"github.com/emterp/emterp/internal/host/vfs"
-	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/state/record"
 )
 
 // Checkpoint is a snapshot file, beside which an undo log is kept.
@@ -30,12 +30,12 @@ type outside struct {
 // unusedFiles stands in for a file system that has not been needed. It is only read.
 var unusedFiles vfs.FS
 
-func (s *Service) saveOutside(w *wasm.Writer) {
+func (s *Service) saveOutside(w *record.Writer) {
 	input := stream.BookmarkOf(s.stdin)
 	w.Signed(input.Offset)
 	w.U32(input.Head)
 	w.U32(input.Tail)
-	w.Byte(when(input.AtEnd, byte(1)))
+	w.Flag(input.AtEnd)
 	for _, which := range [...]role{stdout, stderr} {
 		length := int64(-1)
 		if o := s.output(which); o != nil {
@@ -55,9 +55,9 @@ func (s *Service) saveOutside(w *wasm.Writer) {
 // SaveCost returns how many bytes of host files the last Save read.
 func (s *Service) SaveCost() int64 { return s.saveCost }
 
-func readOutside(r *wasm.Reader) *outside {
+func readOutside(r *record.Reader) *outside {
 	o := &outside{
-		input:   stream.Bookmark{Offset: r.Signed(64), Head: r.U32(), Tail: r.U32(), AtEnd: r.Byte() != 0},
+		input:   stream.Bookmark{Offset: r.Signed(64), Head: r.U32(), Tail: r.U32(), AtEnd: r.Flag()},
 		lengths: [...]int64{r.Signed(64), r.Signed(64)},
 	}
 	o.host = vfs.ReadHostState(r)

@@ -295,7 +295,7 @@ func TestLargeFilesAreSavedAndChangedWithoutACopy(t *testing.T) {
 	require.NoError(t, g.WriteFile("big", make([]byte, size)))
 	fd := g.open("big", 0, readWrite)
 	require.Less(t, allocated(func() {
-		_, err := g.SaveParts()
+		_, err := g.Save()
 		require.NoError(t, err)
 	}), uint64(size/16))
 	g.hop()

@@ -1,54 +1,40 @@
 package wasi
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/stream"
 	"github.com/emterp/emterp/internal/host/vfs"
-	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/state/record"
 )
 
-// stateVersion covers the file system's part too. Version 1 lacks what is expected of the host,
+// stateFormat covers the file system's part too. Version 1 lacks what is expected of the host,
 // the time spent waiting, and modes.
-const stateVersion = 2
+var stateFormat = record.Format{Name: "files and streams", Version: 2}
 
 // sharesFile marks the saved role of a descriptor that has the file of an earlier one, whose number follows.
 const sharesFile = 0x80
 
-var errDamaged = errors.New("the saved WASI state is damaged")
-
-// Save returns, in wasm's numbers and vectors: the version, arguments, environment, count of random
+// Save records the arguments, environment, count of random
 // draws, input taken but not read, terminal mode, what is expected of the host, the time spent
 // waiting, descriptors, and the file system if it is in use.
-func (s *Service) Save() ([]byte, error) {
-	parts, err := s.SaveParts()
-	return slices.Concat(parts...), err
-}
-
-// SaveParts is Save without a copy of the files.
-func (s *Service) SaveParts() ([][]byte, error) {
-	var w host.Parts
-	w.U32(stateVersion)
-	for _, list := range [...][]string{s.args, s.environ} {
-		w.Len(len(list))
-		for _, text := range list {
-			w.Name(text)
-		}
-	}
-	w.Signed(int64(s.draws))
+func (s *Service) Save() (record.Parts, error) {
+	w := stateFormat.NewWriter()
+	record.WriteList(w, s.args, w.Name)
+	record.WriteList(w, s.environ, w.Name)
+	w.U64(s.draws)
 	w.Sized(s.input.Taken())
-	if w.Byte(when(s.mode != nil, byte(1))); s.mode != nil {
+	w.Flag(s.mode != nil)
+	if s.mode != nil {
 		w.U32(s.mode.Flags)
 		w.U32(s.mode.Min)
 		w.U32(s.mode.Time)
 	}
-	s.saveOutside(&w.Writer)
+	s.saveOutside(w)
 	w.Signed(s.env.Idle.Total)
 	w.Signed(s.env.Idle.Since)
-	w.Byte(when(s.env.Idle.Waiting, byte(1)))
+	w.Flag(s.env.Idle.Waiting)
 	hasFiles := s.fs != nil || len(s.bundles) > 0
 	var files []*vfs.File
 	owners := map[*vfs.File]int{} // of the shared files
@@ -68,49 +54,23 @@ func (s *Service) SaveParts() ([][]byte, error) {
 			}
 		}
 	}
-	if w.Byte(when(hasFiles, byte(1))); hasFiles {
-		if err := s.files().Save(&w, files); err != nil {
+	w.Flag(hasFiles)
+	if hasFiles {
+		if err := s.files().Save(w, files); err != nil {
 			return nil, err
 		}
 	}
-	return w.All(), nil
+	return w.Parts(), nil
 }
 
 // Restore takes everything but streams and mounts from data. After an error, only Close may be called.
 func (s *Service) Restore(data []byte) error {
-	r := &wasm.Reader{Data: data}
-	version := r.U32()
-	if r.Err == nil && (version == 0 || version > stateVersion) {
-		return fmt.Errorf("the saved WASI state has format %d, and this emterp reads up to %d: upgrade emterp", version, stateVersion)
-	}
-	room := maxStringBytes
-	s.args, s.environ = restoreStrings(r, &room), restoreStrings(r, &room)
-	s.draws = uint64(r.Signed(64))
-	taken := r.Bytes(r.U32())
+	var taken []byte
 	var mode *stream.Mode
-	if r.Byte() != 0 {
-		mode = &stream.Mode{Flags: r.U32(), Min: r.U32(), Time: r.U32()}
-	}
-	s.prefs.loaded = false
-	expected := &outside{lengths: [...]int64{-1, -1}}
-	if version > 1 {
-		expected = readOutside(r)
-		s.env.Idle = host.Idle{Total: r.Signed(64), Since: r.Signed(64), Waiting: r.Byte() != 0}
-	}
-	s.restoreDescriptors(r, func() {
-		if r.Err == nil {
-			r.Err = s.settle(expected)
-		}
-	})
-	if err := s.damage(); err != nil {
-		r.Err = err
-	}
-	if r.More() || len(taken) > maxTaken {
-		r.Fail(errDamaged)
-	}
-	if r.Err != nil {
+	err := stateFormat.Read(data, func(r *record.Reader) { taken, mode = s.read(r) })
+	if err != nil {
 		s.table = nil
-		return fmt.Errorf("restoring files and streams: %w", r.Err)
+		return err
 	}
 	if err := s.loadPrefs(); err != nil {
 		return err
@@ -124,12 +84,41 @@ func (s *Service) Restore(data []byte) error {
 	return nil
 }
 
+// read restores all but what it returns, which changes the streams and so waits until the whole record is known to be good.
+func (s *Service) read(r *record.Reader) (taken []byte, mode *stream.Mode) {
+	room := maxStringBytes
+	s.args, s.environ = restoreStrings(r, &room), restoreStrings(r, &room)
+	s.draws = r.U64()
+	taken = r.Blob()
+	if len(taken) > maxTaken {
+		r.Fail(record.ErrDamaged)
+	}
+	if r.Flag() {
+		mode = &stream.Mode{Flags: r.U32(), Min: r.U32(), Time: r.U32()}
+	}
+	s.prefs.loaded = false
+	expected := &outside{lengths: [...]int64{-1, -1}}
+	if r.Version > 1 {
+		expected = readOutside(r)
+		s.env.Idle = host.Idle{Total: r.Signed(64), Since: r.Signed(64), Waiting: r.Flag()}
+	}
+	s.restoreDescriptors(r, func() {
+		if r.Err == nil {
+			r.Err = s.settle(expected)
+		}
+	})
+	if err := s.damage(); err != nil {
+		r.Err = err
+	}
+	return taken, mode
+}
+
 // maxTaken is well above the input that can lie between a reader and the guest.
 const maxTaken = 16 * scratchSize
 
-func restoreStrings(r *wasm.Reader, room *int) (list []string) {
+func restoreStrings(r *record.Reader, room *int) (list []string) {
 	for count := r.Count(); len(list) < count && r.Err == nil; {
-		text := r.Bytes(r.U32())
+		text := r.Blob()
 		if *room -= len(text) + stringCost; *room < 0 {
 			r.Fail(errLongStrings)
 			break
@@ -139,10 +128,10 @@ func restoreStrings(r *wasm.Reader, room *int) (list []string) {
 	return list
 }
 
-func (s *Service) restoreDescriptors(r *wasm.Reader, beforeOpening func()) {
+func (s *Service) restoreDescriptors(r *record.Reader, beforeOpening func()) {
 	count := r.Count()
 	if count > maxDescriptors {
-		r.Fail(errDamaged)
+		r.Fail(record.ErrDamaged)
 		return
 	}
 	s.table, s.firstFree = s.initial[:0], 0
@@ -153,11 +142,11 @@ func (s *Service) restoreDescriptors(r *wasm.Reader, beforeOpening func()) {
 			d.role, owners[i] = d.role&^sharesFile, r.U32()
 		}
 		if s.table = append(s.table, d); d.role >= roleCount || d.flags > allFlags {
-			r.Fail(errDamaged)
+			r.Fail(record.ErrDamaged)
 		}
 	}
 	var files []*vfs.File
-	hasFiles := r.Byte() != 0
+	hasFiles := r.Flag()
 	if hasFiles {
 		files = s.files().Restore(r, count, beforeOpening)
 	} else {
@@ -167,21 +156,21 @@ func (s *Service) restoreDescriptors(r *wasm.Reader, beforeOpening func()) {
 		d := &s.table[i]
 		switch owner, isDuplicate := owners[i]; {
 		case isDuplicate && (!d.role.hasFile() || owner >= uint32(i) || s.table[owner].file == nil):
-			r.Fail(errDamaged)
+			r.Fail(record.ErrDamaged)
 		case isDuplicate:
 			d.file = s.table[owner].file
 			d.file.Share()
 		case !d.role.hasFile(), d.role == preopen && !hasFiles:
 		case len(files) == 0:
-			r.Fail(errDamaged)
+			r.Fail(record.ErrDamaged)
 		default:
 			d.file, files = files[0], files[1:]
 		}
 		if d.role == preopen && d.file != nil && d.file.Kind() != vfs.Directory {
-			r.Fail(errDamaged)
+			r.Fail(record.ErrDamaged)
 		}
 	}
 	if len(files) > 0 {
-		r.Fail(errDamaged)
+		r.Fail(record.ErrDamaged)
 	}
 }

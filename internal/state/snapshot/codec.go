@@ -5,8 +5,8 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -16,7 +16,7 @@ const maxItems = 2*state.MaxSlots + state.MaxTableElements
 // codec reads a snapshot from in or, if that is nil, writes it to out. So the layout is stated once.
 type codec struct {
 	in    *decoder
-	out   host.Parts
+	out   record.Writer
 	items int
 }
 
@@ -54,9 +54,9 @@ func (c *codec) service(s *Service) {
 	}
 	parts := s.Parts
 	if parts == nil {
-		parts = [][]byte{s.Data}
+		parts = record.Parts{s.Data}
 	}
-	c.out.Len(lengthOf(parts))
+	c.out.Len(parts.Len())
 	for _, part := range parts {
 		c.out.Borrow(part)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/state/pages"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -56,7 +57,7 @@ type Service struct {
 	Name string
 	Data []byte
 	// Parts, if there are any, are written in place of Data, without being joined.
-	Parts [][]byte
+	Parts record.Parts
 }
 
 const (
@@ -82,8 +83,8 @@ func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
 func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	var c codec
 	c.snapshot(s)
-	encoded := c.out.All()
-	if lengthOf(encoded) > MaxStateBytes || c.items > maxItems {
+	encoded := c.out.Parts()
+	if encoded.Len() > MaxStateBytes || c.items > maxItems {
 		return errors.New("the guest's stacks and files are too large for a snapshot")
 	}
 	sum := crc32.NewIEEE()
@@ -101,7 +102,7 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	}
 	// The compressor keeps its first error for Close.
 	piece := func(offset int, parts ...[]byte) {
-		_, _ = compressor.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(lengthOf(parts))), uint64(offset)))
+		_, _ = compressor.Write(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(record.Parts(parts).Len())), uint64(offset)))
 		for _, part := range parts {
 			_, _ = compressor.Write(part)
 		}
@@ -122,13 +123,6 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	}
 	_, err = w.Write(binary.LittleEndian.AppendUint32(nil, sum.Sum32()))
 	return err
-}
-
-func lengthOf(parts [][]byte) (length int) {
-	for _, part := range parts {
-		length += len(part)
-	}
-	return length
 }
 
 // Reader reads a snapshot in two steps, so that the memory can go straight to its place.

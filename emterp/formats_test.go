@@ -1,0 +1,73 @@
+package emterp_test
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/tools/testkit"
+)
+
+func servicesConfig(t *testing.T) emterp.Config {
+	var imports emterp.Imports
+	imports.Deferred("env", "ask", (func(string) int32)(nil), nil)
+	script, err := emterp.ParseEvents(strings.NewReader("0 text ab\n20 text c"))
+	require.NoError(t, err)
+	return emterp.Config{Imports: &imports, EventScript: script, VirtualTime: true}
+}
+
+// waitingServices returns a snapshot of testdata/formats/services.wat as it waits for its answer.
+func waitingServices(t *testing.T, p *emterp.Program) []byte {
+	in, err := p.Instantiate(servicesConfig(t))
+	require.NoError(t, err)
+	defer func() { require.NoError(t, in.Close()) }()
+	require.NoError(t, in.Start("run", new(int)))
+	for len(in.Pending()) == 0 {
+		done, err := in.Resume(t.Context())
+		require.NoError(t, err)
+		require.False(t, done)
+	}
+	var file bytes.Buffer
+	require.NoError(t, in.Save(&file))
+	return file.Bytes()
+}
+
+func TestEveryServiceOpensWhatEachVersionStored(t *testing.T) {
+	p, err := emterp.CompileFiles(t.Context(), nil, testkit.Path("testdata", "formats", "services.wasm"))
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, p.Close()) })
+	files := map[string][]byte{"today's": waitingServices(t, p)}
+	for _, name := range []string{"services-v1.snap", "services-v2.snap"} {
+		files[name], err = os.ReadFile(testkit.Path("testdata", "formats", name))
+		require.NoError(t, err)
+	}
+	for name, file := range files {
+		t.Run(name, func(t *testing.T) {
+			restored, err := p.Restore(bytes.NewReader(file), servicesConfig(t))
+			require.NoError(t, err)
+			t.Cleanup(func() { require.NoError(t, restored.Close()) })
+			var output bytes.Buffer
+			config := servicesConfig(t)
+			config.Stdout = &output
+			in, err := restored.Fork(config) // so that what was read is written again
+			require.NoError(t, err)
+			t.Cleanup(func() { require.NoError(t, in.Close()) })
+
+			require.Len(t, in.Pending(), 1)
+			assert.Equal(t, []any{"question"}, in.Pending()[0].Args)
+			assert.Equal(t, map[emterp.Handle]any{1: nil}, maps.Collect(in.Handles().All()))
+			require.NoError(t, in.Pending()[0].Complete(int32(41)))
+			require.NoError(t, in.Run(t.Context()))
+			assert.Equal(t, "file.. stored stored loop.. timer. bc", output.String())
+			results, err := in.Results()
+			require.NoError(t, err)
+			assert.Equal(t, []any{int32(42)}, results)
+		})
+	}
+}
