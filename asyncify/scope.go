@@ -11,10 +11,10 @@ import (
 
 // unwindScope says which functions Transform rewrites, and which of their calls can unwind.
 type unwindScope struct {
-	m       *wasm.Module
-	g       *callgraph.Graph
-	options *Options
-	notices []string
+	m        *wasm.Module
+	g        *callgraph.Graph
+	options  *Options
+	warnings []string
 
 	// A module that drives itself has functions that start an unwind and stop the rewind, as an import
 	// would, and functions that stop the unwind and start the rewind, as the host would.
@@ -114,9 +114,9 @@ func (s *unwindScope) selectList(title string, list *whitelist.List, startup boo
 	if list == nil {
 		return make([]bool, len(s.m.Funcs))
 	}
-	selected, notices := list.Select(s.m, startup)
-	for _, notice := range notices {
-		s.notices = append(s.notices, title+": "+notice)
+	selected, warnings := list.Select(s.m, startup)
+	for _, warning := range warnings {
+		s.warnings = append(s.warnings, title+": "+warning)
 	}
 	return selected
 }
@@ -138,8 +138,8 @@ func (s *unwindScope) callsOpenTable(fn uint32) bool {
 }
 
 func (s *unwindScope) obey(only *whitelist.List) {
-	modes, notices := whitelist.Assign(s.g, whitelist.Options{Whitelist: only, Suspends: s.importUnwinds})
-	s.notices = append(s.notices, notices...)
+	modes, warnings := whitelist.Assign(s.g, whitelist.Options{Whitelist: only, Suspends: s.importUnwinds})
+	s.warnings = append(s.warnings, warnings...)
 	s.unwinds = make([]bool, len(s.could))
 	for fn, mode := range modes {
 		s.named[fn] = mode != whitelist.Native

@@ -36,8 +36,8 @@ type Options struct {
 }
 
 // Transform rewrites a module so that it can unwind its stack into its memory and rewind it, through
-// the ABI of Binaryen's Asyncify. The notices say what looks wrong with the lists.
-func Transform(module []byte, o Options) (rewritten []byte, notices []string, err error) {
+// the ABI of Binaryen's Asyncify. The warnings say what looks wrong with the lists.
+func Transform(module []byte, o Options) (rewritten []byte, warnings []string, err error) {
 	if o.Only != nil && (o.Add != nil || o.Remove != nil) {
 		return nil, nil, errors.New("a whitelist (onlylist) cannot be combined with an addlist or a removelist")
 	}
@@ -63,7 +63,7 @@ func Transform(module []byte, o Options) (rewritten []byte, notices []string, er
 		return nil, nil, err
 	}
 	if !slices.ContainsFunc(plans, func(p *rewindPlan) bool { return p != nil }) {
-		scope.notices = append(scope.notices, "no function can unwind, so none was rewritten: check the imports and the lists")
+		scope.warnings = append(scope.warnings, "no function can unwind, so none was rewritten: check the imports and the lists")
 	}
 	if o.Verbose != nil {
 		describePlans(o.Verbose, m, plans)
@@ -80,7 +80,7 @@ func Transform(module []byte, o Options) (rewritten []byte, notices []string, er
 		return nil
 	})
 	renumbered := support.link(&o)
-	return encodeKeepingSections(out, module, renumbered), scope.notices, nil
+	return encodeKeepingSections(out, module, renumbered), scope.warnings, nil
 }
 
 func checkRewritable(m *wasm.Module) error {

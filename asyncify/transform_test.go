@@ -62,10 +62,10 @@ func TestOptionsChooseTheFunctions(t *testing.T) {
 	}
 }
 
-func TestFaultyListsGiveNotices(t *testing.T) {
-	_, notices, err := asyncify.Transform(testkit.Wat(t, fmt.Sprintf(choicesWat, "")), passOptions(t, "onlylist@by_table,napper,loger"))
+func TestFaultyListsGiveWarnings(t *testing.T) {
+	_, warnings, err := asyncify.Transform(testkit.Wat(t, fmt.Sprintf(choicesWat, "")), passOptions(t, "onlylist@by_table,napper,loger"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"loger matches no function: did you mean logger?", "the list has by_table but lacks its caller top"}, notices)
+	assert.Equal(t, []string{"loger matches no function: did you mean logger?", "the list has by_table but lacks its caller top"}, warnings)
 }
 
 func TestUnwindingThroughAnUnlistedFunctionTraps(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Options selects a lowering. The zero value is the tuned one.
@@ -15,12 +16,13 @@ type Options struct {
 }
 
 // Compile lowers the defined function fn of a validated module.
-func Compile(m *wasm.Module, fn uint32, options Options) *Func {
-	return new(compiler).function(m, fn, options)
+func Compile(module wasmtype.Module, fn uint32, options Options) *Func {
+	return new(compiler).function(wasm.Of(module), fn, options)
 }
 
 // CompileAll lowers the given functions on all cores.
-func CompileAll(m *wasm.Module, fns []uint32) []*Func {
+func CompileAll(module wasmtype.Module, fns []uint32) []*Func {
+	m := wasm.Of(module)
 	funcs := make([]*Func, len(fns))
 	_ = parallel.Each(len(fns), func(c *compiler, i int) error {
 		funcs[i] = c.function(m, fns[i], Options{})
@@ -30,7 +32,8 @@ func CompileAll(m *wasm.Module, fns []uint32) []*Func {
 }
 
 // GlobalSlots returns the slot of each global, followed by the number of slots.
-func GlobalSlots(m *wasm.Module) []uint32 {
+func GlobalSlots(module wasmtype.Module) []uint32 {
+	m := wasm.Of(module)
 	slots := make([]uint32, 1, len(m.Globals)+1)
 	for i, g := range m.Globals {
 		slots = append(slots, slots[i]+uint32(g.Type.Slots()))

@@ -105,7 +105,7 @@ func (p *Program) split(graph *callgraph.Graph, o *CompileOptions) error {
 	if err != nil {
 		return err
 	}
-	modes, notices := whitelist.Assign(graph, whitelist.Options{
+	modes, warnings := whitelist.Assign(graph, whitelist.Options{
 		Whitelist: o.Whitelist, Blacklist: o.Blacklist, InterpretAll: o.InterpretAll, Suspends: suspends,
 	})
 	m := graph.Module
@@ -114,10 +114,10 @@ func (p *Program) split(graph *callgraph.Graph, o *CompileOptions) error {
 		p.file.Suspends[fn] = suspends(*m.Funcs[fn].Import)
 	}
 	if patterns := strings.Join(o.Suspending, ","); patterns != "" && !slices.Contains(p.file.Suspends, true) {
-		notices = append(notices, fmt.Sprintf("%q matches none of the program's imports, so nothing suspends", patterns))
+		warnings = append(warnings, fmt.Sprintf("%q matches none of the program's imports, so nothing suspends", patterns))
 	}
-	for _, notice := range notices {
-		fmt.Fprintln(cmp.Or(o.Log, io.Discard), "emterp: warning:", notice)
+	for _, warning := range warnings {
+		fmt.Fprintln(cmp.Or(o.Log, io.Discard), "emterp: warning:", warning)
 	}
 	return nil
 }

@@ -6,23 +6,21 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/bytecode"
-	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
-// Value is a typed value: its Type, and its bits in Lo and, for a v128, Hi. A reference is zero if null,
-// a function's index plus one, or a handle.
-type Value = state.Value
+// Value is a typed value.
+type Value = wasmtype.Value
 
-// Frame is a frame in the source module's terms, which no lowering or engine affects: its Func, the Offset
-// of its instruction, whether it is Calling there, its Mark, and its Locals and Operands.
-type Frame = state.Frame
+// Frame is a frame in the source module's terms, which no lowering or engine affects.
+type Frame = wasmtype.Frame
 
 // ErrAltered reports bytecode that passed the verifier but is not what its source compiles to.
 var ErrAltered = errors.New("the program's bytecode does not match its source: compile it again")
 
 // Typed reads values of these types from slots.
-func Typed(types []wasm.ValType, slots []uint64) []Value {
+func Typed(types []wasmtype.ValType, slots []uint64) []Value {
 	values := make([]Value, len(types))
 	for i, t := range types {
 		values[i] = Value{Type: t, Lo: slots[0]}
@@ -37,12 +35,12 @@ func Typed(types []wasm.ValType, slots []uint64) []Value {
 }
 
 // Untyped appends the slots of values, after checking that they have these types and name no missing function.
-func (image *Image) Untyped(slots []uint64, types []wasm.ValType, values []Value) ([]uint64, error) {
+func (image *Image) Untyped(slots []uint64, types []wasmtype.ValType, values []Value) ([]uint64, error) {
 	if len(values) != len(types) {
 		return nil, fmt.Errorf("%d values where %d belong", len(values), len(types))
 	}
 	for i, v := range values {
-		if v.Type != types[i] || v.Type == wasm.FuncRef && !validRef(image.Module, v.Lo) {
+		if v.Type != types[i] || v.Type == wasm.FuncRef && !validRef(image.module, v.Lo) {
 			return nil, fmt.Errorf("value %d is not a valid %s", i, types[i])
 		}
 		if slots = append(slots, v.Lo); v.Type == wasm.V128 {
@@ -60,14 +58,14 @@ func (image *Image) Export(p Place, calling bool, slots []uint64) (Frame, error)
 	}
 	point, ok := frames.AtPC(p.PC, calling)
 	if !ok {
-		return Frame{}, fmt.Errorf("%s is not at a safepoint", image.Module.FuncName(p.Func))
+		return Frame{}, fmt.Errorf("%s is not at a safepoint", image.module.FuncName(p.Func))
 	}
-	types := image.Module.LocalTypes(p.Func)
+	types := image.module.LocalTypes(p.Func)
 	frame := Frame{
 		Func: p.Func, Offset: point.Offset, Calling: calling, Mark: p.Mark,
 		Locals: Typed(types, slots), Operands: Typed(frames.Operands(point), slots[wasm.Slots(types):]),
 	}
-	for i := len(image.Module.FuncType(p.Func).Params); p.PC == 0 && i < len(types); i++ {
+	for i := len(image.module.FuncType(p.Func).Params); p.PC == 0 && i < len(types); i++ {
 		frame.Locals[i] = Value{Type: types[i]} // the code that clears it has yet to run
 	}
 	return frame, nil
@@ -78,7 +76,7 @@ var ErrNoSafepoint = errors.New("no frame can stop at this offset")
 
 // Import checks a frame against the module, and returns its place and the start of its slots.
 func (image *Image) Import(f Frame) (Place, []uint64, error) {
-	m := image.Module
+	m := image.module
 	if int(f.Func) >= len(m.Funcs) || m.Funcs[f.Func].Import != nil {
 		return Place{}, nil, fmt.Errorf("a frame of function %d, which the module does not define", f.Func)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // Image is a module's bytecode, linked to run. Any number of machines may share it.
@@ -17,14 +18,14 @@ import (
 // Calls stay in the VM for the functions that the image was made with. Every other function is
 // lowered when a frame of it first appears on a stack.
 type Image struct {
-	Module *wasm.Module
+	module *wasm.Module
 
 	entries   []entry
 	typeIDs   []uint32
 	functions []atomic.Pointer[function]
 	options   map[uint32]bytecode.Options
-	// dilution is the most free loops of any function, and so the most that one unit of fuel can pay for.
-	dilution atomic.Int64
+	// workPerFuel is the most free loops of any function, and so the most that one unit of fuel can pay for.
+	workPerFuel atomic.Int64
 }
 
 // entry is what a call needs of its callee. code is nil if the call leaves the VM.
@@ -51,10 +52,11 @@ func (f *function) isLoopHead(pc uint32) bool {
 	return found
 }
 
-// NewImage links functions that were compiled from m or verified against it. It takes over their code.
-func NewImage(m *wasm.Module, funcs []*bytecode.Func) *Image {
+// NewImage links functions that were compiled from the module or verified against it. It takes over their code.
+func NewImage(module wasmtype.Module, funcs []*bytecode.Func) *Image {
+	m := wasm.Of(module)
 	n := len(m.Funcs)
-	image := &Image{Module: m, entries: make([]entry, n), typeIDs: make([]uint32, n), functions: make([]atomic.Pointer[function], n)}
+	image := &Image{module: m, entries: make([]entry, n), typeIDs: make([]uint32, n), functions: make([]atomic.Pointer[function], n)}
 	for fn := range m.Funcs {
 		image.typeIDs[fn] = m.TypeIDs[m.Funcs[fn].Type]
 	}
@@ -69,18 +71,18 @@ func NewImage(m *wasm.Module, funcs []*bytecode.Func) *Image {
 	return image
 }
 
-func (image *Image) dilute(by int64) {
-	for old := image.dilution.Load(); by > old && !image.dilution.CompareAndSwap(old, by); {
-		old = image.dilution.Load()
+func (image *Image) raiseWorkPerFuel(to int64) {
+	for old := image.workPerFuel.Load(); to > old && !image.workPerFuel.CompareAndSwap(old, to); {
+		old = image.workPerFuel.Load()
 	}
 }
 
 func (image *Image) install(fn uint32, f *function) {
-	image.dilute(f.freeLoops)
+	image.raiseWorkPerFuel(f.freeLoops)
 	image.functions[fn].Store(f)
 	image.entries[fn] = entry{unsafe.Pointer(&f.code[0]), 8 * uint64(f.slots)}
 	if f.cleared > quickClear {
-		image.entries[fn].frameBytes = MaxStackBytes + 8 // never fits, so Run makes the call and counts its toil
+		image.entries[fn].frameBytes = MaxStackBytes + 8 // never fits, so Run makes the call and adds its uncounted work
 	}
 }
 
@@ -90,13 +92,13 @@ const quickClear = 256 // slots
 // Frames move between images through Export and Import.
 func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 	derived := &Image{
-		Module: image.Module, entries: slices.Clone(image.entries), typeIDs: image.typeIDs,
+		module: image.module, entries: slices.Clone(image.entries), typeIDs: image.typeIDs,
 		functions: make([]atomic.Pointer[function], len(image.functions)), options: map[uint32]bytecode.Options{},
 	}
 	for fn := range image.functions {
 		derived.functions[fn].Store(image.functions[fn].Load())
 	}
-	derived.dilute(image.dilution.Load())
+	derived.raiseWorkPerFuel(image.workPerFuel.Load())
 	maps.Copy(derived.options, image.options)
 	maps.Copy(derived.options, lowerings)
 	fns := slices.Collect(maps.Keys(lowerings))
@@ -108,10 +110,10 @@ func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 }
 
 func (image *Image) lower(fn uint32) *function {
-	code, frames := bytecode.CompileWithMap(image.Module, fn, image.options[fn])
-	f := new(linker).link(code, image.Module.NullGuard)
+	code, frames := bytecode.CompileWithMap(image.module, fn, image.options[fn])
+	f := new(linker).link(code, image.module.NullGuard)
 	f.mapOnce.Do(func() { f.frames = frames })
-	image.dilute(f.freeLoops)
+	image.raiseWorkPerFuel(f.freeLoops)
 	return f
 }
 

@@ -48,8 +48,9 @@ func TestIntegerLanesAgreeWithWazero(t *testing.T) {
 			}
 		}
 		text := fmt.Sprintf(`(module (func (export "f") (param%s) (result %s)%s))`, &params, info.Results[0], &body)
-		image, store := load(t, text)
-		peer, err := runtime.InstantiateWithConfig(t.Context(), image.Module.Source, wazero.NewModuleConfig().WithName(""))
+		module := testkit.Module(t, text)
+		image, store := link(t, module)
+		peer, err := runtime.InstantiateWithConfig(t.Context(), module.Source, wazero.NewModuleConfig().WithName(""))
 		require.NoError(t, err)
 		f := peer.ExportedFunction("f")
 		for range testkit.Sweep(300, 30_000) {

@@ -89,9 +89,9 @@ type Machine struct {
 	// unbounded leaves only Store.StackRoom to limit the stack.
 	unbounded bool
 
-	// toil is the work since the last Expired that fuel does not count, in slots. When it is large,
+	// uncountedWork is the work since the last Expired that fuel does not count, in slots. When it is large,
 	// the rest of the budget is withheld until Run returns.
-	toil, withheld int64
+	uncountedWork, withheld int64
 }
 
 // NewMachine returns a machine that holds one barrier.
@@ -177,25 +177,27 @@ func resize[T any](m *Machine, array *[]T, length int) {
 }
 
 const (
-	// maxToil takes a few milliseconds.
-	maxToil = 1 << 23
-	// slowToil stands for any slow op: the slowest moves the values of the widest branch.
-	slowToil = 512
-	// harmlessDilution is more than compilers' output has.
-	harmlessDilution = 64
+	// maxUncountedWork takes a few milliseconds.
+	maxUncountedWork = 1 << 23
+	// slowOpWork stands for any slow op: the slowest moves the values of the widest branch.
+	slowOpWork = 512
+	// ordinaryWorkPerFuel is more than compilers' output has.
+	ordinaryWorkPerFuel = 64
 )
 
-// labour notes work that fuel does not count, so that the caller still gets its turn in time.
-func (m *Machine) labour(slots int64) {
-	if m.toil += slots; m.toil > maxToil && m.Budget >= 0 {
+// addUncountedWork notes work that fuel does not count, so that the caller still gets its turn in time.
+func (m *Machine) addUncountedWork(slots int64) {
+	m.uncountedWork += slots
+	if m.uncountedWork > maxUncountedWork && m.Budget >= 0 {
 		m.withheld, m.Budget = m.withheld+m.Budget+1, -1
 	}
 }
 
 // Run continues the top frame until an event.
 func (m *Machine) Run() Event {
-	if dilution := m.image.dilution.Load(); dilution > harmlessDilution && m.Budget > maxToil/dilution {
-		m.withheld, m.Budget = m.Budget-maxToil/dilution, maxToil/dilution
+	workPerFuel := m.image.workPerFuel.Load()
+	if workPerFuel > ordinaryWorkPerFuel && m.Budget > maxUncountedWork/workPerFuel {
+		m.withheld, m.Budget = m.Budget-maxUncountedWork/workPerFuel, maxUncountedWork/workPerFuel
 	}
 	event := m.run()
 	m.Budget, m.withheld = m.Budget+m.withheld, 0
@@ -219,7 +221,7 @@ func (m *Machine) run() Event {
 			if m.trap = m.slow(); m.trap != nil {
 				return Trapped
 			}
-			m.labour(slowToil)
+			m.addUncountedWork(slowOpWork)
 		case Calls:
 			if m.image.entries[m.Callee].code == nil {
 				return Calls
@@ -227,14 +229,15 @@ func (m *Machine) run() Event {
 			if _, m.trap = m.Enter(m.Callee); m.trap != nil {
 				return Trapped
 			}
-			if m.labour(m.image.function(m.Callee).cleared); m.Budget < 0 {
-				m.toil = 0
+			m.addUncountedWork(m.image.function(m.Callee).cleared)
+			if m.Budget < 0 {
+				m.uncountedWork = 0
 				return Expired
 			}
 		case Expired:
 			// The count is exact only at entries and loop heads, and one of them comes soon.
 			if top := m.Top(); top.PC == 0 || m.image.function(top.Func).isLoopHead(top.PC) {
-				m.toil = 0
+				m.uncountedWork = 0
 				return Expired
 			}
 		default:

@@ -23,7 +23,10 @@ func (fixedMemory) TableChanged(_, _, _ uint32) {}
 func (fixedMemory) Interrupted() error          { return nil }
 
 func load(t *testing.T, text string) (*vm.Image, *vm.Store) {
-	m := testkit.Module(t, text)
+	return link(t, testkit.Module(t, text))
+}
+
+func link(t *testing.T, m *wasm.Module) (*vm.Image, *vm.Store) {
 	var fns []uint32
 	for fn := m.ImportedFuncs(); fn < len(m.Funcs); fn++ {
 		fns = append(fns, uint32(fn))

@@ -7,6 +7,7 @@ import (
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 )
 
 // MaxTableElements bounds the elements of all of an instance's tables together.
@@ -49,7 +50,8 @@ const BulkFuelShift = 3
 
 // NewStore returns a store without memory, whose tables are null. Imported globals take their values
 // from imported. No segment is applied.
-func NewStore(m *wasm.Module, owner Owner, imported func(global int) (lo, hi uint64)) (*Store, error) {
+func NewStore(module wasmtype.Module, owner Owner, imported func(global int) (lo, hi uint64)) (*Store, error) {
+	m := wasm.Of(module)
 	s := &Store{
 		module: m, owner: owner, slots: bytecode.GlobalSlots(m), Tables: make([][]uint32, len(m.Tables)),
 		DroppedData: make([]bool, len(m.Datas)), DroppedElems: make([]bool, len(m.Elems)), StackRoom: MaxStackBytes,

@@ -16,8 +16,8 @@ const hotShare = 0.002
 
 // Analysis is a module's list, with the evidence for it.
 type Analysis struct {
-	// Notices says what looks wrong with the lists in the options.
-	Notices []string
+	// Warnings says what looks wrong with the lists in the options.
+	Warnings []string
 
 	s      *static
 	modes  []Mode
@@ -38,7 +38,7 @@ func Analyze(module wasmtype.Module, o Options, traces ...*Trace) *Analysis {
 	n := len(g.Module.Funcs)
 	a := &Analysis{s: newStatic(g, o), traces: traces, seen: make([]int64, n), share: make([]float64, n)}
 	a.given = o.Whitelist != nil || o.InterpretAll
-	a.modes, a.Notices = a.s.assign(o)
+	a.modes, a.Warnings = a.s.assign(o)
 	a.findChains()
 	if len(traces) == 0 {
 		return a
@@ -62,7 +62,7 @@ func Analyze(module wasmtype.Module, o Options, traces ...*Trace) *Analysis {
 			a.modes[fn] = Hot
 		}
 		if a.seen[fn] > 0 && !seen {
-			a.Notices = append(a.Notices, a.name(uint32(fn))+" is blacklisted, but a trace saw it at a suspension")
+			a.Warnings = append(a.Warnings, a.name(uint32(fn))+" is blacklisted, but a trace saw it at a suspension")
 		}
 	}
 	return a

@@ -42,12 +42,12 @@ type Options struct {
 var setjmpImport = wasm.Import{Module: "emterp", Name: "setjmp"}
 
 // Assign gives each function of a module a mode, and says what looks wrong with the lists.
-func Assign(module wasmtype.Module, o Options) (modes []Mode, notices []string) {
+func Assign(module wasmtype.Module, o Options) (modes []Mode, warnings []string) {
 	return newStatic(callgraph.Of(module), o).assign(o)
 }
 
-func (s *static) assign(o Options) (modes []Mode, notices []string) {
-	notices = s.notices
+func (s *static) assign(o Options) (modes []Mode, warnings []string) {
+	warnings = s.warnings
 	switch {
 	case o.InterpretAll:
 		modes = s.modes(func(uint32) Mode { return Bytecode })
@@ -55,11 +55,11 @@ func (s *static) assign(o Options) (modes []Mode, notices []string) {
 		matches := s.symbols().match(o.Whitelist)
 		listed := listedModes(s.m, matches)
 		modes = s.modes(func(fn uint32) Mode { return listed[fn] })
-		notices = slices.Concat(notices, s.symbols().unmatched(matches), s.missingCallers(modes))
+		warnings = slices.Concat(warnings, s.symbols().unmatched(matches), s.missingCallers(modes))
 	default:
 		modes = s.defaultModes()
 	}
-	return modes, notices
+	return modes, warnings
 }
 
 // static is what the call graph alone says of a module.
@@ -70,7 +70,7 @@ type static struct {
 	blacklisted []bool
 	callsSetjmp []bool
 	maySuspend  []bool // by node
-	notices     []string
+	warnings    []string
 	names       *symbols
 }
 
@@ -82,9 +82,9 @@ func newStatic(g *callgraph.Graph, o Options) *static {
 		return from != nil && *from != setjmpImport && (o.Suspends == nil || o.Suspends(*from))
 	}
 	if o.Blacklist != nil {
-		s.blacklisted, s.notices = o.Blacklist.Select(m, false)
-		for i := range s.notices {
-			s.notices[i] = "blacklist: " + s.notices[i]
+		s.blacklisted, s.warnings = o.Blacklist.Select(m, false)
+		for i := range s.warnings {
+			s.warnings[i] = "blacklist: " + s.warnings[i]
 		}
 	}
 	for fn := range m.ImportedFuncs() {
@@ -96,7 +96,7 @@ func newStatic(g *callgraph.Graph, o Options) *static {
 				continue
 			}
 			if s.callsSetjmp[caller] = true; s.blacklisted[caller] {
-				s.notices = append(s.notices, s.symbols().name(caller)+" calls setjmp, so it stays listed despite the blacklist")
+				s.warnings = append(s.warnings, s.symbols().name(caller)+" calls setjmp, so it stays listed despite the blacklist")
 			}
 		}
 	}
@@ -177,7 +177,7 @@ func (s *static) entries() []bool {
 }
 
 // missingCallers finds listed functions that can suspend, and that only run beneath an unlisted one.
-func (s *static) missingCallers(modes []Mode) (notices []string) {
+func (s *static) missingCallers(modes []Mode) (warnings []string) {
 	entries := s.entries()
 	isEntry := func(fn uint32) bool { return entries[fn] }
 	live := s.g.ReachableFrom(isEntry, nil)
@@ -206,12 +206,12 @@ func (s *static) missingCallers(modes []Mode) (notices []string) {
 		if len(callers) == 0 {
 			continue // the fault lies further up
 		}
-		if len(notices) == maxNotices {
-			return append(notices, "more listed functions lack a caller")
+		if len(warnings) == maxWarnings {
+			return append(warnings, "more listed functions lack a caller")
 		}
-		notices = append(notices, s.describeMissing(fn, callers))
+		warnings = append(warnings, s.describeMissing(fn, callers))
 	}
-	return notices
+	return warnings
 }
 
 func (s *static) describeMissing(fn uint32, callers []uint32) string {

@@ -46,9 +46,9 @@ func byMode(m *wasm.Module, modes []Mode) string {
 func TestAssign(t *testing.T) {
 	g := game(t)
 	for _, c := range []struct {
-		options Options
-		want    string
-		notices []string
+		options  Options
+		want     string
+		warnings []string
 	}{
 		{Options{}, "bytecode [_start intro] hot [compare guarded main poke sort tick walk]", nil},
 		{Options{Blacklist: parse(t, "sort,intro,walk")}, "bytecode [] hot [compare guarded poke]", nil},
@@ -63,9 +63,9 @@ func TestAssign(t *testing.T) {
 			[]string{"wolk matches no function: did you mean walk?", "the list has sort but lacks its caller tick"}},
 	} {
 		c.options.Suspends = onlySleep
-		modes, notices := Assign(g, c.options)
+		modes, warnings := Assign(g, c.options)
 		assert.Equal(t, c.want, byMode(g.Module, modes))
-		assert.Equal(t, c.notices, notices)
+		assert.Equal(t, c.warnings, warnings)
 	}
 	modes, _ := Assign(g, Options{})
 	assert.Contains(t, byMode(g.Module, modes), " log ", "by default every import may suspend")

@@ -61,9 +61,9 @@ func TestWrittenListsGiveTheSameModes(t *testing.T) {
 		a := Analyze(g, Options{Suspends: onlySleep})
 		for _, format := range []string{"lines", "json"} {
 			list := parse(t, formatted(t, a, format))
-			got, notices := Assign(g, Options{Whitelist: list, Suspends: onlySleep})
+			got, warnings := Assign(g, Options{Whitelist: list, Suspends: onlySleep})
 			assert.Equal(t, want, got)
-			assert.Empty(t, notices)
+			assert.Empty(t, warnings)
 			assert.Zero(t, a.Check(list))
 		}
 	}

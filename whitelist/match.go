@@ -19,9 +19,9 @@ type match struct {
 	startup []uint32 // the frames above main, for an entry that means main
 }
 
-// Select reports for each function whether the list names it, with notices of entries that name nothing.
+// Select reports for each function whether the list names it, with warnings about entries that name nothing.
 // If startup is set, "main" also selects the start-up frames above it.
-func (l *List) Select(module wasmtype.Module, startup bool) (selected []bool, notices []string) {
+func (l *List) Select(module wasmtype.Module, startup bool) (selected []bool, warnings []string) {
 	m := wasm.Of(module)
 	s := newSymbols(m)
 	matches := s.match(l)
@@ -110,22 +110,22 @@ func (s *symbols) pattern(text string) (fns []uint32) {
 	return fns
 }
 
-// maxNotices bounds each kind of notice, and with it the search for near names.
-const maxNotices = 20
+// maxWarnings bounds each kind of warning, and with it the search for near names.
+const maxWarnings = 20
 
-func (s *symbols) unmatched(matches []match) (notices []string) {
+func (s *symbols) unmatched(matches []match) (warnings []string) {
 	count := 0
 	for _, found := range matches {
 		if found.fns == nil {
-			if count++; count <= maxNotices {
-				notices = append(notices, s.whyUnmatched(found.entry))
+			if count++; count <= maxWarnings {
+				warnings = append(warnings, s.whyUnmatched(found.entry))
 			}
 		}
 	}
-	if count > maxNotices {
-		notices = append(notices, fmt.Sprintf("%d more entries match no function", count-maxNotices))
+	if count > maxWarnings {
+		warnings = append(warnings, fmt.Sprintf("%d more entries match no function", count-maxWarnings))
 	}
-	return notices
+	return warnings
 }
 
 func (s *symbols) whyUnmatched(e entry) string {

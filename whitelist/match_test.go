@@ -110,8 +110,8 @@ func TestMainIsTheUsersWithItsStartUp(t *testing.T) {
 		  (func $_start (export "_start") (call $__original_main))`,
 	} {
 		m := testkit.Module(t, `(module (func $other) `+wat+`)`)
-		modes, notices := Assign(callgraph.New(m), Options{Whitelist: parse(t, "hot: main")})
-		assert.Empty(t, notices)
+		modes, warnings := Assign(callgraph.New(m), Options{Whitelist: parse(t, "hot: main")})
+		assert.Empty(t, warnings)
 		assert.Equal(t, []Mode{Native, Hot}, modes[:2], own)
 		for _, mode := range modes[2:] {
 			assert.Equal(t, Bytecode, mode, own)
@@ -156,10 +156,10 @@ func TestUnmatchedEntriesAreExplained(t *testing.T) {
 		"func[9]":         "none with that index",
 		"R_*":             "R_* matches no function",
 	} {
-		_, notices := parse(t, text).Select(m, true)
-		require.Len(t, notices, 1)
-		assert.Contains(t, notices[0], want)
+		_, warnings := parse(t, text).Select(m, true)
+		require.Len(t, warnings, 1)
+		assert.Contains(t, warnings[0], want)
 	}
-	_, notices := parse(t, "main").Select(namedModule(""), true)
-	assert.Contains(t, notices[0], "the module has no names")
+	_, warnings := parse(t, "main").Select(namedModule(""), true)
+	assert.Contains(t, warnings[0], "the module has no names")
 }

@@ -28,8 +28,8 @@ type traceFrame struct {
 }
 
 // ReadTrace reads what a Recorder wrote. A trace of another build than the module's is matched by name, with a
-// notice. If keep is not nil, only the suspensions in the imports that it accepts count.
-func ReadTrace(module wasmtype.Module, data []byte, keep func(wasmtype.Import) bool) (t *Trace, notices []string, err error) {
+// warning. If keep is not nil, only the suspensions in the imports that it accepts count.
+func ReadTrace(module wasmtype.Module, data []byte, keep func(wasmtype.Import) bool) (t *Trace, warnings []string, err error) {
 	m := wasm.Of(module)
 	file, err := decodeTrace(data)
 	if err != nil {
@@ -39,7 +39,7 @@ func ReadTrace(module wasmtype.Module, data []byte, keep func(wasmtype.Import) b
 	if file.Build == buildID(m) {
 		fns, err = file.byIndex(m)
 	} else {
-		fns, notices, err = file.byName(m)
+		fns, warnings, err = file.byName(m)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -64,7 +64,7 @@ func ReadTrace(module wasmtype.Module, data []byte, keep func(wasmtype.Import) b
 			t.share[fn] += float64(f.Work) / max(total, 1)
 		}
 	}
-	return t, notices, nil
+	return t, warnings, nil
 }
 
 var errDamagedTrace = errors.New("the trace is truncated or damaged: record it again with emterp run --trace")
@@ -104,7 +104,7 @@ func (file *traceFile) byIndex(m *wasm.Module) ([][]uint32, error) {
 	return fns, nil
 }
 
-func (file *traceFile) byName(m *wasm.Module) (fns [][]uint32, notices []string, err error) {
+func (file *traceFile) byName(m *wasm.Module) (fns [][]uint32, warnings []string, err error) {
 	s, imports := newSymbols(m), map[string][]uint32{}
 	for fn := range uint32(m.ImportedFuncs()) {
 		imports[m.FuncName(fn)] = []uint32{fn}
@@ -139,11 +139,11 @@ func (file *traceFile) byName(m *wasm.Module) (fns [][]uint32, notices []string,
 	if found == 0 {
 		return nil, nil, errors.New("the trace is of another build, and none of its names is in this one: record it again")
 	}
-	notices = []string{"the trace is of another build, so its functions are matched by name"}
+	warnings = []string{"the trace is of another build, so its functions are matched by name"}
 	if len(gone) > 0 {
-		notices = append(notices, "on its stacks, but not in this build: "+abridge(gone, ", "))
+		warnings = append(warnings, "on its stacks, but not in this build: "+abridge(gone, ", "))
 	}
-	return fns, notices, nil
+	return fns, warnings, nil
 }
 
 // abridge joins the first few names, and counts the rest.

@@ -108,11 +108,11 @@ func TestATraceOfAnotherBuildGoesByName(t *testing.T) {
 	data := record(t, game(t).Module, nil, sortStack)
 	other := testkit.Module(t, `(module (import "env" "sleep" (func $sleep))
 	  (func $new) (func $compare.llvm.7 (call $sleep)) (func $tick (call $compare.llvm.7)) (func $__original_main (call $tick)))`)
-	trace, notices, err := ReadTrace(other, data, nil)
+	trace, warnings, err := ReadTrace(other, data, nil)
 	require.NoError(t, err)
 	assert.Equal(t, []string{
 		"the trace is of another build, so its functions are matched by name", "on its stacks, but not in this build: _start, sort",
-	}, notices)
+	}, warnings)
 	assert.JSONEq(t, `["__original_main", "compare.llvm.7", "tick"]`, formatted(t, Analyze(callgraph.New(other), Options{}, trace), "json"))
 
 	stripped := namedModule("", "")

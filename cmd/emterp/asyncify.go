@@ -34,11 +34,11 @@ func asyncifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rewritten, notices, err := asyncify.Transform(module, options)
+			rewritten, warnings, err := asyncify.Transform(module, options)
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			sayWarnings(notices)
+			sayWarnings(warnings)
 			return atomicfile.WriteFile(output, rewritten, 0o644)
 		},
 	}

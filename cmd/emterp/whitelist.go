@@ -100,23 +100,23 @@ func analyze(ctx context.Context, c *compileFlags, inputs, tracePaths []string) 
 		if err != nil {
 			return nil, err
 		}
-		trace, notices, err := whitelist.ReadTrace(m, data, keep)
+		trace, warnings, err := whitelist.ReadTrace(m, data, keep)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		for _, notice := range notices {
-			say("%s: %s", path, notice)
+		for _, warning := range warnings {
+			say("%s: %s", path, warning)
 		}
 		traces = append(traces, trace)
 	}
 	analysis := whitelist.Analyze(callgraph.New(m), options, traces...)
-	sayWarnings(analysis.Notices)
+	sayWarnings(analysis.Warnings)
 	return analysis, nil
 }
 
-func sayWarnings(notices []string) {
-	for _, notice := range notices {
-		say("warning: %s", notice)
+func sayWarnings(warnings []string) {
+	for _, warning := range warnings {
+		say("warning: %s", warning)
 	}
 }
 

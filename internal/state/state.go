@@ -2,7 +2,9 @@
 // how a guest runs, so the engine, the stored formats and the debugger all share it.
 package state
 
-import "github.com/emterp/emterp/internal/wasm"
+import (
+	"github.com/emterp/emterp/wasmtype"
+)
 
 // Instance is a stopped instance in the source module's terms, without its memory's contents and its services.
 type Instance struct {
@@ -56,22 +58,11 @@ type Stack struct {
 	Jumps   []Jump // by mark
 }
 
-// Value is a typed value. A reference is zero if null, a function's index plus one, or a handle.
-type Value struct {
-	Type   wasm.ValType
-	Lo, Hi uint64
-}
+// Value is a typed value.
+type Value = wasmtype.Value
 
-// Frame is a frame in the source module's terms, which no lowering or engine affects.
-type Frame struct {
-	Func uint32
-	// Offset is the instruction that runs next or, if Calling, the call that is under way.
-	Offset  uint32
-	Calling bool
-	Mark    uint32
-	// Locals has the parameters first. One that will not be read again may hold anything of its type.
-	Locals, Operands []Value
-}
+// Frame is a frame in the source module's terms.
+type Frame = wasmtype.Frame
 
 // Pending is a call that has not returned.
 type Pending struct {

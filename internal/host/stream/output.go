@@ -8,10 +8,10 @@ import (
 
 // Output is a guest's standard output or error.
 type Output struct {
-	writer    io.Writer
-	file      *os.File // writer, if it is a regular file
-	impatient *impatient
-	repeat    *repeat
+	writer      io.Writer
+	file        *os.File // writer, if it is a regular file
+	nonblocking *nonblockingWriter
+	repeat      *repeat
 }
 
 // repeat is the end of a file that a run wrote after its snapshot, and that the resumed guest writes again.
@@ -25,7 +25,7 @@ type repeat struct {
 func NewOutput(w io.Writer, wake func()) *Output {
 	o := &Output{writer: w, file: regularFile(w)}
 	if file, ok := w.(*os.File); ok && o.file == nil && wake != nil {
-		o.impatient = newImpatient(file, wake)
+		o.nonblocking = newNonblockingWriter(file, wake)
 	}
 	return o
 }
@@ -44,8 +44,8 @@ func regularFile(stream any) *os.File {
 
 // Write writes all of p, or returns an error with how much it wrote.
 func (o *Output) Write(p []byte) (int, error) {
-	if o.impatient != nil {
-		return o.impatient.Write(p)
+	if o.nonblocking != nil {
+		return o.nonblocking.Write(p)
 	}
 	if !o.IsRepeating() {
 		return o.writer.Write(p)
@@ -117,8 +117,8 @@ func sameFile(a, b *os.File) bool {
 
 // Close releases what the Output opened. The writer stays open.
 func (o *Output) Close() {
-	if o.impatient != nil {
-		o.impatient.close()
+	if o.nonblocking != nil {
+		o.nonblocking.close()
 	}
 	if o.repeat != nil {
 		_ = o.repeat.reader.Close() // only read

@@ -6,11 +6,11 @@ import (
 	"os"
 )
 
-// impatient is never made: Windows cannot say when a pipe or a console has room.
-type impatient struct{ io.Writer }
+// nonblockingWriter is never made: Windows cannot say when a pipe or a console has room.
+type nonblockingWriter struct{ io.Writer }
 
-func newImpatient(*os.File, func()) *impatient { return nil }
+func newNonblockingWriter(*os.File, func()) *nonblockingWriter { return nil }
 
-func (*impatient) close() {}
+func (*nonblockingWriter) close() {}
 
 func reopen(*os.File, int) (*os.File, error) { return nil, errors.ErrUnsupported }

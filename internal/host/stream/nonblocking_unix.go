@@ -20,9 +20,9 @@ const (
 	watchPeriod = 50
 )
 
-// impatient writes to a pipe, socket or terminal only what it has room for. It never changes the
+// nonblockingWriter writes to a pipe, socket or terminal only what it has room for. It never changes the
 // descriptor's blocking mode, which other processes share.
-type impatient struct {
+type nonblockingWriter struct {
 	file *os.File
 	twin *twin
 	conn syscall.RawConn // of the twin, if there is one
@@ -37,12 +37,12 @@ type impatient struct {
 	full    bool
 }
 
-func newImpatient(file *os.File, wake func()) *impatient {
+func newNonblockingWriter(file *os.File, wake func()) *nonblockingWriter {
 	info, err := file.Stat()
 	if err != nil || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 && TerminalOf(file) == nil {
 		return nil
 	}
-	w := &impatient{file: file, wake: wake, send: unix.Write}
+	w := &nonblockingWriter{file: file, wake: wake, send: unix.Write}
 	target := file
 	switch {
 	case isNonblocking(file):
@@ -86,7 +86,7 @@ func writeIfReady(fd int, p []byte) (int, error) {
 	return unix.Write(fd, p[:min(len(p), pipeBuffer)])
 }
 
-func (w *impatient) sendRest(fd uintptr) {
+func (w *nonblockingWriter) sendRest(fd uintptr) {
 	for waited := false; len(w.rest) > 0; {
 		n, err := w.send(int(fd), w.rest)
 		switch {
@@ -105,7 +105,7 @@ func (w *impatient) sendRest(fd uintptr) {
 	}
 }
 
-func (w *impatient) Write(p []byte) (int, error) {
+func (w *nonblockingWriter) Write(p []byte) (int, error) {
 	w.rest, w.full = p, false
 	_ = w.conn.Control(w.attempt) // a failure shows again below
 	done := len(p) - len(w.rest)
@@ -122,7 +122,7 @@ func (w *impatient) Write(p []byte) (int, error) {
 	return done + n, err
 }
 
-func (w *impatient) watch() {
+func (w *nonblockingWriter) watch() {
 	if w.watching.Swap(true) {
 		return
 	}
@@ -136,7 +136,7 @@ func (w *impatient) watch() {
 	}()
 }
 
-func (w *impatient) close() {
+func (w *nonblockingWriter) close() {
 	if !w.closed.Swap(true) && w.twin != nil {
 		w.twin.release(w.file)
 	}
