@@ -19,7 +19,6 @@ import (
 	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/debug/debugger"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -113,7 +112,7 @@ func onModules(modules map[int][]byte) tour {
 		})
 		clock("Debug to main", func() {
 			d := must(p.Debug(config, emterp.DebugOptions{}, nil))
-			must(d.Move(ctx, debugger.ToMain, 0))
+			must(d.Move(ctx, emterp.ToMain, 0))
 			check(d.Close())
 		})
 		clock("Close", func() { check(errors.Join(in.Close(), busy.Close(), p.Close())) })

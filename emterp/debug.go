@@ -11,59 +11,6 @@ import (
 	"github.com/emterp/emterp/internal/state/record"
 )
 
-// Debugger steps one guest forwards and backwards. Only one goroutine may use it at a time. It must be closed.
-//
-//	Move(ctx, motion, frame)             runs or steps until a Stop, and pauses when ctx ends
-//	Break, Watch, Delete, Breakpoints    take gdb's locations, and C expressions as conditions
-//	Stack, Locals, Globals, Evaluate     show the stopped guest; frames count from zero, the innermost
-//	Source, Disassemble, ReadMemory      show its code and its bytes, and Screen its SDL window
-//	Save, Load, Restart                  write a snapshot, also of the past, or replace the guest
-type Debugger = debugger.Debugger
-
-// The types of a [Debugger]'s methods.
-type (
-	// DebugOptions turns on memory checks (Check) or compiled code (Native), and bounds the history (HistoryBytes).
-	DebugOptions = debugger.Options
-	// Motion is a way to move the guest.
-	Motion = debugger.Motion
-	// Stop says why the guest has stopped: its Reason, with the Breakpoint, Err or ExitCode that goes with it.
-	Stop = debugger.Stop
-	// Breakpoint is a breakpoint or a watchpoint.
-	Breakpoint = debugger.Breakpoint
-	// StackFrame is a call on the guest's stack, with its Func, File, Line and Mode.
-	StackFrame = debugger.Frame
-	// Variable is a value with a Name and a Type. String prints it, and Len and Child lead into it.
-	Variable = debugger.Variable
-)
-
-// The motions. Each also ends at a breakpoint or a watchpoint.
-const (
-	ToMain                 = debugger.ToMain
-	Continue               = debugger.Continue
-	Step                   = debugger.Step
-	Next                   = debugger.Next
-	Finish                 = debugger.Finish
-	StepInstruction        = debugger.StepInstruction
-	ReverseContinue        = debugger.ReverseContinue
-	ReverseStep            = debugger.ReverseStep
-	ReverseNext            = debugger.ReverseNext
-	ReverseFinish          = debugger.ReverseFinish
-	ReverseStepInstruction = debugger.ReverseStepInstruction
-)
-
-// The values of a Stop's Reason.
-const (
-	StopEntry        = debugger.Entry
-	StopStep         = debugger.Stepped
-	StopBreakpoint   = debugger.Breakpointed
-	StopWatchpoint   = debugger.Watched
-	StopPause        = debugger.Paused
-	StopTrap         = debugger.Trapped
-	StopMemoryError  = debugger.MemoryError
-	StopExit         = debugger.Exited
-	StopHistoryStart = debugger.HistoryStart
-)
-
 // Debug starts a guest under a debugger, before its first instruction or, unless snapshot is nil, where
 // that was saved. Each restart uses config again, and rewinds its Stdin if that can seek.
 func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader) (*Debugger, error) {
@@ -82,9 +29,13 @@ func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader)
 		rewindInput()
 		return config.asGuest(interpreted.Instantiate(config))
 	}
-	return debugger.New(debugger.Target{
+	core, err := debugger.New(debugger.Target{
 		Program: p.engine, Interpreted: interpreted.engine, Info: p.debugInfo(), Stdout: config.Stdout, Start: start, Close: p.release,
-	}, options, snapshot)
+	}, debugger.Options(options), snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return &Debugger{core}, nil
 }
 
 // interpreted returns the program with every function as bytecode. It has nothing of its own to close.

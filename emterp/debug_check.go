@@ -11,12 +11,6 @@ import (
 	"github.com/emterp/emterp/vm"
 )
 
-// MemoryError is a null dereference, a heap overrun, a use after free or a bad free, with the block concerned.
-type MemoryError = memcheck.Error
-
-// Leak is the blocks from one place in a program that it has lost all pointers to.
-type Leak = memcheck.Leak
-
 // CheckMemory makes the guest's memory errors traps, whose cause is a [MemoryError]. From now on the
 // VM runs every function. The heap is checked only if the module has its functions' names, which
 // seesHeap reports.
@@ -26,7 +20,7 @@ func (in *Instance) CheckMemory() (seesHeap bool, err error) {
 	}
 	interpreted := in.program.engine.Interpreted()
 	if err := in.engine.Switch(interpreted, nil); err != nil {
-		return false, err
+		return false, publicError(err)
 	}
 	checker, err := memcheck.New(in.engine, memcheck.Options{Errors: true, Resumed: in.started, Info: in.program.debugInfo})
 	if err != nil {
@@ -50,11 +44,11 @@ func (in *Instance) CheckMemory() (seesHeap bool, err error) {
 }
 
 func (in *Instance) trapMemoryErrors() {
-	raise := func(fault *MemoryError) (bool, error) {
+	raise := func(fault *memcheck.Error) (bool, error) {
 		if fault == nil {
 			return false, nil
 		}
-		return false, fault
+		return false, publicMemoryError(fault)
 	}
 	in.engine.Intercept(engine.Hooks{
 		OnStop:   func() (bool, error) { return raise(in.checker.Stop()) },
@@ -73,7 +67,7 @@ func (in *Instance) checkedImport(live engine.Binding) func(host.Service, *host.
 		c.Journal = nil
 		for _, r := range written {
 			if fault := in.checker.Access(vm.Access{Address: r.Start, Size: r.Length, Write: true}); fault != nil {
-				return c.Trap(fault)
+				return c.Trap(publicMemoryError(fault))
 			}
 		}
 		return status
@@ -86,5 +80,5 @@ func (in *Instance) Leaks() []Leak {
 	if in.checker == nil || in.closed {
 		return nil
 	}
-	return in.checker.Leaks()
+	return publicLeaks(in.checker.Leaks())
 }

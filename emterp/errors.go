@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/emterp/emterp/internal/debug/memcheck"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -24,11 +25,20 @@ var (
 	ErrClosed = engine.ErrClosed
 )
 
-// ExitError reports that the guest exited with its field Code. Run and Resume treat a code of zero as success.
-type ExitError = engine.ExitError
+// ExitError reports that the guest exited. Run and Resume treat a Code of zero as success.
+type ExitError struct{ Code uint32 }
 
-// UnlistedError reports a stop under functions that the whitelist lacks. Its field Names has them in list syntax.
-type UnlistedError = engine.UnlistedError
+// Error gives the exit status.
+func (e *ExitError) Error() string { return (*engine.ExitError)(e).Error() }
+
+// UnlistedError reports a stop under functions that the whitelist lacks.
+type UnlistedError struct {
+	// Names holds the functions in list syntax.
+	Names []string
+}
+
+// Error lists the lines to add to the whitelist.
+func (e *UnlistedError) Error() string { return (*engine.UnlistedError)(e).Error() }
 
 // TrapError reports that the guest, or an import that it called, could not go on.
 type TrapError struct {
@@ -51,6 +61,7 @@ type Frame struct {
 	Line int
 }
 
+// String gives the function, its place and its mode.
 func (f Frame) String() string {
 	if f.File != "" {
 		return fmt.Sprintf("%s at %s:%d (%s)", f.Func, f.File, f.Line, f.Mode)
@@ -58,6 +69,7 @@ func (f Frame) String() string {
 	return fmt.Sprintf("%s (%s)", f.Func, f.Mode)
 }
 
+// Error gives the cause and the stack.
 func (e *TrapError) Error() string {
 	var text strings.Builder
 	text.WriteString("trap: " + e.Err.Error())
@@ -77,13 +89,27 @@ func (e *TrapError) Error() string {
 	return text.String()
 }
 
+// Unwrap returns Err.
 func (e *TrapError) Unwrap() error { return e.Err }
+
+// publicError gives an internal error the type that users can name. Traps need [Instance.explain].
+func publicError(err error) error {
+	switch e := err.(type) { //nolint:errorlint // a wrapped one is of a nested call, and public already
+	case *engine.ExitError:
+		return (*ExitError)(e)
+	case *engine.UnlistedError:
+		return (*UnlistedError)(e)
+	case *memcheck.Error:
+		return publicMemoryError(e)
+	}
+	return err
+}
 
 // explain turns the engine's errors into the package's own.
 func (in *Instance) explain(err error) error {
 	trap, isTrap := err.(*engine.Trap) //nolint:errorlint // a wrapped one is of a nested call, and explained already
 	if !isTrap {
-		return err
+		return publicError(err)
 	}
 	e := &TrapError{Err: trap.Err, Truncated: trap.Truncated}
 	for _, f := range trap.Frames {

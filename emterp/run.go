@@ -43,6 +43,7 @@ func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, cont
 		return false, ErrUnclaimed
 	}
 	outcome, err := run(in.engine, ctx)
+	err = publicError(err)
 	_, exited := errors.AsType[*ExitError](err)
 	in.ended = exited || err == nil && outcome == engine.Finished
 	if outcome == engine.Finished && !in.engine.InProgress() { // it returned or failed

@@ -1,47 +1,96 @@
 package emterp
 
 import (
+	"image"
 	"io"
+	"time"
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/sdl"
 )
 
-type (
-	// ScreenFrame is what an SDL program's window shows. Its pixels are valid until the guest runs on; Image copies them.
-	ScreenFrame = sdl.Frame
-	// Event is input for an SDL program: a Kind, with a scancode or a button in Code, a Character, or X and Y.
-	Event = sdl.Event
-	// EventQueue carries events to one running guest. Any goroutine may Push.
-	EventQueue = sdl.Queue
+// ScreenFrame is what an SDL program's window shows.
+type ScreenFrame struct {
+	// Number counts the frames presented, from one, across snapshots.
+	Number        int
+	Width, Height int
+	// Pixels holds blue, green, red and an unused byte for each pixel, row by row. It points into the
+	// guest's memory, and is valid until the guest runs on.
+	Pixels []byte
+	// Title is the window's title.
+	Title string
+	// HidesCursor and CapturesMouse say what the program has asked of the mouse.
+	HidesCursor, CapturesMouse bool
+}
+
+// Image returns a copy of the frame.
+func (f ScreenFrame) Image() *image.RGBA { return sdl.Frame(f).Image() }
+
+// EventKind says what an [Event] is.
+type EventKind int32
+
+// The kinds of an Event, with the fields that each uses.
+const (
+	EventKeyDown    = EventKind(sdl.KeyDown)    // Code, and Character if the layout is not the US one
+	EventKeyUp      = EventKind(sdl.KeyUp)      // Code
+	EventText       = EventKind(sdl.Text)       // Character
+	EventMove       = EventKind(sdl.Move)       // X and Y, in the window's pixels
+	EventMoveBy     = EventKind(sdl.MoveBy)     // X and Y, as a distance
+	EventButtonDown = EventKind(sdl.ButtonDown) // Code
+	EventButtonUp   = EventKind(sdl.ButtonUp)   // Code
+	EventWheel      = EventKind(sdl.Wheel)      // X and Y
+	EventRelease    = EventKind(sdl.Release)    // lets go of every key and button
+	EventQuit       = EventKind(sdl.Quit)       // asks the program to end
 )
 
-// The kinds of an Event.
-const (
-	EventKeyDown    = sdl.KeyDown
-	EventKeyUp      = sdl.KeyUp
-	EventText       = sdl.Text
-	EventMove       = sdl.Move
-	EventMoveBy     = sdl.MoveBy
-	EventButtonDown = sdl.ButtonDown
-	EventButtonUp   = sdl.ButtonUp
-	EventWheel      = sdl.Wheel
-	EventRelease    = sdl.Release
-	EventQuit       = sdl.Quit
-)
+// Event is input for an SDL program.
+type Event struct {
+	// At is when Config.EventScript plays the event, by the guest's clock.
+	At   time.Duration `json:"-"`
+	Kind EventKind
+	// Code is an SDL scancode, or a mouse button from 1 to 5.
+	Code      int32 `json:",omitzero"`
+	Character rune  `json:",omitzero"`
+	X, Y      int32 `json:",omitzero"`
+}
+
+func (e Event) forSDL() sdl.Event {
+	return sdl.Event{At: e.At, Kind: sdl.Kind(e.Kind), Code: e.Code, Character: e.Character, X: e.X, Y: e.Y}
+}
+
+func publicEvent(e sdl.Event) Event {
+	return Event{At: e.At, Kind: EventKind(e.Kind), Code: e.Code, Character: e.Character, X: e.X, Y: e.Y}
+}
+
+// EventQueue carries events to one running guest. Its zero value is ready, and any goroutine may use it.
+type EventQueue struct{ queue sdl.Queue }
+
+// Push adds an event. It never blocks: if the guest has left 1,024 events unread, one EventRelease replaces them.
+func (q *EventQueue) Push(e Event) { q.queue.Push(e.forSDL()) }
 
 // ParseEvents reads a script in the form that emterp run --input takes, for Config.EventScript.
-func ParseEvents(script io.Reader) ([]Event, error) { return sdl.ParseScript(script) }
+func ParseEvents(script io.Reader) ([]Event, error) {
+	events, err := sdl.ParseScript(script)
+	return convertAll(events, publicEvent), err
+}
 
 func startSDL(in *Instance, c *Config) (host.Service, error) {
-	return sdl.New(in.engine.Env, sdl.Config{OnFrame: c.OnFrame, Script: c.EventScript, Queue: c.Events, Warn: c.OnWarning}), nil
+	config := sdl.Config{Script: convertAll(c.EventScript, Event.forSDL), Warn: c.OnWarning}
+	if onFrame := c.OnFrame; onFrame != nil {
+		config.OnFrame = func(f sdl.Frame) error { return onFrame(ScreenFrame(f)) }
+	}
+	if c.Events != nil {
+		config.Queue = &c.Events.queue
+	}
+	return sdl.New(in.engine.Env, config), nil
 }
 
 // Screen returns the last frame that the stopped guest presented, if it has a window.
 func (in *Instance) Screen() (ScreenFrame, bool) {
 	for _, service := range in.services {
 		if s, ok := service.(*sdl.Service); ok {
-			return s.Frame(in.engine.Memory())
+			frame, shown := s.Frame(in.engine.Memory())
+			return ScreenFrame(frame), shown
 		}
 	}
 	return ScreenFrame{}, false

@@ -45,7 +45,7 @@ func (in *Instance) Save(w io.Writer) error {
 func (in *Instance) capture() (*snapshot.Snapshot, error) {
 	state, err := in.engine.State()
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
 	s := &snapshot.Snapshot{State: *state}
 	for i, service := range in.services {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 )
 
 // Launch is the arguments of a launch request.
@@ -30,7 +30,7 @@ type Launch struct {
 }
 
 // Launcher builds a program and starts it under a debugger.
-type Launcher func(l Launch, stdout, stderr io.Writer) (*debugger.Debugger, error)
+type Launcher func(l Launch, stdout, stderr io.Writer) (*emterp.Debugger, error)
 
 // thread is the only one.
 const thread = 1
@@ -44,7 +44,7 @@ type server struct {
 
 	firstLine, firstColumn int
 	launch                 Launch
-	d                      *debugger.Debugger
+	d                      *emterp.Debugger
 	running                *run
 	// afterwards is what must follow the response to the request at hand.
 	afterwards func()
@@ -52,7 +52,7 @@ type server struct {
 
 	// groups holds the IDs of the breakpoints that one request replaces: a file's, or those on functions.
 	groups    map[string][]int
-	watchable map[string]debugger.Variable
+	watchable map[string]emterp.Variable
 	watched   map[dap.DataBreakpoint]int
 	// containers holds what variablesReference numbers, until the guest moves.
 	containers []container
@@ -61,7 +61,7 @@ type server struct {
 
 // Serve talks to one client until it disconnects.
 func Serve(in io.Reader, out io.Writer, launcher Launcher) (err error) {
-	s := &server{launcher: launcher, out: out, firstLine: 1, firstColumn: 1, groups: map[string][]int{}, watchable: map[string]debugger.Variable{}}
+	s := &server{launcher: launcher, out: out, firstLine: 1, firstColumn: 1, groups: map[string][]int{}, watchable: map[string]emterp.Variable{}}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	messages := make(chan []byte)
@@ -197,18 +197,18 @@ func (s *server) handleStopped(message dap.Message) (body any, err error) {
 	case *dap.ConfigurationDoneRequest:
 		s.afterwards = s.begin
 	case *dap.ContinueRequest:
-		s.move(debugger.Continue, "")
+		s.move(emterp.Continue, "")
 		return dap.ContinueResponseBody{AllThreadsContinued: true}, nil
 	case *dap.NextRequest:
-		s.move(debugger.Next, r.Arguments.Granularity)
+		s.move(emterp.Next, r.Arguments.Granularity)
 	case *dap.StepInRequest:
-		s.move(debugger.Step, r.Arguments.Granularity)
+		s.move(emterp.Step, r.Arguments.Granularity)
 	case *dap.StepOutRequest:
-		s.move(debugger.Finish, "")
+		s.move(emterp.Finish, "")
 	case *dap.StepBackRequest:
-		s.move(debugger.ReverseNext, r.Arguments.Granularity)
+		s.move(emterp.ReverseNext, r.Arguments.Granularity)
 	case *dap.ReverseContinueRequest:
-		s.move(debugger.ReverseContinue, "")
+		s.move(emterp.ReverseContinue, "")
 	case *dap.StackTraceRequest:
 		return s.stackTrace(r.Arguments), nil
 	case *dap.SourceRequest:

@@ -7,13 +7,13 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 )
 
 // wanted is a breakpoint that the client asks for.
 type wanted struct{ location, condition string }
 
-func (s *server) describe(b debugger.Breakpoint, err error) dap.Breakpoint {
+func (s *server) describe(b emterp.Breakpoint, err error) dap.Breakpoint {
 	if err != nil {
 		return dap.Breakpoint{Message: err.Error()}
 	}
@@ -35,7 +35,7 @@ func (s *server) replace(group string, all []wanted) []dap.Breakpoint {
 	s.groups[group] = nil
 	described := []dap.Breakpoint{}
 	for _, w := range all {
-		b, err := debugger.Breakpoint{}, errors.New("the program runs without debugging")
+		b, err := emterp.Breakpoint{}, errors.New("the program runs without debugging")
 		if !s.launch.NoDebug {
 			b, err = s.d.Break(w.location, w.condition)
 		}
@@ -87,7 +87,7 @@ func (s *server) dataBreakpointInfo(a dap.DataBreakpointInfoArguments) dap.DataB
 	return dap.DataBreakpointInfoResponseBody{DataId: id, Description: a.Name, AccessTypes: []dap.DataBreakpointAccessType{"write"}}
 }
 
-func (s *server) named(a dap.DataBreakpointInfoArguments) (debugger.Variable, error) {
+func (s *server) named(a dap.DataBreakpointInfoArguments) (emterp.Variable, error) {
 	c, ok := s.container(a.VariablesReference)
 	if !ok {
 		return s.d.Evaluate(frameIndex(a.FrameId), a.Name)
@@ -99,14 +99,14 @@ func (s *server) named(a dap.DataBreakpointInfoArguments) (debugger.Variable, er
 			return v, nil
 		}
 	}
-	return debugger.Variable{}, fmt.Errorf("there is no variable %s here", a.Name)
+	return emterp.Variable{}, fmt.Errorf("there is no variable %s here", a.Name)
 }
 
 func (s *server) setDataBreakpoints(a dap.SetDataBreakpointsArguments) dap.SetDataBreakpointsResponseBody {
 	old, described := s.watched, []dap.Breakpoint{}
 	s.watched = map[dap.DataBreakpoint]int{}
 	for _, asked := range a.Breakpoints {
-		b, err := debugger.Breakpoint{ID: old[asked] + s.watched[asked]}, error(nil)
+		b, err := emterp.Breakpoint{ID: old[asked] + s.watched[asked]}, error(nil)
 		if v, known := s.watchable[asked.DataId]; !known {
 			err = errors.New("the variable is not of this run")
 		} else if b.ID == 0 {

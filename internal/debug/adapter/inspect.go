@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 )
 
 // These bound one response. Clients ask for the rest in pages.
@@ -20,7 +20,7 @@ const maxFrames, maxChildren = 1000, 10_000
 func frameIndex(id int) int { return max(id-1, 0) }
 
 // listing stands in for the source of a function that has none. Its sourceReference counts from one.
-type listing struct{ instructions []debugger.Instruction }
+type listing struct{ instructions []emterp.Instruction }
 
 func (s *server) listing(reference int) (listing, bool) {
 	if reference < 1 || reference > len(s.listings) {
@@ -30,11 +30,11 @@ func (s *server) listing(reference int) (listing, bool) {
 }
 
 func (l listing) lineOf(offset uint32) (int, bool) {
-	return slices.BinarySearchFunc(l.instructions, offset, func(in debugger.Instruction, offset uint32) int { return cmp.Compare(in.Offset, offset) })
+	return slices.BinarySearchFunc(l.instructions, offset, func(in emterp.Instruction, offset uint32) int { return cmp.Compare(in.Offset, offset) })
 }
 
 // disassembly returns the listing that holds a frame's instruction, and its line there, from zero.
-func (s *server) disassembly(f debugger.Frame) (reference, line int) {
+func (s *server) disassembly(f emterp.StackFrame) (reference, line int) {
 	for i, l := range s.listings {
 		if line, found := l.lineOf(f.Offset); found {
 			return i + 1, line
@@ -84,7 +84,7 @@ func (s *server) stackTrace(a dap.StackTraceArguments) dap.StackTraceResponseBod
 // container is a scope, or a value with parts.
 type container struct {
 	count int
-	child func(int) debugger.Variable
+	child func(int) emterp.Variable
 }
 
 func (s *server) container(reference int) (container, bool) {
@@ -105,8 +105,8 @@ func (s *server) scopes(a dap.ScopesArguments) (any, error) {
 		return nil, err
 	}
 	globals, err := s.d.Globals(frameIndex(a.FrameId))
-	refer := func(list []debugger.Variable) int {
-		return s.refer(container{len(list), func(i int) debugger.Variable { return list[i] }})
+	refer := func(list []emterp.Variable) int {
+		return s.refer(container{len(list), func(i int) emterp.Variable { return list[i] }})
 	}
 	return dap.ScopesResponseBody{Scopes: []dap.Scope{
 		{Name: "Locals", PresentationHint: "locals", VariablesReference: refer(locals)},
@@ -117,7 +117,7 @@ func (s *server) scopes(a dap.ScopesArguments) (any, error) {
 // maxSummary is the length at which a value with parts is cut short, since the user can open it.
 const maxSummary = 200
 
-func (s *server) variable(v debugger.Variable, format *dap.ValueFormat) dap.Variable {
+func (s *server) variable(v emterp.Variable, format *dap.ValueFormat) dap.Variable {
 	described := dap.Variable{Name: v.Name, Type: v.Type, Value: v.String()}
 	if format != nil && format.Hex {
 		described.Value = v.Print('x')

@@ -8,17 +8,17 @@ import (
 
 	"github.com/google/go-dap"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 )
 
 // run is a motion on a goroutine of its own, so that requests are still answered.
 type run struct {
-	motion debugger.Motion
+	motion emterp.Motion
 	cancel context.CancelFunc
 	// wanted says that the user has asked for a pause.
 	wanted bool
 	done   chan struct{}
-	stop   debugger.Stop
+	stop   emterp.Stop
 	err    error
 }
 
@@ -34,7 +34,7 @@ func (r *run) pause() {
 	r.cancel()
 }
 
-func (s *server) run(motion debugger.Motion) {
+func (s *server) run(motion emterp.Motion) {
 	ctx, cancel := context.WithCancel(context.Background())
 	r := &run{motion: motion, cancel: cancel, done: make(chan struct{})}
 	s.running, s.containers = r, nil
@@ -60,8 +60,8 @@ func (s *server) suspend() (resume func()) {
 	return func() {
 		switch {
 		case r == nil:
-		case r.err == nil && r.stop.Reason == debugger.Paused && !r.wanted &&
-			slices.Contains([]debugger.Motion{debugger.ToMain, debugger.Continue, debugger.ReverseContinue}, r.motion):
+		case r.err == nil && r.stop.Reason == emterp.StopPause && !r.wanted &&
+			slices.Contains([]emterp.Motion{emterp.ToMain, emterp.Continue, emterp.ReverseContinue}, r.motion):
 			s.run(r.motion)
 		default:
 			s.afterwards = func() { s.report(r) }
@@ -69,12 +69,12 @@ func (s *server) suspend() (resume func()) {
 	}
 }
 
-func (s *server) move(motion debugger.Motion, granularity dap.SteppingGranularity) {
+func (s *server) move(motion emterp.Motion, granularity dap.SteppingGranularity) {
 	if granularity == "instruction" {
-		if motion == debugger.ReverseNext {
-			motion = debugger.ReverseStepInstruction
+		if motion == emterp.ReverseNext {
+			motion = emterp.ReverseStepInstruction
 		} else {
-			motion = debugger.StepInstruction
+			motion = emterp.StepInstruction
 		}
 	}
 	s.afterwards = func() { s.run(motion) }
@@ -84,14 +84,14 @@ func (s *server) begin() {
 	// nvim-dap cannot pause a thread that it has not been told of.
 	s.notify("thread", dap.ThreadEventBody{Reason: "started", ThreadId: thread})
 	if s.launch.From == "" {
-		s.run(debugger.ToMain)
+		s.run(emterp.ToMain)
 	} else {
-		s.report(&run{stop: s.d.LastStop(), motion: debugger.Continue})
+		s.report(&run{stop: s.d.LastStop(), motion: emterp.Continue})
 	}
 }
 
-var reasons = map[debugger.Reason]string{
-	debugger.Watched: "data breakpoint", debugger.Trapped: "exception", debugger.MemoryError: "exception", debugger.HistoryStart: "entry",
+var reasons = map[emterp.StopReason]string{
+	emterp.StopWatchpoint: "data breakpoint", emterp.StopTrap: "exception", emterp.StopMemoryError: "exception", emterp.StopHistoryStart: "entry",
 }
 
 // report tells the client how a run has ended.
@@ -105,10 +105,10 @@ func (s *server) report(r *run) {
 	case r.err != nil:
 		s.say("important", "emterp: "+r.err.Error())
 		body.Reason, body.Description = "step", ""
-	case r.motion == debugger.ToMain && stop.Reason == debugger.Entry && !s.launch.StopOnEntry && !r.wanted:
-		s.run(debugger.Continue)
+	case r.motion == emterp.ToMain && stop.Reason == emterp.StopEntry && !s.launch.StopOnEntry && !r.wanted:
+		s.run(emterp.Continue)
 		return
-	case stop.Reason == debugger.Exited:
+	case stop.Reason == emterp.StopExit:
 		for _, leak := range stop.Leaks {
 			s.say("console", leak.String())
 		}
@@ -118,7 +118,7 @@ func (s *server) report(r *run) {
 	case stop.Err != nil:
 		body.Text = stop.Err.Error()
 		s.say("console", body.Text)
-	case stop.Reason == debugger.Watched:
+	case stop.Reason == emterp.StopWatchpoint:
 		s.say("console", fmt.Sprintf("%s changed from %s to %s", stop.Breakpoint.Location, stop.Old, stop.New))
 	case stop.Returned != "":
 		s.say("console", "returned "+stop.Returned)

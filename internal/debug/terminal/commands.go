@@ -9,7 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 )
 
 // command is one row of the table that gives the dispatch, the help and the completion.
@@ -20,7 +20,7 @@ type command struct {
 	repeats bool
 }
 
-func motion(name, aliases, about string, m debugger.Motion) command {
+func motion(name, aliases, about string, m emterp.Motion) command {
 	return command{name, aliases, "[N]", about, func(t *Terminal, arguments string) error {
 		count, err := number(arguments, 1)
 		if err != nil {
@@ -34,16 +34,16 @@ var commands []command
 
 func init() {
 	commands = []command{
-		motion("step", "s", "go to the next line, into calls", debugger.Step),
-		motion("next", "n", "go to the next line, over calls", debugger.Next),
-		motion("finish", "fin", "run until the selected frame returns", debugger.Finish),
-		motion("continue", "c cont", "run until a breakpoint, a watchpoint, an error or the end", debugger.Continue),
-		motion("stepi", "si", "go to the next instruction", debugger.StepInstruction),
-		motion("reverse-step", "rs", "go to the previous line, into calls", debugger.ReverseStep),
-		motion("reverse-next", "rn", "go to the previous line, over calls", debugger.ReverseNext),
-		motion("reverse-finish", "rf", "go back to the call of the selected frame", debugger.ReverseFinish),
-		motion("reverse-continue", "rc", "run backwards until a breakpoint, a watchpoint or the start", debugger.ReverseContinue),
-		motion("reverse-stepi", "rsi", "go to the previous instruction", debugger.ReverseStepInstruction),
+		motion("step", "s", "go to the next line, into calls", emterp.Step),
+		motion("next", "n", "go to the next line, over calls", emterp.Next),
+		motion("finish", "fin", "run until the selected frame returns", emterp.Finish),
+		motion("continue", "c cont", "run until a breakpoint, a watchpoint, an error or the end", emterp.Continue),
+		motion("stepi", "si", "go to the next instruction", emterp.StepInstruction),
+		motion("reverse-step", "rs", "go to the previous line, into calls", emterp.ReverseStep),
+		motion("reverse-next", "rn", "go to the previous line, over calls", emterp.ReverseNext),
+		motion("reverse-finish", "rf", "go back to the call of the selected frame", emterp.ReverseFinish),
+		motion("reverse-continue", "rc", "run backwards until a breakpoint, a watchpoint or the start", emterp.ReverseContinue),
+		motion("reverse-stepi", "rsi", "go to the previous instruction", emterp.ReverseStepInstruction),
 		{"break", "b br", "[LOCATION] [if CONDITION]", "stop at FUNCTION, LINE, FILE:LINE or *OFFSET", (*Terminal).setBreakpoint, false},
 		{"watch", "", "EXPRESSION [if CONDITION]", "stop when a value in memory changes", (*Terminal).setWatchpoint, false},
 		{"delete", "d", "[N...]", "delete breakpoints and watchpoints, or all of them", (*Terminal).deleteBreakpoints, false},

@@ -9,17 +9,17 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 // move makes a motion count times, or until something else stops the guest.
-func (t *Terminal) move(m debugger.Motion, count int) error {
+func (t *Terminal) move(m emterp.Motion, count int) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	t.pause = stop
-	isRun := m == debugger.Continue || m == debugger.ReverseContinue
+	isRun := m == emterp.Continue || m == emterp.ReverseContinue
 	for ; count > 0; count-- {
 		from := t.d.Stack(1)
 		s, err := t.d.Move(ctx, m, t.frame)
@@ -27,11 +27,11 @@ func (t *Terminal) move(m debugger.Motion, count int) error {
 			return err
 		}
 		t.frame = 0
-		passed := isRun && (s.Reason == debugger.Breakpointed || s.Reason == debugger.Watched) && s.Err == nil
-		if count == 1 || s.Reason != debugger.Stepped && !passed || ctx.Err() != nil {
+		passed := isRun && (s.Reason == emterp.StopBreakpoint || s.Reason == emterp.StopWatchpoint) && s.Err == nil
+		if count == 1 || s.Reason != emterp.StopStep && !passed || ctx.Err() != nil {
 			to := t.d.Stack(1)
-			t.showStop(s, s.Reason != debugger.Stepped || len(from) == 0 || len(to) == 0 || from[0].Func != to[0].Func)
-			if (m == debugger.StepInstruction || m == debugger.ReverseStepInstruction) && len(to) > 0 && to[0].Own {
+			t.showStop(s, s.Reason != emterp.StopStep || len(from) == 0 || len(to) == 0 || from[0].Func != to[0].Func)
+			if (m == emterp.StepInstruction || m == emterp.ReverseStepInstruction) && len(to) > 0 && to[0].Own {
 				t.showInstructions(to[0], 0)
 			}
 			break
@@ -40,28 +40,28 @@ func (t *Terminal) move(m debugger.Motion, count int) error {
 	return nil
 }
 
-func (t *Terminal) showStop(s debugger.Stop, withFrame bool) {
+func (t *Terminal) showStop(s emterp.Stop, withFrame bool) {
 	b := s.Breakpoint
 	switch s.Reason {
-	case debugger.Exited:
+	case emterp.StopExit:
 		for _, leak := range s.Leaks {
 			t.printf("%s", sentence(leak.String()))
 		}
 		t.printf("The program exited with status %d.", s.ExitCode)
 		return
-	case debugger.Breakpointed:
+	case emterp.StopBreakpoint:
 		t.printf("Breakpoint %d.", b.ID)
-	case debugger.Watched:
+	case emterp.StopWatchpoint:
 		t.printf("Watchpoint %d: %s\nOld value = %s\nNew value = %s", b.ID, b.Location, s.Old, s.New)
-	case debugger.Paused:
+	case emterp.StopPause:
 		t.printf("Paused.")
-	case debugger.HistoryStart:
+	case emterp.StopHistoryStart:
 		t.printf("No more history: this is as far back as the program can go.")
 	}
 	switch s.Reason {
-	case debugger.Trapped:
+	case emterp.StopTrap:
 		t.print(bold, "Trap: "+s.Err.Error())
-	case debugger.MemoryError:
+	case emterp.StopMemoryError:
 		t.print(bold, "Memory error: "+relative(s.Err.Error()))
 	default:
 		t.report(s.Err)
@@ -70,7 +70,7 @@ func (t *Terminal) showStop(s debugger.Stop, withFrame bool) {
 		t.printf("The program is waiting in %s.", waiting)
 	}
 	// Inside a library, it is the program's own line that the user wants to see.
-	if s.Reason != debugger.Stepped && s.Reason != debugger.Breakpointed {
+	if s.Reason != emterp.StopStep && s.Reason != emterp.StopBreakpoint {
 		t.selectOwnFrame()
 	}
 	t.showFrame(withFrame)
@@ -127,7 +127,7 @@ func (t *Terminal) setBreakpoint(arguments string) error {
 	return nil
 }
 
-func describeBreakpoint(b debugger.Breakpoint) string {
+func describeBreakpoint(b emterp.Breakpoint) string {
 	text := fmt.Sprintf("Breakpoint %d in %s", b.ID, b.Func)
 	if b.Watch {
 		text = fmt.Sprintf("Watchpoint %d on %s", b.ID, b.Location)
@@ -199,5 +199,5 @@ func (t *Terminal) restart(string) error {
 		t.printf("The watchpoints are deleted, as their memory is gone.")
 	}
 	t.typed.Reset()
-	return t.move(debugger.ToMain, 1)
+	return t.move(emterp.ToMain, 1)
 }

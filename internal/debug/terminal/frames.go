@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 )
 
 // relative shortens the paths in a text that lie under the working directory.
@@ -24,17 +24,17 @@ func shortPath(path string) string { return relative(" " + path)[1:] }
 
 var errNoStack = errors.New("the program has no stack now")
 
-func (t *Terminal) selected() (debugger.Frame, bool) {
+func (t *Terminal) selected() (emterp.StackFrame, bool) {
 	if stack := t.d.Stack(t.frame + 1); t.frame < len(stack) {
 		return stack[t.frame], true
 	}
-	return debugger.Frame{}, false
+	return emterp.StackFrame{}, false
 }
 
 // maxArgument is the length above which a struct argument is left out of a frame's line.
 const maxArgument = 60
 
-func (t *Terminal) describeFrame(index int, f debugger.Frame) string {
+func (t *Terminal) describeFrame(index int, f emterp.StackFrame) string {
 	locals, _ := t.d.Locals(index)
 	var arguments []string
 	for _, v := range locals {
@@ -78,7 +78,7 @@ func (t *Terminal) showFrame(withHeading bool) {
 	if err := t.showSource(f.File, f.Line-around, f.Line+around); err != nil {
 		t.printf("=> %4d  (%v)", f.Line, err)
 	}
-	t.listing = debugger.Place{File: f.File, Line: max(f.Line-listLines/2, 1)}
+	t.listing = emterp.Place{File: f.File, Line: max(f.Line-listLines/2, 1)}
 }
 
 func (t *Terminal) showMarked(current bool, text string) {
@@ -101,7 +101,7 @@ func (t *Terminal) showSource(file string, first, last int) error {
 	for line := max(first, 1); line <= min(last, len(lines)); line++ {
 		t.showMarked(f.File == file && f.Line == line, strings.TrimRight(fmt.Sprintf("%4d  %s", line, lines[line-1]), " "))
 	}
-	t.listing = debugger.Place{File: file, Line: last + 1}
+	t.listing = emterp.Place{File: file, Line: last + 1}
 	return nil
 }
 
@@ -142,7 +142,7 @@ func cutLine(location string) (file, line string) {
 	return location[:max(i, 0)], location[i+1:]
 }
 
-func (t *Terminal) showListing(listing []debugger.Instruction, f debugger.Frame) {
+func (t *Terminal) showListing(listing []emterp.Instruction, f emterp.StackFrame) {
 	line := 0
 	for _, in := range listing {
 		text := fmt.Sprintf("%#06x  %s", in.Offset, in.Text)
@@ -153,9 +153,9 @@ func (t *Terminal) showListing(listing []debugger.Instruction, f debugger.Frame)
 	}
 }
 
-func (t *Terminal) showInstructions(f debugger.Frame, around int) {
+func (t *Terminal) showInstructions(f emterp.StackFrame, around int) {
 	listing, err := t.d.Disassemble(t.frame, "")
-	i := slices.IndexFunc(listing, func(in debugger.Instruction) bool { return in.Offset == f.Offset })
+	i := slices.IndexFunc(listing, func(in emterp.Instruction) bool { return in.Offset == f.Offset })
 	t.report(err)
 	t.showListing(listing[max(i-around, 0):min(i+around+1, len(listing))], f)
 }
@@ -170,10 +170,10 @@ func (t *Terminal) disassemble(location string) error {
 const maxBacktrace = 200
 
 // stack returns at most limit frames. As in gdb, what lies beneath main is left out.
-func (t *Terminal) stack(limit int) []debugger.Frame {
+func (t *Terminal) stack(limit int) []emterp.StackFrame {
 	stack := t.d.Stack(limit + maxBacktrace) // far enough to see whether main is called again
-	if i := slices.IndexFunc(stack, func(f debugger.Frame) bool { return f.Func == "main" && f.Own }); i >= 0 &&
-		!slices.ContainsFunc(stack[i+1:], func(f debugger.Frame) bool { return f.Own }) {
+	if i := slices.IndexFunc(stack, func(f emterp.StackFrame) bool { return f.Func == "main" && f.Own }); i >= 0 &&
+		!slices.ContainsFunc(stack[i+1:], func(f emterp.StackFrame) bool { return f.Own }) {
 		stack = stack[:i+1]
 	}
 	return stack[:min(limit, len(stack))]

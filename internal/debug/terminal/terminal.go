@@ -17,7 +17,7 @@ import (
 	"github.com/peterh/liner"
 	"golang.org/x/term"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/internal/sys/textfile"
 )
@@ -33,11 +33,11 @@ type Terminal struct {
 	typed  bytes.Buffer
 	colour bool
 
-	d        *debugger.Debugger
+	d        *emterp.Debugger
 	frame    int // the selected one
 	displays []display
 	lastID   int
-	listing  debugger.Place // the next line that list shows
+	listing  emterp.Place // the next line that list shows
 	examined examination
 	repeat   string // what an empty line does
 	pause    context.CancelFunc
@@ -117,7 +117,7 @@ func (t *Terminal) print(style, text string) {
 }
 
 // Run carries out commands until quit or the end of the input. A new guest first runs to main.
-func (t *Terminal) Run(d *debugger.Debugger, isNew bool) (err error) {
+func (t *Terminal) Run(d *emterp.Debugger, isNew bool) (err error) {
 	if t.d = d; t.script == nil {
 		defer t.openEditor()()
 	}
@@ -130,7 +130,7 @@ func (t *Terminal) Run(d *debugger.Debugger, isNew bool) (err error) {
 		t.printf("The program has no function names, so its heap is not checked.")
 	}
 	if isNew {
-		t.report(t.move(debugger.ToMain, 1))
+		t.report(t.move(emterp.ToMain, 1))
 	} else {
 		t.showStop(d.LastStop(), true)
 	}

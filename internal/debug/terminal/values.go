@@ -10,7 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/debug/debuginfo"
 )
 
@@ -127,7 +127,7 @@ func (t *Terminal) info(topic string) error {
 		lines = []string{fmt.Sprintf("At instruction %s. The history reaches from %s to %s, and takes %s.",
 			humanize.Comma(at.Now), humanize.Comma(at.Oldest), humanize.Comma(at.Newest), humanize.IBytes(uint64(at.Bytes)))}
 	default:
-		for _, b := range slices.DeleteFunc(t.d.Breakpoints(), func(b debugger.Breakpoint) bool { return topic == "watchpoints" && !b.Watch }) {
+		for _, b := range slices.DeleteFunc(t.d.Breakpoints(), func(b emterp.Breakpoint) bool { return topic == "watchpoints" && !b.Watch }) {
 			lines = append(lines, fmt.Sprintf("%s; hits: %d", describeBreakpoint(b), b.Hits))
 		}
 	}

@@ -105,9 +105,9 @@ func (s *Server) receive(ctx context.Context, conn *websocket.Conn, ready chan<-
 	}
 }
 
-var eventKinds = map[string]sdl.Kind{
-	"keydown": sdl.KeyDown, "keyup": sdl.KeyUp, "text": sdl.Text, "move": sdl.Move, "moveby": sdl.MoveBy,
-	"mousedown": sdl.ButtonDown, "mouseup": sdl.ButtonUp, "wheel": sdl.Wheel, "release": sdl.Release,
+var eventKinds = map[string]emterp.EventKind{
+	"keydown": emterp.EventKeyDown, "keyup": emterp.EventKeyUp, "text": emterp.EventText, "move": emterp.EventMove, "moveby": emterp.EventMoveBy,
+	"mousedown": emterp.EventButtonDown, "mouseup": emterp.EventButtonUp, "wheel": emterp.EventWheel, "release": emterp.EventRelease,
 }
 
 // parseMessage reads a Message of page/protocol.d.ts. A key that SDL lacks is valid, and gives no event.
@@ -120,7 +120,7 @@ func parseMessage(data []byte) (event emterp.Event, isReady, valid bool) {
 		return event, false, false
 	}
 	event = emterp.Event{Kind: eventKinds[m.Type], Code: m.Button, Character: m.Character, X: m.X, Y: m.Y}
-	if event.Kind == sdl.KeyDown || event.Kind == sdl.KeyUp {
+	if event.Kind == emterp.EventKeyDown || event.Kind == emterp.EventKeyUp {
 		var known bool
 		if event.Code, known = sdl.Scancode(m.Key); !known {
 			return emterp.Event{}, false, true

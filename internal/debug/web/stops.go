@@ -42,7 +42,7 @@ func (r *runner) state(phase, status string) state {
 func (r *runner) show(phase, status string) { r.board.setState(r.state(phase, status)) }
 
 func (r *runner) showStop(phase, status string) {
-	if frame, ok := r.debugger.Window(); ok {
+	if frame, ok := r.debugger.Screen(); ok {
 		r.board.setFrame(frame)
 	} else if phase == paused { // a program that has ended leaves its last frame
 		r.board.blankFrame()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
@@ -49,9 +51,9 @@ type Output struct {
 }
 
 // Keep copies what a program wrote to a new private folder. After an error it still keeps all that it can.
-func Keep(program string, files iter.Seq[vfs.WrittenFile]) (*Output, error) {
+func Keep(program string, files iter.Seq[emterp.WrittenFile]) (*Output, error) {
 	o := &Output{copies: map[uint64]string{}}
-	var links []vfs.WrittenFile
+	var links []emterp.WrittenFile
 	var failure error
 	for file := range files {
 		if o.root == nil {
@@ -63,7 +65,7 @@ func Keep(program string, files iter.Seq[vfs.WrittenFile]) (*Output, error) {
 			failure = fmt.Errorf("they exceed %s", humanize.IBytes(uint64(outputLimit)))
 			break
 		}
-		if file.Kind == vfs.Symlink {
+		if file.Kind == emterp.Symlink {
 			links = append(links, file)
 			continue
 		}
@@ -91,7 +93,7 @@ func (o *Output) create(program string) error {
 	return err
 }
 
-func (o *Output) charge(file vfs.WrittenFile) (fits bool) {
+func (o *Output) charge(file emterp.WrittenFile) (fits bool) {
 	cost := int64(minCost)
 	if o.copies[file.Inode] == "" {
 		cost = max(cost, file.Data.Size())
@@ -103,24 +105,24 @@ func (o *Output) charge(file vfs.WrittenFile) (fits bool) {
 	return true
 }
 
-func (o *Output) add(file vfs.WrittenFile) error {
+func (o *Output) add(file emterp.WrittenFile) error {
 	name, err := filepath.Localize(file.Path[1:])
 	if err != nil || len(file.Path) > vfs.MaxPath {
 		return fmt.Errorf("%.200q cannot be a path on this system", file.Path)
 	}
-	if file.Kind == vfs.Directory {
+	if file.Kind == emterp.Directory {
 		return o.root.MkdirAll(name, privateDir)
 	}
 	if err := o.root.MkdirAll(filepath.Dir(name), privateDir); err != nil {
 		return err
 	}
 	switch first := o.copies[file.Inode]; {
-	case file.Kind == vfs.Symlink:
+	case file.Kind == emterp.Symlink:
 		return o.root.Symlink(filepath.FromSlash(file.Data.String()), name)
 	case first != "":
 		err = o.root.Link(first, name)
 	default:
-		err = o.write(name, &file.Data)
+		err = o.write(name, file.Data)
 	}
 	if err == nil {
 		o.copies[file.Inode], o.First = name, cmp.Or(o.First, name)
@@ -130,7 +132,7 @@ func (o *Output) add(file vfs.WrittenFile) error {
 }
 
 // write refuses a name that is taken, as on a system that ignores case, and leaves no part of a file.
-func (o *Output) write(name string, data *vfs.Contents) error {
+func (o *Output) write(name string, data io.WriterTo) error {
 	f, err := o.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
 	if err != nil {
 		return err
@@ -143,7 +145,7 @@ func (o *Output) write(name string, data *vfs.Contents) error {
 }
 
 // addLinks keeps the symbolic links that lead to a kept file. Any other could show the host's files.
-func (o *Output) addLinks(links []vfs.WrittenFile) (failure error) {
+func (o *Output) addLinks(links []emterp.WrittenFile) (failure error) {
 	for _, link := range links {
 		failure = cmp.Or(failure, o.add(link))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
@@ -95,15 +96,15 @@ func TestStorageWithoutARecordIsFound(t *testing.T) {
 	}
 }
 
-func file(path string, inode uint64, size int) vfs.WrittenFile {
-	return vfs.WrittenFile{Path: path, Kind: vfs.Regular, Inode: inode, Data: vfs.ContentsOf(make([]byte, size))}
+func file(path string, inode uint64, size int) emterp.WrittenFile {
+	return emterp.WrittenFile{Path: path, Kind: emterp.RegularFile, Inode: inode, Data: new(vfs.ContentsOf(make([]byte, size)))}
 }
 
-func link(path, target string) vfs.WrittenFile {
-	return vfs.WrittenFile{Path: path, Kind: vfs.Symlink, Data: vfs.ContentsOf([]byte(target))}
+func link(path, target string) emterp.WrittenFile {
+	return emterp.WrittenFile{Path: path, Kind: emterp.Symlink, Data: new(vfs.ContentsOf([]byte(target)))}
 }
 
-func keep(files ...vfs.WrittenFile) (*Output, error) { return Keep("job.c", slices.Values(files)) }
+func keep(files ...emterp.WrittenFile) (*Output, error) { return Keep("job.c", slices.Values(files)) }
 
 func TestNothingIsMadeForNoFiles(t *testing.T) {
 	data := sandbox(t)
@@ -134,7 +135,7 @@ func TestTheOldestRunsMakeRoom(t *testing.T) {
 	outputLimit = 25 * minCost
 	var dirs []string
 	for i, evicted := range []int{0, 0, 1} {
-		kept, err := Keep(fmt.Sprint("job", i), slices.Values([]vfs.WrittenFile{file("/a", 1, 9*minCost)}))
+		kept, err := Keep(fmt.Sprint("job", i), slices.Values([]emterp.WrittenFile{file("/a", 1, 9*minCost)}))
 		require.NoError(t, err)
 		assert.Equal(t, evicted, kept.Evicted)
 		dirs = append(dirs, kept.Dir)
