@@ -159,7 +159,7 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 		}
 	}
 	if r.stats {
-		printStats(p, in.Stats(), time.Since(begun))
+		printStats(in, time.Since(begun))
 	}
 	if failed := in.Close(); failed != nil {
 		err = alsoFailed(err, failed)
@@ -289,7 +289,8 @@ func (r *runFlags) outcome(in *emterp.Instance, err error) error {
 	return err
 }
 
-func printStats(p *emterp.Program, s emterp.Stats, elapsed time.Duration) {
+func printStats(in *emterp.Instance, elapsed time.Duration) {
+	s := in.Stats()
 	rows := [][2]string{
 		{"time", elapsed.Round(time.Millisecond).String()},
 		{"memory", humanize.IBytes(uint64(s.MemoryBytes))},
@@ -298,7 +299,7 @@ func printStats(p *emterp.Program, s emterp.Stats, elapsed time.Duration) {
 		{"hot frames", fmt.Sprintf("%d unwound, %d returned to compiled code in a loop", s.UnwoundFrames, s.LoopEntries)},
 		{"interpreted", "about " + humanize.Comma(s.Interpreted) + " instructions"},
 	}
-	inspect.PrintRows(os.Stderr, append(inspect.SplitRows(p.Split()), rows...))
+	inspect.PrintRows(os.Stderr, append(inspect.SplitRows(in.Split()), rows...))
 	if len(s.Busy) > 0 {
 		say("these bytecode functions carry much of the work; mark them in the list:\nhot: %s", strings.Join(s.Busy, "\nhot: "))
 	}

@@ -4,6 +4,8 @@ package inspect
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -40,11 +42,12 @@ type Function struct {
 	Index    int    `json:"index"`
 	Name     string `json:"name"`
 	Mode     string `json:"mode"`
+	Reason   string `json:"reason"`
 	Bytes    int    `json:"bytes"`
 	Bytecode string `json:"bytecode,omitempty"`
 }
 
-// DescribeProgram describes p, with the bytecode of its listed functions if disassemble is set.
+// DescribeProgram describes p, with the bytecode of its hot and bytecode functions if disassemble is set.
 func DescribeProgram(p *emterp.Program, disassemble bool) (*Program, error) {
 	m, err := wasm.Parse(p.Source())
 	if err != nil {
@@ -61,7 +64,7 @@ func DescribeProgram(p *emterp.Program, disassemble bool) (*Program, error) {
 			d.Imports = append(d.Imports, Import{f.Import.String(), m.FuncType(fn).String(), p.Suspends(f.Import.Module, f.Import.Name)})
 			continue
 		}
-		function := Function{Index: i, Name: m.FuncName(fn), Mode: split.Modes[i].String(), Bytes: len(f.Code)}
+		function := Function{Index: i, Name: m.FuncName(fn), Mode: split.Modes[i].String(), Reason: split.Reasons[i], Bytes: len(f.Code)}
 		if disassemble && split.Modes[i] != whitelist.Native {
 			function.Bytecode = bytecode.Disassemble(m, bytecode.Compile(m, fn, bytecode.Options{}))
 		}
@@ -80,16 +83,29 @@ func plain(name string) string {
 	return name
 }
 
-// SplitRows says how many functions run where.
+// SplitRows says how many functions run where, and why.
 func SplitRows(s emterp.Split) [][2]string {
 	share := func(s emterp.Share) string {
 		return fmt.Sprintf("%d functions, %s of wasm", s.Functions, size(s.Bytes))
 	}
-	return [][2]string{
-		{"native", share(s.Native)},
-		{"hot", share(s.Hot)},
-		{"bytecode", share(s.Bytecode) + ", stored in " + size(s.StoredBytecode)},
+	rows := [][2]string{{"native", share(s.Native)}, {"hot", share(s.Hot)}}
+	rows = append(rows, reasonRows(s, whitelist.Hot)...)
+	rows = append(rows, [2]string{"bytecode", share(s.Bytecode) + ", stored in " + size(s.StoredBytecode)})
+	return append(rows, reasonRows(s, whitelist.Bytecode)...)
+}
+
+// reasonRows counts the functions of one mode by their reasons.
+func reasonRows(s emterp.Split, mode whitelist.Mode) (rows [][2]string) {
+	counts := map[string]int{}
+	for fn, reason := range s.Reasons {
+		if s.Modes[fn] == mode {
+			counts[reason]++
+		}
 	}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		rows = append(rows, [2]string{"", fmt.Sprintf("  %d: %s", counts[reason], reason)})
+	}
+	return rows
 }
 
 // PrintRows prints labels with their values.
@@ -114,10 +130,10 @@ func (d *Program) Print(w io.Writer) {
 	for _, name := range d.Exports {
 		fmt.Fprintf(w, "  %s\n", plain(name))
 	}
-	fmt.Fprintln(w, "\nlisted functions")
+	fmt.Fprintln(w, "\nhot and bytecode functions")
 	for _, f := range d.Functions {
 		if f.Mode != whitelist.Native.String() {
-			fmt.Fprintf(w, "  %-8s %9s  %s\n%s", f.Mode, size(f.Bytes), plain(f.Name), f.Bytecode)
+			fmt.Fprintf(w, "  %-8s %9s  %s (%s)\n%s", f.Mode, size(f.Bytes), plain(f.Name), f.Reason, f.Bytecode)
 		}
 	}
 }
