@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/debug/debugger"
+	"github.com/emterp/emterp/internal/debug/proc"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/state/record"
 )
@@ -22,15 +23,22 @@ func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader)
 	}
 	config.Fuel = math.MaxInt64 // the debugger's clock
 	interpreted, rewindInput := p.interpreted(), rewinder(config.Stdin)
+	asGuest := func(in *Instance, err error) (*debugger.Guest, error) {
+		if err != nil {
+			return nil, err
+		}
+		return in.asGuest(proc.Attach(in.engine, p.engine, interpreted.engine), config.OnGuestEnd)
+	}
 	start := func(snapshot io.Reader, stdout io.Writer) (*debugger.Guest, error) {
 		if config.Stdout = stdout; snapshot != nil {
-			return config.asGuest(interpreted.Restore(snapshot, config))
+			return asGuest(interpreted.Restore(snapshot, config))
 		}
 		rewindInput()
-		return config.asGuest(interpreted.Instantiate(config))
+		return asGuest(interpreted.Instantiate(config))
 	}
 	core, err := debugger.New(debugger.Target{
-		Program: p.engine, Interpreted: interpreted.engine, Info: p.debugInfo(), Stdout: config.Stdout, Start: start, Close: p.release,
+		Module: p.engine.Module, Bytecode: interpreted.engine.Image(), Info: p.debugInfo(),
+		Stdout: config.Stdout, Start: start, Close: p.release,
 	}, debugger.Options(options), snapshot)
 	if err != nil {
 		return nil, err
@@ -54,10 +62,9 @@ func rewinder(r io.Reader) func() {
 	return func() {}
 }
 
-func (c *Config) asGuest(in *Instance, err error) (*debugger.Guest, error) {
-	if err != nil {
-		return nil, err
-	}
+// asGuest hands the instance over to a debugger, with its main begun. onEnd, if not nil, precedes its closing.
+func (in *Instance) asGuest(process proc.Process, onEnd func(*Instance)) (*debugger.Guest, error) {
+	var err error
 	if !in.started {
 		err = in.startMain()
 	} else if !in.InProgress() {
@@ -67,12 +74,12 @@ func (c *Config) asGuest(in *Instance, err error) (*debugger.Guest, error) {
 		return nil, errors.Join(err, in.Close())
 	}
 	end := func() error {
-		if c.OnGuestEnd != nil {
-			c.OnGuestEnd(in)
+		if onEnd != nil {
+			onEnd(in)
 		}
 		return in.Close()
 	}
-	return &debugger.Guest{Engine: in.engine, Services: in.services, Save: in.saveWith, Close: end}, nil
+	return &debugger.Guest{Process: process, Services: in.services, Save: in.saveWith, Close: end}, nil
 }
 
 // saveWith is Save as if the services had these states, unless they are nil.

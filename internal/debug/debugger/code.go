@@ -30,7 +30,7 @@ const (
 	markFine = markEntry | markLanding | markStatement
 )
 
-// code lowers the module with the stops that a pass needs, and no others.
+// code lowers the module with the stops that a run needs, and no others.
 type code struct {
 	module *wasm.Module
 	info   *debuginfo.Info
@@ -44,8 +44,8 @@ type code struct {
 }
 
 func newCode(t Target) *code {
-	m := t.Program.Module
-	c := &code{module: m, info: t.Info, tuned: t.Interpreted.Image(), marks: make([]func() []mark, len(m.Funcs)), images: map[string]*vm.Image{}}
+	m := t.Module
+	c := &code{module: m, info: t.Info, tuned: t.Bytecode, marks: make([]func() []mark, len(m.Funcs)), images: map[string]*vm.Image{}}
 	c.stdout = sync.OnceValues(func() (uint32, bool) { return findStdout(m) })
 	defined := uint32(m.ImportedFuncs())
 	for fn := defined; int(fn) < len(m.Funcs); fn++ {
@@ -121,14 +121,14 @@ func (c *code) start(fn uint32) (site, bool) {
 	return c.next(entry, markCosts)
 }
 
-// plan says where a pass stops.
-type plan struct {
+// stopSet says where a run stops.
+type stopSet struct {
 	everywhere bool            // at markFine
 	funcs      map[uint32]mark // at these marks
 	sites      []site
 }
 
-func (p plan) with(sites ...site) plan {
+func (p stopSet) with(sites ...site) stopSet {
 	p.sites = slices.Concat(p.sites, sites)
 	return p
 }
@@ -141,7 +141,7 @@ func (c *code) lowering(fn uint32, wanted mark, offsets []uint32) bytecode.Optio
 
 const maxImages = 32
 
-func (c *code) image(p plan) *vm.Image {
+func (c *code) image(p stopSet) *vm.Image {
 	base, common := c.tuned, mark(0)
 	if p.everywhere {
 		base, common = c.fine(), markFine

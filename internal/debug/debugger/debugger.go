@@ -13,8 +13,10 @@ import (
 
 	"github.com/emterp/emterp/internal/debug/debuginfo"
 	"github.com/emterp/emterp/internal/debug/memcheck"
+	"github.com/emterp/emterp/internal/debug/proc"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -35,9 +37,9 @@ type Options struct {
 	BeforeRead func()
 }
 
-// Guest is a Metered instance with its call begun, and what the debugger needs of its owner.
+// Guest is a process that counts fuel, with its call begun, and what the debugger needs of its owner.
 type Guest struct {
-	Engine   *engine.Instance
+	Process  proc.Process
 	Services []host.Service
 	// Save writes a snapshot in which the services have these states or, if that is nil, their own.
 	Save  func(w io.Writer, services [][]byte) error
@@ -46,11 +48,12 @@ type Guest struct {
 
 // Target is a program to debug.
 type Target struct {
-	// Program has the program's own list. Interpreted is the same module with every function as bytecode.
-	Program, Interpreted *engine.Program
-	Info                 *debuginfo.Info
-	Stdout               io.Writer
-	// Start makes a guest of Interpreted that writes to stdout, from a snapshot unless that is nil.
+	Module *wasm.Module
+	// Bytecode has every function of the module, without stops.
+	Bytecode *vm.Image
+	Info     *debuginfo.Info
+	Stdout   io.Writer
+	// Start makes a guest on Bytecode that writes to stdout, from a snapshot unless that is nil.
 	Start func(snapshot io.Reader, stdout io.Writer) (*Guest, error)
 	// Close follows the closing of the last guest.
 	Close func() error
@@ -75,14 +78,14 @@ type Debugger struct {
 // session is what Restart and Load replace.
 type session struct {
 	guest   *Guest
-	in      *engine.Instance
+	in      proc.Process
 	checker *memcheck.Checker
 	output  *output
 	history history
 	journal journal
-	pass    *pass // the one under way
+	current *forwardRun // the one under way
 	stop    Stop
-	// end is the tick after the guest's last, while it rests there.
+	// end is the tick after the guest's last, while it is stopped there.
 	end      tick
 	restored bool // from a snapshot
 }
@@ -110,7 +113,7 @@ func (d *Debugger) Load(snapshot io.Reader) error {
 	if s.guest, err = d.target.Start(snapshot, s.output); err != nil {
 		return err
 	}
-	s.in = s.guest.Engine
+	s.in = s.guest.Process
 	s.checker, err = memcheck.New(s.in, memcheck.Options{Errors: d.options.Check, Resumed: snapshot != nil, Info: func() *debuginfo.Info { return d.info }})
 	if err != nil {
 		return errors.Join(err, s.guest.Close())

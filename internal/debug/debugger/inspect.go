@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/debug/debuginfo"
-	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/sdl"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -40,7 +39,7 @@ func (d *Debugger) framesAt(depth int) []frame {
 	frames := make([]frame, len(scopes))
 	for i, scope := range scopes {
 		inlining := len(scopes) - 1 - i
-		public := Frame{Place{scope.Name, scope.File, scope.Line}, s.offset, d.target.Program.Plan(engine.Config{}).Modes[s.fn], d.info.Own(s.fn), inlining > 0}
+		public := Frame{Place{scope.Name, scope.File, scope.Line}, s.offset, d.in.Mode(s.fn), d.info.Own(s.fn), inlining > 0}
 		frames[i] = frame{public, s, scope, live.Slots, depth, d.level() - d.in.Depth() + depth, inlining}
 	}
 	return frames

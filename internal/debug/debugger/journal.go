@@ -5,18 +5,18 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/debug/proc"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
 // event is how an import ended: with results, a callback, an exit or a trap. Waiting leaves none.
 type event struct {
-	fn     uint32
-	status host.Status
-	values []uint64
-	writes []write
-	rest   *unfinished // unless the status is Done
+	fn         uint32
+	status     host.Status
+	values     []uint64
+	writes     []write
+	unfinished *unfinished // unless the status is Done
 	// services holds the states of the services afterwards, or nil where saving them cost too much.
 	services [][]byte
 }
@@ -142,21 +142,19 @@ var (
 	fdWrite = wasm.Import{Module: "wasi_snapshot_preview1", Name: "fd_write"}
 )
 
-// errAborted ends a pass whose state will be thrown away, before it has any effect on the host.
-var errAborted = errors.New("the pass was aborted")
+// errAborted ends a run whose state will be thrown away, before it has any effect on the host.
+var errAborted = errors.New("the run was aborted")
 
 func (d *Debugger) interceptImports() {
 	d.journal.initial = d.saveServices(nil)
-	for fn, live := range d.in.Bindings {
-		d.in.Bindings[fn].Call = func(_ host.Service, c *host.Call) host.Status { return d.callImport(uint32(fn), live, c) }
-	}
+	d.in.InterceptImports(d.callImport)
 }
 
-func (d *Debugger) callImport(fn uint32, live engine.Binding, c *host.Call) host.Status {
-	p, j := d.pass, &d.journal
+func (d *Debugger) callImport(fn uint32, live proc.Import, c *host.Call) host.Status {
+	p, j := d.current, &d.journal
 	switch {
 	case p.nested:
-		return live.Call(live.Service, c)
+		return live(c)
 	case p.fault != nil || d.settleWrite(false) || !j.replaying() && !p.live:
 		return c.Trap(errAborted)
 	}
@@ -174,14 +172,14 @@ func (d *Debugger) callImport(fn uint32, live engine.Binding, c *host.Call) host
 		copy(c.Memory[w.start:], w.data)
 		d.checkWrite(w)
 	}
-	if e.rest != nil {
-		*c.Wait, c.Callback, c.ExitCode, c.Err = e.rest.wait, e.rest.callback, e.rest.exitCode, e.rest.err
+	if e.unfinished != nil {
+		*c.Wait, c.Callback, c.ExitCode, c.Err = e.unfinished.wait, e.unfinished.callback, e.unfinished.exitCode, e.unfinished.err
 	}
 	return e.status
 }
 
 // record makes one attempt at an import, and adds an event unless the import has to wait.
-func (d *Debugger) record(fn uint32, live engine.Binding, c *host.Call) host.Status {
+func (d *Debugger) record(fn uint32, live proc.Import, c *host.Call) host.Status {
 	j, module := &d.journal, d.code.module
 	name := *module.Funcs[fn].Import
 	if name != fdWrite || c.U32(0) != 1 {
@@ -198,15 +196,15 @@ func (d *Debugger) record(fn uint32, live engine.Binding, c *host.Call) host.Sta
 	j.blocked, j.ranges, c.Journal = nil, j.ranges[:0], &j.ranges
 	fuel, left := d.in.FuelUsed(), d.in.Fuel()
 	d.in.SetFuel(int64(forever)) // for an embedder's import that calls the guest
-	d.pass.nested = true
-	status := live.Call(live.Service, c)
-	d.pass.nested, c.Journal = false, nil
+	d.current.nested = true
+	status := live(c)
+	d.current.nested, c.Journal = false, nil
 	if d.in.FuelUsed() != fuel { // what it ran cannot be replayed
 		d.forgetBefore(len(d.history.checkpoints))
 		left = -1
 	}
 	if j.bytes+d.history.bytes() > d.options.HistoryBytes && len(d.history.checkpoints) > 1 || j.bytes > d.options.HistoryBytes/2 {
-		left, d.pass.crowded = -1, true
+		left, d.current.crowded = -1, true
 	}
 	d.in.SetFuel(left)
 	if status == host.Blocked {
@@ -218,7 +216,7 @@ func (d *Debugger) record(fn uint32, live engine.Binding, c *host.Call) host.Sta
 	if status == host.Done {
 		e.values = slices.Clone(c.Stack[:wasm.Slots(module.FuncType(fn).Results)])
 	} else {
-		e.rest = &unfinished{*c.Wait, c.Callback, c.ExitCode, c.Err}
+		e.unfinished = &unfinished{*c.Wait, c.Callback, c.ExitCode, c.Err}
 	}
 	for _, r := range j.ranges {
 		e.writes = append(e.writes, write{r.Start, bytes.Clone(d.in.Memory()[r.Start:][:r.Length])})

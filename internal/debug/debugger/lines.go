@@ -23,8 +23,8 @@ type lines struct {
 // unknownLine is the last line of a frame that was not followed. Its next statement is no arrival.
 const unknownLine = ^uint32(0)
 
-// newLines starts from the stack as it is. Unless the guest rests where it is, it may be about to arrive there.
-func (d *Debugger) newLines(resting bool) *lines {
+// newLines starts from the stack as it is. Unless the guest has stopped here, it may be about to arrive there.
+func (d *Debugger) newLines(stoppedHere bool) *lines {
 	l := &lines{d, map[int]uint32{}}
 	for depth, level := d.in.Depth(), d.level(); depth > 0; depth, level = depth-1, level-1 {
 		f := d.in.FrameAt(depth)
@@ -33,7 +33,7 @@ func (d *Debugger) newLines(resting bool) *lines {
 		switch l.last[level] = uint32(line); {
 		case !d.info.Own(f.Func) || s.offset < d.info.Func(f.Func).Body:
 			l.last[level] = 0
-		case !resting && !f.Calling && (d.info.Row(s.offset).Line == 0 || d.code.mark(s)&markStatement != 0):
+		case !stoppedHere && !f.Calling && (d.info.Row(s.offset).Line == 0 || d.code.mark(s)&markStatement != 0):
 			l.last[level] = unknownLine
 		}
 	}

@@ -108,7 +108,7 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 	if d.stop.at = d.now(); stop.Reason == Exited {
 		return d.stop, nil
 	}
-	d.showOutputAtRest()
+	d.showOutputAtSafepoint()
 	return d.stop, d.checkpointEvery(d.interval()) // many short moves end no slice
 }
 
@@ -128,9 +128,9 @@ func (d *Debugger) isOutermost(f *frame) bool {
 	return true
 }
 
-// instructionPass ends at the next instruction, wherever that is.
-func (d *Debugger) instructionPass() *pass {
-	p := &pass{plan: plan{everywhere: true}, after: d.now(), until: forever, visit: func(*place) bool { return true }}
+// instructionRun ends at the next instruction, wherever that is.
+func (d *Debugger) instructionRun() *forwardRun {
+	p := &forwardRun{stopSet: stopSet{everywhere: true}, after: d.now(), until: forever, visit: func(*place) bool { return true }}
 	if depth := d.in.Depth(); depth > 0 {
 		p.funcs = map[uint32]mark{d.in.FrameAt(depth).Func: markCosts}
 	}
@@ -138,16 +138,16 @@ func (d *Debugger) instructionPass() *pass {
 }
 
 // stackPlan stops in the functions on the stack, so that other calls run at full speed.
-func (d *Debugger) stackPlan(wanted mark) plan {
-	p := plan{funcs: map[uint32]mark{}, everywhere: d.in.Depth() == 0}
+func (d *Debugger) stackPlan(wanted mark) stopSet {
+	p := stopSet{funcs: map[uint32]mark{}, everywhere: d.in.Depth() == 0}
 	for depth := d.in.Depth(); depth > 0; depth-- {
 		p.funcs[d.in.FrameAt(depth).Func] = wanted
 	}
 	return p
 }
 
-func (d *Debugger) forwardPass(motion Motion, f *frame) *pass {
-	p := &pass{after: d.now(), until: forever}
+func (d *Debugger) motionRun(motion Motion, f *frame) *forwardRun {
+	p := &forwardRun{after: d.now(), until: forever}
 	hasLines := len(d.info.Files()) > 0
 	main, hasMain := d.mainSite()
 	switch {
@@ -156,18 +156,18 @@ func (d *Debugger) forwardPass(motion Motion, f *frame) *pass {
 	case motion == Continue:
 		p.native = d.options.Native && len(d.breakpoints) == 0
 	case motion == ToMain, motion == StepInstruction, !hasLines && (motion == Step || f == nil):
-		return d.instructionPass()
+		return d.instructionRun()
 	case motion == Step || f == nil:
 		p.everywhere, p.visit = true, d.newLines(true).arrives
 	case motion == Finish && f.inlining == 0:
-		p.plan, p.visit = d.stackPlan(markFine), func(at *place) bool { return at.level < f.level }
+		p.stopSet, p.visit = d.stackPlan(markFine), func(at *place) bool { return at.level < f.level }
 	case motion == Finish:
-		p.plan, p.visit = d.stackPlan(markFine), func(at *place) bool { return at.level <= f.level && d.depthOf(at) < f.nesting() }
+		p.stopSet, p.visit = d.stackPlan(markFine), func(at *place) bool { return at.level <= f.level && d.depthOf(at) < f.nesting() }
 	case !hasLines:
-		p.plan, p.visit = d.stackPlan(markCosts), func(at *place) bool { return at.level <= f.level }
+		p.stopSet, p.visit = d.stackPlan(markCosts), func(at *place) bool { return at.level <= f.level }
 	default:
 		lines, lowest := d.newLines(true), f.nesting()
-		p.plan, p.visit = d.stackPlan(markFine), func(at *place) bool {
+		p.stopSet, p.visit = d.stackPlan(markFine), func(at *place) bool {
 			arrives := lines.arrives(at)
 			if at.level > lowest.level() {
 				return false
@@ -181,7 +181,7 @@ func (d *Debugger) forwardPass(motion Motion, f *frame) *pass {
 }
 
 func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop, error) {
-	p := d.forwardPass(motion, f)
+	p := d.motionRun(motion, f)
 	var result *debuginfo.Value
 	if motion == Finish {
 		result = d.env(f).ResultInMemory()
@@ -198,8 +198,8 @@ func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop,
 			return true
 		}
 	}
-	for own := p.plan; ; changed = nil {
-		p.plan, p.live = own.with(d.breakSites()...), true
+	for own := p.stopSet; ; changed = nil {
+		p.stopSet, p.live = own.with(d.breakSites()...), true
 		end, err := d.run(ctx, p)
 		switch {
 		case err != nil:
@@ -222,7 +222,7 @@ func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop,
 		case end == exited:
 			return d.exit(p.failure), nil
 		case end == paused:
-			return Stop{Reason: Paused}, d.prepare(&pass{})
+			return Stop{Reason: Paused}, d.prepare(&forwardRun{})
 		case !p.visited:
 			return Stop{}, errLost
 		case hit != nil:
@@ -283,7 +283,7 @@ func (d *Debugger) exit(failure error) Stop {
 func (d *Debugger) stopAtTrap(failure error) (Stop, error) {
 	trap, _ := errors.AsType[*engine.Trap](failure)
 	// Compiled code and the VM each know the fuel at a trap only roughly, so the search runs to the trap itself.
-	s := &search{now: forever, from: before(d.in.FuelUsed()), plan: plan{funcs: map[uint32]mark{}}}
+	s := &search{now: forever, from: before(d.in.FuelUsed()), stopSet: stopSet{funcs: map[uint32]mark{}}}
 	for _, f := range trap.Frames[:min(len(trap.Frames), 2)] {
 		if d.code.module.Funcs[f.Func].Import == nil {
 			s.funcs[f.Func] = markCosts

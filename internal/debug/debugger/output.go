@@ -49,8 +49,8 @@ func findStdout(m *wasm.Module) (address uint32, found bool) {
 
 func word(data []byte, at int) uint32 { return binary.LittleEndian.Uint32(data[at:]) }
 
-// showOutputAtRest is showBufferedOutput for a guest at a safepoint.
-func (d *Debugger) showOutputAtRest() {
+// showOutputAtSafepoint is showBufferedOutput for a guest at a safepoint.
+func (d *Debugger) showOutputAtSafepoint() {
 	// While libc writes its buffer, the fields say nothing sure.
 	for depth := d.in.Depth(); depth > max(d.in.Depth()-8, 0); depth-- {
 		if d.code.module.Funcs[d.in.FrameAt(depth).Func].Name == "__stdio_write" {

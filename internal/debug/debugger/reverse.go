@@ -62,7 +62,7 @@ func (d *Debugger) lastInFrame(limit nesting, wanted func() func(*place) bool) v
 
 // search is a look through the past for the last stop before now that a visitor wants.
 type search struct {
-	plan
+	stopSet
 	visitor visitor
 	// from is about where the past ends.
 	now, from tick
@@ -110,7 +110,7 @@ func (d *Debugger) searchWindow(s *search, end tick) (stop Stop, retry tick, err
 	var hit *breakpoint
 	var hitAt moment
 	var changed *change
-	p := &pass{plan: s.plan, after: d.now() - 1, until: end, visit: func(at *place) bool {
+	p := &forwardRun{stopSet: s.stopSet, after: d.now() - 1, until: end, visit: func(at *place) bool {
 		if visit(at); s.breaks {
 			if b := d.breakpointAt(at.site); b != nil {
 				hit, hitAt = b, at.moment
@@ -119,7 +119,7 @@ func (d *Debugger) searchWindow(s *search, end tick) (stop Stop, retry tick, err
 		return false
 	}}
 	if s.breaks {
-		p.plan = p.with(d.breakSites()...)
+		p.stopSet = p.with(d.breakSites()...)
 		p.onChange = func(c *change) bool {
 			changed = c
 			return false
@@ -152,12 +152,12 @@ func (d *Debugger) searchWindow(s *search, end tick) (stop Stop, retry tick, err
 
 // previousInstruction first finds the function that ran last, which has a landing shortly before.
 func (d *Debugger) previousInstruction(ctx context.Context, breaks bool) (Stop, error) {
-	s := &search{plan: plan{everywhere: true}, now: d.now(), from: d.now(), visitor: lastWhere(func(*place) bool { return true })}
-	s.funcs = d.instructionPass().funcs
+	s := &search{stopSet: stopSet{everywhere: true}, now: d.now(), from: d.now(), visitor: lastWhere(func(*place) bool { return true })}
+	s.funcs = d.instructionRun().funcs
 	if stop, err := d.search(ctx, s); err != nil || stop.Reason == Paused {
 		return stop, err
 	}
-	s.funcs, s.breaks = d.instructionPass().funcs, breaks
+	s.funcs, s.breaks = d.instructionRun().funcs, breaks
 	return d.search(ctx, s)
 }
 
@@ -170,7 +170,7 @@ func (d *Debugger) backwards(ctx context.Context, motion Motion, f *frame) (Stop
 	case motion == ReverseContinue:
 		s.visitor = lastWhere(func(*place) bool { return false })
 	case motion == ReverseFinish && f.inlining > 0:
-		s.plan, s.visitor = d.stackPlan(markFine), d.lastInFrame(f.nesting()-1, always)
+		s.stopSet, s.visitor = d.stackPlan(markFine), d.lastInFrame(f.nesting()-1, always)
 	case motion == ReverseFinish:
 		call, _ := d.siteOf(d.in.FrameAt(f.depth - 1))
 		s.sites, s.visitor = []site{call}, lastWhere(func(at *place) bool { return at.site == call && at.level == f.level-1 })
@@ -179,9 +179,9 @@ func (d *Debugger) backwards(ctx context.Context, motion Motion, f *frame) (Stop
 	case motion == ReverseStep || f == nil:
 		s.everywhere, s.visitor = true, d.lastArrival()
 	case !hasLines:
-		s.plan, s.visitor = d.stackPlan(markCosts), d.lastInFrame(f.nesting(), always)
+		s.stopSet, s.visitor = d.stackPlan(markCosts), d.lastInFrame(f.nesting(), always)
 	default:
-		s.plan, s.visitor = d.stackPlan(markFine), d.lastInFrame(f.nesting(), func() func(*place) bool { return d.newLines(false).arrives })
+		s.stopSet, s.visitor = d.stackPlan(markFine), d.lastInFrame(f.nesting(), func() func(*place) bool { return d.newLines(false).arrives })
 	}
 	return d.search(ctx, s)
 }

@@ -107,7 +107,7 @@ func (d *Debugger) watchedBytes(b *breakpoint) []byte {
 }
 
 func (d *Debugger) noteWatched(at moment, address, size uint32) {
-	p := d.pass
+	p := d.current
 	if p.onChange == nil || at.at >= p.until {
 		return
 	}
@@ -124,9 +124,9 @@ func (d *Debugger) noteWatched(at moment, address, size uint32) {
 	}
 }
 
-// settleWrite looks at the outcome of the last write to watched memory, and reports whether it ends the pass.
+// settleWrite looks at the outcome of the last write to watched memory, and reports whether it ends the run.
 func (d *Debugger) settleWrite(exact bool) bool {
-	p := d.pass
+	p := d.current
 	c := p.written
 	if c == nil {
 		return false
@@ -147,7 +147,7 @@ func (d *Debugger) confirm(c *change) error {
 		return err
 	}
 	if !c.inImport() {
-		p := d.instructionPass()
+		p := d.instructionRun()
 		if _, err := d.run(context.Background(), p); err != nil || !p.visited {
 			return errors.Join(errLost, err)
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/debug/debuginfo"
-	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/debug/proc"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/sys/memory"
 	"github.com/emterp/emterp/internal/wasm"
@@ -34,7 +34,7 @@ type Checker struct {
 	// State is all that changes with the guest, apart from the Arenas.
 	State State
 
-	in       *engine.Instance
+	in       proc.Process
 	options  Options
 	layout   layout
 	hooks    []*hook // by function
@@ -48,8 +48,8 @@ type Checker struct {
 }
 
 // New starts checking an instance. The caller must Close the checker once the instance no longer runs.
-func New(in *engine.Instance, options Options) (*Checker, error) {
-	c := &Checker{in: in, options: options, hooks: make([]*hook, len(in.Program.Module.Funcs)), scanners: map[uint32]*scanner{}}
+func New(in proc.Process, options Options) (*Checker, error) {
+	c := &Checker{in: in, options: options, hooks: make([]*hook, len(in.Module().Funcs)), scanners: map[uint32]*scanner{}}
 	var errShadow, errRecords error
 	c.shadow, errShadow = reserve(in.MemoryLimit())
 	c.records, errRecords = reserve((in.MemoryLimit()/granule + 1) * recordSize)
@@ -57,7 +57,7 @@ func New(in *engine.Instance, options Options) (*Checker, error) {
 		return nil, errors.Join(err, c.Close())
 	}
 	if options.Errors {
-		c.layout = findLayout(in.Program)
+		c.layout = findLayout(in)
 		c.findHooks()
 		fill(c.shadow.Bytes()[:c.layout.null], poisoned)
 	}
@@ -101,8 +101,8 @@ type layout struct {
 	data, heap uint32
 }
 
-func findLayout(p *engine.Program) layout {
-	m := p.Module
+func findLayout(p proc.Program) layout {
+	m := p.Module()
 	sp, isC := p.StackPointer()
 	if !isC || len(m.Memories) == 0 {
 		return layout{}

@@ -124,7 +124,7 @@ func (c *Checker) checkFree(address uint32, b *record) *Error {
 const leafArea = 128
 
 func (c *Checker) stackPointer() uint32 {
-	index, _ := c.in.Program.StackPointer()
+	index, _ := c.in.StackPointer()
 	return uint32(c.in.Store().Global(index)[0])
 }
 
@@ -172,7 +172,7 @@ func (c *Checker) scansWords(a vm.Access, shadow []byte) bool {
 		return false
 	}
 	if c.scanners[fn] == nil {
-		name := c.in.Program.Module.Funcs[fn].Name
+		name := c.in.Module().Funcs[fn].Name
 		c.scanners[fn] = &scanner{wordScanners.MatchString(name), strings.Contains(name, "mem")}
 	}
 	return c.scanners[fn].byWords && (ends || c.scanners[fn].forAnyByte)

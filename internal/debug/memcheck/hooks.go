@@ -49,7 +49,7 @@ type exit struct {
 }
 
 func (c *Checker) findHooks() {
-	m := c.in.Program.Module
+	m := c.in.Module()
 	for fn := uint32(m.ImportedFuncs()); int(fn) < len(m.Funcs) && c.layout.heap > 0; fn++ {
 		name := m.Funcs[fn].Name
 		for _, prefix := range aliasPrefixes {
@@ -73,7 +73,7 @@ func (c *Checker) findHooks() {
 
 // dropInnerHooks spares the stops in functions that only the allocator itself calls.
 func (c *Checker) dropInnerHooks() {
-	m, g := c.in.Program.Module, c.in.Program.Graph
+	m, g := c.in.Module(), c.in.Graph()
 	isHook := func(fn uint32) bool { return c.hooks[fn] != nil }
 	isEntry := func(fn uint32) bool { return m.Referable(fn) || m.Start != nil && *m.Start == fn }
 	outside := g.ReachableFrom(isEntry, isHook)
@@ -86,7 +86,7 @@ func (c *Checker) dropInnerHooks() {
 
 // SeesHeap reports whether the module names its functions, so that any allocator of its has been found.
 func (c *Checker) SeesHeap() bool {
-	return slices.ContainsFunc(c.in.Program.Module.Funcs, func(f wasm.Func) bool { return f.Import == nil && f.Name != "" })
+	return slices.ContainsFunc(c.in.Module().Funcs, func(f wasm.Func) bool { return f.Import == nil && f.Name != "" })
 }
 
 // Stops returns the offsets, by function, at which the VM must stop and call Stop.
@@ -94,7 +94,7 @@ func (c *Checker) Stops() map[uint32][]uint32 {
 	stops := map[uint32][]uint32{}
 	for fn, h := range c.hooks {
 		if h != nil {
-			offsets := []uint32{c.in.Program.Module.Funcs[fn].Offset}
+			offsets := []uint32{c.in.Module().Funcs[fn].Offset}
 			for _, e := range h.exits {
 				offsets = append(offsets, e.offset)
 			}
@@ -125,7 +125,7 @@ func (c *Checker) Stop() (err *Error) {
 	}
 	f := c.in.FrameAt(c.in.Depth())
 	offset := c.in.Offset(f)
-	if c.State.call.depth == 0 && offset == c.in.Program.Module.Funcs[f.Func].Offset {
+	if c.State.call.depth == 0 && offset == c.in.Module().Funcs[f.Func].Offset {
 		c.State.call = call{depth: depth, site: c.sites.here(c.in), pointer: uint32(f.Slots[0])}
 		err = c.enter(h, f.Slots)
 	}

@@ -75,7 +75,7 @@ func (c *Checker) reach(live []*record, heapStart uint32) []bool {
 
 // holdsArguments reports whether a site is libc's start-up, which keeps main's arguments only in its own frame.
 func (c *Checker) holdsArguments(at site) bool {
-	m := c.in.Program.Module
+	m := c.in.Module()
 	for caller := range c.sites.frames(at) {
 		return slices.ContainsFunc(m.Funcs[caller].Facts.Calls, func(fn uint32) bool { return strings.HasSuffix(m.FuncName(fn), "args_get") })
 	}

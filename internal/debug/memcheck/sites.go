@@ -1,7 +1,7 @@
 package memcheck
 
 import (
-	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/debug/proc"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -27,7 +27,7 @@ type sites struct {
 }
 
 // here returns the site of the allocator's caller.
-func (s *sites) here(in *engine.Instance) site {
+func (s *sites) here(in proc.Process) site {
 	if s.image != in.Image() || len(s.byPC) > maxSites {
 		s.image, s.byPC = in.Image(), map[trace]site{}
 	}

@@ -19,7 +19,7 @@ const (
 
 // runner shares one debugger among requests, and moves it in the background.
 type runner struct {
-	board  board
+	view   viewState
 	events emterp.EventQueue
 	input  *input
 	name   string
@@ -60,10 +60,10 @@ var (
 func newRunner(program *emterp.Program, options Options) (r *runner, err error) {
 	r = &runner{input: newInput(), name: options.Name, paused: options.Paused, sources: map[string]source{}}
 	config := options.Config
-	config.Stdin, config.Stdout, config.Stderr, config.Events = r.input, writer{&r.board, stdout}, writer{&r.board, stderr}, &r.events
+	config.Stdin, config.Stdout, config.Stderr, config.Events = r.input, writer{&r.view, stdout}, writer{&r.view, stderr}, &r.events
 	config.OnWarning = func(err error) { r.note("warning: %v", err) }
 	config.OnFrame = func(frame emterp.ScreenFrame) error {
-		if r.board.setFrame(frame); options.Config.OnFrame == nil {
+		if r.view.setFrame(frame); options.Config.OnFrame == nil {
 			return nil
 		}
 		return options.Config.OnFrame(frame)
@@ -87,7 +87,7 @@ func newRunner(program *emterp.Program, options Options) (r *runner, err error) 
 }
 
 func (r *runner) note(format string, args ...any) {
-	r.board.print(note, fmt.Appendf(nil, "emterp: "+format+"\n", args...))
+	r.view.print(note, fmt.Appendf(nil, "emterp: "+format+"\n", args...))
 }
 
 // begin sets a new guest going.
@@ -116,7 +116,7 @@ func (r *runner) start(motion emterp.Motion, frame int) {
 	go func() {
 		defer close(m.done)
 		timer := time.AfterFunc(delay, func() {
-			r.board.setState(busy)
+			r.view.setState(busy)
 			close(shown)
 		})
 		stop, err := r.debugger.Move(ctx, motion, frame)
@@ -174,7 +174,7 @@ func (r *runner) interrupt(use func(*emterp.Debugger) error) error {
 		err := use(r.debugger)
 		if r.move == nil && r.stops == stops {
 			breakpoints := r.breakpoints()
-			if r.board.amendState(func(s *state) { s.Breakpoints = breakpoints }); m != nil && m.unfinished {
+			if r.view.amendState(func(s *state) { s.Breakpoints = breakpoints }); m != nil && m.unfinished {
 				r.start(m.motion, 0)
 			}
 		}

@@ -1,5 +1,5 @@
 // Package web serves the page that shows a running program and debugs it. The program runs here, under
-// the debugger; a page only looks at a board of its latest state, so it can never hold the program up.
+// the debugger; a page only looks at the latest view state, so it can never hold the program up.
 package web
 
 import (

@@ -248,7 +248,7 @@ func TestAStalledPageDropsFrames(t *testing.T) {
 		return len(p.rows) > 0 && int64(p.rows[0])<<16|int64(p.rows[1])<<8|int64(p.rows[2]) > goal
 	})
 	assert.LessOrEqual(t, updates, 3, "no frames were queued")
-	b := &s.runner.board
+	b := &s.runner.view
 	b.change(func() { assert.Less(t, len(b.text), 3*consoleBytes) })
 }
 
@@ -281,7 +281,7 @@ func TestTypingAheadIsBounded(t *testing.T) {
 	status, text := post(t, s, "api/input", `{"text":"line\n"}`)
 	assert.GreaterOrEqual(t, status, http.StatusBadRequest)
 	assert.Contains(t, text, "has not read the input")
-	assert.Equal(t, strings.Repeat("line\n", 256), s.runner.board.outputSince(new(int64))[0].Text)
+	assert.Equal(t, strings.Repeat("line\n", 256), s.runner.view.outputSince(new(int64))[0].Text)
 }
 
 func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
@@ -308,7 +308,7 @@ func TestTheConsoleKeepsItsNewestText(t *testing.T) {
 		return
 	}
 	const kept = 256 << 10
-	var b board
+	var b viewState
 	var all []byte
 	for i := range 20 {
 		piece := bytes.Repeat([]byte{'a' + byte(i)}, 50_000)
@@ -321,7 +321,7 @@ func TestTheConsoleKeepsItsNewestText(t *testing.T) {
 }
 
 func TestCharactersSplitBetweenWrites(t *testing.T) {
-	var b board
+	var b viewState
 	var printed int64
 	b.print(stderr, []byte("!"))
 	b.print(stdout, []byte("a\xe2\x82"))

@@ -40,17 +40,17 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	ready := make(chan struct{}, 1)
 	go func() {
 		defer cancel()
-		_ = sendUpdates(ctx, conn, &s.runner.board, ready) // it ends only with the connection
+		_ = sendUpdates(ctx, conn, &s.runner.view, ready) // it ends only with the connection
 	}()
 	s.receive(ctx, conn, ready)
 }
 
 // sendUpdates sends one update at a time, each once the page is ready. What changes meanwhile is merged.
-func sendUpdates(ctx context.Context, conn *websocket.Conn, b *board, ready <-chan struct{}) error {
+func sendUpdates(ctx context.Context, conn *websocket.Conn, vs *viewState, ready <-chan struct{}) error {
 	var v viewer
 	for {
 		began := time.Now()
-		u, rows, more := b.catchUp(&v)
+		u, rows, more := vs.catchUp(&v)
 		if u.State != nil || u.Output != nil || u.Screen != nil {
 			err := wsjson.Write(ctx, conn, u)
 			if err == nil && u.Screen != nil {

@@ -39,13 +39,13 @@ func (r *runner) state(phase, status string) state {
 	return s
 }
 
-func (r *runner) show(phase, status string) { r.board.setState(r.state(phase, status)) }
+func (r *runner) show(phase, status string) { r.view.setState(r.state(phase, status)) }
 
 func (r *runner) showStop(phase, status string) {
 	if frame, ok := r.debugger.Screen(); ok {
-		r.board.setFrame(frame)
+		r.view.setFrame(frame)
 	} else if phase == paused { // a program that has ended leaves its last frame
-		r.board.blankFrame()
+		r.view.blankFrame()
 	}
 	r.stops++
 	r.show(phase, status)

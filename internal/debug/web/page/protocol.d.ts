@@ -1,4 +1,4 @@
-// What the server and the page say to each other. The Go side is in board.go and socket.go.
+// What the server and the page say to each other. The Go side is in viewstate.go and socket.go.
 
 export type Phase = "running" | "paused" | "trapped" | "exited";
 

@@ -75,8 +75,8 @@ var streamNames = [...]string{"stdout", "stderr", "stdin", "note"}
 // consoleBytes is how much of the console's text a page gets.
 const consoleBytes = 256 << 10
 
-// board holds the latest of what pages show. Its size is bounded, and it is locked only for copying.
-type board struct {
+// viewState holds the latest of what pages show. Its size is bounded, and it is locked only for copying.
+type viewState struct {
 	mu      sync.Mutex
 	changed chan struct{} // closed at the next change, if anyone waits
 
@@ -89,63 +89,63 @@ type board struct {
 	dropped int64    // the bytes before text
 }
 
-func (b *board) change(apply func()) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if apply(); b.changed != nil {
-		close(b.changed)
-		b.changed = nil
+func (vs *viewState) change(apply func()) {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	if apply(); vs.changed != nil {
+		close(vs.changed)
+		vs.changed = nil
 	}
 }
 
-func (b *board) setState(s state) { b.change(func() { b.state = &s }) }
+func (vs *viewState) setState(s state) { vs.change(func() { vs.state = &s }) }
 
-func (b *board) amendState(amend func(*state)) {
-	b.change(func() {
-		b.state = new(*b.state)
-		amend(b.state)
+func (vs *viewState) amendState(amend func(*state)) {
+	vs.change(func() {
+		vs.state = new(*vs.state)
+		amend(vs.state)
 	})
 }
 
-func (b *board) setFrame(frame emterp.ScreenFrame) {
-	b.change(func() {
-		frame.Pixels = append(b.frame.Pixels[:0], frame.Pixels...)
-		b.frame = frame
-		b.frames++
+func (vs *viewState) setFrame(frame emterp.ScreenFrame) {
+	vs.change(func() {
+		frame.Pixels = append(vs.frame.Pixels[:0], frame.Pixels...)
+		vs.frame = frame
+		vs.frames++
 	})
 }
 
 // blankFrame keeps the screen's size, so that the page's layout stays.
-func (b *board) blankFrame() {
-	b.change(func() {
-		if clear(b.frame.Pixels); b.frames > 0 {
-			b.frames++
+func (vs *viewState) blankFrame() {
+	vs.change(func() {
+		if clear(vs.frame.Pixels); vs.frames > 0 {
+			vs.frames++
 		}
 	})
 }
 
-func (b *board) print(from stream, text []byte) {
+func (vs *viewState) print(from stream, text []byte) {
 	text = text[max(len(text)-consoleBytes, 0):]
-	b.change(func() {
-		if len(b.text) > 2*consoleBytes {
-			old := len(b.text) - consoleBytes
-			b.text, b.streams, b.dropped = slices.Delete(b.text, 0, old), slices.Delete(b.streams, 0, old), b.dropped+int64(old)
+	vs.change(func() {
+		if len(vs.text) > 2*consoleBytes {
+			old := len(vs.text) - consoleBytes
+			vs.text, vs.streams, vs.dropped = slices.Delete(vs.text, 0, old), slices.Delete(vs.streams, 0, old), vs.dropped+int64(old)
 		}
-		b.text = append(b.text, text...)
+		vs.text = append(vs.text, text...)
 		for range text {
-			b.streams = append(b.streams, from)
+			vs.streams = append(vs.streams, from)
 		}
 	})
 }
 
 // writer is one of the guest's output streams.
 type writer struct {
-	board  *board
+	view   *viewState
 	stream stream
 }
 
 func (w writer) Write(p []byte) (int, error) {
-	w.board.print(w.stream, p)
+	w.view.print(w.stream, p)
 	return len(p), nil
 }
 
@@ -159,34 +159,34 @@ type viewer struct {
 
 // catchUp returns what the viewer lacks, with the rows of the screen that have changed, and a channel
 // that is closed when there is more. The rows are valid until the next call.
-func (b *board) catchUp(v *viewer) (u update, rows emterp.ScreenFrame, more <-chan struct{}) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if v.state != b.state {
-		u.State, v.state = b.state, b.state
+func (vs *viewState) catchUp(v *viewer) (u update, rows emterp.ScreenFrame, more <-chan struct{}) {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	if v.state != vs.state {
+		u.State, v.state = vs.state, vs.state
 	}
-	if u.Output = b.outputSince(&v.printed); v.frames != b.frames {
-		v.frames = b.frames
-		u.Screen, rows = v.takeFrame(b.frame)
+	if u.Output = vs.outputSince(&v.printed); v.frames != vs.frames {
+		v.frames = vs.frames
+		u.Screen, rows = v.takeFrame(vs.frame)
 	}
-	if b.changed == nil {
-		b.changed = make(chan struct{})
+	if vs.changed == nil {
+		vs.changed = make(chan struct{})
 	}
-	return u, rows, b.changed
+	return u, rows, vs.changed
 }
 
-func (b *board) outputSince(printed *int64) (pieces []output) {
-	start, end := int(max(*printed-b.dropped, int64(len(b.text)-consoleBytes), 0)), len(b.text)
+func (vs *viewState) outputSince(printed *int64) (pieces []output) {
+	start, end := int(max(*printed-vs.dropped, int64(len(vs.text)-consoleBytes), 0)), len(vs.text)
 	// The rest of a character may be in the guest's next write.
 	for i := max(start, end-utf8.UTFMax+1); i < end; i++ {
-		if !utf8.FullRune(b.text[i:]) {
+		if !utf8.FullRune(vs.text[i:]) {
 			end = i
 		}
 	}
-	*printed = b.dropped + int64(end)
+	*printed = vs.dropped + int64(end)
 	for i := start; start < end; i++ {
-		if i == end || b.streams[i] != b.streams[start] {
-			pieces, start = append(pieces, output{streamNames[b.streams[start]], string(b.text[start:i])}), i
+		if i == end || vs.streams[i] != vs.streams[start] {
+			pieces, start = append(pieces, output{streamNames[vs.streams[start]], string(vs.text[start:i])}), i
 		}
 	}
 	return pieces

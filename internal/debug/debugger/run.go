@@ -39,20 +39,20 @@ func (d *Debugger) siteOf(f engine.LiveFrame) (site, bool) {
 	return d.code.next(site{f.Func, d.in.Offset(f)}, markCosts)
 }
 
-// pass is one run forwards.
-type pass struct {
-	plan
-	// visit is asked, at each stop later than after and earlier than until, whether the pass ends there.
+// forwardRun is one run of the guest, live or in replay, with where it may stop.
+type forwardRun struct {
+	stopSet
+	// visit is asked, at each stop later than after and earlier than until, whether the run ends there.
 	visit        func(*place) bool
 	after, until tick
-	// live lets the pass go beyond the journal, and ends it at memory errors and changes of watched values.
+	// live lets the run go beyond the journal, and ends it at memory errors and changes of watched values.
 	live bool
-	// onChange, if not nil, takes the changes of watched values, and says whether the pass ends.
+	// onChange, if not nil, takes the changes of watched values, and says whether the run ends.
 	onChange func(*change) bool
 	native   bool
 
 	place       place
-	visited     bool // visit has ended the pass
+	visited     bool // visit has ended the run
 	nested      bool // an import is calling the guest
 	crowded     bool // the history needs trimming
 	written     *change
@@ -62,7 +62,7 @@ type pass struct {
 	failure     error // the trap or the exit that has ended the guest
 }
 
-// ending is how a pass ended.
+// ending is how a run ended.
 type ending uint8
 
 const (
@@ -74,9 +74,9 @@ const (
 	exited
 )
 
-// run carries out a pass, and takes checkpoints on the way.
-func (d *Debugger) run(ctx context.Context, p *pass) (ending, error) {
-	d.pass = p
+// run carries out a forwardRun, and takes checkpoints on the way.
+func (d *Debugger) run(ctx context.Context, p *forwardRun) (ending, error) {
+	d.current = p
 	defer func() { d.history.newest = max(d.history.newest, d.in.FuelUsed()) }()
 	for {
 		if err := d.prepare(p); err != nil {
@@ -109,7 +109,7 @@ func (d *Debugger) run(ctx context.Context, p *pass) (ending, error) {
 			return stopped, nil
 		}
 		if p.live {
-			d.showOutputAtRest()
+			d.showOutputAtSafepoint()
 		}
 		spacing := d.interval() / 2
 		if d.history.newest = max(d.history.newest, d.in.FuelUsed()); p.crowded {
@@ -121,13 +121,13 @@ func (d *Debugger) run(ctx context.Context, p *pass) (ending, error) {
 	}
 }
 
-// prepare moves the guest to the code that a pass needs.
-func (d *Debugger) prepare(p *pass) error {
+// prepare moves the guest to the code that a run needs.
+func (d *Debugger) prepare(p *forwardRun) error {
 	if p.native {
-		return d.in.Switch(d.target.Program, nil)
+		return d.in.UseCompiledCode()
 	}
-	image := d.code.image(p.plan)
-	// A frame between safepoints needs a stop to rest at. The next slice is rid of it again.
+	image := d.code.image(p.stopSet)
+	// A frame between safepoints needs a stop to resume from. The next slice is rid of it again.
 	if depth := d.in.Depth(); depth > 0 && image != d.in.Image() {
 		if f := d.in.FrameAt(depth); !f.Calling {
 			here := site{f.Func, d.in.Offset(f)}
@@ -136,11 +136,11 @@ func (d *Debugger) prepare(p *pass) error {
 			}
 		}
 	}
-	return d.in.Switch(d.target.Interpreted, image)
+	return d.in.UseBytecode(image)
 }
 
 func (d *Debugger) onStop() bool {
-	p := d.pass
+	p := d.current
 	if p.nested || p.native {
 		_ = d.checker.Stop() // an import's own call cannot be stopped
 		return false
@@ -163,7 +163,7 @@ func (d *Debugger) onStop() bool {
 }
 
 func (d *Debugger) onAccess(a vm.Access) bool {
-	p := d.pass
+	p := d.current
 	if p.nested || !p.live && p.onChange == nil {
 		return false
 	}
@@ -215,10 +215,10 @@ func (d *Debugger) originOf(fault *memcheck.Error) origin {
 	return o
 }
 
-// raise reports whether a memory error ends the pass. The one that the guest rests at does not, nor
+// raise reports whether a memory error ends the run. The one that the guest is stopped at does not, nor
 // its repeats in a library: printf of a freed string would stop at every byte.
 func (d *Debugger) raise(fault *memcheck.Error, at moment) bool {
-	p := d.pass
+	p := d.current
 	if fault != nil && p.live && p.fault == nil && (d.stop.Reason != MemoryError || at.at > d.stop.at) {
 		if o := d.originOf(fault); o == (origin{}) || o != d.stop.origin {
 			p.fault, p.faultAt, p.faultOrigin = fault, at, o
@@ -237,7 +237,7 @@ func (d *Debugger) approach(t tick) error {
 		if err := d.rewind(t); err != nil || t-d.now() <= 2*margin {
 			return err
 		}
-		end, err := d.run(context.Background(), &pass{until: t - margin, native: d.options.Native && t-d.now() > 4*minInterval})
+		end, err := d.run(context.Background(), &forwardRun{until: t - margin, native: d.options.Native && t-d.now() > 4*minInterval})
 		if err != nil {
 			return err
 		}
@@ -254,7 +254,7 @@ func (d *Debugger) seek(m moment) error {
 	if err := d.approach(m.at); err != nil {
 		return err
 	}
-	p := &pass{plan: plan{everywhere: m.inImport()}, after: m.at - 1, until: m.at + 2*near, visit: func(*place) bool { return true }}
+	p := &forwardRun{stopSet: stopSet{everywhere: m.inImport()}, after: m.at - 1, until: m.at + 2*near, visit: func(*place) bool { return true }}
 	if !m.inImport() {
 		p.sites = []site{m.site}
 	}
