@@ -78,6 +78,7 @@ type Info struct {
 // Info returns op's properties.
 func (op Op) Info() *Info { return &infos[op] }
 
+// String returns op's name, as a listing shows it.
 func (op Op) String() string { return infos[op].Name }
 
 // Func is the bytecode of one function.

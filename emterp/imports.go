@@ -120,8 +120,10 @@ type ImportError struct {
 	Err error
 }
 
+// Error names the import and gives the cause.
 func (e *ImportError) Error() string { return fmt.Sprintf("import %s.%s: %v", e.Module, e.Name, e.Err) }
 
+// Unwrap returns Err.
 func (e *ImportError) Unwrap() error { return e.Err }
 
 // PanicError reports that an import panicked with Value. Stack is the Go stack at that moment.
@@ -130,6 +132,7 @@ type PanicError struct {
 	Stack []byte
 }
 
+// Error gives the value that the import panicked with.
 func (e *PanicError) Error() string { return fmt.Sprint("panic: ", e.Value) }
 
 // Unwrap returns Value if it is an error.

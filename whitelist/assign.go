@@ -19,6 +19,7 @@ const (
 	Hot
 )
 
+// String returns "native", "bytecode" or "hot".
 func (m Mode) String() string {
 	if m > Hot {
 		return fmt.Sprintf("Mode(%d)", uint8(m))

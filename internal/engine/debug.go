@@ -30,7 +30,7 @@ func (p *Program) Image() *vm.Image { return p.image }
 // Hooks let a debugger or a checker look at the guest as the VM runs it. Either function may ask for
 // Stopped, or return a fault that becomes a trap of the top frame.
 type Hooks struct {
-	// OnStop is asked at each stop of a lowering, even one that the guest rests at when it is resumed.
+	// OnStop is asked at each stop of a lowering, even one that the guest is stopped at when it is resumed.
 	OnStop func() (stop bool, fault error)
 	// OnAccess is asked before each access that the store's shadow flags.
 	OnAccess func(vm.Access) (stop bool, fault error)

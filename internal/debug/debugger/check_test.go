@@ -75,6 +75,7 @@ func TestMemoryErrorsStopOnTheirLine(t *testing.T) {
 			for range 2 {
 				stop := s.move(emterp.Continue)
 				require.Equal(t, emterp.StopMemoryError, stop.Reason)
+				assert.ErrorAs(t, stop.Err, new(*emterp.MemoryError))
 				assert.Regexp(t, c.want, stop.Err.Error())
 				assert.Equal(t, "main:10", s.at())
 				s.move(emterp.ReverseContinue)

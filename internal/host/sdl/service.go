@@ -30,15 +30,15 @@ type Service struct {
 	warned bool
 }
 
-// state is what is saved. Version 1 is this struct as JSON, so its fields keep their names.
+// state is what is saved. Version 1 is this struct as JSON, so its JSON names stay.
 type state struct {
 	Screen  uint32 // the address of the C side's struct screen
 	Pending []Event
 	// The script has been played up to the time Played, and Simultaneous of the events at that time.
 	Played       time.Duration
 	Simultaneous uint
-	// Hurried says that the guest has not waited since its last frame.
-	Hurried bool
+	// NoWaitSinceFrame says that the guest has not waited since its last frame.
+	NoWaitSinceFrame bool `json:"Hurried"`
 }
 
 var _ host.Service = (*Service)(nil)
@@ -85,7 +85,7 @@ var errNoInput = errors.New("the program waits for an SDL event, and none will c
 // wait(until, or_input) always suspends once.
 func (s *Service) wait(c *host.Call) host.Status {
 	until, now := int64(c.Stack[0]), s.env.Now()
-	s.Hurried = false
+	s.NoWaitSinceFrame = false
 	kind, next := host.Sleep, host.Forever
 	if c.U32(1) != 0 {
 		if kind, next = host.Input, s.gather(now); len(s.Pending) > 0 {
@@ -126,15 +126,16 @@ func (s *Service) poll(c *host.Call) host.Status {
 	return c.Return(1)
 }
 
-// hurriedFrame is the virtual time that a frame takes in a guest that never waits.
-const hurriedFrame = time.Millisecond
+// minFrameTime is the virtual time that a frame takes in a guest that never waits.
+const minFrameTime = time.Millisecond
 
 func (s *Service) present(c *host.Call) host.Status {
 	s.Screen = c.U32(0)
-	if s.Hurried && s.env.Virtual {
-		s.env.SkipTo(s.env.After(uint64(hurriedFrame)))
+	if s.NoWaitSinceFrame && s.env.Virtual {
+		s.env.SkipTo(s.env.After(uint64(minFrameTime)))
 	}
-	if s.Hurried = true; s.config.OnFrame == nil {
+	s.NoWaitSinceFrame = true
+	if s.config.OnFrame == nil {
 		return host.Done
 	}
 	frame, ok := s.Frame(c.Memory)

@@ -21,7 +21,7 @@ func (s *Service) Save() (record.Parts, error) {
 	w.U32(s.Screen)
 	w.Signed(int64(s.Played))
 	w.U64(uint64(s.Simultaneous))
-	w.Flag(s.Hurried)
+	w.Flag(s.NoWaitSinceFrame)
 	record.WriteList(w, s.Pending, func(e Event) {
 		for _, field := range e.fields() {
 			w.Signed(int64(field))
@@ -38,7 +38,7 @@ func (s *state) read(r *record.Reader) {
 	s.Screen = r.U32()
 	s.Played = time.Duration(r.Signed(64))
 	s.Simultaneous = uint(r.U64())
-	s.Hurried = r.Flag()
+	s.NoWaitSinceFrame = r.Flag()
 	field := func() int32 { return int32(r.Signed(32)) }
 	s.Pending = record.ReadList(r, maxPending, func() Event {
 		return Event{Kind: Kind(field()), Code: field(), Character: field(), X: field(), Y: field()}
