@@ -54710,32 +54710,1540 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				}
 				continue
 			}
-		case 2281: // mul_imm, add_imm
+		case 2281: // mul_imm, add_imm, i32.shr_u_imm
 			var result0 uint64
 			{
 				var d uint64
-				a := lastInteger
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
 				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
 				d = a * b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
+			var result1 uint64
 			{
 				var d uint64
 				a := result0
 				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
 				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2282: // const, and, br_z
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2283: // add_imm, mul_imm, add_imm, i32.shr_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint32
+				a := uint32(result2)
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2284: // i32x4.extract_lane, i32x4.extract_lane, i32.shr_s, i32x4.replace_lane
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				lane := *(*uint32)(unsafe.Add(pc, 28))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 int32
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := int32(result1)
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
+				result2 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(result2)
+				lane := *(*uint32)(unsafe.Add(pc, 64))
+				lastInteger = 0
+				d[0], d[1] = a[0], a[1]
+				word, shift := &d[lane%4/(4/2)], lane*32%64
+				*word ^= uint64(uint32(*word>>shift)^b) << shift
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2285: // i32.shr_u_imm, xor_imm, and_imm, select
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				c := uint32(result2)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2286: // add_imm, v128.load
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				b := (*[2]uint64)(unsafe.Add(mem, past-16))
+				d[0], d[1] = b[0], b[1]
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2287: // const, const, i32.shl, add, load32
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := uint32(result1)
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = uint64(d)
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := uint64(result2)
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint32(result3)
+				end := *(*int32)(unsafe.Add(pc, 68))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 56)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 2288: // f32.add, f32.add, load32_plus, f32.add, f32.mul
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d float32
+				a := result0
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			var result3 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := math.Float32frombits(uint32(result2))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = uint64(math.Float32bits(d))
+				result3 = d
+			}
+			{
+				var d float32
+				a := result3
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = uint64(math.Float32bits(d))
+				lastSingle = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2289: // i32.shl_imm, load32_plus, i32.shr_u_imm, xor
+			var result0 uint32
+			{
+				var d uint32
+				a := uint32(lastInteger)
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
+				result2 = d
+			}
+			{
+				var d uint64
+				a := uint64(result2)
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2290: // load64_plus, xor, add, xor, i64.rotl_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				lastInteger = 0
+				d = bits.RotateLeft64(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2291: // add, xor, i64.rotl_imm, const64, mul
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				lastInteger = 0
+				d = bits.RotateLeft64(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 56))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := result3
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2292: // i64.shl_imm, const64, and, or
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a << (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2293: // const, copy, copy
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2294: // load32, const, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2295: // load32, load8_u, const, and
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := result2
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 2296: // load8_u_plus, add, i32.rem_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint32
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				lastInteger = 0
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 32), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a % b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2297: // i64.shr_u_imm, xor, add_imm, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2298: // load32, const, const, i32.shl
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := uint32(result2)
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 56)
+		case 2299: // add_imm, i32.le_u, copy, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(result0)
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 60)
+		case 2300: // load64, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				lastInteger = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 2282: // f64.mul, f64.mul
+		case 2301: // load32, const, add, global.set, return_value
 			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := result2
+				g := *(*uint32)(unsafe.Add(pc, 52))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				fuel := *(*uint32)(unsafe.Add(pc, 64))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 2302: // add, store16
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint16(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint16)(unsafe.Add(mem, past-2)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2303: // i64.shr_u_imm, or
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2304: // i64.shr_u_imm, const64, and
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2305: // store8, add_imm, mul_imm, add_imm, i32.shr_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint8(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := result2
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				result3 = d
+			}
+			{
+				var d uint32
+				a := uint32(result3)
+				b := uint32(*(*int32)(unsafe.Add(pc, 76)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2306: // i32.lt_u, const, and, br_z, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(lastInteger)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2307: // and_imm, load8_u_plus, xor
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2308: // add, i32.rem_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 16), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a % b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2309: // load32, load32, copy, call_indirect
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				i := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				table := *(*uint32)(unsafe.Add(pc, 52))
+				want := *(*uint32)(unsafe.Add(pc, 56))
+				fuel := *(*uint32)(unsafe.Add(pc, 60))
+				slot := *(*uint32)(unsafe.Add(pc, 64))
+				refs := m.store.Tables[table]
+				if uint(i) >= uint(len(refs)) {
+					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrUndefinedElement
+					goto save
+				}
+				f := refs[i] - 1
+				if f == ^uint32(0) {
+					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrNullElement
+					goto save
+				}
+				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrSignatureMismatch
+					goto save
+				}
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 68), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 68))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2310: // i32.ne, const, and, br_z, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(lastInteger)
+				if a != b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2311: // add, i32.shr_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2312: // i8x16.shuffle, i16x8.mul, i16x8.add, const, i16x8.shr_u
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				lo := *(*uint64)(unsafe.Add(pc, 16))
+				hi := *(*uint64)(unsafe.Add(pc, 24))
+				lastInteger = 0
+				both := [4]uint64{a[0], a[1], b[0], b[1]}
+				bytes := (*[32]uint8)(unsafe.Pointer(&both))
+				lanes := (*[16]uint8)(unsafe.Add(unsafe.Add(pc, 32), -16))
+				_, _ = lo, hi // their bytes are read from the code
+				{
+					var lo, hi uint64
+					{
+						var d uint8
+						d = bytes[lanes[0]&31]
+						lo |= uint64(uint8(d)) << (0 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[1]&31]
+						lo |= uint64(uint8(d)) << (1 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[2]&31]
+						lo |= uint64(uint8(d)) << (2 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[3]&31]
+						lo |= uint64(uint8(d)) << (3 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[4]&31]
+						lo |= uint64(uint8(d)) << (4 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[5]&31]
+						lo |= uint64(uint8(d)) << (5 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[6]&31]
+						lo |= uint64(uint8(d)) << (6 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[7]&31]
+						lo |= uint64(uint8(d)) << (7 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[8]&31]
+						hi |= uint64(uint8(d)) << (8 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[9]&31]
+						hi |= uint64(uint8(d)) << (9 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[10]&31]
+						hi |= uint64(uint8(d)) << (10 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[11]&31]
+						hi |= uint64(uint8(d)) << (11 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[12]&31]
+						hi |= uint64(uint8(d)) << (12 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[13]&31]
+						hi |= uint64(uint8(d)) << (13 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[14]&31]
+						hi |= uint64(uint8(d)) << (14 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[15]&31]
+						hi |= uint64(uint8(d)) << (15 * 8 % 64)
+					}
+					d[0], d[1] = lo, hi
+				}
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				a := (*[8]uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := (*[8]uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				lastInteger = 0
+				var lo, hi uint64
+				{
+					var d uint16
+					a := a[0]
+					b := b[0]
+					d = a * b
+					lo |= uint64(uint16(d)) << (0 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[1]
+					b := b[1]
+					d = a * b
+					lo |= uint64(uint16(d)) << (1 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[2]
+					b := b[2]
+					d = a * b
+					lo |= uint64(uint16(d)) << (2 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[3]
+					b := b[3]
+					d = a * b
+					lo |= uint64(uint16(d)) << (3 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[4]
+					b := b[4]
+					d = a * b
+					hi |= uint64(uint16(d)) << (4 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[5]
+					b := b[5]
+					d = a * b
+					hi |= uint64(uint16(d)) << (5 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[6]
+					b := b[6]
+					d = a * b
+					hi |= uint64(uint16(d)) << (6 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[7]
+					b := b[7]
+					d = a * b
+					hi |= uint64(uint16(d)) << (7 * 16 % 64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				lastInteger = 0
+				const low = math.MaxUint64 / math.MaxUint16
+				const high = low << (16 - 1)
+				d[0], d[1] = (a[0]&^high+b[0]&^high)^(a[0]^b[0])&high, (a[1]&^high+b[1]&^high)^(a[1]^b[1])&high
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 72)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+				result3 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 80))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 84))))
+				b := uint32(result3)
+				lastInteger = 0
+				const low = math.MaxUint64 / math.MaxUint16
+				const high = low << (16 - 1)
+				mask := low * (uint64(math.MaxUint16) >> (b % 16))
+				d[0], d[1] = a[0]>>(b%16)&mask, a[1]>>(b%16)&mask
+			}
+			pc = unsafe.Add(pc, 92)
+		case 2313: // copy, copy, const, and, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 32)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				b := result2
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+				result3 = d
+			}
+			{
+				a := uint32(result3)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+52)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2314: // const, store32
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2315: // add, load8_u_plus, add, load8_u_plus
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2316: // add_imm, i32.shr_s_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d int32
+				a := int32(result0)
+				b := int32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2317: // copy, i32.rotl_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				lastInteger = 0
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2318: // mul_imm, add_imm, store32_abs
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				b := uint32(result1)
+				end := *(*int32)(unsafe.Add(pc, 40))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2319: // load64, f64.mul
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			{
 				var d float64
@@ -54746,15 +56254,817 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				lastDouble = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 2283: // i32.shr_u_imm, store8
-			var result0 uint32
+		case 2320: // i32x4.extract_lane, i32.shr_s, i32x4.replace_lane
+			var result0 uint64
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 int32
+			{
+				var d int32
+				a := int32(result0)
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				result1 = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(result1)
+				lane := *(*uint32)(unsafe.Add(pc, 48))
+				lastInteger = 0
+				d[0], d[1] = a[0], a[1]
+				word, shift := &d[lane%4/(4/2)], lane*32%64
+				*word ^= uint64(uint32(*word>>shift)^b) << shift
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2321: // load16_u, const, and
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2322: // const, and, br_z, call
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 48))
+				fuel := *(*uint32)(unsafe.Add(pc, 52))
+				slot := *(*uint32)(unsafe.Add(pc, 56))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 60), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 60))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2323: // loop, add_imm
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 4))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 8), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 2324: // const, mul
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2325: // load32, load16_u, const, and
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := result2
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 2326: // i32.le_u, const, and, br_z, load32
+			{
+				var d uint64
+				a := uint32(lastInteger)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2327: // load32, const, copy, copy
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2328: // i8x16.shuffle, i16x8.mul
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				lo := *(*uint64)(unsafe.Add(pc, 16))
+				hi := *(*uint64)(unsafe.Add(pc, 24))
+				lastInteger = 0
+				both := [4]uint64{a[0], a[1], b[0], b[1]}
+				bytes := (*[32]uint8)(unsafe.Pointer(&both))
+				lanes := (*[16]uint8)(unsafe.Add(unsafe.Add(pc, 32), -16))
+				_, _ = lo, hi // their bytes are read from the code
+				{
+					var lo, hi uint64
+					{
+						var d uint8
+						d = bytes[lanes[0]&31]
+						lo |= uint64(uint8(d)) << (0 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[1]&31]
+						lo |= uint64(uint8(d)) << (1 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[2]&31]
+						lo |= uint64(uint8(d)) << (2 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[3]&31]
+						lo |= uint64(uint8(d)) << (3 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[4]&31]
+						lo |= uint64(uint8(d)) << (4 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[5]&31]
+						lo |= uint64(uint8(d)) << (5 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[6]&31]
+						lo |= uint64(uint8(d)) << (6 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[7]&31]
+						lo |= uint64(uint8(d)) << (7 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[8]&31]
+						hi |= uint64(uint8(d)) << (8 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[9]&31]
+						hi |= uint64(uint8(d)) << (9 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[10]&31]
+						hi |= uint64(uint8(d)) << (10 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[11]&31]
+						hi |= uint64(uint8(d)) << (11 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[12]&31]
+						hi |= uint64(uint8(d)) << (12 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[13]&31]
+						hi |= uint64(uint8(d)) << (13 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[14]&31]
+						hi |= uint64(uint8(d)) << (14 * 8 % 64)
+					}
+					{
+						var d uint8
+						d = bytes[lanes[15]&31]
+						hi |= uint64(uint8(d)) << (15 * 8 % 64)
+					}
+					d[0], d[1] = lo, hi
+				}
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				a := (*[8]uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := (*[8]uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				lastInteger = 0
+				var lo, hi uint64
+				{
+					var d uint16
+					a := a[0]
+					b := b[0]
+					d = a * b
+					lo |= uint64(uint16(d)) << (0 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[1]
+					b := b[1]
+					d = a * b
+					lo |= uint64(uint16(d)) << (1 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[2]
+					b := b[2]
+					d = a * b
+					lo |= uint64(uint16(d)) << (2 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[3]
+					b := b[3]
+					d = a * b
+					lo |= uint64(uint16(d)) << (3 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[4]
+					b := b[4]
+					d = a * b
+					hi |= uint64(uint16(d)) << (4 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[5]
+					b := b[5]
+					d = a * b
+					hi |= uint64(uint16(d)) << (5 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[6]
+					b := b[6]
+					d = a * b
+					hi |= uint64(uint16(d)) << (6 * 16 % 64)
+				}
+				{
+					var d uint16
+					a := a[7]
+					b := b[7]
+					d = a * b
+					hi |= uint64(uint16(d)) << (7 * 16 % 64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2329: // const, add, copy, const
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2330: // load32, const, i32.shl, add, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint32
 			{
 				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(result1)
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = uint64(d)
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint64(result2)
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint32(result3)
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2331: // store8, add_imm, i32.lt_u, copy, br_z
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint8(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 72)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 68)))*4+60)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2332: // or, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := result0
+				fuel := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 2333: // add, const, store32, const, i32.shr_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				result3 = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := uint32(result3)
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 72)
+		case 2334: // load32, load32, copy, copy, i32.lt_s
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := int32(result3)
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 2335: // const, copy, copy, i32.eq
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				b := uint32(result2)
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2336: // i64.shl_imm, or
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a << (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2337: // const, i32.shr_u
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(result0)
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2338: // i32.shr_s_imm, and, add, br_i32.le_u
+			var result0 int32
+			{
+				var d int32
+				a := int32(lastInteger)
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
 				lastInteger = 0
 				d = a >> (b & (32 - 1))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(result0)
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint32(result2)
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2339: // load8_u_plus, store8, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
 			{
@@ -54768,8 +57078,504 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				}
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2340: // const, select, load16_u
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint32(result1)
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2341: // load16_u, br_i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2342: // load32, i32.shr_u_imm, and_imm, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := uint64(result1)
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2343: // const, store32, loop
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 36), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2344: // i32x4.extract_lane, i32.shr_s
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
 			pc = unsafe.Add(pc, 32)
-		case 2284: // i32.shl_imm, add, add_imm, load32
+		case 2345: // load8_u, load8_u, br_z, add_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2346: // load32, load32, br_i32.le_u, add_imm, store32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 64)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56)))) = d
+				result3 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint32(result3)
+				end := *(*int32)(unsafe.Add(pc, 80))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 68)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 84)
+		case 2347: // i32.rotl_imm, xor
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2348: // add_imm, loop, load8_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 24), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				end := *(*int32)(unsafe.Add(pc, 36))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 24)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 2349: // const, const, and, copy, br_z
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+52)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2350: // extend32_u, const64, or, store64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 20))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := result2
+				end := *(*int32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 60)
+		case 2351: // load32, add_imm, store32, br_nz, copy
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(result1)
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2352: // const, load32, const, mul, const
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := result2
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 64)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2353: // i32.shl_imm, add, i32.lt_u, const, select
 			var result0 uint32
 			{
 				var d uint32
@@ -54789,10 +57595,127 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 			}
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				if a < b {
+					d = 1
+				}
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				b := result3
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2354: // br_i32.eq_imm, br_i32.ne_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
+				if a == b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 36)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 32)))*4+20)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 40)
+		case 2355: // load8_u, i32.shl, or
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint64(result1)
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2356: // load32, load32, store32, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			{
 				var d uint64
@@ -54808,41 +57731,66 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				lastInteger = d
 			}
 			pc = unsafe.Add(pc, 64)
-		case 2285: // br_i32.le_u, br_z, loop, load32
+		case 2357: // load8_u_plus, xor
+			var result0 uint64
 			{
-				a := uint32(lastInteger)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				if a <= b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
 				}
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				if a == 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+20)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				fuel := *(*uint32)(unsafe.Add(pc, 40))
-				if budget -= int64(fuel); budget < 0 {
-					pc, m.event = unsafe.Add(pc, 44), Expired
-					goto save
-				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
 			}
 			{
 				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				end := *(*int32)(unsafe.Add(pc, 56))
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2358: // const, const, select, load32_indexed
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := uint32(result2)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				a += b
+				const end = 4
 				past := uint64(a) + uint64(int64(end))
 				if past > size {
 					pc = unsafe.Add(pc, 44)
@@ -54853,62 +57801,20 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				lastInteger = d
 			}
 			pc = unsafe.Add(pc, 60)
-		case 2286: // load64_plus, load64
+		case 2359: // add_imm, add_imm, load64, store64
 			{
 				var d uint64
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				a += b
-				const end = 8
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			{
 				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2287: // load64_plus, store64, load64, store64
-			var result0 uint64
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				a += b
-				const end = 8
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := result0
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			var result2 uint64
 			{
@@ -54936,7 +57842,1694 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 64)
-		case 2288: // load8_u, const, and
+		case 2360: // const, const, i32.shl
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := uint32(result1)
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 40)
+		case 2361: // store32, add_imm, br_i32.ne_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2362: // load32, const, copy, copy, i32.eq
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				b := uint32(result3)
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2363: // const, add, store32, load32
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := uint32(result1)
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				end := *(*int32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 2364: // load32, load32, copy, copy, call
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 60))
+				fuel := *(*uint32)(unsafe.Add(pc, 64))
+				slot := *(*uint32)(unsafe.Add(pc, 68))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 72), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 72))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2365: // const, i32.shr_s
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := int32(result0)
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2366: // load32, const, copy, copy, i32.lt_s
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := int32(result3)
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2367: // const64, f64.gt, const, select
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := math.Float64frombits(result0)
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2368: // const, and, br_nz
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2369: // load32, const, copy, copy, call
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 56))
+				fuel := *(*uint32)(unsafe.Add(pc, 60))
+				slot := *(*uint32)(unsafe.Add(pc, 64))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 68), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 68))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2370: // load32, add_imm, load32, sub
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := result2
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2371: // load8_u, load8_u, br_z, and_imm, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				result3 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				b := uint32(result3)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 80)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 76)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 84)
+		case 2372: // and_imm, sub, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := result0
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := result1
+				fuel := *(*uint32)(unsafe.Add(pc, 40))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 2373: // copy, load32, store8
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2374: // load16_u, store16_imm, br_i32.lt_u_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint16(*(*int32)(unsafe.Add(pc, 24)))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint16)(unsafe.Add(mem, past-2)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2375: // and_imm, br_z, and_imm, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2376: // i32.shr_s_imm, load32, load32, sub
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := result2
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2377: // br_i32.ne_imm, load32, br_z
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				end := *(*int32)(unsafe.Add(pc, 32))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 20)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+36)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2378: // copy, load64, store64
+			{
+				var d uint64
+				a := lastInteger
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := result1
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2379: // load16_u, br_i32.gt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2380: // load32, return_value
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := result0
+				fuel := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 2381: // load8_u_plus, br
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+16)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 2382: // const, select, const, select, load16_u
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := result2
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := uint32(result3)
+				end := *(*int32)(unsafe.Add(pc, 76))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 64)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2383: // i32.le_s, const, and, br_z, load32
+			{
+				var d uint64
+				a := int32(lastInteger)
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2384: // const, const, and
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 2385: // i32.shr_s_imm, and, add
+			var result0 int32
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(result0)
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2386: // or, store32, copy, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 2387: // i32.shl_imm, store32, br_i32.le_u, add_imm, store32
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 64)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56)))) = d
+				result3 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint32(result3)
+				end := *(*int32)(unsafe.Add(pc, 80))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 68)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 84)
+		case 2388: // load32, load32, br_z
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2389: // const64, and, const64
+			var result0 uint64
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := result0
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2390: // load32, load16_u
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2391: // load32, store32, br
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+32)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 2392: // br_i32.le_u, add_imm, store32
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 32)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24)))) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(result1)
+				end := *(*int32)(unsafe.Add(pc, 48))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 36)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2393: // i32.shr_u_imm, xor_imm, and_imm, select
+			var result0 uint32
+			{
+				var d uint32
+				a := uint32(lastInteger)
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				c := uint32(result2)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 2394: // const, store32, br
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 36)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 32)))*4+28)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 2395: // load16_u, store16
+			{
+				var d uint64
+				a := uint32(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint16)(unsafe.Add(mem, past-2)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2396: // load32, load32, const
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2397: // copy, load32, add_imm, store32
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := uint32(result2)
+				end := *(*int32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 60)
+		case 2398: // const, load32, load32
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2399: // load32, const, mul, const
+			{
+				var d uint64
+				a := uint32(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 56)
+		case 2400: // store32, const, i32.shr_u
+			{
+				a := uint32(lastInteger)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(result1)
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 44)
+		case 2401: // i32.shr_u
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(lastInteger)
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 16)
+		case 2402: // select, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				c := uint32(lastInteger)
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 32))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 20)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2403: // or, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2404: // f32.mul, load32_plus
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2405: // store32, loop, load32
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint32(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 24), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				end := *(*int32)(unsafe.Add(pc, 36))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 24)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 2406: // load16_u_plus, br_i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 2
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2407: // load32, load32, mul_imm, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				result2 = d
+			}
+			{
+				var d uint64
+				a := result2
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2408: // load8_u, const, and
 			{
 				var d uint64
 				a := uint32(lastInteger)
@@ -54966,13 +59559,202 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				lastInteger = d
 			}
 			pc = unsafe.Add(pc, 44)
-		case 2289: // or_imm, store32
+		case 2409: // store64, br_i32.lt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2410: // mul
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 16)
+		case 2411: // copy, copy, copy, const, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 52))
+				fuel := *(*uint32)(unsafe.Add(pc, 56))
+				slot := *(*uint32)(unsafe.Add(pc, 60))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 64), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 64))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2412: // br_z, and_imm, br_i32.ne
+			{
+				a := uint32(lastInteger)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(result1)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2413: // load32, i32.shr_s_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := int32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2414: // load32, store32, load32, load32
 			var result0 uint64
 			{
 				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a | b
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2415: // add, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
@@ -54988,77 +59770,289 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 32)
-		case 2290: // i32.shl_imm, add_imm, load32, br_i32.ne
-			var result0 uint32
+		case 2416: // add, load8_u_plus, i32.shl_imm, load32_plus
+			var result0 uint64
 			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
 			var result1 uint64
 			{
 				var d uint64
-				a := uint64(result0)
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				result1 = d
 			}
-			var result2 uint64
+			var result2 uint32
 			{
-				var d uint64
+				var d uint32
 				a := uint32(result1)
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
 				result2 = d
 			}
 			{
-				a := uint32(result2)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				if a != b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
-					if budget < 0 {
-						goto expired
-					}
-					continue
+				var d uint64
+				a := result2
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2417: // f64.convert_i32_u, store64
+			var result0 float64
+			{
+				var d float64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = float64(a)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := math.Float64bits(result0)
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2418: // const, store32, loop, load32
+			var result0 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 24))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 36), Expired
+					goto save
 				}
 			}
-			pc = unsafe.Add(pc, 68)
-		case 2291: // add_imm, select
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				end := *(*int32)(unsafe.Add(pc, 48))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 36)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2419: // load64, f64.mul
+			var result0 uint64
+			{
+				var d uint64
+				a := uint32(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := math.Float64frombits(result0)
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastDouble = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2420: // f64.sub, store64
+			var result0 float64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := math.Float64bits(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2421: // add, load16_u
 			var result0 uint64
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				b := lastInteger
 				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				c := uint32(result0)
-				d = b
-				if c != 0 {
-					d = a
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
 				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				lastInteger = d
 			}
-			pc = unsafe.Add(pc, 36)
-		case 2292: // f64.mul, load64_abs
+			pc = unsafe.Add(pc, 32)
+		case 2422: // add, i32.rem_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 16), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a % b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2423: // add, load32
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2424: // f64.convert_i32_u
+			{
+				var d float64
+				a := uint32(lastInteger)
+				d = float64(a)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				lastDouble = d
+			}
+			pc = unsafe.Add(pc, 12)
+		case 2425: // add, extend32_s
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d int64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = int64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2426: // i32x4.splat
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				a := uint32(lastInteger)
+				w := uint64(a) * (math.MaxUint64 / math.MaxUint32)
+				d[0], d[1] = w, w
+			}
+			pc = unsafe.Add(pc, 12)
+		case 2427: // f64.mul, f64.add
+			var result0 float64
+			{
+				var d float64
+				a := lastDouble
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := result0
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastDouble = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2428: // f64.mul, f64.add, f64.mul
 			{
 				var d float64
 				a := lastDouble
@@ -55066,266 +60060,109 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				d = float64(a * b)
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
-			{
-				var d uint64
-				end := *(*int32)(unsafe.Add(pc, 24))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2293: // const64, and, xor
-			var result0 uint64
-			{
-				var d uint64
-				b := *(*uint64)(unsafe.Add(pc, 8))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a ^ b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2294: // f64.add, f64.add, f64.sub
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
 			var result1 float64
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
 				d = float64(a + b)
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				result1 = d
 			}
 			{
 				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := result1
-				d = float64(a - b)
+				a := result1
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a * b)
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 				lastDouble = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 2295: // br_i64.eq
-			{
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := lastInteger
-				if a == b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 20)
-		case 2296: // i64.shl_imm, add
+		case 2429: // load32, i32.eq, const, const, select
 			var result0 uint64
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (64 - 1))
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = a + b
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				if a == b {
+					d = 1
+				}
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
 			}
-			pc = unsafe.Add(pc, 32)
-		case 2297: // br_i64.le_s
-			{
-				a := int64(lastInteger)
-				b := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				if a <= b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 20)
-		case 2298: // br_z, load32_plus, br_i32.eq_imm
-			{
-				a := uint32(lastInteger)
-				if a == 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			var result1 uint64
 			{
 				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				a += b
-				const end = 4
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := result3
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2430: // add, store32, br_z
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
 				past := uint64(a) + uint64(int64(end))
 				if past > size {
 					pc = unsafe.Add(pc, 16)
 					goto outOfBounds
 				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			{
-				a := uint32(result1)
-				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
-				if a == b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 52)
-		case 2299: // br_i64.le_u, add_imm, add_imm, br_z
-			{
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := lastInteger
-				if a <= b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 32)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24)))) = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
-				result2 = d
-			}
-			{
-				a := uint32(result2)
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
 				if a == 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+52)
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
 					if budget < 0 {
 						goto expired
 					}
 					continue
 				}
 			}
-			pc = unsafe.Add(pc, 68)
-		case 2300: // i32.shl_imm, add, store32, store32, call
-			var result0 uint32
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint64(result0)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				end := *(*int32)(unsafe.Add(pc, 60))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				f := *(*uint32)(unsafe.Add(pc, 68))
-				fuel := *(*uint32)(unsafe.Add(pc, 72))
-				slot := *(*uint32)(unsafe.Add(pc, 76))
-				budget -= int64(fuel)
-				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
-				base := (*record)(top).base + slot*8
-				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
-					m.Callee = f
-					pc, m.event = unsafe.Add(pc, 80), Calls
-					goto save
-				}
-				(*record)(top).pc = uintptr(unsafe.Add(pc, 80))
-				top = unsafe.Add(top, unsafe.Sizeof(record{}))
-				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
-				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
-				if budget < 0 {
-					goto expired
-				}
-			}
-		case 2301: // load32, add_imm, store32
+			pc = unsafe.Add(pc, 48)
+		case 2431: // load32, load32, store32, load32
 			var result0 uint64
 			{
 				var d uint64
@@ -55343,15 +60180,20 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 			var result1 uint64
 			{
 				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				result1 = d
 			}
 			{
-				a := uint32(result1)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(result1)
 				end := *(*int32)(unsafe.Add(pc, 44))
 				past := uint64(a) + uint64(int64(end))
 				if past > size {
@@ -55360,13 +60202,229 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				}
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
-			pc = unsafe.Add(pc, 48)
-		case 2302: // add, copy, copy, call
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2432: // mul, add
+			var result0 uint64
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				b := lastInteger
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := result0
 				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2433: // and_imm, br_i32.eq
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(result0)
+				if a == b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2434: // const, br_z, loop, load8_u
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 36), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				end := *(*int32)(unsafe.Add(pc, 48))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 36)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2435: // load32, load32, copy, call_indirect
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				i := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				table := *(*uint32)(unsafe.Add(pc, 52))
+				want := *(*uint32)(unsafe.Add(pc, 56))
+				fuel := *(*uint32)(unsafe.Add(pc, 60))
+				slot := *(*uint32)(unsafe.Add(pc, 64))
+				refs := m.store.Tables[table]
+				if uint(i) >= uint(len(refs)) {
+					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrUndefinedElement
+					goto save
+				}
+				f := refs[i] - 1
+				if f == ^uint32(0) {
+					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrNullElement
+					goto save
+				}
+				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrSignatureMismatch
+					goto save
+				}
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 68), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 68))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2436: // and_imm, mul_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2437: // i32.lt_s_imm, const, select
+			{
+				var d uint64
+				a := int32(lastInteger)
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2438: // load32, copy, const, call
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			{
@@ -55377,8 +60435,8 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 			}
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				d = a
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
 			}
 			{
@@ -55401,11 +60459,667 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto expired
 				}
 			}
-		case 2303: // copy, copy, copy, copy, call
+		case 2439: // i32.lt_u, const, and, br_z, load32
+			{
+				var d uint64
+				a := uint32(lastInteger)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := result1
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				a := uint32(result2)
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 2440: // add, i32.shr_u_imm
 			{
 				var d uint64
 				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2441: // i32.shr_u_imm, store8
+			var result0 uint32
+			{
+				var d uint32
+				a := uint32(lastInteger)
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint8(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2442: // load32, load32, and
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 2443: // sub, copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
 				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 32))
+				fuel := *(*uint32)(unsafe.Add(pc, 36))
+				slot := *(*uint32)(unsafe.Add(pc, 40))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 44), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 44))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2444: // add, sub
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := result0
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2445: // store8, add_imm, br_i32.ne_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint8(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := uint32(result1)
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 2446: // add, store32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2447: // i32.eq_imm, const, select, i32.shl
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			var result2 uint64
+			{
+				var d uint64
+				a := result1
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				result2 = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(result2)
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2448: // load32, load32, load32, load32, sub
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			var result3 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				result3 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := result3
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 2449: // f32.add, f32.add
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d float32
+				a := result0
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
+				lastSingle = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2450: // f32.add, f32.mul
+			var result0 float32
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+				result0 = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := result0
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
+				lastSingle = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2451: // store32, add
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint32(lastInteger)
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2452: // add_imm, load8_s
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2453: // i32.shl_imm, i32.shl_imm
+			{
+				var d uint32
+				a := uint32(lastInteger)
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				lastInteger = 0
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2454: // add, store16
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := uint32(result0)
+				b := *(*uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint16)(unsafe.Add(mem, past-2)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2455: // i64.shr_u_imm, or
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2456: // load32, load8_u
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2457: // load32, copy, copy
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := result1
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 2458: // load32, or, store32, and_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			var result1 uint64
+			{
+				var d uint64
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(result1)
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 2459: // load32, load32, copy, call
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 48))
+				fuel := *(*uint32)(unsafe.Add(pc, 52))
+				slot := *(*uint32)(unsafe.Add(pc, 56))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 60), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 60))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 2460: // i32.shr_u_imm, rsub_imm
+			var result0 uint32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint64(result0)
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = b - a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2461: // const, copy, copy, copy, call
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			{
@@ -55446,150 +61160,144 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto expired
 				}
 			}
-		case 2304: // mul, sub
+		case 2462: // add, load32
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2463: // copy, i32.rotl_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint32
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				lastInteger = 0
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2464: // and, or
 			var result0 uint64
 			{
 				var d uint64
 				a := lastInteger
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2305: // load8_u, mul_imm, add_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2306: // i32.shl_imm, and_imm, add, add_imm
-			var result0 uint32
-			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint64(result0)
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
 				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2307: // f32.mul, f32.add, f32.add
-			var result0 float32
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastSingle
-				d = float32(a * b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
-			var result1 float32
 			{
-				var d float32
+				var d uint64
 				a := result0
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
-				result1 = d
-			}
-			{
-				var d float32
-				a := result1
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2308: // i32.shl_imm, or
-			var result0 uint32
-			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint64(result0)
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
 				d = a | b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				lastInteger = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 2309: // i32.shl_imm, copy, copy, call
+		case 2465: // i32x4.extract_lane, i32.shr_s
+			var result0 uint64
 			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := int32(result0)
 				lastInteger = 0
-				d = a << (b & (32 - 1))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2466: // i64.shr_s_imm
+			{
+				var d int64
+				a := int64(lastInteger)
+				b := int64(*(*int32)(unsafe.Add(pc, 12)))
+				lastInteger = 0
+				d = a >> (b & (64 - 1))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				lastInteger = uint64(d)
+			}
+			pc = unsafe.Add(pc, 16)
+		case 2467: // br_i64.eq_imm
+			{
+				a := lastInteger
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				if a == b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 20)
+		case 2468: // or_imm, add_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := result0
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2469: // load32, copy, copy, copy, call
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			{
 				var d uint64
@@ -55604,18 +61312,24 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
 			}
 			{
-				f := *(*uint32)(unsafe.Add(pc, 44))
-				fuel := *(*uint32)(unsafe.Add(pc, 48))
-				slot := *(*uint32)(unsafe.Add(pc, 52))
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 56))
+				fuel := *(*uint32)(unsafe.Add(pc, 60))
+				slot := *(*uint32)(unsafe.Add(pc, 64))
 				budget -= int64(fuel)
 				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
 				base := (*record)(top).base + slot*8
 				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
 					m.Callee = f
-					pc, m.event = unsafe.Add(pc, 56), Calls
+					pc, m.event = unsafe.Add(pc, 68), Calls
 					goto save
 				}
-				(*record)(top).pc = uintptr(unsafe.Add(pc, 56))
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 68))
 				top = unsafe.Add(top, unsafe.Sizeof(record{}))
 				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
 				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
@@ -55623,7 +61337,8 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto expired
 				}
 			}
-		case 2310: // i32.shl_imm, add
+		case 2470: // i32.shl_imm, add, store32
+			var result0 uint32
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -55631,239 +61346,12 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				lastInteger = 0
 				d = a << (b & (32 - 1))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2311: // extend32_u, extend32_u
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				d = uint64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				d = uint64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 24)
-		case 2312: // i64.shl_imm, add_imm
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (64 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2313: // and, br_nz
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastInteger
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				if a != 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2314: // i32.eq_imm, select
-			var result0 uint64
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				if a == b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				c := uint32(result0)
-				d = b
-				if c != 0 {
-					d = a
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2315: // f32.convert_i32_s, const, f32.add, f32.sub
-			{
-				var d float32
-				a := int32(lastInteger)
-				d = float32(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
-			}
-			var result1 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-				result1 = d
-			}
-			var result2 float32
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
-				b := math.Float32frombits(uint32(result1))
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = uint64(math.Float32bits(d))
-				result2 = d
-			}
-			{
-				var d float32
-				a := result2
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				d = float32(a - b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 56)
-		case 2316: // load32, load32, add
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := result1
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2317: // load32_plus, mul_imm, add
-			var result0 uint64
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				a += b
-				const end = 4
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
 			}
 			var result1 uint64
 			{
 				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2318: // add, load32
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastInteger
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2319: // load32, add, store32
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				a := uint64(result0)
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
 				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
@@ -55881,25 +61369,44 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 48)
-		case 2320: // load32, mul_imm, add
+		case 2471: // add_imm, copy, br
 			{
 				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 36)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 32)))*4+28)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 2472: // mul, add, add
+			var result0 uint64
+			{
+				var d uint64
+				a := lastInteger
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
 			}
 			var result1 uint64
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a * b
+				a := result0
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				result1 = d
 			}
@@ -55912,680 +61419,46 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				lastInteger = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 2321: // i32.lt_u, and, br_nz
+		case 2473: // const, sub
 			var result0 uint64
 			{
 				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(lastInteger)
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := result0
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 2474: // add_imm, i32.lt_u_imm
+			var result0 uint64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				var d uint64
+				a := uint32(result0)
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
 				if a < b {
 					d = 1
 				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				if a != 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2322: // sub, load64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastInteger
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				lastInteger = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 2323: // br_z, load8_u, and_imm
-			{
-				a := uint32(lastInteger)
-				if a == 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2324: // add, load32_plus
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint32(result0)
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				a += b
-				const end = 4
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2325: // f64.floor
-			{
-				var d float64
-				a := lastDouble
-				lastInteger = 0
-				x := float64(a)
-				r := x + x*0
-				if x < 1<<52 && x > -(1<<52) {
-					if r = float64(int64(x)); r > x {
-						r--
-					}
-					r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
-				} else if x == x {
-					r = x
-				}
-				d = float64(r)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 12)
-		case 2326: // f64.promote_f32, const64, f64.add
-			{
-				var d float64
-				a := lastSingle
-				d = float64(a)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				b := *(*uint64)(unsafe.Add(pc, 20))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				b := math.Float64frombits(result1)
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 44)
-		case 2327: // br_i32.gt_u_imm, br_i32.gt_u_imm
-			{
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
-				if a > b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				if a > b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 36)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 32)))*4+20)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 40)
-		case 2328: // add_imm, const
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2329: // load8_s, add_imm, br_i32.lt_u_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
-				if a < b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 52)
-		case 2330: // add, store32
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2331: // store64_imm, extend32_u, add_imm
-			{
-				a := uint32(lastInteger)
-				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				d = uint64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 44)
-		case 2332: // load32, load32, add
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2333: // i64.rem_u_imm
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				if b == 0 {
-					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrDivideByZero
-					goto save
-				}
-				d = a % b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2334: // load32, i32.shl_imm
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
-				lastInteger = uint64(d)
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2335: // add_imm, br_i32.eq
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				if a == b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2336: // i64.shr_u_imm, add_imm, br_i32.lt_u_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a >> (b & (64 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
-				if a < b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 52)
-		case 2337: // f64.add, f64.mul, f64.add
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := result1
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2338: // i64.shr_s_imm, f64.convert_i32_s, load64_abs
-			var result0 int64
-			{
-				var d int64
-				a := int64(lastInteger)
-				b := int64(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a >> (b & (64 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			{
-				var d float64
-				a := int32(result0)
-				d = float64(a)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				var d uint64
-				end := *(*int32)(unsafe.Add(pc, 36))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 28)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 40)
-		case 2339: // f64.mul, f64.mul
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2340: // f64.add, f64.mul, f64.mul
-			var result0 float64
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := result0
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := result1
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2341: // i32x4.shl
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(lastInteger)
-				lastInteger = 0
-				const low = math.MaxUint64 / math.MaxUint32
-				const high = low << (32 - 1)
-				mask := low * uint64(uint32(math.MaxUint32)<<(b%32))
-				d[0], d[1] = a[0]<<(b%32)&mask, a[1]<<(b%32)&mask
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2342: // f32.div
-			{
-				var d float32
-				a := lastSingle
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				lastInteger = 0
-				d = float32(a / b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2343: // br_i64.lt_s
-			{
-				a := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := int64(lastInteger)
-				if a < b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 20)
-		case 2344: // store64, store64
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := lastInteger
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2345: // const, store64_abs
-			var result0 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				b := result0
-				end := *(*int32)(unsafe.Add(pc, 20))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 12)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 24)
-		case 2346: // extend32_s, store64
-			var result0 int64
-			{
-				var d int64
-				a := int32(lastInteger)
-				d = int64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
-				b := uint64(result0)
-				end := *(*int32)(unsafe.Add(pc, 24))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 12)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2347: // br_i64.eq_imm
-			{
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
-				if a == b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 20)
-		case 2348: // f32.add, store32
-			var result0 float32
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastSingle
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := math.Float32bits(result0)
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2349: // f32.sub
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastSingle
-				d = float32(a - b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2350: // load32, load8_u
+		case 2475: // load32, add, store32
 			var result0 uint64
 			{
 				var d uint64
@@ -56599,2070 +61472,20 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 				result0 = d
-			}
-			{
-				var d uint64
-				a := uint32(result0)
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2351: // add_imm, load64
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint32(result0)
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2352: // f64.mul, f64.add, store64
-			var result0 float64
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := result0
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				b := math.Float64bits(result1)
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2353: // f64.neg
-			{
-				var d uint64
-				a := lastInteger
-				lastInteger = 0
-				d = a ^ (1 << (64 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 12)
-		case 2354: // f64.mul, f64.mul, f64.mul, f64.sub
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			var result2 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := result2
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2355: // add_imm, and_imm, br_nz
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				if a != 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2356: // load32, add, add, load64
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := result1
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := uint32(result2)
-				end := *(*int32)(unsafe.Add(pc, 60))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2357: // f64.add
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2358: // br_i64.ne
-			{
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := lastInteger
-				if a != b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 20)
-		case 2359: // copy, sub
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2360: // add_imm, br_i32.lt_u_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
-				if a < b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2361: // i32.shr_u_imm, add
-			var result0 uint32
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint64(result0)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2362: // and_imm, load64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2363: // i32.shr_u_imm, i32.shl_imm, add
-			var result0 uint32
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint32
-			{
-				var d uint32
-				a := result0
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
-				result1 = d
-			}
-			{
-				var d uint64
-				a := uint64(result1)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2364: // load8_u, sub
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2365: // load64_plus, load64_plus
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				a += b
-				const end = 8
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				a += b
-				const end = 8
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2366: // store64, load64
-			{
-				a := uint32(lastInteger)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2367: // store64, add_imm
-			{
-				a := uint32(lastInteger)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2368: // f64.div, store64, add_imm
-			var result0 float64
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				lastInteger = 0
-				d = float64(a / b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := math.Float64bits(result0)
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2369: // add_imm, add_imm, const, loop
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				fuel := *(*uint32)(unsafe.Add(pc, 48))
-				if budget -= int64(fuel); budget < 0 {
-					pc, m.event = unsafe.Add(pc, 52), Expired
-					goto save
-				}
-			}
-			pc = unsafe.Add(pc, 52)
-		case 2370: // load16_u_plus
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				a += b
-				const end = 2
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2371: // and_imm, add
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2372: // i64.shr_u_imm, and_imm, i32.shl_imm, load64_plus
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a >> (b & (64 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint32
-			{
-				var d uint32
-				a := uint32(result1)
-				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
-				a += b
-				const end = 8
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2373: // load32, load32, load32, mul
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2374: // f64.mul, f64.mul, f64.mul, f64.add
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := result1
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d float64
-				a := result2
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2375: // rsub_imm, add_imm, add_imm, add_imm
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = b - a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			var result1 uint64
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				b := result0
 				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2376: // i32.shr_u, i32.shr_u_imm, and_imm, or, i32.shr_u
-			var result0 uint32
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint32
-			{
-				var d uint32
-				a := result0
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
-				result1 = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := uint64(result1)
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := result2
-				d = a | b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-			}
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = uint64(d)
-				lastInteger = uint64(d)
-			}
-			pc = unsafe.Add(pc, 80)
-		case 2377: // load64, load64, store64
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint32(result0)
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 				result1 = d
 			}
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				b := result1
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2378: // const64, f64.div
-			var result0 uint64
-			{
-				var d uint64
-				b := *(*uint64)(unsafe.Add(pc, 8))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := math.Float64frombits(result0)
-				lastInteger = 0
-				d = float64(a / b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2379: // f64.add, const64, f64.add
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				b := *(*uint64)(unsafe.Add(pc, 24))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := math.Float64frombits(result1)
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2380: // add, const
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2381: // br_i32.le_u, sub
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := uint32(lastInteger)
-				if a <= b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2382: // i32.rem_u
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(lastInteger)
-				lastInteger = 0
-				if b == 0 {
-					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrDivideByZero
-					goto save
-				}
-				d = a % b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				lastInteger = uint64(d)
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2383: // load32, const, add, store32
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				b := result1
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				result2 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
-				b := uint32(result2)
-				end := *(*int32)(unsafe.Add(pc, 56))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 44)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 60)
-		case 2384: // br_i64.le_u
-			{
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := lastInteger
-				if a <= b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 20)
-		case 2385: // add_imm, rsub_imm, add_imm, add_imm, add_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = b - a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 80)
-		case 2386: // store64, extend32_u, add_imm, store64
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := lastInteger
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				d = uint64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := result1
-				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				result2 = d
-			}
-			{
-				a := uint32(result2)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				end := *(*int32)(unsafe.Add(pc, 56))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 44)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 60)
-		case 2387: // f64.mul, f64.sub
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float64
-				a := result0
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2388: // f64.add, f64.sub, const
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 44)
-		case 2389: // load32, store32, store32
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2390: // const, select, const, copy, call
-			var result0 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := result0
-				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = b
-				if c != 0 {
-					d = a
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-			}
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
-			}
-			{
-				f := *(*uint32)(unsafe.Add(pc, 60))
-				fuel := *(*uint32)(unsafe.Add(pc, 64))
-				slot := *(*uint32)(unsafe.Add(pc, 68))
-				budget -= int64(fuel)
-				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
-				base := (*record)(top).base + slot*8
-				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
-					m.Callee = f
-					pc, m.event = unsafe.Add(pc, 72), Calls
-					goto save
-				}
-				(*record)(top).pc = uintptr(unsafe.Add(pc, 72))
-				top = unsafe.Add(top, unsafe.Sizeof(record{}))
-				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
-				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
-				if budget < 0 {
-					goto expired
-				}
-			}
-		case 2391: // load32_abs, br_i32.ne, load32_abs, i32.shl_imm
-			var result0 uint64
-			{
-				var d uint64
-				end := *(*int32)(unsafe.Add(pc, 8))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
-				b := uint32(result0)
-				if a != b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+12)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				var d uint64
-				end := *(*int32)(unsafe.Add(pc, 40))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = uint64(d)
-				lastInteger = uint64(d)
-			}
-			pc = unsafe.Add(pc, 60)
-		case 2392: // f64.add, f64.sub
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2393: // add_imm, add, add_imm, copy
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 60)
-		case 2394: // load32, add_imm, load32
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := uint32(result1)
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2395: // load32, add
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2396: // load32, f32.sub
-			var result0 uint64
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := math.Float32frombits(uint32(result0))
-				d = float32(a - b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2397: // store64_abs
-			{
-				b := lastInteger
-				end := *(*int32)(unsafe.Add(pc, 8))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 12)
-		case 2398: // load64, load64, store64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				*(*uint64)(unsafe.Add(mem, past-8)) = b
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2399: // load32, br_i32.eq
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := uint32(result0)
-				if a == b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2400: // copy, store32
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				end := *(*int32)(unsafe.Add(pc, 24))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 12)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2401: // mul_imm, add, add, sub
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := result1
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := result2
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2402: // f64.mul, f64.mul, f64.mul, f64.mul, f64.sub
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			var result2 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			var result3 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := result2
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				result3 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
-				b := result3
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 80)
-		case 2403: // f64.mul, f64.add, f64.mul
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := result0
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := result1
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2404: // f64.mul, f64.mul
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2405: // br_z, loop
-			{
-				a := uint32(lastInteger)
-				if a == 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				fuel := *(*uint32)(unsafe.Add(pc, 20))
-				if budget -= int64(fuel); budget < 0 {
-					pc, m.event = unsafe.Add(pc, 24), Expired
-					goto save
-				}
-			}
-			pc = unsafe.Add(pc, 24)
-		case 2406: // i32x4.add, i32x4.add
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				lastInteger = 0
-				const low = math.MaxUint64 / math.MaxUint32
-				const high = low << (32 - 1)
-				d[0], d[1] = (a[0]&^high+b[0]&^high)^(a[0]^b[0])&high, (a[1]&^high+b[1]&^high)^(a[1]^b[1])&high
-			}
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				lastInteger = 0
-				const low = math.MaxUint64 / math.MaxUint32
-				const high = low << (32 - 1)
-				d[0], d[1] = (a[0]&^high+b[0]&^high)^(a[0]^b[0])&high, (a[1]&^high+b[1]&^high)^(a[1]^b[1])&high
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2407: // i32.shr_u_imm, i32.shl_imm, add
-			var result0 uint32
-			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint32
-			{
-				var d uint32
-				a := result0
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
-				result1 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(result1)
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2408: // f64.sub, f64.mul, f64.add
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastDouble
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := result0
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := result1
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2409: // f64.mul, load64_plus, f64.add
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				a += b
-				const end = 8
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := math.Float64frombits(result1)
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2410: // load32, copy, copy
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 40)
-		case 2411: // load32_abs, br_i32.ne
-			var result0 uint64
-			{
-				var d uint64
-				end := *(*int32)(unsafe.Add(pc, 8))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
-				b := uint32(result0)
-				if a != b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+12)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2412: // f32.mul, f32.mul
-			var result0 float32
-			{
-				var d float32
-				a := lastSingle
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float32(a * b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
-				result0 = d
-			}
-			{
-				var d float32
-				a := result0
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float32(a * b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2413: // f64.add, f64.add, f64.add, f64.add
-			var result0 float64
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := result0
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 float64
-			{
-				var d float64
-				a := result1
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d float64
-				a := result2
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2414: // copy, add
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := result0
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2415: // store32, add_imm, br
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
-				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+32)
-				if budget < 0 {
-					goto expired
-				}
-				continue
-			}
-		case 2416: // load8_u, br_nz, const, br
-			var result0 uint64
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				if a != 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				budget -= int64(*(*int32)(unsafe.Add(pc, 52)))
-				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 48)))*4+44)
-				if budget < 0 {
-					goto expired
-				}
-				continue
-			}
-		case 2417: // rsub_imm, and_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = b - a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2418: // load32, br_i32.lt_u
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				if a < b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2419: // add_imm, add_imm, add_imm, add_imm, add_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 80)
-		case 2420: // and, add
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2421: // copy, add_imm, br_i32.ne
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-				result1 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
 				b := uint32(result1)
-				if a != b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+28)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2422: // store32, br
-			{
-				a := uint32(lastInteger)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
-				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+16)
-				if budget < 0 {
-					goto expired
-				}
-				continue
-			}
-		case 2423: // load32_abs, br_i32.ne, store32_abs
-			var result0 uint64
-			{
-				var d uint64
-				end := *(*int32)(unsafe.Add(pc, 8))
-				const a = 0
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
-				b := uint32(result0)
-				if a != b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+12)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				end := *(*int32)(unsafe.Add(pc, 40))
-				const a = 0
+				end := *(*int32)(unsafe.Add(pc, 44))
 				past := uint64(a) + uint64(int64(end))
 				if past > size {
 					pc = unsafe.Add(pc, 32)
@@ -58670,28 +61493,50 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				}
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
-			pc = unsafe.Add(pc, 44)
-		case 2424: // add_imm, loop
+			pc = unsafe.Add(pc, 48)
+		case 2476: // i32.rem_u
 			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				fuel := *(*uint32)(unsafe.Add(pc, 20))
-				if budget -= int64(fuel); budget < 0 {
-					pc, m.event = unsafe.Add(pc, 24), Expired
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(lastInteger)
+				lastInteger = 0
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrDivideByZero
 					goto save
 				}
+				d = a % b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+				lastInteger = uint64(d)
 			}
-			pc = unsafe.Add(pc, 24)
-		case 2425: // load32_abs, add_imm
+			pc = unsafe.Add(pc, 16)
+		case 2477: // and_imm, br_i32.ne
+			var result0 uint64
 			{
 				var d uint64
-				end := *(*int32)(unsafe.Add(pc, 8))
-				const a = 0
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+				result0 = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(result0)
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 2478: // load32, load32, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
 				past := uint64(a) + uint64(int64(end))
 				if past > size {
 					pc = unsafe.Add(pc, 0)
@@ -58700,1552 +61545,84 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
+			var result1 uint64
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				result1 = d
+			}
+			{
+				var d uint64
+				a := uint32(result1)
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 				lastInteger = d
 			}
-			pc = unsafe.Add(pc, 28)
-		case 2426: // f64.promote_f32
+			pc = unsafe.Add(pc, 48)
+		case 2479: // add, load32
 			{
-				var d float64
-				a := lastSingle
-				d = float64(a)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastDouble = d
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := lastInteger
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
-			pc = unsafe.Add(pc, 12)
-		case 2427: // i32.shl_imm, i32.shl_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+				lastInteger = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 2480: // i32.shl_imm, i32.shr_u_imm, or
 			{
 				var d uint32
-				a := uint32(lastInteger)
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
 				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
 				lastInteger = 0
 				d = a << (b & (32 - 1))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-			}
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
-				lastInteger = uint64(d)
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2428: // extend32_u, i64.shl_imm, extend32_u
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				d = uint64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				lastInteger = 0
-				d = a << (b & (64 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				d = uint64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 40)
-		case 2429: // mul, i32.shl_imm, add
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
 			}
 			var result1 uint32
 			{
 				var d uint32
-				a := uint32(result0)
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
 				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
 				lastInteger = 0
-				d = a << (b & (32 - 1))
+				d = a >> (b & (32 - 1))
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
 				result1 = d
 			}
 			{
 				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(result1)
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2430: // load8_u, add, load8_u
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := uint32(result1)
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2431: // const, f32.div
-			var result0 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d float32
-				a := math.Float32frombits(uint32(result0))
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				lastInteger = 0
-				d = float32(a / b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2432: // br_nz, and_imm
-			{
-				a := uint32(lastInteger)
-				if a != 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2433: // f64.add, f64.sub, f64.add, f64.add
-			var result0 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := result1
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2434: // add_imm, load64
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2435: // i32.eq_imm, const, select, add
-			{
-				var d uint64
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				if a == b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
-				b := result1
-				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = b
-				if c != 0 {
-					d = a
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2436: // copy, copy, copy, call_indirect
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
-			}
-			{
-				i := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				table := *(*uint32)(unsafe.Add(pc, 44))
-				want := *(*uint32)(unsafe.Add(pc, 48))
-				fuel := *(*uint32)(unsafe.Add(pc, 52))
-				slot := *(*uint32)(unsafe.Add(pc, 56))
-				refs := m.store.Tables[table]
-				if uint(i) >= uint(len(refs)) {
-					pc, m.event, m.trap = unsafe.Add(pc, 36), Trapped, ErrUndefinedElement
-					goto save
-				}
-				f := refs[i] - 1
-				if f == ^uint32(0) {
-					pc, m.event, m.trap = unsafe.Add(pc, 36), Trapped, ErrNullElement
-					goto save
-				}
-				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
-					pc, m.event, m.trap = unsafe.Add(pc, 36), Trapped, ErrSignatureMismatch
-					goto save
-				}
-				budget -= int64(fuel)
-				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
-				base := (*record)(top).base + slot*8
-				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
-					m.Callee = f
-					pc, m.event = unsafe.Add(pc, 60), Calls
-					goto save
-				}
-				(*record)(top).pc = uintptr(unsafe.Add(pc, 60))
-				top = unsafe.Add(top, unsafe.Sizeof(record{}))
-				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
-				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
-				if budget < 0 {
-					goto expired
-				}
-			}
-		case 2437: // add_imm, br_i32.gt_s_imm
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := int32(result0)
-				b := int32(*(*int32)(unsafe.Add(pc, 24)))
-				if a > b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2438: // add, load32, sub
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
+				a := uint64(result1)
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2439: // load32, add_imm, call
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				f := *(*uint32)(unsafe.Add(pc, 36))
-				fuel := *(*uint32)(unsafe.Add(pc, 40))
-				slot := *(*uint32)(unsafe.Add(pc, 44))
-				budget -= int64(fuel)
-				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
-				base := (*record)(top).base + slot*8
-				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
-					m.Callee = f
-					pc, m.event = unsafe.Add(pc, 48), Calls
-					goto save
-				}
-				(*record)(top).pc = uintptr(unsafe.Add(pc, 48))
-				top = unsafe.Add(top, unsafe.Sizeof(record{}))
-				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
-				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
-				if budget < 0 {
-					goto expired
-				}
-			}
-		case 2440: // mul_imm, add
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2441: // load32, const, i32.shl
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint32
-				a := uint32(result1)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = uint64(d)
-				lastInteger = uint64(d)
-			}
-			pc = unsafe.Add(pc, 44)
-		case 2442: // store32, add_imm, add_imm, add_imm, br_i32.gt_u_imm
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			var result3 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				result3 = d
-			}
-			{
-				a := uint32(result3)
-				b := uint32(*(*int32)(unsafe.Add(pc, 72)))
-				if a > b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 80)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 76)))*4+64)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 84)
-		case 2443: // i32.shl_imm, add_imm
-			var result0 uint32
-			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint64(result0)
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2444: // store16
-			{
-				a := uint32(lastInteger)
-				b := *(*uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint16)(unsafe.Add(mem, past-2)) = b
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2445: // f64.mul, f64.add, f64.mul, f64.mul, f64.sub
-			{
-				var d float64
-				a := lastDouble
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float64(a + b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d float64
-				a := result1
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			var result3 float64
-			{
-				var d float64
-				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
-				d = float64(a * b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				result3 = d
-			}
-			{
-				var d float64
-				a := result3
-				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
-				d = float64(a - b)
-				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
-				lastDouble = d
-			}
-			pc = unsafe.Add(pc, 80)
-		case 2446: // load64, br_i64.lt_u
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				if a < b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2447: // store32_imm, store32_imm
-			{
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2448: // add_imm, i32.lt_u, select
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint32(result0)
-				if a < b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				c := uint32(result1)
-				d = b
-				if c != 0 {
-					d = a
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 52)
-		case 2449: // add, load8_u_plus, i32.shl_imm, load32_plus
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint32(result0)
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				a += b
-				const end = 1
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint32
-			{
-				var d uint32
-				a := uint32(result1)
-				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
-				a += b
-				const end = 4
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2450: // add, load8_u_plus, i32.shl_imm, load32_plus
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastInteger
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint32(result0)
-				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
-				a += b
-				const end = 1
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint32
-			{
-				var d uint32
-				a := uint32(result1)
-				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
-				result2 = d
-			}
-			{
-				var d uint64
-				a := result2
-				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
-				a += b
-				const end = 4
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2451: // mul, add, add
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2452: // i64.gt_s_imm
-			{
-				var d uint64
-				a := int64(lastInteger)
-				b := int64(*(*int32)(unsafe.Add(pc, 12)))
-				if a > b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2453: // load8_u, mul, add
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2454: // i32.eq, const, select
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(lastInteger)
-				if a == b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
-				d = b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				var d uint64
-				a := result1
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = b
-				if c != 0 {
-					d = a
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2455: // f32.add, f32.add, f32.add, f32.add
-			var result0 float32
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
-				result0 = d
-			}
-			{
-				var d float32
-				a := result0
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
-			}
-			var result2 float32
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(math.Float32bits(d))
-				result2 = d
-			}
-			{
-				var d float32
-				a := result2
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
-				d = float32(a + b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2456: // f32.gt, br_z
-			var result0 uint64
-			{
-				var d uint64
-				a := lastSingle
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				if a > b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				if a == 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2457: // sub, br_i32.lt_u
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
-				b := uint32(result0)
-				if a < b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2458: // i32.lt_s_imm, select
-			var result0 uint64
-			{
-				var d uint64
-				a := int32(lastInteger)
-				b := int32(*(*int32)(unsafe.Add(pc, 12)))
-				if a < b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				c := uint32(result0)
-				d = b
-				if c != 0 {
-					d = a
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2459: // add_imm, select
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
-				d = b
-				if c != 0 {
-					d = a
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2460: // add, br
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
-				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+16)
-				if budget < 0 {
-					goto expired
-				}
-				continue
-			}
-		case 2461: // mul_imm, sub
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a * b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a - b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2462: // i32.shr_u, and_imm, br_z
-			var result0 uint32
-			{
-				var d uint32
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(lastInteger)
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint64(result0)
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				if a == 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 48)
-		case 2463: // and, or
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
 				d = a | b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2464: // i32x4.splat
-			{
-				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				a := uint32(lastInteger)
-				w := uint64(a) * (math.MaxUint64 / math.MaxUint32)
-				d[0], d[1] = w, w
-			}
-			pc = unsafe.Add(pc, 12)
-		case 2465: // load32, store32, load32, load32
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				end := *(*int32)(unsafe.Add(pc, 60))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2466: // add, load64
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := lastInteger
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint32(result0)
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2467: // i32.le_s
-			{
-				var d uint64
-				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := int32(lastInteger)
-				if a <= b {
-					d = 1
-				}
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 16)
-		case 2468: // load32, br_i32.eq
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				if a == b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 36)
-		case 2469: // store32, load32, add_imm, store32
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
-				b := uint32(lastInteger)
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			var result2 uint64
-			{
-				var d uint64
-				a := result1
-				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
-				result2 = d
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				b := uint32(result2)
-				end := *(*int32)(unsafe.Add(pc, 60))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2470: // f32.mul, f32.mul
-			var result0 float32
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = float32(a * b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
-				result0 = d
-			}
-			{
-				var d float32
-				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := result0
-				d = float32(a * b)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
-				lastSingle = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2471: // load32, load32, const
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				end := *(*int32)(unsafe.Add(pc, 12))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint32(result0)
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-			}
-			{
-				var d uint64
-				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
-				d = b
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 44)
-		case 2472: // i32.shl_imm, add, store32, store32
-			var result0 uint32
-			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint64(result0)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			{
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
-				end := *(*int32)(unsafe.Add(pc, 60))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 48)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
-			}
-			pc = unsafe.Add(pc, 64)
-		case 2473: // and_imm, br_nz
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
-				d = a & b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				a := uint32(result0)
-				if a != 0 {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2474: // load8_u_plus, add
-			var result0 uint64
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				a += b
-				const end = 1
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 0)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := result0
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2475: // add, add_imm, br_i32.ne_imm
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
-				if a != b {
-					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
-					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
-					if budget < 0 {
-						goto expired
-					}
-					continue
-				}
-			}
-			pc = unsafe.Add(pc, 52)
-		case 2476: // copy, load32
-			var result0 uint64
-			{
-				var d uint64
-				a := lastInteger
-				d = a
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint32(result0)
-				end := *(*int32)(unsafe.Add(pc, 24))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 12)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 28)
-		case 2477: // i32.shl_imm, add, store32
-			var result0 uint32
-			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a << (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			var result1 uint64
-			{
-				var d uint64
-				a := uint64(result0)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				result1 = d
-			}
-			{
-				a := uint32(result1)
-				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
-				end := *(*int32)(unsafe.Add(pc, 44))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 32)
-					goto outOfBounds
-				}
-				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 48)
-		case 2478: // add, load32
-			{
-				var d uint64
-				a := lastInteger
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
-				d = a + b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
-			}
-			{
-				var d uint64
-				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
-				end := *(*int32)(unsafe.Add(pc, 28))
-				past := uint64(a) + uint64(int64(end))
-				if past > size {
-					pc = unsafe.Add(pc, 16)
-					goto outOfBounds
-				}
-				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2479: // i32.shr_u_imm, xor
-			var result0 uint32
-			{
-				var d uint32
-				a := uint32(lastInteger)
-				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
-				lastInteger = 0
-				d = a >> (b & (32 - 1))
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				result0 = d
-			}
-			{
-				var d uint64
-				a := uint64(result0)
-				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
-				d = a ^ b
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
-				lastInteger = d
-			}
-			pc = unsafe.Add(pc, 32)
-		case 2480: // extend32_s
-			{
-				var d int64
-				a := int32(lastInteger)
-				d = int64(a)
-				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
-				lastInteger = uint64(d)
-			}
-			pc = unsafe.Add(pc, 12)
 		case 0: // unreachable
 			{
 				pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrUnreachable

@@ -52,7 +52,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 482, 807, 1284, 1587, 2128: // and_imm, br_z
+		case 482, 1284, 1587, 2128, 2375: // and_imm, br_z
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -280,7 +280,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 489: // i32.shl_imm, i32.shr_u_imm, or
+		case 489, 2480: // i32.shl_imm, i32.shr_u_imm, or
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -528,7 +528,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56)))) = d
 			}
 			pc = unsafe.Add(pc, 72)
-		case 496, 729, 799, 819, 871, 1617, 2140, 2193: // global.get, add_imm, global.set
+		case 496, 2193: // global.get, add_imm, global.set
 			{
 				var d uint64
 				g := *(*uint32)(unsafe.Add(pc, 8))
@@ -603,7 +603,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 48)
-		case 499, 728, 848, 876, 886, 1107, 1243, 1271, 1349, 1384, 1635, 1724, 1791, 1953, 2101, 2184, 2248, 2284, 2300, 2310, 2472, 2477: // i32.shl_imm, add
+		case 499, 886, 1107, 1271, 1349, 1384, 1724, 1953, 2101, 2353, 2470: // i32.shl_imm, add
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -619,7 +619,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 500, 869, 899, 1001, 1184, 1230, 1615, 1786, 1850, 1858, 1939, 2070, 2118, 2151: // add, add
+		case 500, 899, 1001, 1184, 1230, 1615, 1786, 1850, 1858, 2070, 2118, 2151: // add, add
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -635,7 +635,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 501, 1015, 1483, 1556, 2136, 2401, 2440: // mul_imm, add
+		case 501, 1015, 1483, 1556, 2136: // mul_imm, add
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -651,7 +651,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 502, 691, 707, 734, 1081, 1092, 1223, 1600, 1715, 1986, 2171, 2186, 2451: // mul, add
+		case 502, 1081, 1092, 1223, 1600, 2171, 2186, 2432: // mul, add
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -712,7 +712,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
 			}
 			pc = unsafe.Add(pc, 60)
-		case 504, 936, 949, 1069, 1498, 2433: // f64.add, f64.sub, f64.add, f64.add
+		case 504, 936, 949, 1069, 1498: // f64.add, f64.sub, f64.add, f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -815,7 +815,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
 			}
 			pc = unsafe.Add(pc, 60)
-		case 507, 903, 1108, 1121, 1511, 1536, 1906, 1928, 2475: // add, add_imm
+		case 507, 903, 1108, 1121, 1511, 1536, 1906, 1928: // add, add_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -904,7 +904,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 510, 695, 1151, 1669, 2154, 2268: // extend32_u, add_imm
+		case 510, 1151, 2154, 2268: // extend32_u, add_imm
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1017,7 +1017,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
 			}
 			pc = unsafe.Add(pc, 80)
-		case 514, 1006, 1222, 1512, 1894, 2028, 2476: // copy, load32
+		case 514, 1006, 1222, 1512, 1894, 2028, 2373, 2397: // copy, load32
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1044,7 +1044,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
 			}
 			pc = unsafe.Add(pc, 28)
-		case 515, 768, 1070, 1123, 1125, 1299, 1374, 2377, 2398: // load64, load64
+		case 515, 1070, 1123, 1125, 1299, 1374: // load64, load64
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1084,7 +1084,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 516, 697, 731: // add_imm, global.set
+		case 516: // add_imm, global.set
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1098,7 +1098,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
 			}
 			pc = unsafe.Add(pc, 28)
-		case 517, 716, 880, 922, 974, 1300, 1403, 1741, 1781, 1812, 1840, 1893, 2225, 2436: // copy, copy
+		case 517, 922, 974, 1300, 1403, 1781, 1840, 1893, 2313: // copy, copy
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1112,7 +1112,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
 			}
 			pc = unsafe.Add(pc, 24)
-		case 518, 771, 830, 969, 1053, 1077, 1260, 1287, 1357, 1463, 1686, 1736, 1752, 1753, 1772, 2029, 2037, 2109, 2179, 2183, 2185, 2316, 2332, 2471: // load32, load32
+		case 518, 969, 1053, 1077, 1260, 1287, 1357, 1463, 1736, 1752, 1753, 1772, 2029, 2037, 2109, 2183, 2309, 2346, 2356, 2388, 2396, 2407, 2431, 2435, 2442, 2459: // load32, load32
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1152,7 +1152,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 519, 742, 915, 2108: // f64.mul, f64.add, f64.add
+		case 519, 915: // f64.mul, f64.add, f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1175,7 +1175,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 520, 717, 1037, 1386, 1547, 1859: // const64, f64.mul
+		case 520, 1386, 1547: // const64, f64.mul
 			{
 				var d uint64
 				b := *(*uint64)(unsafe.Add(pc, 8))
@@ -1190,7 +1190,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 521, 883, 1197, 1406, 1408, 1518, 1609, 1658, 1732, 1835, 1875, 1979, 1991, 1993, 1999, 2369: // add_imm, add_imm
+		case 521, 1197, 1406, 1408, 1518, 1609, 1658, 1732, 1835, 1875, 1979, 1991, 1993, 1999, 2359: // add_imm, add_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1306,7 +1306,7 @@ func (m *Machine) watched() {
 				}
 				continue
 			}
-		case 524, 1160, 2400: // copy, store32
+		case 524, 1160: // copy, store32
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1601,7 +1601,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
 			}
 			pc = unsafe.Add(pc, 72)
-		case 532, 2449, 2450: // add, load8_u_plus, i32.shl_imm, load32_plus
+		case 532, 2416: // add, load8_u_plus, i32.shl_imm, load32_plus
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1659,7 +1659,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
 			}
 			pc = unsafe.Add(pc, 64)
-		case 533, 2307: // f32.mul, f32.add, f32.add
+		case 533: // f32.mul, f32.add, f32.add
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -1895,7 +1895,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 32)
-		case 540, 829, 1078, 1430, 1911, 2074, 2201, 2352: // f64.mul, f64.add
+		case 540, 1078, 1430, 1911, 2074, 2201, 2427: // f64.mul, f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2114,7 +2114,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
 			}
 			pc = unsafe.Add(pc, 24)
-		case 548, 792, 1126, 1454, 2082: // load32, br_z
+		case 548, 1126, 1454, 2082: // load32, br_z
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2334,7 +2334,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
 			}
 			pc = unsafe.Add(pc, 64)
-		case 553, 909, 1771, 1975: // add, load8_u_plus, add, load8_u_plus
+		case 553, 909, 1771, 1975, 2315: // add, load8_u_plus, add, load8_u_plus
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2468,7 +2468,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 557, 1112, 1159, 1248, 1427, 1626, 1654, 1947, 2014, 2040, 2083, 2212, 2415: // store32, add_imm
+		case 557, 1112, 1159, 1248, 1427, 1626, 1654, 1947, 2014, 2040, 2083, 2212, 2361: // store32, add_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2495,7 +2495,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 558, 783, 1156, 1256, 1388, 1632, 1675, 1748, 1846, 1912, 2177: // add_imm, copy
+		case 558, 1156, 1256, 1388, 1632, 1675, 1748, 1846, 1912, 2177, 2471: // add_imm, copy
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2510,7 +2510,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 28)
-		case 559, 1261, 1278, 1691, 1701, 2275, 2419: // add_imm, add_imm, add_imm
+		case 559, 1261, 1278, 1691, 1701, 2275: // add_imm, add_imm, add_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2533,7 +2533,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 560, 1209, 1509, 1567, 1576, 1908, 2168, 2390: // const, select
+		case 560, 1209, 1509, 1567, 1576, 1908, 2168, 2340, 2382: // const, select
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -2552,7 +2552,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 561, 951, 973, 1013, 1226, 1267, 1874, 1955, 2059, 2319, 2356, 2395: // load32, add
+		case 561, 951, 973, 1013, 1226, 1267, 1874, 1955, 2059, 2475: // load32, add
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2664,7 +2664,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 64)
-		case 564, 821, 1179, 1315, 1416, 1954, 2293: // const64, and
+		case 564, 1179, 1315, 1416, 1954, 2389: // const64, and
 			{
 				var d uint64
 				b := *(*uint64)(unsafe.Add(pc, 8))
@@ -2679,7 +2679,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 565, 1198, 1225, 1241, 2167, 2383, 2441: // load32, const
+		case 565, 1198, 1225, 1241, 2167, 2294, 2298, 2301, 2327, 2330, 2362, 2366, 2369, 2399: // load32, const
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2706,7 +2706,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 28)
-		case 566, 711, 986, 1060, 1067, 1929, 1936, 2242, 2355: // add_imm, and_imm
+		case 566, 986, 1060, 1067, 1929, 1936, 2242: // add_imm, and_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2757,7 +2757,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
 			}
 			pc = unsafe.Add(pc, 64)
-		case 568, 910, 1307, 1905, 2294: // f64.add, f64.add, f64.sub
+		case 568, 910, 1307, 1905: // f64.add, f64.add, f64.sub
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2780,7 +2780,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 569, 1719: // const, const, select
+		case 569, 1719, 2358: // const, const, select
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -2805,7 +2805,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
 			}
 			pc = unsafe.Add(pc, 44)
-		case 570, 687, 1381: // add_imm, br_i32.gt_u_imm
+		case 570, 1381: // add_imm, br_i32.gt_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -2826,7 +2826,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 36)
-		case 571, 1359, 1361, 1414, 1618, 1821, 1838, 2469: // store32, load32
+		case 571, 1359, 1361, 1414, 1618, 1821, 1838: // store32, load32
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -3199,7 +3199,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
 			}
 			pc = unsafe.Add(pc, 80)
-		case 580, 850, 1049, 1339, 1537, 1575, 1631, 1762, 2080, 2389, 2465: // load32, store32
+		case 580, 1049, 1339, 1537, 1575, 1631, 1762, 2080, 2391, 2414: // load32, store32
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -3265,7 +3265,7 @@ func (m *Machine) watched() {
 				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
 				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 			}
-		case 582, 1964: // const, and
+		case 582, 1964, 2282, 2322, 2368: // const, and
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -3341,7 +3341,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 585, 782, 831, 919, 920, 944, 970, 1185, 1490, 1614, 1711, 1802, 2007, 2009, 2045, 2103, 2182: // add_imm, store32
+		case 585, 919, 920, 944, 970, 1185, 1490, 1614, 1711, 1802, 2007, 2009, 2045, 2103, 2182: // add_imm, store32
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -3401,7 +3401,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 36)
-		case 587, 811, 1431, 1444, 1574, 1758, 1923, 1962, 2095: // i32.lt_u, select
+		case 587, 1431, 1444, 1574, 1758, 1923, 1962, 2095: // i32.lt_u, select
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -3568,7 +3568,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 36)
-		case 593, 2374: // f64.mul, f64.mul, f64.mul, f64.add
+		case 593: // f64.mul, f64.mul, f64.mul, f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -3691,7 +3691,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 596, 965, 1363, 1481, 1797, 2020, 2282, 2339, 2354, 2402, 2404: // f64.mul, f64.mul
+		case 596, 965, 1363, 1481, 1797, 2020: // f64.mul, f64.mul
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -3892,7 +3892,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
 			}
 			pc = unsafe.Add(pc, 64)
-		case 602, 797, 1679, 2176: // load32, i32.shl_imm, add
+		case 602, 1679, 2176: // load32, i32.shl_imm, add
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -4062,7 +4062,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
 			}
 			pc = unsafe.Add(pc, 76)
-		case 606, 1020, 1022, 1799, 2421: // copy, add_imm
+		case 606, 1020, 1022, 1799: // copy, add_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -4077,7 +4077,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
 			}
 			pc = unsafe.Add(pc, 28)
-		case 607: // store8, add_imm, br_i32.ne_imm
+		case 607, 2445: // store8, add_imm, br_i32.ne_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -4116,7 +4116,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 52)
-		case 608, 989, 1034, 1168, 1331, 1756, 1839, 2233, 2330: // add, store32
+		case 608, 989, 1034, 1168, 1331, 1756, 1839, 2233, 2415, 2430, 2446: // add, store32
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -4269,7 +4269,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 612, 2373: // load32, load32, load32, mul
+		case 612: // load32, load32, load32, mul
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -4535,7 +4535,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72)))) = d
 			}
 			pc = unsafe.Add(pc, 84)
-		case 619, 733, 862, 943, 1194, 1504, 2150, 2159, 2473: // and_imm, br_nz
+		case 619, 943, 1194, 1504, 2150, 2159: // and_imm, br_nz
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -4682,7 +4682,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 36)
-		case 625, 1071, 1149, 1739, 1957: // const, copy
+		case 625, 1071, 1149, 1739, 1957, 2293, 2335, 2461: // const, copy
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -4783,7 +4783,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 64)
-		case 628, 773, 1352, 1499, 1598, 1787, 1926, 2008, 2403, 2445: // f64.mul, f64.add, f64.mul
+		case 628, 1598, 1926, 2008, 2428: // f64.mul, f64.add, f64.mul
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -4843,7 +4843,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 631, 764, 766, 1152, 1263, 1312, 1489, 1601, 1728, 1989, 2142, 2442: // store32, add_imm, add_imm
+		case 631, 1152, 1263, 1312, 1489, 1601, 1728, 1989, 2142: // store32, add_imm, add_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -5126,7 +5126,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 48)
-		case 640, 1596, 2235: // load32, load32, load32
+		case 640, 1596, 2235, 2448, 2478: // load32, load32, load32
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -5313,7 +5313,7 @@ func (m *Machine) watched() {
 				}
 				continue
 			}
-		case 644, 689, 1508, 1525, 2371: // and_imm, add
+		case 644, 1508, 1525: // and_imm, add
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -5392,7 +5392,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
 			}
 			pc = unsafe.Add(pc, 64)
-		case 647, 686, 1000, 1735, 1970: // const, f32.mul
+		case 647, 1000, 1735, 1970: // const, f32.mul
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -5453,7 +5453,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
 			}
 			pc = unsafe.Add(pc, 56)
-		case 649, 1417, 1871, 2408: // f64.sub, f64.mul, f64.add
+		case 649, 1417, 1871: // f64.sub, f64.mul, f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -5476,7 +5476,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
 			}
 			pc = unsafe.Add(pc, 48)
-		case 650, 854, 1619, 1833, 2044: // xor, xor
+		case 650, 1833: // xor, xor
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -5590,7 +5590,7 @@ func (m *Machine) watched() {
 				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
 				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 			}
-		case 653, 875, 1277, 1440, 1917, 2318, 2438, 2478: // add, load32
+		case 653, 1277, 1440, 1917, 2423, 2462, 2479: // add, load32
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -5693,7 +5693,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
 			}
 			pc = unsafe.Add(pc, 64)
-		case 656, 692, 741, 894, 1042, 1227, 1326, 1358, 1400, 1502, 1629: // const, const
+		case 656, 894, 1042, 1227, 1326, 1358, 1400, 1502, 1629, 2287, 2349, 2360, 2384: // const, const
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -5812,7 +5812,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 659, 2050, 2132, 2173, 2367: // store64, add_imm
+		case 659, 2050, 2132, 2173: // store64, add_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6065,7 +6065,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 68)
-		case 664, 800, 908, 1611: // const, add
+		case 664, 908, 1611, 2329, 2363: // const, add
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -6080,7 +6080,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
 			}
 			pc = unsafe.Add(pc, 28)
-		case 665, 718, 993, 1584, 1901, 2413: // f64.add, f64.add, f64.add
+		case 665, 993, 1584: // f64.add, f64.add, f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6152,7 +6152,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 668, 865, 1061, 1266, 2096, 2188: // load64, f64.mul
+		case 668, 1266, 2096, 2319, 2419: // load64, f64.mul
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6244,7 +6244,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 670, 828, 2303: // copy, copy, copy, copy
+		case 670: // copy, copy, copy, copy
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6299,7 +6299,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
 			}
 			pc = unsafe.Add(pc, 28)
-		case 672, 1324, 1651: // i32.shl_imm, load32_plus
+		case 672, 1324, 1651, 2289: // i32.shl_imm, load32_plus
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6329,7 +6329,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 673, 929, 2301: // load32, add_imm, store32
+		case 673, 929, 2351: // load32, add_imm, store32
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6475,7 +6475,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 676, 722, 1366, 1420, 1613, 1882: // store8, add_imm
+		case 676, 1366, 1420, 1613, 2305, 2331: // store8, add_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6502,7 +6502,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
 			}
 			pc = unsafe.Add(pc, 32)
-		case 677, 1820, 2386: // store64, extend32_u, add_imm, store64
+		case 677, 1820: // store64, extend32_u, add_imm, store64
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6608,7 +6608,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 64)
-		case 679, 756, 1485, 1698, 1968, 1990, 2262, 2393: // add_imm, add
+		case 679, 1485, 1698, 1968, 1990, 2262: // add_imm, add
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6678,6 +6678,6845 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72)))) = d
 			}
 			pc = unsafe.Add(pc, 84)
+		case 681, 1391, 2086, 2157: // f32.mul, f32.mul, f32.mul, f32.mul, f32.add
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 80)
+		case 682: // f32.convert_i32_s, f32.sub, const, f32.add
+			{
+				var d float32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 56)
+		case 683, 1422, 2124: // load64, add_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 684: // const64, xor
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 685: // add, i32.shr_u_imm, sub, store8, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 686: // const, f32.mul, const, f32.add
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 56)
+		case 687: // add_imm, br_i32.gt_u_imm, return_value
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				fuel := *(*uint32)(unsafe.Add(pc, 44))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 688: // xor, and_imm, load64, and_imm, or
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 689: // and_imm, add, load8_s_plus
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*int8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 690, 1014, 1585, 1949, 2023, 2232: // i32.lt_s, select
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 36)
+		case 691, 1715, 1986, 2472: // mul, add, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 692: // const, const, loop
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 28))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 32), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 693: // i32.shr_u_imm, i32.shr_u, and_imm, br_z
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 694, 1965: // select, return_value
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				fuel := *(*uint32)(unsafe.Add(pc, 28))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 695, 1669: // extend32_u, add_imm, store64, extend32_u, add_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 68)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 696: // add_imm, i32.shr_u_imm, copy, and_imm, i32.shl
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 76)
+		case 697: // add_imm, global.set, return
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 698, 976, 992, 1553: // copy, i64.shr_u_imm, and_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 699, 1235, 2348: // add_imm, loop
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 24), Expired
+					goto save
+				}
+			}
+			pc = unsafe.Add(pc, 24)
+		case 700, 2144: // store64_imm, extend32_u, add_imm, store64_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				end := *(*int32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 60)
+		case 701, 1681, 2400: // store32, const
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 702, 897: // load64_abs, f64.mul, load64_abs
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 36))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 703, 2068: // load8_u, br_z
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 704, 1740: // f64.sub, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 705, 1801: // br_z, i32.shl_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 706: // i32x4.extract_lane, add, v128.store8_lane
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := (*[16]uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				lane := *(*uint32)(unsafe.Add(pc, 48))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b[lane%16]
+			}
+			pc = unsafe.Add(pc, 52)
+		case 707: // mul, add, mul, i64.shr_u_imm, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 708: // i32.rotl_imm, mul_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 709, 1888: // load8_u, and_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 710, 2211: // load32_abs, const, i32.shl, and, br_nz
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 68)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 64)))*4+56)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 72)
+		case 711: // add_imm, and_imm, i32.lt_u_imm, const, select
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 712, 1117, 2367: // const64, f64.gt
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 713, 906, 954, 1461: // const64, f64.lt
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 714, 2112: // f64.eq, br_nz
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 715, 1132, 1521, 1813, 2220: // f64.mul, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 716, 1741, 1812, 2225, 2411: // copy, copy, copy
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			pc = unsafe.Add(pc, 36)
+		case 717, 1037, 1859: // const64, f64.mul, f64.add
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 718, 1901: // f64.add, f64.add, f64.add, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 719: // const, f32.lt, const, f32.ge
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				if a >= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			pc = unsafe.Add(pc, 56)
+		case 720: // loop, load32
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 4))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 8), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				end := *(*int32)(unsafe.Add(pc, 20))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 8)) {
+						pc, m.Access = unsafe.Add(pc, 8), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 8)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12)))) = d
+			}
+			pc = unsafe.Add(pc, 24)
+		case 721: // load32_abs, i64.eq_imm, extend32_u
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 40)
+		case 722, 1882: // store8, add_imm, store8, br_i32.lt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 723, 1634: // add_imm, br_i32.lt_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 724, 1825: // i32.rotl_imm, xor, i32.rotl_imm, xor
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 725, 1810: // br_nz, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 726: // f32x4.mul, add_imm, v128.load32_splat, load32_plus, i32x4.replace_lane
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				a := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a * b)
+					lo |= uint64(math.Float32bits(d)) << (0 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a * b)
+					lo |= uint64(math.Float32bits(d)) << (1 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a * b)
+					hi |= uint64(math.Float32bits(d)) << (2 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a * b)
+					hi |= uint64(math.Float32bits(d)) << (3 * 32 % 64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				x := *(*uint32)(unsafe.Add(mem, past-4))
+				w := uint64(x) * (math.MaxUint64 / math.MaxUint32)
+				d[0], d[1] = w, w
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				lane := *(*uint32)(unsafe.Add(pc, 80))
+				d[0], d[1] = a[0], a[1]
+				word, shift := &d[lane%4/(4/2)], lane*32%64
+				*word ^= uint64(uint32(*word>>shift)^b) << shift
+			}
+			pc = unsafe.Add(pc, 84)
+		case 727, 1375, 2195: // sub, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 728: // i32.shl_imm, add, i32.div_u_imm, store8
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 32), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a / b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 729: // global.get, add_imm, global.set, load32_abs, br_nz
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 48))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 40)) {
+						pc, m.Access = unsafe.Add(pc, 40), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 40)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+52)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 730, 1200: // const64, add
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 731: // add_imm, global.set, load64, br_i64.ne_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				g := *(*uint32)(unsafe.Add(pc, 24))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 732: // global.get, br_nz, load64
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				end := *(*int32)(unsafe.Add(pc, 40))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 28)) {
+						pc, m.Access = unsafe.Add(pc, 28), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 28)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 733: // and_imm, br_nz, br_i32.lt_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 734: // mul, add, const64, xor
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 735: // global.set, add_imm, global.set, const, return_value
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				fuel := *(*uint32)(unsafe.Add(pc, 60))
+				*(*uint64)(fp) = a
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 736: // i64.shr_u_imm, and_imm, i32.shl_imm, load64_plus
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 737, 1998, 2107: // store64, extend32_u, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 738, 2278: // and, br_nz
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 739, 1734, 2134: // load32_abs, br_z
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 28)
+		case 740, 935, 995, 1497, 1716: // f64.add, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 741: // const, const, call
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 20)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 28))
+				fuel := *(*uint32)(unsafe.Add(pc, 32))
+				slot := *(*uint32)(unsafe.Add(pc, 36))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 40), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 40))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 742, 2108: // f64.mul, f64.add, f64.add, f64.sqrt
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = float64(math.Sqrt(float64(a)))
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 744, 900: // load64, f64.add, store64, add_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 745, 1341: // i64.shr_u_imm, mul
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 746: // br_i32.lt_u, load32, load32, add_imm, store32
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 16)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 12)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				end := *(*int32)(unsafe.Add(pc, 32))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 20)) {
+						pc, m.Access = unsafe.Add(pc, 20), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 20)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				end := *(*int32)(unsafe.Add(pc, 48))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 36)) {
+						pc, m.Access = unsafe.Add(pc, 36), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 36)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 64)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				end := *(*int32)(unsafe.Add(pc, 80))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 68)) {
+						pc, m.Access = unsafe.Add(pc, 68), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 68)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 84)
+		case 747: // load32, i32.shl_imm, load32_indexed, i32.lt_u, extend32_u
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 748: // load32, i32.shl_imm, load32_indexed, sub, extend32_s
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d int64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				d = int64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 76)
+		case 749: // f32.convert_i32_s, f32.gt, sub, and
+			{
+				var d float32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 750: // i32x4.extract_lane, store32, i32x4.extract_lane, store32
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				lane := *(*uint32)(unsafe.Add(pc, 12))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				lane := *(*uint32)(unsafe.Add(pc, 44))
+				d = uint64(a[lane%4])
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 751, 2383: // i32.le_s, const, and, br_z, load32
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+44)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 60)) {
+						pc, m.Access = unsafe.Add(pc, 60), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 752: // add_imm, load64_plus, store64, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 753: // f32.le, br_z
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 754: // i32.shl_imm, i32.lt_s, const, const, select
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 755, 1182, 1607, 1655, 1685: // load8_u, store8
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint8)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagWrites*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 1), 1, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint8)(unsafe.Add(mem, past-1)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 756: // add_imm, add, br_i32.le_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 757, 1870, 2021: // f64.add, f64.mul, f64.mul
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 758, 2292: // i64.shl_imm, const64, and, or
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 24))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 759: // add, i64.shr_u_imm, add, xor
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 760, 1436, 2218: // and_imm, or
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 761, 2164: // const, f64.mul
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 762, 1234, 1977: // store64, load64
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 763, 1559, 2281, 2318: // mul_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 764: // store32, add_imm, add_imm, br_i32.gt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 765, 1792: // store32, br
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+16)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 766: // store32, add_imm, add_imm, add_imm, br_i32.gt_u_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 72)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 80)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 76)))*4+64)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 84)
+		case 767, 1663, 2240: // add, i32.rotl_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = bits.RotateLeft32(a, int(b))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 768: // load64, load64, f64.sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 769: // f32.ge, br_z
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a >= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 770: // f64.gt, xor_imm, br_nz
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 771, 2185, 2334, 2364: // load32, load32, copy, copy
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			pc = unsafe.Add(pc, 56)
+		case 772, 1668, 2370: // load32, add_imm, load32
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 773, 1352, 1499, 1787: // f64.mul, f64.add, f64.mul, f64.mul, f64.sub
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 774: // add_imm, load16_u, add_imm, copy, br_i32.le_s
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint16)(unsafe.Add(m.shadow, at-2)))&(FlagReads*0x0101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 2), 2, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint16)(unsafe.Add(mem, past-2)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 76)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 72)))*4+60)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 80)
+		case 775, 1470: // add_imm, i32.shl_imm, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 776, 1723: // load8_u, mul, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 778: // copy, add
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 779, 928: // i64.shr_u_imm, xor, store64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 48)
+		case 780, 2434: // const, br_z
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 24)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 20)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 28)
+		case 781, 1016, 2133: // load32, i32.shl_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 782: // add_imm, store32, load8_u, br
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+48)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 783: // add_imm, copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 32))
+				fuel := *(*uint32)(unsafe.Add(pc, 36))
+				slot := *(*uint32)(unsafe.Add(pc, 40))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 44), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 44))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 784, 1798, 2038: // add, load64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 785, 1854: // f32.sub, const, f32.mul, const, f32.add
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float32(a - b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 72)
+		case 786, 1604, 1827: // i32.lt_u_imm, const, select
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 787, 1250, 1946: // add, load8_u_plus
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 788: // load32_abs, br_i32.lt_u, load32_abs, sub, br_i32.lt_u_imm
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 40))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 68)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 76)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 72)))*4+60)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 80)
+		case 789, 1580: // load64_plus, f64.mul
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 790, 978, 2048: // i32.shl_imm, i32.shr_s_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := int32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			pc = unsafe.Add(pc, 32)
+		case 791: // copy, sub
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 792: // load32, br_z, load32, i32.shl_imm, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 793: // i32.le_u, copy, br_nz
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a <= b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 44)
+		case 794, 2060: // f32.demote_f64, f64.promote_f32, const, f64.mul
+			{
+				var d float32
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float64
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = float64(a)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 32)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 795, 1788: // add_imm, load64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 796: // loop, load8_u_indexed, load8_u, br_i32.ne
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 4))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 8), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 8)) {
+						pc, m.Access = unsafe.Add(pc, 8), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 8)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				end := *(*int32)(unsafe.Add(pc, 36))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 24)) {
+						pc, m.Access = unsafe.Add(pc, 24), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 24)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 56)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 52)))*4+40)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 60)
+		case 797: // load32, i32.shl_imm, add, load32_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 798, 2205: // load8_u_indexed, f32.convert_i32_u
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				a += b
+				const end = 1
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = float32(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 28)
+		case 799: // global.get, add_imm, global.set, i64.shr_u_imm, and_imm
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 52)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 68)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60)))) = d
+			}
+			pc = unsafe.Add(pc, 72)
+		case 800: // const, add, copy, const, add
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56)))) = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 801: // xor_imm, br_nz
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 802: // const64, xor, const64, and, i64.shr_u_imm
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 40))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 803, 2204: // const64, f64.div, f64.mul
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a / b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 804: // copy, and_imm, br_z, load64, store64
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+28)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				end := *(*int32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				end := *(*int32)(unsafe.Add(pc, 72))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 60)) {
+						pc, m.Access = unsafe.Add(pc, 60), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 60)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 76)
+		case 805, 1742: // load32, br_i32.lt_s_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := int32(*(*int32)(unsafe.Add(pc, 24)))
+				if a < b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 806, 1974, 2051: // f32.mul, f32.add
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float32(a * b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 32)
+		case 807: // and_imm, br_z, and_imm, br_nz
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 808: // i32.shl_imm, add_imm, v128.load32_splat
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				x := *(*uint32)(unsafe.Add(mem, past-4))
+				w := uint64(x) * (math.MaxUint64 / math.MaxUint32)
+				d[0], d[1] = w, w
+			}
+			pc = unsafe.Add(pc, 48)
+		case 809, 1743: // mul, const
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 810: // copy, f32.add, f32.ceil
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = float32(a + b)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = uint64(math.Float32bits(d))
+			}
+			{
+				var d float32
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				x := float64(a)
+				r := x + x*0
+				if x < 1<<52 && x > -(1<<52) {
+					if r = float64(int64(x)); r < x {
+						r++
+					}
+					r = math.Float64frombits(math.Float64bits(r) | math.Float64bits(x)&(1<<63))
+				} else if x == x {
+					r = x
+				}
+				d = float32(r)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = uint64(math.Float32bits(d))
+			}
+			pc = unsafe.Add(pc, 40)
+		case 811: // i32.lt_u, select, sub
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 812: // and, add, load8_u, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 813: // add, sub, copy, sub
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 814: // load32, mul_imm, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 815: // add_imm, i32.div_u_imm, mul_imm, sub, or_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 16), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a / b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 816, 1659, 2199, 2437: // i32.lt_s_imm, const, select
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 817: // const, f32.lt, const, select
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 818, 1009, 1102, 1622, 1822, 2019, 2077: // br_nz, copy
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 819, 1617: // global.get, add_imm, global.set, store32
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				end := *(*int32)(unsafe.Add(pc, 52))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 40)) {
+						pc, m.Access = unsafe.Add(pc, 40), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 40)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 56)
+		case 821: // const64, and, i64.shr_u_imm, const64, and
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a >> (b & (64 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 56))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 822, 901: // store64, store64
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 824: // i32.lt_s, i32.shl_imm, i32.lt_s, select
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				c := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				d = b
+				if c != 0 {
+					d = a
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 68)
+		case 825: // load32_abs, br_i32.le_u, load32_abs, add, sub
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+12)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 40))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64)))) = d
+			}
+			pc = unsafe.Add(pc, 76)
+		case 826: // load64_plus, f64.add, f64.add, f64.add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 827: // load8_u, mul, load8_u, mul, add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 828: // copy, copy, copy, copy, call
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 52))
+				fuel := *(*uint32)(unsafe.Add(pc, 56))
+				slot := *(*uint32)(unsafe.Add(pc, 60))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 64), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 64))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 829: // f64.mul, f64.add, store64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 48)
+		case 830, 1686, 2179: // load32, load32, br_i32.eq
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				if a == b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 831: // add_imm, store32, add_imm, br_i32.ne_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 56)))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 832: // i32.shr_s_imm, add, xor
+			{
+				var d int32
+				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := int32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 833, 1325, 2257: // i32.shl_imm, or_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 834: // or_imm, store32, store32_abs, store32_abs
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				end := *(*int32)(unsafe.Add(pc, 40))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				end := *(*int32)(unsafe.Add(pc, 52))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 56)
+		case 835: // store64_imm, extend32_u, add_imm
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 40)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32)))) = d
+			}
+			pc = unsafe.Add(pc, 44)
+		case 836, 1450, 1712, 2024: // and_imm, and_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 837: // sub, store32
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 838, 918, 990, 1852, 1925, 2016: // f64.add, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 840: // load64_abs, load64_abs, f64.mul, f64.add
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 8))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				end := *(*int32)(unsafe.Add(pc, 20))
+				const a = 0
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 12)) {
+						pc, m.Access = unsafe.Add(pc, 12), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 12)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			pc = unsafe.Add(pc, 56)
+		case 841, 1095, 1135, 2163: // i32.shl_imm, add_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 842, 1684: // load32, copy, call
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				f := *(*uint32)(unsafe.Add(pc, 32))
+				fuel := *(*uint32)(unsafe.Add(pc, 36))
+				slot := *(*uint32)(unsafe.Add(pc, 40))
+				budget -= int64(fuel)
+				callee := (*entry)(unsafe.Add(m.entries, uintptr(f)*unsafe.Sizeof(entry{})))
+				base := (*record)(top).base + slot*8
+				if callee.code == nil || uint64(base)+callee.frameBytes > m.slotBytes || top == m.lastRecord {
+					m.Callee = f
+					pc, m.event = unsafe.Add(pc, 44), Calls
+					goto save
+				}
+				(*record)(top).pc = uintptr(unsafe.Add(pc, 44))
+				top = unsafe.Add(top, unsafe.Sizeof(record{}))
+				(*record)(top).base, (*record)(top).fn, (*record)(top).mark = base, f, 0
+				pc, fp = callee.code, unsafe.Add(fp, uintptr(slot)*8)
+				if budget < 0 {
+					goto expired
+				}
+			}
+		case 843: // store32, sub, and_imm, add
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a - b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 844: // rsub_imm, and_imm, add, and_imm, mul_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = b - a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a * b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 845: // add_imm, store64_imm, add_imm, store64_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 56)))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 846, 1506, 1738, 2228: // add, load8_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 847, 1390, 1540, 1702, 1959, 1995, 2042: // const, add_imm
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 848, 1243, 1635, 1791, 2184, 2248: // i32.shl_imm, add, add_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 849, 1262, 1397, 1409, 1705, 1767, 1814: // load32, add_imm
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 850: // load32, store32, add_imm, load32_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			pc = unsafe.Add(pc, 64)
+		case 851: // br_z, and_imm, br_z
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 44)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 40)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 48)
+		case 852: // load64_plus, store64, load64, store64
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				end := *(*int32)(unsafe.Add(pc, 60))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 48)) {
+						pc, m.Access = unsafe.Add(pc, 48), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 48)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 64)
+		case 853: // f64.mul, load64_plus, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 8
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 854, 1619, 2044: // xor, xor, xor
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 855, 1109: // const64, f64.sub
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 856, 1930: // store32, return
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 20))
+				budget -= int64(fuel)
+				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
+				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
+			}
+		case 857: // loop, add, load32, load32_indexed, br_i32.ne
+			{
+				fuel := *(*uint32)(unsafe.Add(pc, 4))
+				if budget -= int64(fuel); budget < 0 {
+					pc, m.event = unsafe.Add(pc, 8), Expired
+					goto save
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				end := *(*int32)(unsafe.Add(pc, 36))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 24)) {
+						pc, m.Access = unsafe.Add(pc, 24), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 24)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 40)) {
+						pc, m.Access = unsafe.Add(pc, 40), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 40)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 64))))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 72)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 68)))*4+56)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 76)
+		case 858: // const, i32x4.shr_u, v128.and
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				const low = math.MaxUint64 / math.MaxUint32
+				const high = low << (32 - 1)
+				mask := low * (uint64(math.MaxUint32) >> (b % 32))
+				d[0], d[1] = a[0]>>(b%32)&mask, a[1]>>(b%32)&mask
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d[0], d[1] = a[0]&b[0], a[1]&b[1]
+			}
+			pc = unsafe.Add(pc, 44)
+		case 859: // const, f64.lt
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				if a < b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 860, 1775, 2111: // f64.sub, f64.add
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 861, 1018, 1773, 2117: // add_imm, br_i32.le_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				if a <= b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 32)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 28)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 36)
+		case 862: // and_imm, br_nz, br
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				budget -= int64(*(*int32)(unsafe.Add(pc, 40)))
+				pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 36)))*4+32)
+				if budget < 0 {
+					goto expired
+				}
+				continue
+			}
+		case 863, 1050, 2035, 2130: // f64.sub, f64.mul
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a - b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 864, 1976: // load8_u, add_imm, br_table
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint8)(unsafe.Add(m.shadow, at-1)))&(FlagReads*0x01) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 1), 1, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint8)(unsafe.Add(mem, past-1)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				last := *(*uint32)(unsafe.Add(pc, 40))
+				target := (*[2]int32)(unsafe.Add(unsafe.Add(pc, 44), uintptr(min(a, last))*8))
+				pc = unsafe.Add(unsafe.Add(pc, 32), int(target[0])*4)
+				if budget -= int64(target[1]); budget < 0 {
+					goto expired
+				}
+			}
+		case 865, 1061, 2188: // load64, f64.mul, f64.add
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				end := *(*int32)(unsafe.Add(pc, 12))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagReads*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 8), 8, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint64)(unsafe.Add(mem, past-8)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = float64(a * b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 866, 1897: // br_z, add_imm, load32
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				end := *(*int32)(unsafe.Add(pc, 44))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 867: // and_imm, i32.shl_imm, or, i32.shr_u_imm, add_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				d = a | b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 60)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 76)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 868: // load32_plus, load32_plus
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 0)) {
+						pc, m.Access = unsafe.Add(pc, 0), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 0)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 32)
+		case 869, 1939: // add, add, load32_plus
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 870: // f64.add, store64
+			{
+				var d float64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = float64(a + b)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint64)(unsafe.Add(m.shadow, at-8)))&(FlagWrites*0x0101010101010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 8), 8, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint64)(unsafe.Add(mem, past-8)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 871, 2140: // global.get, add_imm, global.set, const
+			{
+				var d uint64
+				g := *(*uint32)(unsafe.Add(pc, 8))
+				d = *(*uint64)(unsafe.Add(m.globals, uintptr(g)*8))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				g := *(*uint32)(unsafe.Add(pc, 36))
+				*(*uint64)(unsafe.Add(m.globals, uintptr(g)*8)) = a
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 48)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44)))) = d
+			}
+			pc = unsafe.Add(pc, 52)
+		case 872, 2270: // i32.shr_u_imm, add, and_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
+		case 873, 2071, 2333: // add, const
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				b := uint64(*(*int32)(unsafe.Add(pc, 24)))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 874, 888, 1978, 2085: // i64.eq_imm, extend32_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				if a == b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = uint64(a)
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 875: // add, load32, load32_indexed, br_i32.ne
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				if a != b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 64)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 60)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 68)
+		case 876: // i32.shl_imm, add, copy, load32
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				end := *(*int32)(unsafe.Add(pc, 56))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 44)) {
+						pc, m.Access = unsafe.Add(pc, 44), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 44)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 48)))) = d
+			}
+			pc = unsafe.Add(pc, 60)
+		case 877, 2148: // add_imm, store32_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 24)))
+				end := *(*int32)(unsafe.Add(pc, 28))
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagWrites*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 16)) {
+						pc, m.Access = unsafe.Add(pc, 16), Access{uint32(at - 4), 4, true}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 16)
+					goto outOfBounds
+				}
+				*(*uint32)(unsafe.Add(mem, past-4)) = b
+			}
+			pc = unsafe.Add(pc, 32)
+		case 878: // f32x4.mul, f32x4.add, f32x4.add
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				a := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 12))))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a * b)
+					lo |= uint64(math.Float32bits(d)) << (0 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a * b)
+					lo |= uint64(math.Float32bits(d)) << (1 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a * b)
+					hi |= uint64(math.Float32bits(d)) << (2 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a * b)
+					hi |= uint64(math.Float32bits(d)) << (3 * 32 % 64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				a := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a + b)
+					lo |= uint64(math.Float32bits(d)) << (0 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a + b)
+					lo |= uint64(math.Float32bits(d)) << (1 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a + b)
+					hi |= uint64(math.Float32bits(d)) << (2 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a + b)
+					hi |= uint64(math.Float32bits(d)) << (3 * 32 % 64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			{
+				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				a := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				var lo, hi uint64
+				{
+					var d float32
+					a := a[0]
+					b := b[0]
+					d = float32(a + b)
+					lo |= uint64(math.Float32bits(d)) << (0 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[1]
+					b := b[1]
+					d = float32(a + b)
+					lo |= uint64(math.Float32bits(d)) << (1 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[2]
+					b := b[2]
+					d = float32(a + b)
+					hi |= uint64(math.Float32bits(d)) << (2 * 32 % 64)
+				}
+				{
+					var d float32
+					a := a[3]
+					b := b[3]
+					d = float32(a + b)
+					hi |= uint64(math.Float32bits(d)) << (3 * 32 % 64)
+				}
+				d[0], d[1] = lo, hi
+			}
+			pc = unsafe.Add(pc, 48)
+		case 879: // add_imm, br_z
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 28)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 24)))*4+16)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 32)
+		case 880: // copy, copy, and_imm, br_nz, br_i32.gt_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20))))
+				d = a
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 16)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 32))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 36)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 44))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 52)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 48)))*4+40)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 60))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 64)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 72)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 68)))*4+56)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 76)
+		case 881: // br_z, add_imm, load32_plus, and_imm, add
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
+				if a == 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 12)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 8)))*4+0)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 44)))
+				a += b
+				const end = 4
+				past := uint64(a) + uint64(int64(end))
+				if at := past + guard; at <= size+guard && (*(*uint32)(unsafe.Add(m.shadow, at-4)))&(FlagReads*0x01010101) != 0 {
+					if m.allowed != uintptr(unsafe.Add(pc, 32)) {
+						pc, m.Access = unsafe.Add(pc, 32), Access{uint32(at - 4), 4, false}
+						goto flagged
+					}
+					m.allowed = 0
+				}
+				if past > size {
+					pc = unsafe.Add(pc, 32)
+					goto outOfBounds
+				}
+				d = uint64(*(*uint32)(unsafe.Add(mem, past-4)))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 56))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 60)))
+				d = a & b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 72))))
+				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 76))))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 68)))) = d
+			}
+			pc = unsafe.Add(pc, 80)
+		case 882: // i64.rem_u_imm, f64.convert_i64_u
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				if b == 0 {
+					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrDivideByZero
+					goto save
+				}
+				d = a % b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d float64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				d = float64(a)
+				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			pc = unsafe.Add(pc, 28)
+		case 883: // add_imm, add_imm, br_i32.gt_u_imm
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 12)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 28)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 40)))
+				if a > b {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 48)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 44)))*4+32)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 52)
+		case 884: // const64, f64.gt, xor_imm, br_nz
+			{
+				var d uint64
+				b := *(*uint64)(unsafe.Add(pc, 8))
+				d = b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
+			}
+			{
+				var d uint64
+				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 28))))
+				if a > b {
+					d = 1
+				}
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = d
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a ^ b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			{
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 52))))
+				if a != 0 {
+					budget -= int64(*(*int32)(unsafe.Add(pc, 60)))
+					pc = unsafe.Add(pc, int(*(*int32)(unsafe.Add(pc, 56)))*4+48)
+					if budget < 0 {
+						goto expired
+					}
+					continue
+				}
+			}
+			pc = unsafe.Add(pc, 64)
+		case 885: // i32.shr_u_imm, i32.shl_imm, add_imm
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 12)))
+				d = a >> (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
+			}
+			{
+				var d uint32
+				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 24))))
+				b := uint32(*(*int32)(unsafe.Add(pc, 28)))
+				d = a << (b & (32 - 1))
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 20)))) = uint64(d)
+			}
+			{
+				var d uint64
+				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 40))))
+				b := uint64(*(*int32)(unsafe.Add(pc, 44)))
+				d = a + b
+				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 36)))) = d
+			}
+			pc = unsafe.Add(pc, 48)
 		case 0: // unreachable
 			{
 				pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrUnreachable
@@ -6692,7 +13531,7 @@ func (m *Machine) watched() {
 				}
 				continue
 			}
-		case 2, 705, 820, 851, 866, 881, 933, 1044, 1090, 1114, 1232, 1348, 1369, 1572, 1657, 1780, 1801, 1897, 1916, 1951, 2013, 2041, 2238, 2298, 2323, 2405: // br_z
+		case 2, 820, 933, 1044, 1090, 1114, 1232, 1348, 1369, 1572, 1657, 1780, 1916, 1951, 2013, 2041, 2238, 2412: // br_z
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				if a == 0 {
@@ -6705,7 +13544,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 16)
-		case 3, 725, 743, 818, 923, 1009, 1102, 1133, 1377, 1622, 1810, 1822, 2019, 2022, 2077, 2115, 2146, 2222, 2264, 2432: // br_nz
+		case 3, 743, 923, 1133, 1377, 2022, 2115, 2146, 2222, 2264: // br_nz
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				if a != 0 {
@@ -6728,7 +13567,7 @@ func (m *Machine) watched() {
 					goto expired
 				}
 			}
-		case 5, 720, 796, 857, 1026, 1085, 1116, 1258, 1583, 1693, 1862, 1918, 1943, 1983, 2094, 2180: // loop
+		case 5, 1026, 1085, 1116, 1258, 1583, 1693, 1862, 1918, 1943, 1983, 2094, 2180, 2323: // loop
 			{
 				fuel := *(*uint32)(unsafe.Add(pc, 4))
 				if budget -= int64(fuel); budget < 0 {
@@ -6811,7 +13650,7 @@ func (m *Machine) watched() {
 				top = unsafe.Add(top, -int(unsafe.Sizeof(record{})))
 				pc, fp = *(*unsafe.Pointer)(top), unsafe.Add(m.slotBase, (*record)(top).base)
 			}
-		case 10, 698, 778, 791, 804, 810, 896, 958, 976, 982, 992, 994, 1029, 1094, 1171, 1218, 1280, 1281, 1395, 1443, 1491, 1492, 1505, 1526, 1553, 1633, 1662, 1670, 1745, 1761, 1848, 1895, 1913, 1980, 2104, 2122, 2145, 2359, 2414: // copy
+		case 10, 896, 958, 982, 994, 1029, 1094, 1171, 1218, 1280, 1281, 1395, 1443, 1491, 1492, 1505, 1526, 1633, 1662, 1670, 1745, 1761, 1848, 1895, 1913, 1980, 2104, 2122, 2145, 2317, 2378, 2463: // copy
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6819,7 +13658,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 11, 719, 761, 780, 817, 847, 858, 859, 902, 924, 952, 984, 1003, 1047, 1068, 1089, 1097, 1145, 1237, 1255, 1294, 1351, 1371, 1390, 1404, 1429, 1442, 1473, 1482, 1495, 1540, 1578, 1591, 1637, 1660, 1676, 1702, 1717, 1720, 1731, 1750, 1769, 1800, 1834, 1843, 1877, 1900, 1904, 1959, 1995, 2042, 2054, 2164, 2267, 2345, 2431: // const
+		case 11, 902, 924, 952, 984, 1003, 1047, 1068, 1089, 1097, 1145, 1237, 1255, 1294, 1351, 1371, 1404, 1429, 1442, 1473, 1482, 1495, 1578, 1591, 1637, 1660, 1676, 1717, 1720, 1731, 1750, 1769, 1800, 1834, 1843, 1877, 1900, 1904, 2054, 2267, 2314, 2324, 2337, 2343, 2352, 2365, 2394, 2398, 2418, 2473: // const
 			{
 				var d uint64
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -6827,7 +13666,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 12, 684, 712, 713, 730, 802, 803, 855, 884, 906, 954, 1002, 1052, 1075, 1109, 1117, 1200, 1242, 1270, 1276, 1461, 1586, 1606, 1699, 1830, 1885, 1937, 2046, 2192, 2204, 2214, 2378: // const64
+		case 12, 1002, 1052, 1075, 1242, 1270, 1276, 1586, 1606, 1699, 1830, 1885, 1937, 2046, 2192, 2214: // const64
 			{
 				var d uint64
 				b := *(*uint64)(unsafe.Add(pc, 8))
@@ -6835,7 +13674,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 13, 694, 938, 1183, 1224, 1249, 1304, 1305, 1449, 1528, 1602, 1718, 1889, 1965, 2027, 2091, 2100, 2125, 2152, 2255, 2272: // select
+		case 13, 938, 1183, 1224, 1249, 1304, 1305, 1449, 1528, 1602, 1718, 1889, 2027, 2091, 2100, 2125, 2152, 2255, 2272, 2402: // select
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6848,7 +13687,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 20)
-		case 14, 732, 959, 981, 1082, 1103, 1138, 1231, 1264: // global.get
+		case 14, 959, 981, 1082, 1103, 1138, 1231, 1264: // global.get
 			{
 				var d uint64
 				g := *(*uint32)(unsafe.Add(pc, 8))
@@ -6856,7 +13695,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 15, 735, 1754, 2043, 2076: // global.set
+		case 15, 1754, 2043, 2076: // global.set
 			{
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				g := *(*uint32)(unsafe.Add(pc, 8))
@@ -6872,7 +13711,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 12)
-		case 17, 747, 748, 772, 781, 805, 814, 842, 849, 912, 939, 942, 1012, 1016, 1028, 1038, 1041, 1084, 1129, 1144, 1176, 1192, 1217, 1262, 1293, 1296, 1302, 1320, 1392, 1397, 1401, 1409, 1410, 1411, 1458, 1479, 1487, 1507, 1548, 1552, 1610, 1624, 1649, 1664, 1668, 1684, 1700, 1705, 1729, 1742, 1749, 1757, 1767, 1794, 1814, 1861, 1866, 1898, 1915, 1919, 1927, 1948, 2033, 2062, 2127, 2133, 2160, 2256, 2320, 2334, 2350, 2394, 2396, 2399, 2410, 2418, 2439, 2468: // load32
+		case 17, 912, 939, 942, 1012, 1028, 1038, 1041, 1084, 1129, 1144, 1176, 1192, 1217, 1293, 1296, 1302, 1320, 1392, 1401, 1410, 1411, 1458, 1479, 1487, 1507, 1548, 1552, 1610, 1624, 1649, 1664, 1700, 1729, 1749, 1757, 1794, 1861, 1866, 1898, 1915, 1919, 1927, 1948, 2033, 2062, 2127, 2160, 2256, 2295, 2325, 2342, 2380, 2390, 2413, 2429, 2438, 2456, 2457, 2458, 2469: // load32
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6893,7 +13732,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 18, 710, 721, 739, 788, 825, 917, 988, 1055, 1099, 1279, 1283, 1372, 1426, 1643, 1734, 1847, 1971, 2030, 2072, 2102, 2134, 2135, 2141, 2211, 2226, 2253, 2261, 2265, 2391, 2411, 2423, 2425: // load32_abs
+		case 18, 917, 988, 1055, 1099, 1279, 1283, 1372, 1426, 1643, 1847, 1971, 2030, 2072, 2102, 2135, 2141, 2226, 2253, 2261, 2265: // load32_abs
 			{
 				var d uint64
 				end := *(*int32)(unsafe.Add(pc, 8))
@@ -6914,7 +13753,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 19, 868, 927, 1046, 1161, 1459, 2317: // load32_plus
+		case 19, 927, 1046, 1161, 1459: // load32_plus
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6960,7 +13799,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 21, 683, 744, 900, 947, 1210, 1373, 1421, 1422, 1488, 1503, 1599, 1809, 1934, 1952, 1960, 2124, 2161, 2236, 2446: // load64
+		case 21, 947, 1210, 1373, 1421, 1488, 1503, 1599, 1809, 1934, 1952, 1960, 2161, 2236, 2300: // load64
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -6981,7 +13820,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 22, 702, 840, 897, 1154, 1464, 1760, 2153: // load64_abs
+		case 22, 1154, 1464, 1760, 2153: // load64_abs
 			{
 				var d uint64
 				end := *(*int32)(unsafe.Add(pc, 8))
@@ -7002,7 +13841,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 23, 789, 826, 852, 948, 950, 968, 975, 1032, 1173, 1216, 1330, 1432, 1434, 1580, 1924, 2196, 2286, 2287, 2365: // load64_plus
+		case 23, 948, 950, 968, 975, 1032, 1173, 1216, 1330, 1432, 1434, 1924, 2196, 2290: // load64_plus
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7048,7 +13887,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 25, 703, 709, 755, 776, 827, 864, 926, 960, 979, 1007, 1072, 1088, 1119, 1182, 1190, 1191, 1282, 1355, 1472, 1486, 1527, 1607, 1655, 1685, 1708, 1723, 1888, 1920, 1976, 2063, 2068, 2139, 2246, 2288, 2305, 2364, 2416, 2430, 2453: // load8_u
+		case 25, 926, 960, 979, 1007, 1072, 1088, 1119, 1190, 1191, 1282, 1355, 1472, 1486, 1527, 1708, 1920, 2063, 2139, 2246, 2345, 2355, 2371, 2408: // load8_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7090,7 +13929,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 27, 1098, 1405, 1515, 1544, 1557, 1695, 1697, 1853, 2073, 2474: // load8_u_plus
+		case 27, 1098, 1405, 1515, 1544, 1557, 1695, 1697, 1853, 2073, 2296, 2339, 2357, 2381: // load8_u_plus
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7113,7 +13952,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 28, 798, 966, 1087, 1555, 1642, 1709, 2061, 2205: // load8_u_indexed
+		case 28, 966, 1087, 1555, 1642, 1709, 2061: // load8_u_indexed
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7136,7 +13975,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 29, 1274, 1523, 1546, 2329: // load8_s
+		case 29, 1274, 1523, 1546: // load8_s
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7224,7 +14063,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 33, 1170, 1181, 1869, 1935, 1956: // load16_u
+		case 33, 1170, 1181, 1869, 1935, 1956, 2321, 2341, 2374, 2379, 2395: // load16_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7266,7 +14105,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 35, 1238, 1418, 2370: // load16_u_plus
+		case 35, 1238, 1418, 2406: // load16_u_plus
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7488,7 +14327,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 45, 701, 765, 843, 856, 1024, 1124, 1167, 1195, 1204, 1310, 1317, 1402, 1415, 1636, 1639, 1681, 1696, 1770, 1792, 1817, 1841, 1907, 1930, 2064, 2229, 2422: // store32
+		case 45, 1024, 1124, 1167, 1195, 1204, 1310, 1317, 1402, 1415, 1636, 1639, 1696, 1770, 1817, 1841, 1907, 2064, 2229, 2405, 2451: // store32
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7528,7 +14367,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 12)
-		case 47, 1189, 1439, 1588, 1938, 1972, 2034, 2447: // store32_imm
+		case 47, 1189, 1439, 1588, 1938, 1972, 2034: // store32_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -7548,7 +14387,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 48, 737, 762, 822, 901, 1234, 1298, 1433, 1570, 1644, 1941, 1977, 1998, 2107, 2344, 2366: // store64
+		case 48, 1298, 1433, 1570, 1644, 1941, 2409: // store64
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7568,7 +14407,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 49, 2397: // store64_abs
+		case 49: // store64_abs
 			{
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				end := *(*int32)(unsafe.Add(pc, 8))
@@ -7588,7 +14427,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(mem, past-8)) = b
 			}
 			pc = unsafe.Add(pc, 12)
-		case 50, 700, 835, 1083, 1468, 1550, 1805, 1856, 2032, 2036, 2097, 2144, 2331: // store64_imm
+		case 50, 1083, 1468, 1550, 1805, 1856, 2032, 2036, 2097: // store64_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -7668,7 +14507,7 @@ func (m *Machine) watched() {
 				*(*uint8)(unsafe.Add(mem, past-1)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 54, 1475, 1620, 2444: // store16
+		case 54, 1475, 1620: // store16
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint16)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7728,7 +14567,7 @@ func (m *Machine) watched() {
 				*(*uint16)(unsafe.Add(mem, past-2)) = b
 			}
 			pc = unsafe.Add(pc, 16)
-		case 57, 1096, 1139, 1396, 1678, 1815, 2084, 2454: // i32.eq
+		case 57, 1096, 1139, 1396, 1678, 1815, 2084: // i32.eq
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7753,7 +14592,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 59, 1019, 1178, 1199, 1399, 1590, 1621, 1746, 1967, 2314, 2435: // i32.eq_imm
+		case 59, 1019, 1178, 1199, 1399, 1590, 1621, 1746, 1967, 2447: // i32.eq_imm
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7764,7 +14603,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 60, 941, 1569, 1879, 2010, 2015: // br_i32.eq_imm
+		case 60, 941, 1569, 1879, 2010, 2015, 2354: // br_i32.eq_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -7778,7 +14617,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 61, 1733, 2277: // i32.ne
+		case 61, 1733, 2277, 2310: // i32.ne
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7814,7 +14653,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 64, 1247, 1778: // br_i32.ne_imm
+		case 64, 1247, 1778, 2377: // br_i32.ne_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -7828,7 +14667,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 65, 690, 824, 1014, 1455, 1585, 1645, 1949, 1992, 2023, 2169, 2232, 2254: // i32.lt_s
+		case 65, 1455, 1645, 1992, 2169, 2254: // i32.lt_s
 			{
 				var d uint64
 				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7853,7 +14692,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 67, 816, 956, 1451, 1659, 1818, 2199, 2458: // i32.lt_s_imm
+		case 67, 956, 1451, 1818: // i32.lt_s_imm
 			{
 				var d uint64
 				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7878,7 +14717,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 69, 1140, 1790, 1842, 2321: // i32.lt_u
+		case 69, 1140, 1790, 1842, 2306, 2439: // i32.lt_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7889,7 +14728,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 70, 746, 1538, 1783, 2039: // br_i32.lt_u
+		case 70, 1538, 1783, 2039: // br_i32.lt_u
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7903,7 +14742,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 71, 786, 1604, 1827, 1899: // i32.lt_u_imm
+		case 71, 1899: // i32.lt_u_imm
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7928,7 +14767,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 73, 751, 2467: // i32.le_s
+		case 73: // i32.le_s
 			{
 				var d uint64
 				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7953,7 +14792,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 75, 793: // i32.le_u
+		case 75, 2326: // i32.le_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -7964,7 +14803,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 76, 983, 1100, 1529, 1661, 2285, 2381: // br_i32.le_u
+		case 76, 983, 1100, 1529, 1661, 2392: // br_i32.le_u
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8014,7 +14853,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 80, 898, 955, 972, 1031, 1389, 1890, 2258, 2327: // br_i32.gt_u_imm
+		case 80, 898, 955, 972, 1031, 1389, 1890, 2258: // br_i32.gt_u_imm
 			{
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := uint32(*(*int32)(unsafe.Add(pc, 8)))
@@ -8039,7 +14878,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 82, 2295: // br_i64.eq
+		case 82: // br_i64.eq
 			{
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8053,7 +14892,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 83, 874, 888, 1978, 2085: // i64.eq_imm
+		case 83: // i64.eq_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8064,7 +14903,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 84, 2347: // br_i64.eq_imm
+		case 84, 2467: // br_i64.eq_imm
 			{
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := uint64(*(*int32)(unsafe.Add(pc, 8)))
@@ -8089,7 +14928,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 86, 2358: // br_i64.ne
+		case 86: // br_i64.ne
 			{
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8139,7 +14978,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 90, 2343: // br_i64.lt_s
+		case 90: // br_i64.lt_s
 			{
 				a := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8239,7 +15078,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 98, 2215, 2297: // br_i64.le_s
+		case 98, 2215: // br_i64.le_s
 			{
 				a := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8264,7 +15103,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 100, 1837, 2299, 2384: // br_i64.le_u
+		case 100, 1837: // br_i64.le_u
 			{
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				b := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8278,7 +15117,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 101, 2452: // i64.gt_s_imm
+		case 101: // i64.gt_s_imm
 			{
 				var d uint64
 				a := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8328,7 +15167,7 @@ func (m *Machine) watched() {
 				}
 			}
 			pc = unsafe.Add(pc, 20)
-		case 105, 685, 759, 767, 784, 787, 813, 839, 846, 873, 987, 1010, 1045, 1058, 1147, 1164, 1165, 1186, 1212, 1215, 1250, 1272, 1290, 1297, 1311, 1338, 1346, 1362, 1387, 1465, 1506, 1542, 1554, 1603, 1640, 1646, 1650, 1663, 1721, 1738, 1798, 1831, 1857, 1892, 1945, 1946, 2002, 2038, 2047, 2071, 2075, 2088, 2098, 2143, 2181, 2206, 2228, 2240, 2243, 2252, 2279, 2302, 2324, 2380, 2460, 2466: // add
+		case 105, 839, 987, 1010, 1045, 1058, 1147, 1164, 1165, 1186, 1212, 1215, 1272, 1290, 1297, 1311, 1338, 1346, 1362, 1387, 1465, 1542, 1554, 1603, 1640, 1646, 1650, 1721, 1831, 1857, 1892, 1945, 2002, 2047, 2075, 2088, 2098, 2143, 2181, 2206, 2243, 2252, 2279, 2291, 2302, 2308, 2311, 2421, 2422, 2425, 2440, 2444, 2454: // add
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8337,7 +15176,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 106, 696, 699, 723, 752, 774, 775, 795, 815, 845, 861, 877, 879, 889, 890, 911, 945, 946, 985, 991, 998, 1018, 1021, 1073, 1086, 1128, 1202, 1205, 1220, 1233, 1235, 1240, 1251, 1292, 1316, 1322, 1342, 1368, 1376, 1378, 1383, 1385, 1413, 1419, 1456, 1467, 1470, 1493, 1514, 1517, 1522, 1524, 1594, 1625, 1627, 1634, 1648, 1653, 1671, 1689, 1706, 1710, 1713, 1773, 1788, 1868, 1876, 1887, 1891, 1896, 1914, 1942, 1944, 1963, 2049, 2057, 2093, 2114, 2117, 2119, 2147, 2148, 2202, 2223, 2239, 2250, 2291, 2328, 2335, 2351, 2360, 2385, 2424, 2434, 2437, 2448, 2459: // add_imm
+		case 106, 889, 890, 911, 945, 946, 985, 991, 998, 1021, 1073, 1086, 1128, 1202, 1205, 1220, 1233, 1240, 1251, 1292, 1316, 1322, 1342, 1368, 1376, 1378, 1383, 1385, 1413, 1419, 1456, 1467, 1493, 1514, 1517, 1522, 1524, 1594, 1625, 1627, 1648, 1653, 1671, 1689, 1706, 1710, 1713, 1868, 1876, 1887, 1891, 1896, 1914, 1942, 1944, 1963, 2049, 2057, 2093, 2114, 2119, 2147, 2202, 2223, 2239, 2250, 2283, 2286, 2299, 2316, 2452, 2474: // add_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8346,7 +15185,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 107, 809, 1141, 1246, 1303, 1356, 1423, 1707, 1743, 2099, 2105, 2304, 2429: // mul
+		case 107, 1141, 1246, 1303, 1356, 1423, 1707, 2099, 2105, 2410: // mul
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8355,7 +15194,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 108, 763, 895, 1219, 1519, 1559, 1566, 1751, 2065, 2069, 2126, 2281, 2461: // mul_imm
+		case 108, 895, 1219, 1519, 1566, 1751, 2065, 2069, 2126: // mul_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8364,7 +15203,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 109, 738, 812, 904, 907, 916, 1127, 1155, 1162, 1306, 1412, 1452, 1969, 2106, 2251, 2278, 2313, 2420, 2463: // and
+		case 109, 904, 907, 916, 1127, 1155, 1162, 1306, 1412, 1452, 1969, 2106, 2251, 2464: // and
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8373,7 +15212,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 110, 760, 836, 867, 887, 893, 905, 913, 934, 1004, 1008, 1206, 1214, 1221, 1245, 1285, 1291, 1329, 1337, 1347, 1436, 1450, 1539, 1560, 1608, 1656, 1712, 1807, 2024, 2067, 2178, 2218, 2362: // and_imm
+		case 110, 887, 893, 905, 913, 934, 1004, 1008, 1206, 1214, 1221, 1245, 1285, 1291, 1329, 1337, 1347, 1539, 1560, 1608, 1656, 1807, 2067, 2178, 2307, 2372, 2433, 2436, 2477: // and_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8382,7 +15221,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 111, 1188, 1252, 1289, 1309, 1380, 1448, 1903: // or
+		case 111, 1188, 1252, 1289, 1309, 1380, 1448, 1903, 2332, 2386, 2403: // or
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8391,7 +15230,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 112, 834, 932, 940, 1345, 1437, 1457, 1582, 1623, 1726, 1776, 1880, 2289: // or_imm
+		case 112, 932, 940, 1345, 1437, 1457, 1582, 1623, 1726, 1776, 1880, 2468: // or_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8400,7 +15239,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 113, 688, 961, 1051, 1568, 2001: // xor
+		case 113, 961, 1051, 1568, 2001: // xor
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8409,7 +15248,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 114, 801, 1130, 1344, 1425, 2026: // xor_imm
+		case 114, 1130, 1344, 1425, 2026: // xor_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8418,7 +15257,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 115, 727, 837, 921, 1017, 1027, 1273, 1286, 1308, 1318, 1354, 1375, 1530, 1533, 1543, 1612, 1638, 1759, 1785, 1828, 1932, 1996, 2031, 2053, 2156, 2195, 2234, 2322, 2457: // sub
+		case 115, 921, 1017, 1027, 1273, 1286, 1308, 1318, 1354, 1530, 1533, 1543, 1612, 1638, 1759, 1785, 1828, 1932, 1996, 2031, 2053, 2156, 2234, 2443: // sub
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8427,7 +15266,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 116, 844, 1407, 1445, 1562, 1628, 1940, 1994, 2004, 2375, 2417: // rsub_imm
+		case 116, 1407, 1445, 1562, 1628, 1940, 1994, 2004: // rsub_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8436,7 +15275,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 117, 1063, 1143, 1593, 1683, 1997, 2056, 2079, 2311, 2428: // extend32_u
+		case 117, 1063, 1143, 1593, 1683, 1997, 2056, 2079, 2350: // extend32_u
 			{
 				var d uint64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8444,7 +15283,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 118, 1873, 2346, 2480: // extend32_s
+		case 118, 1873: // extend32_s
 			{
 				var d int64
 				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8477,7 +15316,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 122, 754, 790, 808, 833, 841, 978, 1043, 1080, 1095, 1118, 1135, 1157, 1208, 1229, 1325, 1370, 1462, 1558, 1616, 1703, 1747, 1973, 1985, 2048, 2163, 2187, 2207, 2257, 2290, 2306, 2308, 2309, 2427, 2443: // i32.shl_imm
+		case 122, 1043, 1080, 1118, 1157, 1208, 1229, 1370, 1462, 1558, 1616, 1703, 1747, 1973, 1985, 2187, 2207, 2387, 2453: // i32.shl_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8495,7 +15334,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 124, 758, 962, 971, 1011, 1469, 1763, 2155, 2276, 2296, 2312: // i64.shl_imm
+		case 124, 962, 971, 1011, 1469, 1763, 2155, 2276, 2336: // i64.shl_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8504,7 +15343,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 125, 1035, 1131, 1988, 2376, 2462: // i32.shr_u
+		case 125, 1035, 1131, 1988, 2401: // i32.shr_u
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8513,7 +15352,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 126, 693, 872, 885, 1023, 1076, 1122, 1228, 1269, 1301, 1393, 1428, 1520, 1592, 1931, 1961, 2018, 2116, 2198, 2208, 2270, 2283, 2361, 2363, 2407, 2479: // i32.shr_u_imm
+		case 126, 1023, 1076, 1122, 1228, 1269, 1301, 1393, 1428, 1520, 1592, 1931, 1961, 2018, 2116, 2198, 2208, 2285, 2393, 2441, 2460: // i32.shr_u_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8531,7 +15370,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 128, 736, 745, 779, 928, 1172, 1236, 1244, 1254, 1341, 1424, 1605, 1779, 2336, 2372: // i64.shr_u_imm
+		case 128, 1172, 1236, 1244, 1254, 1424, 1605, 1779, 2297, 2303, 2304, 2455: // i64.shr_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8549,7 +15388,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 130, 832, 1059, 1158, 1577: // i32.shr_s_imm
+		case 130, 1059, 1158, 1577, 2338, 2376, 2385: // i32.shr_s_imm
 			{
 				var d int32
 				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8567,7 +15406,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 132, 1137, 1513, 1597, 2338: // i64.shr_s_imm
+		case 132, 1137, 1513, 1597, 2466: // i64.shr_s_imm
 			{
 				var d int64
 				a := *(*int64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8585,7 +15424,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 134, 708, 724, 953, 1328, 1730, 1825, 2052: // i32.rotl_imm
+		case 134, 953, 1328, 1730, 2052, 2347: // i32.rotl_imm
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8820,7 +15659,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 16)
-		case 153, 2382: // i32.rem_u
+		case 153, 2476: // i32.rem_u
 			{
 				var d uint32
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8859,7 +15698,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 156, 882, 2333: // i64.rem_u_imm
+		case 156: // i64.rem_u_imm
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8904,7 +15743,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 163, 996, 1030, 1101, 1166, 1441, 1803, 1808, 1851, 2191, 2348, 2455: // f32.add
+		case 163, 996, 1030, 1101, 1166, 1441, 1803, 1808, 1851, 2191, 2288, 2449, 2450: // f32.add
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8913,7 +15752,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 164, 785, 1039, 1074, 1382, 1692, 1854, 2003, 2349: // f32.sub
+		case 164, 1039, 1074, 1382, 1692, 2003: // f32.sub
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8922,7 +15761,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 165, 681, 806, 1142, 1193, 1391, 1501, 1688, 1864, 1974, 2051, 2086, 2089, 2157, 2172, 2412, 2470: // f32.mul
+		case 165, 1142, 1193, 1501, 1688, 1864, 2089, 2172, 2404: // f32.mul
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -8931,7 +15770,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 16)
-		case 166, 2266, 2342: // f32.div
+		case 166, 2266: // f32.div
 			{
 				var d float32
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9102,7 +15941,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 180, 1036, 1105, 2456: // f32.gt
+		case 180, 1036, 1105: // f32.gt
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9113,7 +15952,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 181, 753: // f32.le
+		case 181: // f32.le
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9124,7 +15963,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 182, 769: // f32.ge
+		case 182: // f32.ge
 			{
 				var d uint64
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9135,7 +15974,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 183, 740, 757, 838, 870, 918, 935, 990, 995, 1040, 1066, 1136, 1295, 1353, 1446, 1497, 1716, 1852, 1870, 1922, 1925, 2016, 2021, 2055, 2165, 2241, 2337, 2340, 2357, 2379, 2388, 2392: // f64.add
+		case 183, 1040, 1066, 1136, 1295, 1353, 1446, 1922, 2055, 2165, 2241: // f64.add
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9144,7 +15983,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 184, 704, 860, 863, 1050, 1057, 1113, 1120, 1740, 1775, 2012, 2035, 2111, 2130, 2174: // f64.sub
+		case 184, 1057, 1113, 1120, 2012, 2174, 2420: // f64.sub
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9153,7 +15992,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 185, 715, 853, 980, 1132, 1334, 1521, 1768, 1777, 1813, 2203, 2220, 2292, 2387, 2409: // f64.mul
+		case 185, 980, 1334, 1768, 1777, 2203: // f64.mul
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9162,7 +16001,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 186, 1253, 1672, 1722, 2368: // f64.div
+		case 186, 1253, 1672, 1722: // f64.div
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9203,7 +16042,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 190, 1314, 1551, 1579, 2353: // f64.neg
+		case 190, 1314, 1551, 1579: // f64.neg
 			{
 				var d uint64
 				a := *(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9235,7 +16074,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 193, 2325: // f64.floor
+		case 193: // f64.floor
 			{
 				var d float64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9300,7 +16139,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 197, 714, 2112: // f64.eq
+		case 197: // f64.eq
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9333,7 +16172,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 16)
-		case 200, 770, 1589, 1958: // f64.gt
+		case 200, 1589, 1958: // f64.gt
 			{
 				var d uint64
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9396,7 +16235,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 205, 682, 749, 999, 1111, 1201, 1207, 1265, 1332, 1690, 2315: // f32.convert_i32_s
+		case 205, 999, 1111, 1201, 1207, 1265, 1332, 1690: // f32.convert_i32_s
 			{
 				var d float32
 				a := *(*int32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9510,7 +16349,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(d)
 			}
 			pc = unsafe.Add(pc, 12)
-		case 214, 1796: // f64.convert_i32_u
+		case 214, 1796, 2417, 2424: // f64.convert_i32_u
 			{
 				var d float64
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9670,7 +16509,7 @@ func (m *Machine) watched() {
 				*(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 227, 794, 2060: // f32.demote_f64
+		case 227: // f32.demote_f64
 			{
 				var d float32
 				a := *(*float64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9678,7 +16517,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = uint64(math.Float32bits(d))
 			}
 			pc = unsafe.Add(pc, 12)
-		case 228, 1056, 1667, 2326, 2426: // f64.promote_f32
+		case 228, 1056, 1667: // f64.promote_f32
 			{
 				var d float64
 				a := *(*float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -9829,7 +16668,7 @@ func (m *Machine) watched() {
 				*(*uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4)))) = d
 			}
 			pc = unsafe.Add(pc, 12)
-		case 259, 1343: // i8x16.shuffle
+		case 259, 1343, 2312, 2328: // i8x16.shuffle
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -13051,7 +19890,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 364, 2464: // i32x4.splat
+		case 364, 2426: // i32x4.splat
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				a := *(*uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -13070,7 +19909,7 @@ func (m *Machine) watched() {
 				*word ^= uint64(uint32(*word>>shift)^b) << shift
 			}
 			pc = unsafe.Add(pc, 20)
-		case 366, 706, 750, 1079, 2219: // i32x4.extract_lane
+		case 366, 1079, 2219, 2284, 2320, 2344, 2465: // i32x4.extract_lane
 			{
 				var d uint64
 				a := (*[4]uint32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -13168,7 +20007,7 @@ func (m *Machine) watched() {
 				*(*uint32)(unsafe.Add(mem, past-4)) = b[lane%4]
 			}
 			pc = unsafe.Add(pc, 20)
-		case 371, 2406: // i32x4.add
+		case 371: // i32x4.add
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -13188,7 +20027,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = (a[0]|high-b[0]&^high)^(a[0]^^b[0])&high, (a[1]|high-b[1]&^high)^(a[1]^^b[1])&high
 			}
 			pc = unsafe.Add(pc, 16)
-		case 373, 2341: // i32x4.shl
+		case 373: // i32x4.shl
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				a := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))
@@ -14256,7 +21095,7 @@ func (m *Machine) watched() {
 				d[0], d[1] = lo, hi
 			}
 			pc = unsafe.Add(pc, 16)
-		case 407, 726, 878, 1364: // f32x4.mul
+		case 407, 1364: // f32x4.mul
 			{
 				d := (*[2]uint64)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 4))))
 				a := (*[4]float32)(unsafe.Add(fp, *(*uint32)(unsafe.Add(pc, 8))))

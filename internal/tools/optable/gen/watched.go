@@ -8,7 +8,7 @@ import (
 )
 
 // watchedRuns is how many runs of ops the watched loop fuses. More would make the debugger faster and every build slower.
-const watchedRuns = 200
+const watchedRuns = 400
 
 // watchedLoop writes the loop that also looks at the shadow memory. It runs the same linked code as the
 // fast loop. Where it lacks a superinstruction, it executes the longest beginning of it that it has. That is

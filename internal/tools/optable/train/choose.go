@@ -36,10 +36,12 @@ type function struct {
 
 func newProgram(name string, functions []vm.Counted) *program {
 	p := &program{name: name}
+	functions = slices.DeleteFunc(functions, func(f vm.Counted) bool { return f.Counts[0].Runs == 0 })
+	// Functions are linked in parallel, and sums of floats depend on their order.
+	slices.SortFunc(functions, func(a, b vm.Counted) int {
+		return cmp.Or(slices.Compare(a.Code, b.Code), slices.CompareFunc(a.Counts, b.Counts, compareCounts))
+	})
 	for _, counted := range functions {
-		if counted.Counts[0].Runs == 0 {
-			continue
-		}
 		f := &function{counts: counted.Counts}
 		f.Reset(counted.Func)
 		for _, c := range f.counts {
@@ -48,6 +50,10 @@ func newProgram(name string, functions []vm.Counted) *program {
 		p.functions = append(p.functions, f)
 	}
 	return p
+}
+
+func compareCounts(a, b vm.Count) int {
+	return cmp.Or(cmp.Compare(a.Runs, b.Runs), cmp.Compare(a.Follows, b.Follows))
 }
 
 // weight is what some of the runs of instruction i count for.
@@ -91,6 +97,14 @@ func (s sequence) steps() (steps []fusion.Step) {
 	return steps
 }
 
+// split separates a superinstruction's ops from what it forwards.
+func split(super []fusion.Step) (s sequence, w wiring) {
+	for i, step := range super {
+		s[i], w[i] = uint16(step.Op)+1, step.Forwarded
+	}
+	return s, w
+}
+
 func fusable(instrs []bytecode.Instr, ops []*optable.Op) (s sequence, ok bool) {
 	for i, in := range instrs {
 		op := ops[in.Op()]
@@ -102,10 +116,17 @@ func fusable(instrs []bytecode.Instr, ops []*optable.Op) (s sequence, ok bool) {
 	return s, true
 }
 
-// choose joins, again and again, the neighbouring tiles whose joining saves most dispatches.
-func choose(programs []*program, ops []*optable.Op, wanted int) (chosen [][]fusion.Step) {
+// choose joins, again and again, the neighbouring tiles whose joining saves most dispatches. It returns
+// the runs of the kept superinstructions, and the wanted number of new ones.
+func choose(programs []*program, kept [][]fusion.Step, ops []*optable.Op, wanted int) (chosen [][]fusion.Step) {
 	known := map[sequence]bool{}
-	for len(chosen) < wanted {
+	for _, super := range kept {
+		s, _ := split(super)
+		if len(super) > 1 && !known[s] {
+			chosen, known[s] = append(chosen, s.steps()), true
+		}
+	}
+	for total := len(chosen) + wanted; len(chosen) < total; {
 		set, scores := fusion.NewSet(chosen), map[sequence]float64{}
 		for _, p := range programs {
 			gains := map[sequence]float64{}
@@ -142,6 +163,6 @@ func report(programs []*program, set *fusion.Set) {
 				instructions += c.Runs
 			}
 		}
-		log.Printf("%-24s %11.0f instructions, %.2f a dispatch", p.name, instructions, instructions/dispatches)
+		log.Printf("%-52s %11.0f instructions, %.2f a dispatch", p.name, instructions, instructions/dispatches)
 	}
 }

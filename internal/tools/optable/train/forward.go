@@ -30,13 +30,14 @@ func (w wiring) gain(possible wiring) (n int) {
 type family struct {
 	sequence
 	usage map[wiring]float64
+	seen  []wiring // the keys of usage in order, so that sums are repeatable
 	forms []wiring
 }
 
 // benefit is what adding a form would save. Where no form applies yet, it also saves dispatches.
 func (f *family) benefit(form wiring) (total float64) {
-	for possible, weight := range f.usage {
-		had := -1
+	for _, possible := range f.seen {
+		weight, had := f.usage[possible], -1
 		for _, w := range f.forms {
 			had = max(had, w.gain(possible))
 		}
@@ -51,9 +52,8 @@ func (f *family) benefit(form wiring) (total float64) {
 
 // best returns the most useful further form: one that occurs, or what two that occur have in common.
 func (f *family) best() (form wiring, benefit float64) {
-	seen := slices.SortedFunc(maps.Keys(f.usage), func(a, b wiring) int { return slices.Compare(a[:], b[:]) })
-	for i, a := range seen {
-		for _, shared := range seen[i:] {
+	for i, a := range f.seen {
+		for _, shared := range f.seen[i:] {
 			for step := range shared {
 				if shared[step] != a[step] {
 					shared[step] = 0
@@ -67,7 +67,7 @@ func (f *family) best() (form wiring, benefit float64) {
 	return form, benefit
 }
 
-func families(programs []*program, chosen [][]fusion.Step, ops []*optable.Op) []*family {
+func families(programs []*program, kept, chosen [][]fusion.Step, ops []*optable.Op) []*family {
 	set, bySequence := fusion.NewSet(chosen), map[sequence]*family{}
 	for _, p := range programs {
 		p.visit(set, func(f *function, tiles []fusion.Tile, i int, runs, _ float64) {
@@ -91,21 +91,31 @@ func families(programs []*program, chosen [][]fusion.Step, ops []*optable.Op) []
 			bySequence[s].usage[possible] += p.weight(f, i, runs)
 		})
 	}
+	for _, f := range bySequence {
+		f.seen = slices.SortedFunc(maps.Keys(f.usage), func(a, b wiring) int { return slices.Compare(a[:], b[:]) })
+	}
+	for _, super := range kept {
+		s, form := split(super)
+		if f := bySequence[s]; f != nil {
+			f.forms = append(f.forms, form)
+		}
+	}
 	return slices.SortedFunc(maps.Values(bySequence), func(a, b *family) int { return slices.Compare(a.sequence[:], b.sequence[:]) })
 }
 
-// chooseForms picks the wanted number of forms of the chosen runs and of single ops, the most useful first.
-func chooseForms(programs []*program, chosen [][]fusion.Step, ops []*optable.Op, wanted int) (supers [][]fusion.Step) {
+// chooseForms fills the kept list up to the wanted length with forms of the chosen runs and of single ops, the most useful first.
+func chooseForms(programs []*program, kept, chosen [][]fusion.Step, ops []*optable.Op, wanted int) (supers [][]fusion.Step) {
 	type offer struct {
 		*family
 		form    wiring
 		benefit float64
 	}
 	var offers []*offer
-	for _, f := range families(programs, chosen, ops) {
+	for _, f := range families(programs, kept, chosen, ops) {
 		form, benefit := f.best()
 		offers = append(offers, &offer{f, form, benefit})
 	}
+	supers = slices.Clone(kept)
 	for len(supers) < wanted {
 		o := slices.MaxFunc(offers, func(a, b *offer) int { return cmp.Compare(a.benefit, b.benefit) })
 		if o.benefit == 0 {
@@ -118,6 +128,5 @@ func chooseForms(programs []*program, chosen [][]fusion.Step, ops []*optable.Op,
 		supers, o.forms = append(supers, steps), append(o.forms, o.form)
 		o.form, o.benefit = o.best()
 	}
-	report(programs, fusion.NewSet(supers))
 	return supers
 }

@@ -1,81 +1,88 @@
 //go:build emterp_count
 
-// Command train chooses superinstructions, and prints them for fused.txt. Each line of its input is a
-// run to count: a WASI program, its arguments, and perhaps "<FILE". The programs see their own folder as /.
+// Command train chooses superinstructions from counted runs of the programs in programs.go, and rewrites
+// fused.txt. Its output depends only on the repository, the C compiler and Duktape. Run it at the repository's root:
 //
-//	go run -tags emterp_count ./internal/tools/optable/train <runs.txt >internal/tools/optable/fused.txt
+//	go run -tags emterp_count ./internal/tools/optable/train && go generate ./internal/tools/optable
 package main
 
 import (
-	"bufio"
-	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/tools/fusion"
 	"github.com/emterp/emterp/internal/tools/optable"
-	"github.com/emterp/emterp/vm"
 )
 
 var (
-	wanted = flag.Int("n", 2000, "how many superinstructions to choose")
-	fuel   = flag.Int64("fuel", 4e7, "how many instructions of each program to count")
+	wanted = flag.Int("n", 2000, "how many superinstructions the list has")
+	keep   = flag.Int("keep", 1800, "how many to keep from the top of the present list")
+	fuel   = flag.Int64("fuel", 2e7, "how many instructions of each program to count")
+	output = flag.String("o", "internal/tools/optable/fused.txt", "the file to write")
 )
+
+const header = `# Superinstructions, written by ./train. It kept the first %d, and chose the others from %d counted runs.
+# OP:OPERAND takes that operand from the op before it, in a machine register.
+`
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	var programs []*program
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		if args := strings.Fields(lines.Text()); len(args) > 0 {
-			if err := run(args); err != nil {
-				log.Fatalf("%s: %v", args[0], err)
-			}
-			programs = append(programs, newProgram(filepath.Base(args[0]), vm.TakeCounts()))
-		}
-	}
-	fmt.Printf("# Superinstructions, chosen by ./train from the counts of %d runs. OP:OPERAND takes that operand\n"+
-		"# from the op before it, in a machine register.\n", len(programs))
-	ops := optable.Ops()
-	for _, super := range chooseForms(programs, choose(programs, ops, *wanted*3/4), ops, *wanted) {
-		var steps []string
-		for _, step := range super {
-			op := ops[step.Op]
-			if step.Forwarded == 0 {
-				steps = append(steps, op.Name)
-			} else {
-				steps = append(steps, op.Name+":"+op.Operands[step.Forwarded-1].Name)
-			}
-		}
-		fmt.Println(strings.Join(steps, " "))
+	if err := train(); err != nil {
+		log.Fatal(err)
 	}
 }
 
-func run(args []string) error {
-	ctx := context.Background()
-	config := emterp.Config{Args: args, Fuel: *fuel, VirtualTime: true, Mounts: []emterp.Mount{{Path: "/", Dir: filepath.Dir(args[0]), ReadOnly: true}}}
-	if path, redirected := strings.CutPrefix(args[len(args)-1], "<"); redirected {
-		input, err := os.Open(path)
-		if err != nil {
-			return err
+func train() error {
+	ops := optable.Ops()
+	present, err := optable.Fused(ops)
+	if err != nil {
+		return err
+	}
+	var kept [][]fusion.Step
+	for _, run := range present[:max(0, min(*keep, *wanted, len(present)))] {
+		kept = append(kept, toSteps(run, ops))
+	}
+	programs, err := countPrograms()
+	if err != nil {
+		return err
+	}
+	// Some runs get several forms, so there are fewer new runs than free places.
+	runs := choose(programs, kept, ops, (*wanted-len(kept))*3/4)
+	supers := chooseForms(programs, kept, runs, ops, *wanted)
+	report(programs, fusion.NewSet(supers))
+
+	text := fmt.Appendf(nil, header, len(kept), len(programs))
+	for _, super := range supers {
+		text = fmt.Appendln(text, format(super, ops))
+	}
+	return os.WriteFile(*output, text, 0o644)
+}
+
+// toSteps converts a line of fused.txt. Only registers are forwarded, and each operand before them takes one word.
+func toSteps(run []optable.Step, ops []*optable.Op) (steps []fusion.Step) {
+	for _, s := range run {
+		operand := slices.IndexFunc(s.Operands, func(o optable.Operand) bool { return o.Name == s.Forwarded })
+		steps = append(steps, fusion.Step{Op: bytecode.Op(slices.Index(ops, s.Op)), Forwarded: operand + 1})
+	}
+	return steps
+}
+
+// format returns a line of fused.txt.
+func format(super []fusion.Step, ops []*optable.Op) string {
+	var steps []string
+	for _, step := range super {
+		op := ops[step.Op]
+		if step.Forwarded == 0 {
+			steps = append(steps, op.Name)
+		} else {
+			steps = append(steps, op.Name+":"+op.Operands[step.Forwarded-1].Name)
 		}
-		config.Args, config.Stdin = args[:len(args)-1], input
 	}
-	p, err := emterp.CompileFiles(ctx, &emterp.CompileOptions{InterpretAll: true}, args[0])
-	if err != nil {
-		return err
-	}
-	in, err := p.Instantiate(config)
-	if err != nil {
-		return err
-	}
-	if err = in.Run(ctx); errors.Is(err, emterp.ErrOutOfFuel) {
-		err = nil
-	}
-	return errors.Join(err, in.Close(), p.Close())
+	return strings.Join(steps, " ")
 }
