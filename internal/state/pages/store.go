@@ -16,7 +16,11 @@ func (s *Store) Capture(data []byte, base *Image) *Image {
 	for i := range image.pages {
 		now, p := pageAt(data, i), base.page(i)
 		stored := p.contents()
-		if !bytes.Equal(now, stored[:len(now)]) || !bytes.Equal(stored[len(now):], zeros[len(now):]) {
+		same := bytes.Equal(now, stored[:len(now)])
+		if len(now) < pageSize { // a longer base must not show past the end
+			same = same && bytes.Equal(stored[len(now):], zeros[len(now):])
+		}
+		if !same {
 			p = &page{data: make([]byte, pageSize)}
 			copy(p.data, now)
 		}
