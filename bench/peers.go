@@ -99,7 +99,7 @@ func (g *guest) asyncified(list []byte) []byte {
 	args := []string{path, "-o", path, "--asyncify", "-O2", "--pass-arg=asyncify-imports@env.emscripten_sleep"}
 	if list != nil {
 		check(os.WriteFile(path+".list", list, 0o644))
-		args = append(args, "--pass-arg=asyncify-onlylist"+path+".list")
+		args = append(args, "--pass-arg=asyncify-onlylist@@"+path+".list")
 	}
 	check(exec.Command("wasm-opt", args...).Run())
 	return must(os.ReadFile(path))
