@@ -105,7 +105,7 @@ func encodeKeepingSections(m *wasm.Module, original []byte, renumbered bool) []b
 		switch {
 		case strings.HasPrefix(c.Name, "dylink"): // loaders look for it in first place
 			out.Custom(c.Name, c.Data)
-		case !slices.ContainsFunc(staleSections, func(prefix string) bool { return strings.HasPrefix(c.Name, prefix) }):
+		case c.Name == wasm.NullGuardSection, !slices.ContainsFunc(staleSections, func(prefix string) bool { return strings.HasPrefix(c.Name, prefix) }):
 			trailing.Custom(c.Name, c.Data)
 		}
 	}

@@ -150,7 +150,7 @@ func TestNamesStayAndStaleSectionsGo(t *testing.T) {
 	  (import "env" "sleep" (func $sleep))
 	  (global $score (mut i32) (i32.const 0))
 	  (func $play (param $level i32) (call $sleep) (global.set $score (local.get $level))))`))
-	for _, name := range []string{".debug_line", "licence", "dylink.0"} {
+	for _, name := range []string{".debug_line", "licence", "dylink.0", wasm.NullGuardSection} {
 		binary.Custom(name, nil)
 	}
 	out := transformed(t, binary)
@@ -160,7 +160,7 @@ func TestNamesStayAndStaleSectionsGo(t *testing.T) {
 	}
 	m, err := wasm.Parse(out)
 	require.NoError(t, err)
-	assert.Equal(t, []wasm.Custom{{Name: "dylink.0", Data: []byte{}}, {Name: "licence", Data: []byte{}}}, m.Customs)
+	assert.Equal(t, []wasm.Custom{{Name: "dylink.0", Data: []byte{}}, {Name: "licence", Data: []byte{}}, {Name: wasm.NullGuardSection, Data: []byte{}}}, m.Customs)
 	assert.Contains(t, string(out[:20]), "dylink.0")
 }
 
