@@ -125,6 +125,7 @@ func (b *bindings) invoke(ctx context.Context, fn uint32, values []uint64) error
 		b.dropOperations(below)
 		return b.noteEnd(ctx, in.explain(err))
 	}
+	in.unflushed = true
 	return nil
 }
 

@@ -23,7 +23,9 @@ type Instance struct {
 	started, closed bool
 	// ended says that the guest itself ended its last call, rather than a trap or a stop.
 	ended bool
-	warn  func(error)
+	// unflushed says that a call has returned since flushStreams.
+	unflushed bool
+	warn      func(error)
 }
 
 // Instantiate makes an instance. No guest code runs until it is first called; then the module's start
@@ -125,6 +127,7 @@ func (in *Instance) Close() error {
 	if in.closed {
 		return nil
 	}
+	in.flushStreams()
 	err := in.engine.Close()
 	if errors.Is(err, ErrBusy) {
 		return err

@@ -46,6 +46,7 @@ func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, cont
 	err = publicError(err)
 	_, exited := errors.AsType[*ExitError](err)
 	in.ended = exited || err == nil && outcome == engine.Finished
+	in.unflushed = in.unflushed || in.ended
 	if outcome == engine.Finished && !in.engine.InProgress() { // it returned or failed
 		err = in.bindings().ended(ctx, err)
 	}

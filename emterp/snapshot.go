@@ -43,6 +43,7 @@ func (in *Instance) Save(w io.Writer) error {
 
 // capture returns all but the memory. What the services saved is valid until the guest goes on.
 func (in *Instance) capture() (*snapshot.Snapshot, error) {
+	in.flushStreams()
 	state, err := in.engine.State()
 	if err != nil {
 		return nil, publicError(err)
@@ -70,7 +71,8 @@ func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
 	defer r.Close()
 	verified := false
 	if r.Module != p.engine.Module.Digest() {
-		err = errors.New("the snapshot is of another program, or of another build of this one")
+		err = errors.New("the snapshot is of another program, or of another build of this one: give it the file that was run. " +
+			"If that was a source file, compile it to a .emt file with the emterp that saved the snapshot, and resume with that")
 	} else {
 		var in *Instance
 		in, err = p.revive(&r.Snapshot, &config, func(guest []byte) error {

@@ -64,7 +64,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		return compiled{}, err
 	}
 	cwd, _ := os.Getwd()
-	key := cache.KeyOf(slices.Concat([]string{"object 2", p.Stamp, embeddedID(), os.Getenv("SOURCE_DATE_EPOCH"),
+	key := cache.KeyOf(slices.Concat([]string{"object 3", p.Stamp, embeddedID(), os.Getenv("SOURCE_DATE_EPOCH"),
 		cwd, b.root, source.path, source.language, string(text)}, flags)...)
 	if entry, ok := cache.Get(key); ok {
 		var m manifest
@@ -97,6 +97,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	}
 	extras := filesBeside(output, rule)
 	ruleText, err := os.ReadFile(rule)
+	object = b.markLongDouble(object, cxx, input, text, userFiles(dependencies(string(ruleText)), systemDirs))
 	tracked := err == nil && path != "-" && len(extras) == 0 && !slices.ContainsFunc(flags, untracked.match)
 	if tracked && s.take(dependencies(string(ruleText)), flags) && b.surveyClock(s, cxx, input) {
 		line, _ := json.Marshal(s.manifest)

@@ -100,11 +100,20 @@ func namesFile(arg string) bool {
 	return known.match(arg) || exists(arg) || exists(value)
 }
 
+// streamSymbols begin the names through which a program comes by a stream to write to.
+var streamSymbols = []string{
+	"stdout", "stderr", "printf", "vprintf", "wprintf", "vwprintf", "puts", "putchar", "putwchar", "fopen", "fdopen", "freopen",
+	"_ZNSt3__24cout", "_ZNSt3__25wcout", "_ZNSt3__14cout", "_ZNSt3__15wcout",
+}
+
 func linkFlags(found *symbols, library bool) []string {
 	flags := []string{"--stack-first", "-z", fmt.Sprint("stack-size=", stackSize), "--error-limit=0"}
 	keepArchived := "--export-if-defined="
 	if library {
 		flags, keepArchived = append(flags, "--entry=_initialize"), "--export="
+	}
+	if library && found.refersTo(streamSymbols...) {
+		flags = append(flags, "--export=__emterp_flush")
 	}
 	if library || found.bindings {
 		flags = append(flags, "--export=malloc", "--export=free")

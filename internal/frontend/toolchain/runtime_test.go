@@ -31,6 +31,9 @@ func TestOnlyProgramsThatUseLongDoubleCarryIt(t *testing.T) {
 	for text, uses := range map[string]bool{
 		`printf("%f", argc * 1.5)`:                false,
 		`printf(argv[1], argc * 1.5L)`:            true,
+		`printf(argv[1], 1.5L)`:                   true,
+		`long double x; scanf(argv[1], &x)`:       true,
+		`printf(argv[1], 1.5) /* long double */`:  false,
 		`wprintf(L"%.2Lf", 1.5L)`:                 true,
 		`strtold(argv[1], 0), printf("%d", argc)`: true,
 	} {
@@ -158,7 +161,7 @@ func TestLibrary(t *testing.T) {
 			int unused(void) { return 1; }
 			EMSCRIPTEN_KEEPALIVE int add(int n) { printf("add %d\n", n); return total += n; }`)
 		_, exports, _ := shape(t, module)
-		assert.ElementsMatch(t, []string{"memory", "_initialize", "add", "malloc", "free"}, exports)
+		assert.ElementsMatch(t, []string{"memory", "_initialize", "__emterp_flush", "add", "malloc", "free"}, exports)
 
 		g := guest{imports: map[string]map[string]any{"env": {"twice": func(n uint32) uint32 { return 2 * n }}}}
 		m, err := g.start(t, module)

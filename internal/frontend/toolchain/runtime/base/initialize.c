@@ -9,7 +9,7 @@ extern __EMTERP_DEFAULT char __stdout_FILE;
 
 void _initialize(void) {
   if (__wasi_init_tp) __wasi_init_tp();
-  // No exit will flush a library's output.
+  // A library may stay open for long, so its lines should not wait for the host to flush them.
   if (&__stdout_FILE) setvbuf((FILE *)&__stdout_FILE, NULL, _IOLBF, 0);
   __wasm_call_ctors();
 }
