@@ -43,7 +43,7 @@ func TestEveryServiceOpensWhatEachVersionStored(t *testing.T) {
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, p.Close()) })
 	files := map[string][]byte{"today's": waitingServices(t, p)}
-	for _, name := range []string{"services-v1.snap", "services-v2.snap"} {
+	for _, name := range []string{"services-v1.snap", "services-v2.snap", "services-v3.snap"} {
 		files[name], err = os.ReadFile(testkit.Path("testdata", "formats", name))
 		require.NoError(t, err)
 	}

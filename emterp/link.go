@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/emterp/emterp/internal/host/emscripten"
 	"github.com/emterp/emterp/internal/host/network"
 	"github.com/emterp/emterp/internal/host/sdl"
+	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -30,7 +30,7 @@ var libraries = [...]library{
 	{"imports", nil, startImports},
 	{"wasi", wasi.Funcs, startWASI},
 	{"emscripten", emscripten.Funcs, func(in *Instance, c *Config) (host.Service, error) {
-		return emscripten.New(in.engine.Env, emscripten.Config{Network: c.policy(), Storage: c.Storage, Warn: c.OnWarning}), nil
+		return emscripten.New(in.engine.Env, emscripten.Config{Network: c.policy(), Storage: in.wasi().Storage(), Warn: c.OnWarning}), nil
 	}},
 	{"sdl", sdl.Funcs, startSDL},
 	{"lineage", lineageFuncs, startLineage},
@@ -58,10 +58,7 @@ func startWASI(in *Instance, c *Config) (host.Service, error) {
 	config := wasi.Config{
 		Args: c.Args, Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Random: c.Random,
 		Network: c.policy(), MaxFileBytes: c.fileLimit(), Stoppable: c.Saveable || c.Fuel > 0, Warn: c.OnWarning,
-		Resumed: c.resumed, AcceptChanges: c.AcceptChangedFiles,
-	}
-	if c.Storage != "" {
-		config.Prefs = filepath.Join(c.Storage, "prefs")
+		Resumed: c.resumed, AcceptChanges: c.AcceptChangedFiles, Storage: storage.New(c.Storage),
 	}
 	for _, m := range c.Mounts {
 		if m.FS != nil {

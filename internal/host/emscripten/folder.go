@@ -14,7 +14,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/emterp/emterp/internal/sys/atomicfile"
+	"github.com/emterp/emterp/internal/host/storage"
 )
 
 // fileName stands for any text, of any length, and is safe on every file system.
@@ -25,7 +25,7 @@ func fileName(text string) string {
 
 // folderStore keeps each value in the file idb-DATABASE/KEY: valueMagic, the value's CRC-32, the value.
 type folderStore struct {
-	dir      string
+	folder   *storage.Folder
 	used     int64
 	measured bool
 }
@@ -37,9 +37,11 @@ const (
 	minFileCost = 4096
 )
 
-func (f *folderStore) database(db string) string { return filepath.Join(f.dir, "idb-"+fileName(db)) }
+func databaseName(db string) string { return "idb-" + fileName(db) }
+func keyName(db, key string) string { return filepath.Join(databaseName(db), fileName(key)) }
+
 func (f *folderStore) path(db, key string) string {
-	return filepath.Join(f.database(db), fileName(key))
+	return filepath.Join(f.folder.Dir, keyName(db, key))
 }
 
 func header(value []byte) []byte {
@@ -77,10 +79,7 @@ func (f *folderStore) put(db, key string, value []byte) error {
 	if growth > 0 && f.used+growth > folderQuota {
 		return errFull(folderQuota)
 	}
-	if err := os.MkdirAll(f.database(db), 0o700); err != nil {
-		return err
-	}
-	err := atomicfile.Write(path, 0o600, func(w io.Writer) error {
+	err := f.folder.Write(keyName(db, key), func(w io.Writer) error {
 		_, headerErr := w.Write(header(value))
 		_, err := w.Write(value)
 		return cmp.Or(headerErr, err)
@@ -94,23 +93,23 @@ func (f *folderStore) put(db, key string, value []byte) error {
 func (f *folderStore) remove(db, key string) error {
 	path := f.path(db, key)
 	cost := fileCost(path)
-	if err := os.Remove(path); err != nil {
+	if err := f.folder.Remove(keyName(db, key)); err != nil {
 		return unlessMissing(err)
 	}
 	f.used -= cost
-	_ = os.Remove(f.database(db)) // succeeds only when it is empty
+	_ = f.folder.Remove(databaseName(db)) // succeeds only when it is empty
 	return nil
 }
 
 func (f *folderStore) clear(db string) error {
 	f.measured = false
-	return os.RemoveAll(f.database(db))
+	return f.folder.RemoveAll(databaseName(db))
 }
 
 func (f *folderStore) measure() (used int64) {
-	names, _ := fs.Glob(os.DirFS(f.dir), "idb-*/*")
+	names, _ := fs.Glob(os.DirFS(f.folder.Dir), "idb-*/*")
 	for _, name := range names {
-		used += fileCost(filepath.Join(f.dir, name))
+		used += fileCost(filepath.Join(f.folder.Dir, name))
 	}
 	return used
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -15,8 +16,8 @@ import (
 type Config struct {
 	// Network holds the allowed hosts, the base URL and the HTTP client.
 	Network network.Policy
-	// Storage is the folder for idb data. It is created at the first store.
-	Storage string
+	// Storage, if not nil, is the folder for idb data.
+	Storage *storage.Folder
 	// Warn, if not nil, is told why a download or a storage operation failed; the guest learns only
 	// that it did. It is called on the goroutine that runs the guest.
 	Warn func(error)

@@ -86,8 +86,8 @@ func (s *Service) transfers() *transfers {
 		s.io = &transfers{byID: map[uint32]*transfer{}, connections: make(chan struct{}, maxConnections)}
 		s.io.ctx, s.io.cancel = context.WithCancel(context.Background())
 		s.io.store = &s.io.memory
-		if s.config.Storage != "" {
-			s.io.store = carriedStore{&s.io.memory, &folderStore{dir: s.config.Storage}}
+		if s.config.Storage != nil {
+			s.io.store = carriedStore{&s.io.memory, &folderStore{folder: s.config.Storage}}
 		}
 	}
 	return s.io
@@ -187,7 +187,12 @@ func (s *Service) startStorage(t *transfer, value []byte) {
 	io := s.io
 	previous, ended := io.lastStore, make(chan struct{})
 	io.lastStore = ended
-	go func() {
+	start := func(work func()) { go work() }
+	if folder := s.config.Storage; folder != nil {
+		folder.Use()
+		start = folder.Pending.Go
+	}
+	start(func() {
 		defer close(ended)
 		if previous != nil {
 			<-previous
@@ -200,7 +205,7 @@ func (s *Service) startStorage(t *transfer, value []byte) {
 			err = fmt.Errorf("storage %q, key %q: %w", t.Name, t.Key, err)
 		}
 		s.finish(t, r, err)
-	}()
+	})
 }
 
 func (io *transfers) awaitStorage() {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -144,7 +145,7 @@ func TestRestoreIssuesDownloadsAgainAndGrantsNothing(t *testing.T) {
 
 func bothStores(t *testing.T, test func(t *testing.T, config Config)) {
 	t.Run("memory", func(t *testing.T) { test(t, Config{}) })
-	t.Run("folder", func(t *testing.T) { test(t, Config{Storage: filepath.Join(t.TempDir(), "new")}) })
+	t.Run("folder", func(t *testing.T) { test(t, Config{Storage: storage.New(filepath.Join(t.TempDir(), "new"))}) })
 }
 
 func TestStorage(t *testing.T) {
@@ -209,10 +210,10 @@ func TestAFolderHoldsFourGibibytesAndAKeyCountsAsFourKibibytes(t *testing.T) {
 	if testkit.RanCapped(t, 1<<30) {
 		return
 	}
-	folder := folderStore{dir: t.TempDir()}
+	folder := folderStore{folder: storage.New(t.TempDir())}
 	require.NoError(t, folder.put("db", "sparse", nil))
 	require.NoError(t, os.Truncate(folder.path("db", "sparse"), 4<<30-3<<12))
-	e := newEngine(t, true, Config{Storage: folder.dir})
+	e := newEngine(t, true, Config{Storage: folder.folder})
 	for _, key := range []string{"a", "b", "c"} {
 		assert.Empty(t, e.do(opStore, "db", key, "x"))
 	}
@@ -221,12 +222,12 @@ func TestAFolderHoldsFourGibibytesAndAKeyCountsAsFourKibibytes(t *testing.T) {
 }
 
 func TestFolderOutlivesTheInstanceAndNoticesDamage(t *testing.T) {
-	config := Config{Storage: t.TempDir()}
+	config := Config{Storage: storage.New(t.TempDir())}
 	writer := newEngine(t, false, config)
 	writer.start(opStore, "db", "key", "value", func(string) {})
 	require.NoError(t, writer.Close())
 
-	path := (&folderStore{dir: config.Storage}).path("db", "key")
+	path := (&folderStore{folder: config.Storage}).path("db", "key")
 	require.NoError(t, os.WriteFile(filepath.Join(filepath.Dir(path), ".crashed.tmp"), []byte(valueMagic), 0o600))
 	reader := newEngine(t, false, config)
 	assert.Equal(t, "value", reader.do(opLoad, "db", "key", ""))
@@ -237,7 +238,7 @@ func TestFolderOutlivesTheInstanceAndNoticesDamage(t *testing.T) {
 }
 
 func TestStorageInASnapshotSurvivesAFolder(t *testing.T) {
-	config := Config{Storage: t.TempDir()}
+	config := Config{Storage: storage.New(t.TempDir())}
 	e := newEngine(t, true, Config{})
 	for _, key := range []string{"kept", "replaced", "deleted"} {
 		e.do(opStore, "db", key, "carried")
@@ -254,7 +255,7 @@ func TestStorageInASnapshotSurvivesAFolder(t *testing.T) {
 
 func TestAStoreThatFailsAfterTheExitIsReported(t *testing.T) {
 	lower(t, &folderQuota, 1)
-	e := newEngine(t, true, Config{Storage: t.TempDir()})
+	e := newEngine(t, true, Config{Storage: storage.New(t.TempDir())})
 	e.start(opStore, "db", "key", "value", func(string) {})
 	require.NoError(t, e.Close())
 	require.Len(t, e.warnings, 1)

@@ -27,24 +27,30 @@ type source interface {
 type Input struct {
 	source source
 	unread []byte
+	mark   *PipeMark // if the source is a pipe or a socket
 }
 
 // NewInput reads from r, which is empty if nil. Any goroutine may call wake.
 func NewInput(r io.Reader, wake func()) Input {
+	var mark *PipeMark
 	switch r := r.(type) {
 	case nil:
 		return Input{source: immediate{}}
 	case *bytes.Reader, *bytes.Buffer, *strings.Reader:
 		return Input{source: immediate{r}}
 	case *os.File:
-		if info, err := r.Stat(); err != nil || info.Mode().IsRegular() {
+		info, err := r.Stat()
+		if err != nil || info.Mode().IsRegular() {
 			return Input{source: immediate{r}}
+		}
+		if isPipe(info) {
+			mark = &PipeMark{Pipe: pipeNumber(info)}
 		}
 	}
 	if polled := newPolled(r, wake); polled != nil {
-		return Input{source: polled}
+		return Input{source: polled, mark: mark}
 	}
-	return Input{source: newPump(r, wake)}
+	return Input{source: newPump(r, wake), mark: mark}
 }
 
 // Read returns some bytes or an error, never both. The error is ErrWouldBlock if it is too early.
@@ -55,6 +61,10 @@ func (in *Input) Read(p []byte) (int, error) {
 		return n, nil
 	}
 	n, err := in.source.Read(p)
+	if in.mark != nil {
+		_, _ = in.mark.Write(p[:n])
+		in.mark.AtEnd = errors.Is(err, io.EOF)
+	}
 	if n > 0 {
 		return n, nil
 	}

@@ -201,6 +201,8 @@ func (l *Log) drop(t *tracked, first int64) {
 
 // Write comes before data is written at an offset or, if that is negative, at the end.
 func (l *Log) Write(p Path, offset int64, data []byte) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	t := l.track(p)
 	t.updated = t.updated || !t.emptied
 	size := l.measure(t)
@@ -225,6 +227,8 @@ func (l *Log) Write(p Path, offset int64, data []byte) error {
 
 // Resize comes before a file's length is set.
 func (l *Log) Resize(p Path, size int64) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	t := l.track(p)
 	t.emptied = t.emptied || size == 0
 	if size < l.measure(t) {
@@ -237,6 +241,8 @@ func (l *Log) Resize(p Path, size int64) error {
 
 // Name comes before a file is made at a path or removed from it. The target is that of a new symbolic link.
 func (l *Log) Name(p Path, target string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.name(l.track(p), target)
 	return l.flush()
 }
@@ -252,18 +258,24 @@ func (l *Log) name(t *tracked, target string) {
 
 // SetMode comes before a file's permissions are set.
 func (l *Log) SetMode(p Path) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.end(l.begin(recordMode, l.track(p).number))
 	return l.flush()
 }
 
 // Linked comes before a change to a file that has, or is getting, several names.
 func (l *Log) Linked(p Path) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.lose(l.track(p), lostLinked)
 	return l.flush()
 }
 
 // Rename comes before a file moves.
 func (l *Log) Rename(from, to Path) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	source, destination := l.track(from), l.track(to)
 	target, _ := from.Root.Readlink(from.Rel) // empty unless it is a link
 	l.name(destination, target)

@@ -15,6 +15,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"syscall"
 
 	"github.com/emterp/emterp/internal/sys/filelock"
@@ -78,6 +79,7 @@ type Path struct {
 // Log is a log that is being written. Its methods come before the change that they are named after,
 // which must not be made if they fail.
 type Log struct {
+	mu              sync.Mutex // storage changes on another goroutine, though not while the log ends
 	path            string
 	file            *os.File
 	size            int64
@@ -159,10 +161,16 @@ func (l *Log) flush() error {
 }
 
 // Use notes that the guest has done something outside its folders that a later run must know of.
-func (l *Log) Use() { l.used = true }
+func (l *Log) Use() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.used = true
+}
 
 // TookInput notes that the guest has read from a pipe or a socket.
 func (l *Log) TookInput() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if !l.tookInput {
 		l.tookInput = true
 		l.end(l.begin(recordInput, 0))
@@ -171,7 +179,11 @@ func (l *Log) TookInput() {
 }
 
 // Sync writes the log through to its disk.
-func (l *Log) Sync() error { return cmp.Or(l.err, l.file.Sync()) }
+func (l *Log) Sync() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return cmp.Or(l.err, l.file.Sync())
+}
 
 // Close ends the log. The file stays if the guest has changed anything.
 func (l *Log) Close() error {

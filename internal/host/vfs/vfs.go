@@ -109,8 +109,8 @@ func New(now func() int64, limit int64, bundles []*bundle.Bundle) *FS {
 	for i := range slices.Backward(bundles) {
 		f.root.layers = append(f.root.layers, layer{uint32(i), 0})
 	}
-	if f.child(f.root, "tmp") == nil {
-		f.attach(f.root, "tmp", f.newNode(Directory))
+	if f.child(f.root, scratchName) == nil {
+		f.attach(f.root, scratchName, f.newNode(Directory))
 	}
 	return f
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/host/storage"
 )
 
 // Config is all that a guest is given. The zero value grants nothing of the host.
@@ -33,8 +34,8 @@ type Config struct {
 	LazyFiles []bundle.Spec
 	// Network fetches lazy files. It need allow only the hosts that they redirect to.
 	Network network.Policy
-	// Prefs, if not empty, is the folder in which /prefs outlasts the guest. It is made when it is needed.
-	Prefs string
+	// Storage, if not nil, is where /prefs outlasts the guest. The service logs all changes to it, and closes it.
+	Storage *storage.Folder
 	// Warn, if not nil, is told why a lazy file could not be read, or /prefs stored.
 	Warn func(error)
 	// Resumed is the snapshot file that Restore will be given, if a job goes on from one.

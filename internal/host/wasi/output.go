@@ -2,6 +2,7 @@ package wasi
 
 import (
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/emterp/emterp/internal/host"
@@ -40,6 +41,20 @@ func (s *Service) closeOutputs() {
 	s.outputs = [2]*stream.Output{}
 }
 
+// writeOutput writes, and warns if that leaves a file with the output of two attempts.
+func (s *Service) writeOutput(o *stream.Output, p []byte) (int, error) {
+	if !o.IsRepeating() {
+		return o.Write(p)
+	}
+	start := o.Length()
+	n, err := o.Write(p)
+	if stale := o.Length() - start - int64(n); stale > 0 {
+		s.warn(fmt.Errorf("the output differs from what the run that was cut short wrote, so its file now has both: "+
+			"the %d bytes after the first %d are from that run", stale, start))
+	}
+	return n, err
+}
+
 // writeStream writes all of the buffers, in as many attempts as that takes: few programs expect a short write.
 func (s *Service) writeStream(c *host.Call, v vectors, which role) (int, errno) {
 	o := s.output(which)
@@ -60,7 +75,7 @@ func (s *Service) writeStream(c *host.Call, v vectors, which role) (int, errno) 
 		if skipped == len(p) {
 			return skipped, vfs.OK
 		}
-		n, err := o.Write(p[skipped:])
+		n, err := s.writeOutput(o, p[skipped:])
 		full = errors.Is(err, stream.ErrWouldBlock)
 		if errors.Is(err, io.ErrClosedPipe) {
 			return skipped + n, vfs.EPIPE

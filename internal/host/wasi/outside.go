@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 
 	"github.com/emterp/emterp/internal/host/stream"
 	"github.com/emterp/emterp/internal/host/undo"
@@ -25,6 +23,8 @@ type outside struct {
 	input   stream.Bookmark
 	lengths [2]int64 // of standard output and error
 	host    vfs.HostState
+	piped   stream.PipeMark
+	storage string // its ID
 }
 
 // unusedFiles stands in for a file system that has not been needed. It is only read.
@@ -50,6 +50,15 @@ func (s *Service) saveOutside(w *record.Writer) {
 		}
 	}
 	s.saveCost = cmp.Or(s.fs, &unusedFiles).SaveHost(w, open)
+	piped := s.input.Mark()
+	if piped.Count == 0 {
+		piped = stream.PipeMark{}
+	}
+	w.U64(piped.Pipe)
+	w.Signed(piped.Count)
+	w.U32(piped.Sum)
+	w.Flag(piped.AtEnd)
+	w.Name(s.storage.ID())
 }
 
 // SaveCost returns how many bytes of host files the last Save read.
@@ -61,6 +70,13 @@ func readOutside(r *record.Reader) *outside {
 		lengths: [...]int64{r.Signed(64), r.Signed(64)},
 	}
 	o.host = vfs.ReadHostState(r)
+	if r.Version > 2 {
+		o.piped = stream.PipeMark{Pipe: r.U64(), Count: r.Signed(64), Sum: r.U32(), AtEnd: r.Flag()}
+		o.storage = string(r.Blob())
+	}
+	if o.piped.Count < 0 {
+		r.Fail(record.ErrDamaged)
+	}
 	return o
 }
 
@@ -69,7 +85,7 @@ func (s *Service) settle(o *outside) error {
 	var plan *undo.Plan
 	var err error
 	if s.resumed != nil && s.resumed.Log != "" {
-		plan, err = undo.Open(s.resumed.Log, s.resumed.ID, s.files().WritablePath)
+		plan, err = undo.Open(s.resumed.Log, s.resumed.ID, s.findLogged)
 	}
 	if plan != nil {
 		defer plan.Close()
@@ -89,12 +105,23 @@ func (s *Service) settle(o *outside) error {
 		}
 	}
 	if s.fs != nil {
+		s.fs.RecheckScratch()
 		s.fs.Adopt(o.host)
 	}
+	s.storage.Adopt(o.storage)
+	s.input.CountFrom(o.piped)
 	if s.resumed != nil {
 		s.continueOutputs(o.lengths, plan != nil || conflicts && !conflict.Ended)
 	}
 	return o.input.TurnTo(s.stdin)
+}
+
+// findLogged returns the place of a path in the undo log.
+func (s *Service) findLogged(logged string) (undo.Path, bool) {
+	if path, ok := s.storage.Find(logged); ok {
+		return path, true
+	}
+	return s.files().WritablePath(logged)
 }
 
 func (s *Service) checkOutside(o *outside, plan *undo.Plan, conflict *undo.Conflict) error {
@@ -106,16 +133,19 @@ func (s *Service) checkOutside(o *outside, plan *undo.Plan, conflict *undo.Confl
 	if err := s.files().CheckMounts(o.host, isJob); err != nil {
 		return err
 	}
+	if err := s.storage.Check(o.storage); isJob && err != nil {
+		return err
+	}
 	if conflict != nil {
 		return fmt.Errorf("%w: put the folder back as it was at the snapshot and remove %s", conflict, s.resumed.Log)
-	}
-	if plan != nil && plan.TookInput {
-		return errors.New("input that the program read from a pipe after the snapshot is lost: start it again with all of its input")
 	}
 	if isJob && o.input.Offset > 0 && !o.input.AtEnd && !o.input.IsIn(s.stdin) {
 		return fmt.Errorf("the program had read %d bytes of a file on standard input: redirect it from the same file again", o.input.Offset)
 	}
-	return s.files().CheckFiles(o.host, plan)
+	if err := s.files().CheckFiles(o.host, plan); err != nil || !isJob {
+		return err
+	}
+	return s.checkPipe(o, plan != nil && plan.TookInput)
 }
 
 func (s *Service) continueOutputs(lengths [2]int64, cutShort bool) {
@@ -139,14 +169,15 @@ func (s *Service) LogChanges(at Checkpoint) error {
 			printsToFile, repeats = printsToFile || o.IsFile(), repeats || o.IsRepeating()
 		}
 	}
-	if at.Log == "" || !changesFiles && !printsToFile && !s.readsPipe() {
+	if at.Log == "" || !changesFiles && !printsToFile && !s.input.IsPipe() && s.storage == nil {
 		return err
 	}
 	log, failure := undo.Create(at.Log, at.ID)
 	if failure != nil {
-		return errors.Join(err, when(changesFiles, failure))
+		return errors.Join(err, when(changesFiles || s.storage.IsUsed(), failure))
 	}
-	s.log, s.logsInput = log, s.readsPipe()
+	s.log = log
+	s.storage.LogTo(log)
 	if repeats {
 		log.Use()
 	}
@@ -156,16 +187,6 @@ func (s *Service) LogChanges(at Checkpoint) error {
 	return err
 }
 
-// readsPipe reports whether standard input is gone once it is read, and has no person to type it again.
-func (s *Service) readsPipe() bool {
-	file, ok := s.stdin.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0
-}
-
 // KeepChanges ends the undo log, so that no resume takes back what the guest has done.
 func (s *Service) KeepChanges() error {
 	log := s.log
@@ -173,6 +194,7 @@ func (s *Service) KeepChanges() error {
 		return nil
 	}
 	s.log = nil
+	s.storage.LogTo(nil)
 	if s.fs != nil {
 		s.fs.LogTo(nil)
 	}
@@ -186,5 +208,6 @@ func (s *Service) closeLog() error {
 		return nil
 	}
 	s.log = nil
+	s.storage.LogTo(nil)
 	return log.Close()
 }

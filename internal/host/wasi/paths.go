@@ -83,6 +83,7 @@ func (s *Service) pathCreateDirectory(c *host.Call) errno {
 	if errno != vfs.OK {
 		return errno
 	}
+	dir.YieldScratch(name)
 	return dir.Mkdir(name)
 }
 

@@ -21,6 +21,7 @@ func (s *Service) pathMkdir(c *host.Call) errno {
 	if errno != vfs.OK {
 		return errno
 	}
+	dir.YieldScratch(name)
 	return dir.MkdirMode(name, vfs.Mode(c.U32(3)))
 }
 

@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/host/vfs"
-	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 const (
@@ -27,11 +27,13 @@ const (
 // prefs mirrors /prefs in a host folder. The guest uses a copy in memory, so the files are in
 // snapshots and within the size limit, and the folder never holds half of one.
 type prefs struct {
-	folder string
+	folder *storage.Folder
 	stored map[string]version // by guest path: what the folder has been given
 	loaded bool               // until it is, nothing may be stored or removed
 	failed bool               // the last store did, and the embedder has been told
 }
+
+func (p *prefs) dir() string { return filepath.Join(p.folder.Dir, prefsName) }
 
 // version tells one state of a file from the next.
 type version struct {
@@ -53,11 +55,11 @@ func (s *Service) mirrorsPrefs() bool {
 
 // loadPrefs copies in the folder's files. They replace those of a snapshot, unless the guest has one open.
 func (s *Service) loadPrefs() error {
-	if s.prefs.folder == "" {
+	if s.storage == nil {
 		return nil
 	}
-	s.prefs.stored = map[string]version{}
-	if _, err := os.Stat(s.prefs.folder); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	s.prefs.folder, s.prefs.stored = s.storage, map[string]version{}
+	if _, err := os.Stat(s.prefs.dir()); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		s.prefs.loaded = true
 		return nil
 	}
@@ -70,7 +72,7 @@ func (s *Service) loadPrefs() error {
 	for file := range s.fs.WrittenIn(prefsName) {
 		open[file.Path] = file.IsOpen
 	}
-	folder := os.DirFS(s.prefs.folder)
+	folder := os.DirFS(s.prefs.dir())
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.ToSlash(filepath.Join("/", prefsName, name))
 		loaded[path] = true
@@ -91,11 +93,15 @@ func (s *Service) loadPrefs() error {
 		return nil
 	})
 	if err != nil {
-		return fmt.Errorf("loading /%s from %s: %w", prefsName, s.prefs.folder, err)
+		return fmt.Errorf("loading /%s from %s: %w", prefsName, s.prefs.dir(), err)
 	}
 	s.prefs.loaded = true
 	for file := range s.fs.WrittenIn(prefsName) {
-		if loaded[file.Path] {
+		switch {
+		case !loaded[file.Path]:
+		case file.IsOpen && file.Kind == vfs.Regular:
+			s.prefs.stored[file.Path] = version{size: -1} // the folder may lack its latest writes
+		default:
 			s.prefs.stored[file.Path] = versionOf(file)
 		}
 	}
@@ -124,7 +130,7 @@ func (s *Service) storePrefs(evenOpen bool) bool {
 	}
 	err := s.prefs.store(s.fs, evenOpen)
 	if err != nil && !s.prefs.failed {
-		s.warn(fmt.Errorf("storing /%s in %s: %w", prefsName, s.prefs.folder, err))
+		s.warn(fmt.Errorf("storing /%s in %s: %w", prefsName, s.prefs.dir(), err))
 	}
 	s.prefs.failed = err != nil
 	return err == nil
@@ -148,9 +154,9 @@ func (p *prefs) store(from *vfs.FS, evenOpen bool) (failure error) {
 		return failure // a renamed file keeps its old name until it has the new one
 	}
 	for _, path := range slices.Backward(slices.Sorted(maps.Keys(gone))) {
-		name, _ := p.hostPath(path) // it was stored
+		name, _ := storedName(path) // it was stored
 		// A directory stays if another run has put files in it.
-		if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) && gone[path] != (version{}) {
+		if err := p.folder.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) && gone[path] != (version{}) {
 			return err
 		}
 		delete(p.stored, path)
@@ -158,32 +164,30 @@ func (p *prefs) store(from *vfs.FS, evenOpen bool) (failure error) {
 	return nil
 }
 
-func (p *prefs) hostPath(guest string) (string, error) {
+func storedName(guest string) (string, error) {
 	local, err := filepath.Localize(guest[1:])
 	if err != nil {
 		return "", fmt.Errorf("%q cannot be a path on this system", guest)
 	}
-	return p.folder + local[len(prefsName):], nil
+	return local, nil
 }
 
 func (p *prefs) put(file vfs.WrittenFile) error {
-	name, err := p.hostPath(file.Path)
+	name, err := storedName(file.Path)
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(name); err == nil && info.IsDir() != (file.Kind == vfs.Directory) {
-		_ = os.Remove(name) // if it stays, what follows fails
+	if info, err := os.Stat(filepath.Join(p.folder.Dir, name)); err == nil && info.IsDir() != (file.Kind == vfs.Directory) {
+		_ = p.folder.Remove(name) // if it stays, what follows fails
 	}
 	switch file.Kind {
 	case vfs.Directory:
-		err = os.MkdirAll(name, 0o700)
+		err = p.folder.MkdirAll(name)
 	case vfs.Regular:
-		if err = os.MkdirAll(filepath.Dir(name), 0o700); err == nil {
-			err = atomicfile.Write(name, 0o600, func(w io.Writer) error {
-				_, err := file.Data.WriteTo(w)
-				return err
-			})
-		}
+		err = p.folder.Write(name, func(w io.Writer) error {
+			_, err := file.Data.WriteTo(w)
+			return err
+		})
 	default:
 		err = fmt.Errorf("%s is a symbolic link", file.Path)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
@@ -42,34 +43,34 @@ func TestWrittenFiles(t *testing.T) {
 }
 
 func TestPrefsAreStoredAsEachChangeEnds(t *testing.T) {
-	dir := folder(t, "app/save", "old")
-	g := newGuest(t, Config{Prefs: dir})
+	dir := folder(t, "prefs/app/save", "old")
+	g := newGuest(t, Config{Storage: storage.New(dir)})
 	require.Equal(t, "old", g.readFile("prefs/app/save"))
 	fd := g.open("prefs/app/save", openTruncate, readWrite)
 	require.Equal(t, vfs.OK, g.write(fd, "new"))
 	g.must("fd_close", g.open("tmp/other", openCreate, readWrite))
-	requireHolds(t, dir, "app/save", "old")
+	requireHolds(t, dir, "prefs/app/save", "old")
 	g.must("fd_close", fd)
-	requireHolds(t, dir, "app/save", "new")
+	requireHolds(t, dir, "prefs/app/save", "new")
 
 	g.must("path_rename", root, "prefs/app", root, "prefs/game")
-	requireHolds(t, dir, "game/save", "new")
-	require.NoDirExists(t, filepath.Join(dir, "app"))
+	requireHolds(t, dir, "prefs/game/save", "new")
+	require.NoDirExists(t, filepath.Join(dir, "prefs/app"))
 	g.must("path_unlink_file", root, "prefs/game/save")
-	require.NoFileExists(t, filepath.Join(dir, "game/save"))
+	require.NoFileExists(t, filepath.Join(dir, "prefs/game/save"))
 
 	fd = g.open("prefs/log", openCreate, readWrite)
 	require.Equal(t, vfs.OK, g.write(fd, "one"))
 	g.hop()
-	requireHolds(t, dir, "log", "one")
+	requireHolds(t, dir, "prefs/log", "one")
 	require.Equal(t, vfs.OK, g.write(fd, "two"))
 	require.Empty(t, g.written())
-	requireHolds(t, dir, "log", "onetwo")
+	requireHolds(t, dir, "prefs/log", "onetwo")
 }
 
 func TestPrefsThatCannotBeStoredAreNotLost(t *testing.T) {
 	var warnings []error
-	g := newGuest(t, Config{Prefs: filepath.Join(folder(t, "file", ""), "file", "prefs"), Warn: func(err error) { warnings = append(warnings, err) }})
+	g := newGuest(t, Config{Storage: storage.New(filepath.Join(folder(t, "file", ""), "file")), Warn: func(err error) { warnings = append(warnings, err) }})
 	require.NoError(t, g.WriteFile("prefs/save", []byte("x")))
 	require.True(t, slices.Contains(g.written(), "/prefs/save"))
 	require.NoError(t, g.Close())
@@ -80,11 +81,11 @@ func TestPrefsThatCannotBeStoredAreNotLost(t *testing.T) {
 func TestAFailedRestoreLeavesPrefsAlone(t *testing.T) {
 	saved := newGuest(t, Config{})
 	require.NoError(t, saved.WriteFile("prefs/other", nil))
-	dir := folder(t, "save", "kept")
-	g := newGuest(t, Config{Prefs: dir})
+	dir := folder(t, "prefs/save", "kept")
+	g := newGuest(t, Config{Storage: storage.New(dir)})
 	require.Error(t, g.Restore(append(saved.save(), 0)))
 	require.NoError(t, g.Close())
-	requireHolds(t, dir, "save", "kept")
+	requireHolds(t, dir, "prefs/save", "kept")
 }
 
 func TestAFailedLazyReadIsExplained(t *testing.T) {

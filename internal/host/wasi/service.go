@@ -15,6 +15,7 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/lazy"
+	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/host/stream"
 	"github.com/emterp/emterp/internal/host/undo"
 	"github.com/emterp/emterp/internal/host/vfs"
@@ -34,7 +35,6 @@ type Service struct {
 	awaitsInput    bool
 	stoppable      bool
 	acceptChanges  bool
-	logsInput      bool
 	outputBroken   bool
 	terminal       *stream.Terminal // the one whose mode the guest has set
 	mode           *stream.Mode     // that mode
@@ -50,6 +50,7 @@ type Service struct {
 	resumed      *Checkpoint
 	log          *undo.Log
 	saveCost     int64
+	storage      *storage.Folder
 	prefs        prefs
 	onWarning    func(error)
 	// busy is held during a call, except while it writes to a stream, which may take for ever.
@@ -68,7 +69,7 @@ func New(env *host.Env, cfg Config) (*Service, error) {
 		env: env, args: cfg.Args, environ: cfg.Env, random: cfg.Random,
 		stdin: cfg.Stdin, stdout: cfg.Stdout, stderr: cfg.Stderr, stoppable: cfg.Stoppable,
 		bundles: cfg.Bundles, maxFileBytes: min(cmp.Or(cfg.MaxFileBytes, DefaultMaxFileBytes), maxFileBytes),
-		prefs: prefs{folder: cfg.Prefs}, onWarning: cfg.Warn, resumed: cfg.Resumed, acceptChanges: cfg.AcceptChanges,
+		storage: cfg.Storage, onWarning: cfg.Warn, resumed: cfg.Resumed, acceptChanges: cfg.AcceptChanges,
 		initial: [...]descriptor{{role: stdin}, {role: stdout}, {role: stderr}, {role: preopen}},
 	}
 	s.table = s.initial[:]
@@ -122,6 +123,9 @@ func (s *Service) mount(cfg *Config, wake func()) error {
 		}
 		file.OnFailure = func(err error) { s.warn(fmt.Errorf("reading the lazy file %s: %w", spec.FilePath(), err)) }
 	}
+	if s.resumed != nil {
+		return nil // the folder may hold changes that Restore takes back
+	}
 	return s.loadPrefs()
 }
 
@@ -141,6 +145,9 @@ func (s *Service) files() *vfs.FS {
 // WaitingForInput reports whether the last read or poll is blocked on standard input.
 func (s *Service) WaitingForInput() bool { return s.awaitsInput }
 
+// Storage returns Config.Storage.
+func (s *Service) Storage() *storage.Folder { return s.storage }
+
 // WriteFile replaces a file of the guest's, and makes the directories above it.
 func (s *Service) WriteFile(name string, data []byte) error {
 	root := s.files().Root()
@@ -158,8 +165,9 @@ func (s *Service) Close() (err error) {
 	}
 	s.input.Close()
 	s.closeOutputs()
-	err = errors.Join(err, s.closeLog())
 	s.storePrefs(allFiles)
+	err = errors.Join(err, s.closeLog())
+	s.storage.Close()
 	if s.lazy != nil {
 		s.lazy.Close()
 	}

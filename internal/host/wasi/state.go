@@ -10,8 +10,8 @@ import (
 )
 
 // stateFormat covers the file system's part too. Version 1 lacks what is expected of the host,
-// the time spent waiting, and modes.
-var stateFormat = record.Format{Name: "files and streams", Version: 2}
+// the time spent waiting, and modes. Version 2 lacks the storage and the place in a pipe.
+var stateFormat = record.Format{Name: "files and streams", Version: 3}
 
 // sharesFile marks the saved role of a descriptor that has the file of an earlier one, whose number follows.
 const sharesFile = 0x80

@@ -94,7 +94,7 @@ func TestRestoreGrantsNothingAndNamesWhatChanged(t *testing.T) {
 	require.ErrorContains(t, restore(data, func(*Config) {}), `"/host/dir/log" is gone`)
 	require.NoError(t, os.Chtimes(filepath.Join(dir, "source"), time.Time{}, time.Unix(1, 0)))
 	require.ErrorContains(t, restore(data, func(*Config) {}), `lazy file "/far/away" has changed`)
-	require.ErrorContains(t, restore([]byte{3}, func(*Config) {}), "format 3")
+	require.ErrorContains(t, restore([]byte{99}, func(*Config) {}), "format 99")
 }
 
 func TestVirtualRandomRepeatsAcrossAHop(t *testing.T) {

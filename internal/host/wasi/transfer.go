@@ -141,7 +141,7 @@ func (s *Service) fdRead(c *host.Call) errno {
 	case errno != vfs.OK:
 	case d.role == stdin:
 		n, errno = s.readInput(c, v, d.flags&flagNonblock != 0)
-		if n > 0 && s.log != nil && s.logsInput {
+		if n > 0 && s.log != nil && s.input.IsPipe() {
 			s.log.TookInput()
 		}
 	case d.role == null:

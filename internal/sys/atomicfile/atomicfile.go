@@ -56,17 +56,25 @@ const sweptSlots = 8
 // createTemporary takes a folder's first free temporary name. The names are numbered so that the
 // files of killed processes can be found and removed without listing the folder.
 func createTemporary(dir string, perm fs.FileMode) (*os.File, string, error) {
-	name := func(slot int) string { return filepath.Join(dir, fmt.Sprintf(".emterp-%d.tmp", slot)) }
+	Sweep(dir)
 	for slot := 0; ; slot++ {
-		found := removeIfAbandoned(name(slot))
-		if !found && slot >= sweptSlots {
-			break
+		f, err := filelock.Open(temporaryName(dir, slot), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+		if !errors.Is(err, fs.ErrExist) && !errors.Is(err, filelock.ErrHeld) {
+			return f, temporaryName(dir, slot), err
 		}
 	}
+}
+
+func temporaryName(dir string, slot int) string {
+	return filepath.Join(dir, fmt.Sprintf(".emterp-%d.tmp", slot))
+}
+
+// Sweep removes the temporary files that killed processes have left in a folder.
+func Sweep(dir string) {
 	for slot := 0; ; slot++ {
-		f, err := filelock.Open(name(slot), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-		if !errors.Is(err, fs.ErrExist) && !errors.Is(err, filelock.ErrHeld) {
-			return f, name(slot), err
+		found := removeIfAbandoned(temporaryName(dir, slot))
+		if !found && slot >= sweptSlots {
+			return
 		}
 	}
 }
