@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/bytecode"
-	"github.com/emterp/emterp/internal/backend/wazero"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/state/container"
@@ -36,11 +35,20 @@ type CompileOptions struct {
 	Imports *Imports
 	// Preload packs files and folders, each given as SRC[@DST], into the program.
 	Preload []string
+	// Backend is Wazero if it is empty.
+	Backend Backend
+	// Precompiled is the path of machine code from [Program.Precompile], which takes the back end's place. It
+	// runs outside the sandbox's checks, so trust it as you would an executable.
+	Precompiled string
+	// CacheDir is the folder for all that is slow to make. If it is empty, that is $EMTERP_CACHE, or else
+	// emterp in the user's cache folder.
+	CacheDir string
 	// Carried makes the program's snapshots hold it, so that [ProgramOfSnapshot] can continue them anywhere.
 	Carried bool
 	// CFlags are passed to the C compiler and the linker.
 	CFlags []string
-	// Log, if not nil, receives the C compiler's messages and warnings about the lists.
+	// Log, if not nil, receives the C compiler's messages and warnings about the lists. It is also told, from
+	// another goroutine, why a compile in the background has failed.
 	Log io.Writer
 }
 
@@ -70,7 +78,7 @@ func Compile(data []byte, options *CompileOptions) (*Program, error) {
 }
 
 func compile(file *container.File, origin string, o *CompileOptions) (*Program, error) {
-	m, err := memo.Parse(file.Source)
+	m, err := memo.Parse(o.cache(), file.Source)
 	if err != nil {
 		return nil, fmt.Errorf("invalid module: %w", err)
 	}
@@ -91,7 +99,11 @@ func compile(file *container.File, origin string, o *CompileOptions) (*Program, 
 	if err != nil {
 		return nil, err
 	}
-	p.engine = engine.NewProgram(graph, file.Modes, file.Suspends, code, wazero.Backend{})
+	strategy, err := o.strategy(m)
+	if err != nil {
+		return nil, err
+	}
+	p.engine, p.cache = engine.NewProgram(graph, file.Modes, file.Suspends, code, strategy), o.cache()
 	if o.Carried {
 		p.carry()
 	}

@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"net/http"
 
+	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/sys/mapfile"
+	"github.com/emterp/emterp/whitelist"
 )
 
 // Config is all that a guest is given, and how it runs. The zero value grants nothing of the host.
@@ -112,3 +114,12 @@ func OpenBundle(path string) (*Bundle, error) {
 
 // Close releases the bundle. Every instance that uses it must be closed first.
 func (b *Bundle) Close() error { return b.mapped.Close() }
+
+// wayOfRunning returns what of the Config changes a program's compiled code.
+func (c *Config) wayOfRunning(p *Program) engine.Config {
+	settings := engine.Config{NoInterrupt: c.NoInterrupt, Saveable: c.Saveable, Metered: c.Fuel > 0}
+	if c.Trace {
+		settings.Trace = whitelist.NewRecorder(p.engine.Module)
+	}
+	return settings
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/state/container"
 	"github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/sys/mapfile"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -21,6 +22,7 @@ import (
 type Program struct {
 	file     *container.File
 	engine   *engine.Program
+	cache    cache.Folder
 	preloads *bundle.Plan
 	mapped   *mapfile.File
 	stored   []*bundle.Bundle // those in file

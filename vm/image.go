@@ -25,7 +25,9 @@ type Image struct {
 	functions []atomic.Pointer[function]
 	options   map[uint32]bytecode.Options
 	// workPerFuel is the most free loops of any function, and so the most that one unit of fuel can pay for.
-	workPerFuel atomic.Int64
+	workPerFuel *atomic.Int64
+	// lazy makes every defined function's calls stay in the VM, from its first call on.
+	lazy bool
 }
 
 // entry is what a call needs of its callee. code is nil if the call leaves the VM.
@@ -57,6 +59,7 @@ func NewImage(module wasmtype.Module, funcs []*bytecode.Func) *Image {
 	m := wasm.Of(module)
 	n := len(m.Funcs)
 	image := &Image{module: m, entries: make([]entry, n), typeIDs: make([]uint32, n), functions: make([]atomic.Pointer[function], n)}
+	image.workPerFuel = new(atomic.Int64)
 	for fn := range m.Funcs {
 		image.typeIDs[fn] = m.TypeIDs[m.Funcs[fn].Type]
 	}
@@ -80,20 +83,73 @@ func (image *Image) raiseWorkPerFuel(to int64) {
 func (image *Image) install(fn uint32, f *function) {
 	image.raiseWorkPerFuel(f.freeLoops)
 	image.functions[fn].Store(f)
-	image.entries[fn] = entry{unsafe.Pointer(&f.code[0]), 8 * uint64(f.slots)}
+	image.keepCalls(fn, f)
+}
+
+// neverFits is a frame size that sends a call through Run.
+const neverFits = MaxStackBytes + 8
+
+// keepCalls makes calls of a function stay in the VM. In a lazy image other machines may be reading the
+// entry, and whichever half they see first, they leave the call to Run.
+func (image *Image) keepCalls(fn uint32, f *function) {
+	frameBytes := 8 * uint64(f.slots)
 	if f.cleared > quickClear {
-		image.entries[fn].frameBytes = MaxStackBytes + 8 // never fits, so Run makes the call and adds its uncounted work
+		frameBytes = neverFits // so that Run adds its uncounted work
 	}
+	atomic.StoreUint64(&image.entries[fn].frameBytes, frameBytes)
+	atomic.StorePointer(&image.entries[fn].code, unsafe.Pointer(&f.code[0]))
+}
+
+// keepsCalls reports whether a call of a function stays in the VM.
+func (image *Image) keepsCalls(fn uint32) bool {
+	if atomic.LoadPointer(&image.entries[fn].code) != nil {
+		return true
+	}
+	if !image.lazy || image.module.Funcs[fn].Import != nil {
+		return false
+	}
+	image.keepCalls(fn, image.function(fn))
+	return true
+}
+
+// sibling returns an image of the same lowerings, so that a machine can move between the two as it stands.
+func (image *Image) sibling() *Image {
+	sibling := *image
+	sibling.entries = slices.Clone(image.entries)
+	return &sibling
+}
+
+// Keeping returns a sibling of the image in which calls of further functions stay in the VM. See [Machine.UseSibling].
+func (image *Image) Keeping(fns []uint32) *Image {
+	sibling := image.sibling()
+	_ = parallel.Each(len(fns), func(_ *struct{}, i int) error {
+		sibling.keepCalls(fns[i], image.function(fns[i]))
+		return nil
+	})
+	return sibling
+}
+
+// Lazy returns a sibling of the image in which every call stays in the VM. Each function is lowered when it is first called.
+func (image *Image) Lazy() *Image {
+	sibling := image.sibling()
+	sibling.lazy = true
+	for fn := range sibling.entries {
+		if sibling.entries[fn].code == nil {
+			sibling.entries[fn].frameBytes = neverFits
+		}
+	}
+	return sibling
 }
 
 const quickClear = 256 // slots
 
 // With returns a copy of the image in which the given functions are bytecode of other lowerings.
-// Frames move between images through Export and Import.
+// Frames move between the two through Export and Import. The image must not be lazy.
 func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 	derived := &Image{
 		module: image.module, entries: slices.Clone(image.entries), typeIDs: image.typeIDs,
 		functions: make([]atomic.Pointer[function], len(image.functions)), options: map[uint32]bytecode.Options{},
+		workPerFuel: new(atomic.Int64),
 	}
 	for fn := range image.functions {
 		derived.functions[fn].Store(image.functions[fn].Load())

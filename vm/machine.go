@@ -113,6 +113,11 @@ func (m *Machine) Reset(image *Image) {
 	m.records[0] = barrier(0)
 }
 
+// UseSibling makes the machine go on in an image that Keeping or Lazy has made from its own, or from their common source.
+func (m *Machine) UseSibling(image *Image) {
+	m.image, m.entries = image, unsafe.Pointer(unsafe.SliceData(image.entries))
+}
+
 const (
 	// keptBytes is how much stack an idle machine holds on to.
 	keptBytes = 1 << 17
@@ -223,7 +228,7 @@ func (m *Machine) run() Event {
 			}
 			m.addUncountedWork(slowOpWork)
 		case Calls:
-			if m.image.entries[m.Callee].code == nil {
+			if !m.image.keepsCalls(m.Callee) {
 				return Calls
 			}
 			if _, m.trap = m.Enter(m.Callee); m.trap != nil {

@@ -73,7 +73,7 @@ func stepCommand() *cobra.Command {
 
 // commandHistory returns the file that keeps typed commands, or nothing if there is no place for one.
 func commandHistory() string {
-	dir, err := cache.Dir("step")
+	dir, err := cache.Default.Dir("step")
 	if err != nil {
 		return ""
 	}

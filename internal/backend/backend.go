@@ -5,6 +5,8 @@ package backend
 import (
 	"context"
 	"errors"
+	"runtime"
+	"unsafe"
 
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
@@ -14,11 +16,37 @@ import (
 
 // Backend compiles modules. It is safe for concurrent use, and comparable.
 type Backend interface {
+	Name() string
+	// NeedsGuardPages reports whether instances need Host.GuardedMemory.
+	NeedsGuardPages() bool
 	// TooCostly picks the functions that must be bytecode whatever the list says, so that the time to
 	// compile the others is proportional to the module's size.
 	TooCostly(m *wasm.Module, list []whitelist.Mode) []uint32
 	// Compile rewrites and compiles the module of a plan.
 	Compile(ctx context.Context, p *plan.Plan) (Code, error)
+	// Load is Compile if the cache makes that quick. Otherwise it may return ErrNotCached.
+	Load(p *plan.Plan) (Code, error)
+}
+
+// ErrNotCached reports that Load would have to compile.
+var ErrNotCached = errors.New("the machine code is not in the cache")
+
+type backgroundKey struct{}
+
+// InBackground marks the context of a compile that runs beside its guest.
+func InBackground(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
+}
+
+// IsBackground reports whether a context comes from InBackground.
+func IsBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
+
+// Workers returns how many cores a compile should use. One in the background leaves one to the guest.
+func Workers(ctx context.Context) int {
+	if IsBackground(ctx) {
+		return max(runtime.GOMAXPROCS(0)-1, 1)
+	}
+	return runtime.GOMAXPROCS(0)
 }
 
 // Code is a compiled module. It is safe for concurrent use.
@@ -47,6 +75,8 @@ type Host interface {
 	Serve(service uint32, values []uint64) bool
 	// Memory returns the guest's whole memory, the null guard included. It never moves.
 	Memory() []byte
+	// GuardedMemory returns the address of a memory from memory.NewGuarded, or nil.
+	GuardedMemory() unsafe.Pointer
 	// Table returns a table's references: zero, or a source function's index plus one.
 	Table(index uint32) []uint32
 }

@@ -1,11 +1,8 @@
 package engine
 
 import (
-	"context"
-	"fmt"
 	"slices"
 
-	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/backend"
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
@@ -19,51 +16,55 @@ type buildKey struct {
 	stopsAnywhere bool
 }
 
-// build is a program compiled for one plan. Only its loops change after it is made.
+// build is a program made ready to run under one plan. Only its loops change after it is made.
 type build struct {
 	*plan.Plan
-	image *vm.Image
+	// rank orders the builds of a variant by speed. It is zero for the one that only interprets.
+	rank    int
+	backend string
+	image   *vm.Image // a sibling of the program's
 	// code and module are nil if every function is bytecode.
 	code   backend.Code
 	module *rewrite.Module
 
-	hasSites, hasGuards bool
+	hasGuards bool
 	// selfContained marks the compiled functions that never need a task or the VM.
 	selfContained []bool
 	loops         loops
 }
 
-func newBuild(p *Program, planned *plan.Plan) (*build, error) {
+func newBuild(p *Program, planned *plan.Plan, code backend.Code) *build {
 	b := &build{
-		Plan: planned, image: p.image, hasSites: planned.AnyHasSites(), hasGuards: slices.Contains(planned.Guarded[:len(p.list)], true),
+		Plan: planned, image: p.image, code: code, hasGuards: slices.Contains(planned.Guarded[:len(p.list)], true),
 		selfContained: make([]bool, len(p.list)),
 	}
-	lowerings := map[uint32]bytecode.Options{}
+	var demoted []uint32
 	for fn := len(p.intrinsics); fn < len(p.list); fn++ {
 		if b.Modes[fn] == whitelist.Bytecode && p.list[fn] != whitelist.Bytecode {
-			lowerings[uint32(fn)] = bytecode.Options{}
+			demoted = append(demoted, uint32(fn))
 		}
 		b.selfContained[fn] = !b.MayReenter[fn] && !b.MayPark[fn] && b.Metering != plan.Exact
 	}
-	if len(lowerings) > 0 {
-		b.image = b.image.With(lowerings)
+	if len(demoted) > 0 {
+		b.image = b.image.Keeping(demoted)
 	}
-	if !b.hasSites && !b.Has(plan.Unlisted) {
-		return b, nil
+	if code != nil {
+		b.module = code.Module()
+		b.loops.start(p.ctx, code)
 	}
-	code, err := p.backend.Compile(context.Background(), planned)
-	if err != nil {
-		return nil, fmt.Errorf("compiling the native functions: %w", err)
-	}
-	b.code, b.module = code, code.Module()
-	b.loops.start(code)
-	return b, nil
+	return b
 }
 
+// needsCode reports whether a plan has anything to compile.
+func needsCode(p *plan.Plan) bool {
+	return p.Has(plan.Unlisted, plan.ListedAsHot, plan.MustStopAnywhere, plan.CallsSetjmp)
+}
+
+// close may come only after the program's context has ended.
 func (b *build) close() error {
 	if b.code == nil {
 		return nil
 	}
-	b.loops.stop()
+	b.loops.background.Wait()
 	return b.code.Close()
 }

@@ -74,7 +74,7 @@ func (in *Instance) Abandon() {
 // arguments and takes the results. A pause stays pending meanwhile; cancellation and spent fuel end the call.
 func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error {
 	sc, c := &in.scheduler, &in.crossings
-	if sc.direct == nil || sc.running != nil || len(sc.tasks) > 0 || !c.build.selfContained[fn] {
+	if sc.direct == nil || sc.running != nil || len(sc.tasks) > 0 || !c.build.selfContained[fn] || c.promotion.due != nil {
 		return in.callAsTask(ctx, fn, values)
 	}
 	// The function needs neither a task nor the VM.

@@ -22,8 +22,9 @@ type crossings struct {
 	build *build
 	image *vm.Image
 	// compiled is nil until compiled code is first called.
-	compiled backend.Instance
-	hooks    Hooks
+	compiled  backend.Instance
+	hooks     Hooks
+	promotion promotion
 
 	nested int // calls into compiled code that are under way
 	parked int // such calls on parked stacks
@@ -239,7 +240,7 @@ func (c *crossings) enterLoop(s *stack, spent int64) (result step, again bool) {
 
 // compiledLoop returns the loop that a frame is at the head of, if its code is ready and may run now.
 func (c *crossings) compiledLoop(top vm.Place, spent int64) *loop {
-	if !c.build.HasSites(top.Func) || c.nested >= maxNesting || !c.mayNest(top.Func) {
+	if !c.build.MayResume(top.Func) || c.nested >= maxNesting || !c.mayNest(top.Func) {
 		return nil
 	}
 	frames := c.image.Map(top.Func)
@@ -259,7 +260,7 @@ func (c *crossings) afterLoopUnwound(s *stack, cause step) (result step, again b
 	case cause.kind == proceeds: // it has reached an enclosing loop
 		result = c.restoreUnwound(s)
 		return result, result.kind == proceeds
-	case cause.kind == waits && c.Program.intrinsics[s.pending.fn] == setjmp:
+	case cause.kind == waits && s.pending.active && c.Program.intrinsics[s.pending.fn] == setjmp:
 		result = c.restoreUnwound(s)
 		if result.kind == proceeds {
 			result = c.finishSetjmp(s)

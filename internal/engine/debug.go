@@ -21,7 +21,7 @@ func (p *Program) Interpreted() *Program {
 	for fn := imported; fn < len(modes); fn++ {
 		modes[fn], defined = whitelist.Bytecode, append(defined, uint32(fn))
 	}
-	return NewProgram(p.Graph, modes, p.Suspends, bytecode.CompileAll(p.Module, defined), p.backend)
+	return NewProgram(p.Graph, modes, p.Suspends, bytecode.CompileAll(p.Module, defined), p.strategy)
 }
 
 // Image returns the program's tuned bytecode.
@@ -52,7 +52,12 @@ func (in *Instance) Image() *vm.Image { return in.crossings.image }
 // Switch moves a stopped instance to p, a program of the same module, and to a lowering of p's
 // bytecode. With a nil image it is p's own.
 func (in *Instance) Switch(p *Program, image *vm.Image) error {
-	b, err := p.buildFor(in.config.key())
+	v, tiers := p.variantFor(in.config.key()), 1
+	if in.memory.GuardedStart() != nil {
+		tiers = len(v.tiers)
+	}
+	in.crossings.promotion = promotion{}
+	b, err := v.start(tiers, true)
 	if err != nil {
 		return err
 	}

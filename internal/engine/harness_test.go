@@ -49,7 +49,7 @@ func (s split) program(t testing.TB, m *wasm.Module, random *rand.Rand, suspends
 	code, err := bytecode.Decode(m, bytecode.Encode(compiled))
 	require.NoError(t, err)
 	require.Equal(t, compiled, code)
-	p := engine.NewProgram(callgraph.New(m), modes, suspending, code, wazero.Backend{})
+	p := engine.NewProgram(callgraph.New(m), modes, suspending, code, engine.Strategy{Backend: wazero.Backend{}, Waits: true})
 	t.Cleanup(func() { require.NoError(t, p.Close()) })
 	return p
 }

@@ -131,6 +131,7 @@ func (sc *scheduler) serve(s *stack, maySkipTime bool) step {
 	case host.Blocked:
 		if isNew {
 			sc.recordSuspension(s)
+			sc.noteUnlistedInVM(s)
 		}
 		result := sc.stopOr(step{kind: waits})
 		if result.kind == waits && !sc.blocking {

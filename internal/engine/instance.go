@@ -70,7 +70,7 @@ func (p *Program) Instantiate(config Config) (*Instance, error) {
 	for _, mem := range p.Module.Memories {
 		pages = mem.Min
 	}
-	in, err := p.newInstance(config, pages)
+	in, err := p.newInstance(config, pages, false)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,8 @@ func (p *Program) Instantiate(config Config) (*Instance, error) {
 	return in, nil
 }
 
-func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
+// newInstance makes an empty instance. If compiled is set, it has compiled code from the start, and keeps that.
+func (p *Program) newInstance(config Config, pages uint32, compiled bool) (*Instance, error) {
 	size, limit := uint64(pages)*wasm.PageSize, config.memoryLimit(p.Module)
 	if size > limit {
 		return nil, fmt.Errorf("the program needs %s of memory, and the limit is %s", humanize.IBytes(size), humanize.IBytes(limit))
@@ -96,9 +97,15 @@ func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := p.buildFor(config.key())
+	v := p.variantFor(config.key())
+	tiers, err := in.reserveMemory(v, int(limit))
 	if err != nil {
 		return nil, err
+	}
+	// Strictness and traces must not depend on how soon a compile ends.
+	b, err := v.start(tiers, compiled || config.Strict || config.Trace != nil)
+	if err != nil {
+		return nil, errors.Join(err, in.memory.Release())
 	}
 	store.StackRoom = state.StackRoom(config.MaxMemory)
 	wake := make(chan struct{}, 1)
@@ -108,13 +115,34 @@ func (p *Program) newInstance(config Config, pages uint32) (*Instance, error) {
 	in.meter.reset(0)
 	in.crossings = crossings{guest: &in.guest, meter: &in.meter, scheduler: &in.scheduler, host: (*services)(in), build: b, image: b.image}
 	in.scheduler = scheduler{guest: &in.guest, meter: &in.meter, crossings: &in.crossings, wake: wake}
-	if in.memory, err = memory.New(int(limit)); err != nil {
-		return nil, err
+	if b.rank < tiers && !compiled {
+		in.crossings.promotion = promotion{variant: v, tiers: tiers, ranUnlisted: b.rank == 0 && !config.stopsAnywhere()}
 	}
 	if !(*storeOwner)(in).GrowMemory(pages) {
 		return nil, errors.Join(fmt.Errorf("the system refuses %s of memory", humanize.IBytes(size)), in.Close())
 	}
 	return in, nil
+}
+
+// reserveMemory returns how many of a variant's tiers the memory serves. Guard pages need much address space,
+// and where that is short, the guest does without a faster back end.
+func (g *guest) reserveMemory(v *variant, limit int) (tiers int, err error) {
+	if v.p.strategy.needsGuardPages() {
+		g.memory, err = memory.NewGuarded(limit)
+		if err == nil || v.p.strategy.Backend.NeedsGuardPages() {
+			return len(v.tiers), err
+		}
+	}
+	g.memory, err = memory.New(limit)
+	return 1, err
+}
+
+// Backend names the back end that the instance runs on now. It is empty while there is none.
+func (in *Instance) Backend() string {
+	if in.crossings.build.code == nil {
+		return ""
+	}
+	return in.crossings.build.backend
 }
 
 // waker holds no pointer to the instance, which background work would keep alive.

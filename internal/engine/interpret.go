@@ -109,7 +109,7 @@ func (c *crossings) enter(s *stack, fn uint32) step {
 	if *c.globals.budget() < 0 {
 		return c.expired(s)
 	}
-	if c.meter.slice > shortSlice && c.build.HasSites(fn) && c.Program.Module.Funcs[fn].Facts.HasLoop() {
+	if c.meter.slice > shortSlice && c.build.MayResume(fn) {
 		c.shortenSlice()
 	}
 	return step{}
@@ -117,7 +117,7 @@ func (c *crossings) enter(s *stack, fn uint32) step {
 
 // shortenSlice ends the slice soon, if that may let an interpreted frame return to compiled code.
 func (c *crossings) shortenSlice() {
-	if c.build.hasSites {
+	if c.build.code != nil {
 		c.meter.startSlice(shortSlice)
 	}
 }
@@ -135,6 +135,9 @@ func (c *crossings) expired(s *stack) step {
 		c.meter.nextSlice(top.Func)
 		atEntry := top.PC == 0
 		result := c.meter.atSafepoint(!atEntry || c.build.Checked[top.Func])
+		if result.kind == proceeds && spent >= longSlice/8 && c.promotionDue(s) {
+			result.kind = waits
+		}
 		if result.kind != proceeds || atEntry {
 			return result
 		}

@@ -18,7 +18,6 @@ type loops struct {
 	known sync.Map // loopKey to *loop
 
 	ctx        context.Context
-	cancel     context.CancelFunc
 	background sync.WaitGroup
 	compilers  chan struct{} // has a place for each loop that may be compiled at once
 }
@@ -43,21 +42,18 @@ const (
 	loopsAtOnce = 2
 )
 
-func (ls *loops) start(code backend.Code) {
-	ls.code, ls.compilers = code, make(chan struct{}, loopsAtOnce)
-	ls.ctx, ls.cancel = context.WithCancel(context.Background())
-}
-
-func (ls *loops) stop() {
-	ls.cancel()
-	ls.background.Wait()
+func (ls *loops) start(ctx context.Context, code backend.Code) {
+	ls.ctx, ls.code, ls.compilers = backend.InBackground(ctx), code, make(chan struct{}, loopsAtOnce)
 }
 
 // at returns the loop whose head is at an offset.
 func (ls *loops) at(fn, offset uint32) *loop {
 	known, ok := ls.known.Load(loopKey{fn, offset})
 	if !ok {
-		site := slices.IndexFunc(ls.code.Module().Sites(fn), func(s unwind.Site) bool { return s.Offset == offset && !s.Calling })
+		site := 0
+		if m := ls.code.Module(); m.Plan.CanResume(fn) {
+			site = slices.IndexFunc(m.Sites(fn), func(s unwind.Site) bool { return s.Offset == offset && !s.Calling })
+		}
 		known, _ = ls.known.LoadOrStore(loopKey{fn, offset}, &loop{site: max(site, 0)})
 	}
 	return known.(*loop)
@@ -86,16 +82,39 @@ func (ls *loops) compile(fn uint32, l *loop) {
 		return
 	}
 	ls.background.Go(func() {
-		ls.compilers <- struct{}{}
-		defer func() { <-ls.compilers }()
-		if ls.ctx.Err() != nil {
-			return
-		}
 		// If the back end refuses, the VM goes on with the loop.
-		if code, err := ls.code.CompileLoop(ls.ctx, fn, l.site); err == nil {
+		if code, err := ls.compileSite(fn, l.site); err == nil {
 			l.code.Store(&code)
 		}
 	})
+}
+
+func (ls *loops) compileSite(fn uint32, site int) (backend.Loop, error) {
+	ls.compilers <- struct{}{}
+	defer func() { <-ls.compilers }()
+	if err := ls.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return ls.code.CompileLoop(ls.ctx, fn, site)
+}
+
+// prepare compiles a loop of each function in the background, which on some back ends serves all its loops.
+// The channel is closed when that is over.
+func (ls *loops) prepare(fns []uint32) <-chan struct{} {
+	m, done := ls.code.Module(), make(chan struct{})
+	ls.background.Go(func() {
+		defer close(done)
+		for _, fn := range fns {
+			if !m.Plan.CanResume(fn) {
+				continue
+			}
+			const entry = 1 // the first site
+			if site := slices.IndexFunc(m.Sites(fn)[entry:], func(s unwind.Site) bool { return !s.Calling }); site >= 0 {
+				_, _ = ls.compileSite(fn, entry+site) // a failure shows again when the loop is wanted
+			}
+		}
+	})
+	return done
 }
 
 // outermostLoop returns the head of the outermost loop around an offset.

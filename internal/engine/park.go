@@ -102,15 +102,18 @@ func (sc *scheduler) noteUnlisted(s *stack) step {
 	if !slices.ContainsFunc(s.levels, func(l level) bool { return slices.ContainsFunc(l.guarded, isNew) }) {
 		return step{}
 	}
-	missing := slices.DeleteFunc(s.unlisted(), func(fn uint32) bool { return sc.reported[fn] })
+	sc.reportUnlisted(slices.DeleteFunc(s.unlisted(), func(fn uint32) bool { return sc.reported[fn] }))
+	return step{}
+}
+
+func (sc *scheduler) reportUnlisted(fns []uint32) {
 	if sc.reported == nil {
 		sc.reported = map[uint32]bool{}
 	}
-	for _, fn := range missing {
+	for _, fn := range fns {
 		sc.reported[fn] = true
 	}
-	if sc.config.OnUnlisted != nil {
-		sc.config.OnUnlisted(missing)
+	if sc.config.OnUnlisted != nil && len(fns) > 0 {
+		sc.config.OnUnlisted(fns)
 	}
-	return step{}
 }

@@ -9,6 +9,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -30,16 +31,19 @@ type Program struct {
 	Suspends []bool
 
 	list       []whitelist.Mode
-	backend    backend.Backend
+	strategy   Strategy
 	image      *vm.Image   // of the functions that the list makes bytecode
 	intrinsics []intrinsic // by imported function
 	shapes     []shape     // by type
 	cStack     cStack
+	incomplete func() bool // see findIncomplete
 
-	mu     sync.Mutex
-	plans  map[buildKey]func() *plan.Plan
-	builds map[buildKey]func() (*build, error)
-	closed bool
+	// ctx ends when the program is closed, and with it the work in the background.
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	mu       sync.Mutex
+	variants map[buildKey]*variant
 }
 
 // shape counts a signature's slots.
@@ -48,13 +52,15 @@ type shape struct{ params, results int }
 func (s shape) room() int { return max(s.params, s.results) }
 
 // NewProgram takes over code, the compiled or verified bytecode of the functions that are listed as Bytecode.
-func NewProgram(g *callgraph.Graph, list []whitelist.Mode, suspends []bool, code []*bytecode.Func, compiler backend.Backend) *Program {
+func NewProgram(g *callgraph.Graph, list []whitelist.Mode, suspends []bool, code []*bytecode.Func, strategy Strategy) *Program {
 	m := g.Module
 	p := &Program{
-		Module: m, Graph: g, Suspends: slices.Clone(suspends), list: list, backend: compiler, image: vm.NewImage(m, code),
+		Module: m, Graph: g, Suspends: slices.Clone(suspends), list: list, strategy: strategy, image: vm.NewImage(m, code),
 		intrinsics: make([]intrinsic, len(suspends)), cStack: findCStack(m),
-		plans: map[buildKey]func() *plan.Plan{}, builds: map[buildKey]func() (*build, error){},
+		variants: map[buildKey]*variant{},
 	}
+	p.ctx, p.cancel = context.WithCancel(context.Background())
+	p.incomplete = sync.OnceValue(p.findIncomplete)
 	for _, t := range m.Types {
 		p.shapes = append(p.shapes, shape{wasm.Slots(t.Params), wasm.Slots(t.Results)})
 	}
@@ -70,21 +76,21 @@ func (p *Program) isImport(fn uint32) bool { return int(fn) < len(p.intrinsics) 
 
 func (p *Program) shape(fn uint32) shape { return p.shapes[p.Module.Funcs[fn].Type] }
 
-// Plan says how the program's functions run in an instance of this Config.
-func (p *Program) Plan(config Config) *plan.Plan { return p.planFor(config.key()) }
+// Plan says how the program's functions run in an instance of this Config, once it is compiled.
+func (p *Program) Plan(config Config) *plan.Plan { return p.variantFor(config.key()).plan() }
 
-func (p *Program) planFor(key buildKey) *plan.Plan {
-	p.mu.Lock()
-	if p.plans[key] == nil {
-		p.plans[key] = sync.OnceValue(func() *plan.Plan { return plan.New(p.Graph, p.request(key)) })
-	}
-	get := p.plans[key]
-	p.mu.Unlock()
-	return get()
+// PlanOn is Plan for a back end that the program itself may not use.
+func (p *Program) PlanOn(compiler backend.Backend, config Config) *plan.Plan {
+	return p.planOn(compiler, p.request(config.key()))
+}
+
+func (p *Program) planOn(compiler backend.Backend, r plan.Request) *plan.Plan {
+	r.TooCostly = compiler.TooCostly(p.Module, p.list)
+	return plan.New(p.Graph, r)
 }
 
 func (p *Program) request(key buildKey) plan.Request {
-	r := plan.Request{List: p.list, StopsAnywhere: key.stopsAnywhere, Metering: key.metering, TooCostly: p.backend.TooCostly(p.Module, p.list)}
+	r := plan.Request{List: p.list, StopsAnywhere: key.stopsAnywhere, Metering: key.metering, Cache: p.strategy.Cache}
 	for fn, kind := range p.intrinsics {
 		// A guest that stops anywhere must be able to stop in an import that otherwise waits in place.
 		suspends := p.Suspends[fn] || key.stopsAnywhere && kind == notIntrinsic
@@ -93,32 +99,43 @@ func (p *Program) request(key buildKey) plan.Request {
 	return r
 }
 
+// findIncomplete reports whether a suspension can lie under an unlisted function.
+func (p *Program) findIncomplete() bool {
+	suspends := p.Graph.Reaching(func(fn uint32) bool { return p.isImport(fn) && p.Suspends[fn] }, nil)
+	for fn := len(p.intrinsics); fn < len(p.list); fn++ {
+		if suspends[fn] && p.list[fn] == whitelist.Native {
+			return true
+		}
+	}
+	return false
+}
+
 // ErrClosed reports the use of a closed program or instance.
 var ErrClosed = errors.New("the program or instance is closed")
 
-// buildFor compiles the program for a way of running, once.
-func (p *Program) buildFor(key buildKey) (*build, error) {
+func (p *Program) variantFor(key buildKey) *variant {
 	p.mu.Lock()
-	if p.builds[key] == nil && !p.closed {
-		p.builds[key] = sync.OnceValues(func() (*build, error) { return newBuild(p, p.planFor(key)) })
+	defer p.mu.Unlock()
+	if p.variants[key] == nil {
+		p.variants[key] = newVariant(p, key)
 	}
-	get := p.builds[key]
-	p.mu.Unlock()
-	if get == nil {
-		return nil, ErrClosed
-	}
-	return get()
+	return p.variants[key]
 }
 
-// Close frees the compiled code. Every instance must be closed first.
+// Compile waits until instances of this Config can run on the program's fastest back end.
+func (p *Program) Compile(ctx context.Context, config Config) error {
+	_, err := p.variantFor(config.key()).compileFastest(ctx)
+	return err
+}
+
+// Close frees the compiled code, and ends the compilers. Every instance must be closed first.
 func (p *Program) Close() (err error) {
+	p.cancel()
 	p.mu.Lock()
-	builds := p.builds
-	p.builds, p.closed = nil, true
-	p.mu.Unlock()
-	for _, get := range builds {
-		if b, failed := get(); failed == nil {
-			err = errors.Join(err, b.close())
+	defer p.mu.Unlock()
+	for _, v := range p.variants {
+		for _, t := range v.tiers {
+			err = errors.Join(err, t.close())
 		}
 	}
 	return err

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -84,7 +85,13 @@ func (sc *scheduler) driveToEnd(floor int) error {
 	running, guards, blocking, pinned := sc.running, sc.globals.guardCount(), sc.blocking, sc.meter.pinned
 	sc.blocking, sc.meter.pinned = true, true
 	sc.globals.setGuardCount(0)
+	uncounted := 0
+	if running != nil && running == sc.direct {
+		uncounted = 1 // a direct call is too brief to count itself
+	}
+	sc.crossings.nested += uncounted
 	outcome, err := sc.drive(floor)
+	sc.crossings.nested -= uncounted
 	sc.running, sc.blocking, sc.meter.pinned = running, blocking, pinned
 	sc.globals.setGuardCount(guards)
 	if err != nil || outcome == Finished {
@@ -101,6 +108,11 @@ func (sc *scheduler) driveToEnd(floor int) error {
 func (sc *scheduler) advance(s *stack) step {
 	if s.worker != nil {
 		return sc.unpark(s, step{})
+	}
+	if sc.crossings.promotion.due != nil {
+		if err := sc.promote(s); err != nil {
+			return failure(err)
+		}
 	}
 	result := sc.crossings.resume(s)
 	if result.kind == needsWorker {
@@ -168,6 +180,25 @@ func (sc *scheduler) dropAll() {
 		sc.dropFiber(key)
 	}
 	sc.idle, sc.direct = nil, nil
+}
+
+func (sc *scheduler) dropDirect() {
+	if sc.direct != nil {
+		sc.direct.machine.Free()
+		sc.direct = nil
+	}
+}
+
+// stacks yields every stack.
+func (sc *scheduler) stacks(yield func(*stack) bool) {
+	all := slices.AppendSeq(slices.Clone(sc.idle), maps.Values(sc.fibers))
+	for _, t := range sc.tasks {
+		all = append(all, t.stack)
+	}
+	if sc.direct != nil {
+		all = append(all, sc.direct)
+	}
+	slices.Values(all)(yield)
 }
 
 // stackFor returns a stack on which a call of fn is yet to begin.

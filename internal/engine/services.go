@@ -6,12 +6,15 @@ import (
 	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
+	"unsafe"
 )
 
 // services is an Instance as compiled code sees it.
 type services Instance
 
 func (in *services) Memory() []byte { return in.store.Memory }
+
+func (in *services) GuardedMemory() unsafe.Pointer { return in.memory.GuardedStart() }
 
 func (in *services) Table(index uint32) []uint32 { return in.store.Tables[index] }
 
@@ -39,7 +42,7 @@ func (in *services) Serve(index uint32, values []uint64) bool {
 	case rewrite.Stub:
 		return c.returnToCompiled(s, c.callBytecode(s, uint32(params[len(params)-1]), values))
 	case rewrite.Poll, rewrite.PollHot:
-		return c.returnToCompiled(s, c.poll(uint32(params[0]), service.Kind == rewrite.PollHot))
+		return c.returnToCompiled(s, c.poll(s, uint32(params[0]), service.Kind == rewrite.PollHot))
 	case rewrite.Spill:
 		c.spill.add(params)
 	case rewrite.SpillLast:
@@ -67,15 +70,20 @@ func (c *crossings) returnToCompiled(s *stack, result step) bool {
 }
 
 // poll is the end of a slice in compiled function fn.
-func (c *crossings) poll(fn uint32, atSite bool) step {
+func (c *crossings) poll(s *stack, fn uint32, atSite bool) step {
 	c.compiled.Polled()
 	if c.build.Metering.CountsFuel() {
 		c.meter.nextSlice(fn)
 	} else {
 		c.globals.ticks.Set(plan.TicksPerPoll)
 	}
+	givesWay := c.promotionDue(s)
 	if atSite {
-		return c.meter.atSafepoint(true)
+		result := c.meter.atSafepoint(true)
+		if result.kind == proceeds && givesWay {
+			result.kind = waits
+		}
+		return result
 	}
 	if err := c.meter.fatalCancellation(); err != nil {
 		return failure(err)

@@ -10,7 +10,6 @@ import (
 	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
-	"github.com/emterp/emterp/whitelist"
 )
 
 // State describes the stopped instance. It fails with an UnlistedError if a stack is parked.
@@ -86,14 +85,9 @@ func (p *Program) Restore(config Config, saved *state.Instance) (*Instance, erro
 	if len(p.Module.Memories) > 0 && saved.Pages < p.Module.Memories[0].Min {
 		return nil, errors.New("the memory is smaller than the module's minimum")
 	}
-	for stack := range saved.Stacks {
-		// An unlisted function's frame could never leave the VM.
-		config.Saveable = config.Saveable || slices.ContainsFunc(stack.Frames, func(f vm.Frame) bool {
-			return int(f.Func) < len(p.list) && p.list[f.Func] == whitelist.Native && p.Module.Funcs[f.Func].Facts.HasLoop()
-		})
-	}
 	config.Global = func(int) (lo, hi uint64) { return 0, 0 }
-	in, err := p.newInstance(config, saved.Pages)
+	// Frames that need a lowering of their own cannot move between builds.
+	in, err := p.newInstance(config, saved.Pages, p.imageFor(saved, p.image) != p.image)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +133,7 @@ func (in *Instance) restoreStacks(saved *state.Instance, image *vm.Image) error 
 	if len(saved.Tasks) > state.MaxTasks+2 || len(saved.Fibers) > state.MaxFibers {
 		return errors.New("too many tasks or fibers")
 	}
-	in.crossings.image = in.imageFor(saved, image)
+	in.crossings.image = in.Program.imageFor(saved, image)
 	in.scheduler.tasks, in.scheduler.fibers, in.scheduler.idle, in.scheduler.direct = nil, nil, nil, nil
 	in.store.StackRoom = state.StackRoom(in.config.MaxMemory)
 	for _, t := range saved.Tasks {
@@ -163,14 +157,14 @@ func (in *Instance) restoreStacks(saved *state.Instance, image *vm.Image) error 
 	return nil
 }
 
-func (in *Instance) imageFor(saved *state.Instance, image *vm.Image) *vm.Image {
+func (p *Program) imageFor(saved *state.Instance, image *vm.Image) *vm.Image {
 	stops := map[uint32]map[uint32]bool{}
 	for stack := range saved.Stacks {
 		if len(stack.Frames) == 0 {
 			continue
 		}
 		top := stack.Frames[len(stack.Frames)-1]
-		if top.Calling || int(top.Func) >= len(in.Program.Module.Funcs) || in.Program.isImport(top.Func) {
+		if top.Calling || int(top.Func) >= len(p.Module.Funcs) || p.isImport(top.Func) {
 			continue
 		}
 		if _, err := image.Point(top.Func, top.Offset, false); errors.Is(err, vm.ErrNoSafepoint) {

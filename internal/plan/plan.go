@@ -2,10 +2,13 @@
 package plan
 
 import (
+	"encoding/binary"
+	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/emterp/emterp/internal/rewrite/unwind"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
@@ -49,6 +52,23 @@ type Request struct {
 	Metering      Metering
 	// TooCostly holds the functions that the back end would take too long to compile.
 	TooCostly []uint32
+
+	// Cache keeps what is slow to work out. The plan does not depend on it.
+	Cache cache.Folder
+}
+
+// Key tells a request from every other for the same module.
+func (r *Request) Key() string {
+	return ListKey(r.List) + fmt.Sprint(r.Imports, r.StopsAnywhere, r.Metering, r.TooCostly)
+}
+
+// ListKey returns a list as a byte for each function.
+func ListKey(list []whitelist.Mode) string {
+	key := make([]byte, len(list))
+	for fn, mode := range list {
+		key[fn] = byte(mode)
+	}
+	return string(key)
 }
 
 // Plan says how a module runs.
@@ -81,15 +101,7 @@ type Plan struct {
 // New makes the plan of a module.
 func New(g *callgraph.Graph, r Request) *Plan {
 	p := &Plan{Request: r, Graph: g}
-	type weighed struct {
-		Checked []bool
-		Weights []int32
-	}
-	w := memo.Value(memo.For(g.Module), "weights", nil, func() weighed {
-		p.weigh()
-		return weighed{p.Checked, p.weights}
-	})
-	p.Checked, p.weights = w.Checked, w.Weights
+	p.findChecked()
 	p.assignModes()
 	p.Unwinds = g.Reaching(p.stopsItself, p.isNative)
 	p.interpretCrowded()
@@ -103,6 +115,36 @@ func New(g *callgraph.Graph, r Request) *Plan {
 		return p.Modes[fn] == whitelist.Bytecode || p.Unwinds[fn] && p.Reasons[fn] != Imported
 	}, nil)
 	return p
+}
+
+// Interpreted returns the plan of a module that has yet to be compiled. It takes next to no time.
+func Interpreted(g *callgraph.Graph, r Request) *Plan {
+	none := make([]bool, len(g.Callees))
+	p := &Plan{Request: r, Graph: g, Checked: none, Unwinds: none, Guarded: none, MayPark: none, MayReenter: none}
+	if r.Metering.CountsFuel() { // which runs out at the same places under every plan
+		p.findChecked()
+	}
+	p.Modes, p.Reasons = make([]whitelist.Mode, len(r.List)), make([]Reason, len(r.List))
+	for fn := len(r.Imports); fn < len(r.List); fn++ {
+		if r.List[fn] == whitelist.Bytecode {
+			p.assign(uint32(fn), ListedAsBytecode)
+		} else {
+			p.assign(uint32(fn), NotCompiledYet)
+		}
+	}
+	return p
+}
+
+func (p *Plan) findChecked() {
+	type weighed struct {
+		Checked []bool
+		Weights []int32
+	}
+	w := memo.Value(memo.For(p.Cache, p.Graph.Module), "weights", "", func() weighed {
+		p.weigh()
+		return weighed{p.Checked, p.weights}
+	})
+	p.Checked, p.weights = w.Checked, w.Weights
 }
 
 func (p *Plan) assignModes() {
@@ -133,7 +175,7 @@ func (p *Plan) assign(fn uint32, why Reason) { p.Modes[fn], p.Reasons[fn] = reas
 // interpretCrowded leaves to the VM the functions that would be mostly code for unwinding.
 func (p *Plan) interpretCrowded() {
 	m := p.Graph.Module
-	crowded := memo.Value(memo.For(m), "crowded", p.Request, func() []bool {
+	crowded := memo.Value(memo.For(p.Cache, m), "crowded", p.Key(), func() []bool {
 		crowded := make([]bool, len(p.Modes))
 		_ = parallel.Each(len(crowded), func(_ *struct{}, i int) error {
 			crowded[i] = p.HasSites(uint32(i)) && unwind.SavesTooMuch(m, uint32(i), p.CallUnwinds)
@@ -180,18 +222,40 @@ func (p *Plan) stopsItself(fn uint32) bool {
 // CallUnwinds reports whether frames can be unwinding when a call instruction returns.
 func (p *Plan) CallUnwinds(call *wasm.Instr) bool { return p.Unwinds[p.Graph.Target(call)] }
 
-// HasSites reports whether a frame of fn can move between the VM and compiled code.
+// HasSites reports whether compiled code of fn can unwind.
 func (p *Plan) HasSites(fn uint32) bool {
 	return p.Modes[fn] == whitelist.Hot || p.Reasons[fn] == CallsSetjmp
+}
+
+// MayResume reports whether an interpreted frame of fn may go on in compiled code, from a loop's head. An
+// unlisted function has such frames after a start on the VM, or a restore.
+func (p *Plan) MayResume(fn uint32) bool {
+	return p.Graph.Module.Funcs[fn].Facts.HasLoop() && (p.HasSites(fn) || p.isNative(fn))
+}
+
+// CanResume is MayResume, made certain. It takes time.
+func (p *Plan) CanResume(fn uint32) bool {
+	return p.MayResume(fn) && (p.HasSites(fn) || !unwind.SavesTooMuch(p.Graph.Module, fn, p.CallUnwinds))
+}
+
+// Fingerprint holds all of the plan that compiled code depends on.
+func (p *Plan) Fingerprint() []byte {
+	data := append([]byte(ListKey(p.Modes)), byte(p.Metering))
+	for _, marks := range [][]bool{p.Checked, p.Unwinds, p.Guarded} {
+		for node, marked := range marks {
+			if marked {
+				data = binary.AppendUvarint(data, uint64(node)+1)
+			}
+		}
+		data = append(data, 0)
+	}
+	return data
 }
 
 // Has reports whether a defined function has one of the reasons.
 func (p *Plan) Has(some ...Reason) bool {
 	return slices.ContainsFunc(p.Reasons, func(why Reason) bool { return slices.Contains(some, why) })
 }
-
-// AnyHasSites is HasSites for the whole module.
-func (p *Plan) AnyHasSites() bool { return p.Has(ListedAsHot, MustStopAnywhere, CallsSetjmp) }
 
 // Weight returns the most instructions that a call of fn can run outside loops and checked callees.
 func (p *Plan) Weight(fn uint32) int32 { return p.weights[fn] }

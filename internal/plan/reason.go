@@ -15,6 +15,7 @@ const (
 	CallsSetjmp
 	TooManyLiveValues
 	TooCostlyToCompile
+	NotCompiledYet
 )
 
 var reasons = [...]struct {
@@ -29,6 +30,7 @@ var reasons = [...]struct {
 	CallsSetjmp:        {whitelist.Bytecode, "calls setjmp, so only its loops are compiled"},
 	TooManyLiveValues:  {whitelist.Bytecode, "has too many live values to unwind in compiled code"},
 	TooCostlyToCompile: {whitelist.Bytecode, "would take too long to compile"},
+	NotCompiledYet:     {whitelist.Bytecode, "was not compiled in time"},
 }
 
 func (r Reason) String() string { return reasons[r].text }

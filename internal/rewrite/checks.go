@@ -49,8 +49,11 @@ func (r *Rewriter) callPoll(poll ServiceKind) {
 	r.call(serviceKey{kind: poll})
 }
 
+// estimates reports whether code counts an upper bound of its work.
+func (r *Rewriter) estimates() bool { return r.Plan.Metering == plan.Estimated && !r.target.Signalled }
+
 func (r *Rewriter) estimate(work int32) {
-	if r.Plan.Metering == plan.Estimated {
+	if r.estimates() {
 		r.charge(func() { r.out.I64(int64(work)) })
 	}
 }
@@ -66,8 +69,15 @@ func (r *Rewriter) poll(site int) {
 }
 
 func (r *Rewriter) checkEntry() {
-	if r.Plan.Metering != plan.Unmetered {
-		r.out.Block(wasm.OpLoop, wasm.EmptyBlock) // so that a poll need not rejoin the body; see head
+	switch {
+	case r.Plan.Metering == plan.Unmetered:
+	case r.target.Rejoins:
+		r.estimate(max(r.Plan.Weight(r.fn), plan.MinTurn))
+		r.ifTicksRanOut()
+		r.poll(0)
+		r.out.Op(wasm.OpEnd)
+	default:
+		r.out.Block(wasm.OpLoop, wasm.EmptyBlock)
 		r.estimate(max(r.Plan.Weight(r.fn), plan.MinTurn))
 		r.ifTicksRanOut()
 		r.poll(0)
@@ -77,9 +87,6 @@ func (r *Rewriter) checkEntry() {
 }
 
 // head is how an open loop is checked.
-//
-// After a poll, code jumps to the loop's head and does not rejoin the body. A simple allocator would give the
-// join the registers that are left after a call, and the loop would reload its variables in every turn.
 type head struct {
 	turn int32
 	site int
@@ -90,7 +97,7 @@ type head struct {
 
 func (r *Rewriter) openLoop(site int) {
 	h, depth := head{site: site}, len(r.w.Blocks)
-	if r.Plan.Metering == plan.Estimated && r.w.Reachable() {
+	if r.estimates() && r.w.Reachable() {
 		shape := r.shapes[r.loops]
 		h.turn, h.onBackEdges = shape.Turn, shape.BackEdges < plan.ManyBackEdges && len(r.w.Signature().Params) == 0
 	}
@@ -108,7 +115,8 @@ func (r *Rewriter) checkHead() {
 	}
 	r.estimate(h.turn)
 	r.ifTicksRanOut()
-	if r.poll(h.site); len(r.w.Signature().Params) == 0 {
+	r.poll(h.site)
+	if !r.target.Rejoins && len(r.w.Signature().Params) == 0 {
 		r.out.Index(wasm.OpBr, 1)
 	}
 	r.out.Op(wasm.OpEnd)

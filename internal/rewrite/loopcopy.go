@@ -6,7 +6,7 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// LoopCopy is the rest of a hot function from a loop's head on, as a function without parameters.
+// LoopCopy is the rest of a function from a loop's head on, as a function without parameters.
 // Through it an interpreted frame returns to compiled code.
 //
 // It takes the site's values from the Fill services, in order. It unwinds where it would return to the head
@@ -19,8 +19,8 @@ type LoopCopy struct {
 
 // CopyLoop returns nil if the loop at this site, or a block around it, has parameters.
 func (m *Module) CopyLoop(fn uint32, site int, callee Callee) *LoopCopy {
-	r := &Rewriter{notesOrigins: true, callee: callee}
-	r.reset(m, fn)
+	r := &Rewriter{NotesOrigins: true, callee: callee}
+	r.reset(m, fn, true)
 	if !r.skipTo(site) {
 		return nil
 	}

@@ -70,14 +70,16 @@ func (r *Rewriter) bulkMemory() {
 		}
 	}
 	out.Block(wasm.OpIf, wasm.EmptyBlock)
-	r.charge(func() {
-		out.Index(wasm.OpLocalGet, length)
-		if r.Plan.Metering.CountsFuel() {
-			out.I32(vm.BulkFuelShift)
-			out.Op(wasm.OpI32ShrU)
-		}
-		out.Op(wasm.OpI64ExtendI32U)
-	})
+	if r.Plan.Metering.CountsFuel() || r.estimates() {
+		r.charge(func() {
+			out.Index(wasm.OpLocalGet, length)
+			if r.Plan.Metering.CountsFuel() {
+				out.I32(vm.BulkFuelShift)
+				out.Op(wasm.OpI32ShrU)
+			}
+			out.Op(wasm.OpI64ExtendI32U)
+		})
+	}
 	for i, local := range operands {
 		out.Index(wasm.OpLocalGet, local)
 		if i < len(addresses) {

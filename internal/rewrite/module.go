@@ -7,6 +7,7 @@ package rewrite
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/emterp/emterp/bytecode"
@@ -31,25 +32,38 @@ type Module struct {
 	// the immutable ones whose value Go must supply.
 	Shared, Preset []uint32
 
-	substitute  Substitute
+	target      Target
 	services    map[serviceKey]uint32
 	globalSlots []uint32
-	shift       uint32                   // from a defined function's source index to its rewritten one
-	guarded     []uint32                 // the source function of each guard
-	guards      map[uint32]uint32        // source function to the index of its guard
-	details     []atomic.Pointer[detail] // by source function
+	shift       uint32                          // from a defined function's source index to its rewritten one
+	guarded     []uint32                        // the source function of each guard
+	guards      map[uint32]uint32               // source function to the index of its guard
+	sites       []atomic.Pointer[[]unwind.Site] // by source function
+	origins     sync.Map                        // source function to Origins
 }
 
-// Substitute lets a back end write other code for an instruction that it would get wrong. It reports whether it did.
+// Target says what a back end needs of the rewrite.
+type Target struct {
+	// Substitute, if not nil, may write other code for an instruction that the back end would get wrong.
+	// It reports whether it did.
+	Substitute Substitute
+	// Signalled is set if the back end makes the ticks negative by itself when a poll is due. Code then counts only fuel.
+	Signalled bool
+	// Rejoins is set if code may simply go on after a poll. Otherwise it jumps back to the check, since a
+	// simple register allocator would leave the body only the registers that survive a call.
+	Rejoins bool
+}
+
+// Substitute is as Target describes it.
 type Substitute func(op wasm.Opcode, out *wasm.Writer, temps *unwind.Temps) bool
 
-// New lays out the rewritten module of a plan. substitute may be nil.
-func New(p *plan.Plan, substitute Substitute) *Module {
+// New lays out the rewritten module of a plan.
+func New(p *plan.Plan, target Target) *Module {
 	source := p.Graph.Module
 	m := &Module{
-		Plan: p, Source: source, substitute: substitute, globalSlots: bytecode.GlobalSlots(source), guards: map[uint32]uint32{},
+		Plan: p, Source: source, target: target, globalSlots: bytecode.GlobalSlots(source), guards: map[uint32]uint32{},
 		Outline: &wasm.Module{Types: slices.Clone(source.Types), Memories: make([]wasm.Memory, len(source.Memories))},
-		details: make([]atomic.Pointer[detail], len(source.Funcs)),
+		sites:   make([]atomic.Pointer[[]unwind.Site], len(source.Funcs)),
 	}
 	m.listServices()
 	m.declareGlobals()
@@ -113,43 +127,52 @@ func (m *Module) SourceOf(index uint32) (fn uint32, ok bool) {
 	return fn, int(fn) < len(m.Source.Funcs) && m.Plan.Modes[fn] != whitelist.Bytecode
 }
 
-// Define returns the definition of a rewritten function that is no service. r's storage is reused, so each goroutine needs its own.
-func (m *Module) Define(r *Rewriter, index uint32) wasm.Func {
+// Body is the code of a rewritten function.
+type Body struct {
+	wasm.Func
+	// Origins is empty unless the Rewriter notes them.
+	Origins Origins
+	// Sites are those of a function that can unwind, and Loops gives the site of each loop instruction, by position.
+	Sites []unwind.Site
+	Loops map[uint32]int
+}
+
+// Define returns a rewritten function that is no service. r's storage is reused, so each goroutine needs its own.
+func (m *Module) Define(r *Rewriter, index uint32) Body {
 	switch fn := index - m.shift; {
 	case int(fn) >= len(m.Source.Funcs):
-		return m.guard(m.guarded[int(fn)-len(m.Source.Funcs)])
+		return Body{Func: m.guard(m.guarded[int(fn)-len(m.Source.Funcs)])}
 	case m.Plan.Modes[fn] == whitelist.Bytecode:
-		return m.stub(fn)
+		return Body{Func: m.stub(fn)}
 	default:
-		r.rewrite(m, fn)
-		return r.definition()
+		r.reset(m, fn, m.Plan.Modes[fn] == whitelist.Hot)
+		return r.rewrite()
 	}
 }
 
-// detail is what only a stop or a trap needs of a function. It comes from rewriting the function again.
-type detail struct {
-	sites   []unwind.Site
-	origins Origins
+// Resumable returns a source function as if it were hot, for a back end to give entries at its loops.
+func (m *Module) Resumable(r *Rewriter, fn uint32) Body {
+	r.reset(m, fn, true)
+	r.loopSites = map[uint32]int{}
+	return r.rewrite()
 }
 
-func (m *Module) detail(fn uint32) *detail {
-	if m.details[fn].Load() == nil {
-		r := Rewriter{notesOrigins: true}
-		r.rewrite(m, fn)
-		d := &detail{origins: r.origins}
-		if r.hot != nil {
-			d.sites = r.hot.Sites
-		}
-		m.details[fn].Store(d)
+// Sites returns the sites of a source function. Only a stop needs them, so they come from rewriting it again.
+func (m *Module) Sites(fn uint32) []unwind.Site {
+	if m.sites[fn].Load() == nil {
+		m.sites[fn].Store(new(m.Resumable(new(Rewriter), fn).Sites))
 	}
-	return m.details[fn].Load()
+	return *m.sites[fn].Load()
 }
-
-// Sites returns the sites of a source function that the plan gives any.
-func (m *Module) Sites(fn uint32) []unwind.Site { return m.detail(fn).sites }
 
 // Origins maps the rewritten code of a compiled source function to its source.
-func (m *Module) Origins(fn uint32) Origins { return m.detail(fn).origins }
+func (m *Module) Origins(fn uint32) Origins {
+	known, ok := m.origins.Load(fn)
+	if !ok {
+		known, _ = m.origins.LoadOrStore(fn, m.Define(&Rewriter{NotesOrigins: true}, m.Body(fn)).Origins)
+	}
+	return known.(Origins)
+}
 
 // Forward pushes all of source function fn's arguments.
 func (m *Module) Forward(out *wasm.Writer, fn uint32) {

@@ -12,7 +12,7 @@ type Origins []origin
 type origin struct{ at, offset uint32 }
 
 func (r *Rewriter) noteOrigin() {
-	if !r.notesOrigins {
+	if !r.NotesOrigins {
 		return
 	}
 	now, n := origin{uint32(len(r.out)), r.w.Offset}, len(r.origins)

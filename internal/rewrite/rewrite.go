@@ -10,20 +10,23 @@ import (
 
 // Rewriter copies one function at a time, and keeps its storage for the next. The zero value is ready to use.
 type Rewriter struct {
+	// NotesOrigins gives each Body its Origins.
+	NotesOrigins bool
+
 	*Module
-	fn           uint32
-	w            wasm.Walker
-	out          wasm.Writer
-	hot          *unwind.Hot // nil in a native function
-	temps        *unwind.Temps
-	callee       Callee
-	paths        plan.PathFinder
-	shapes       []plan.LoopShape
-	loops        int    // seen so far
-	heads        []head // of the open loops, by depth
-	fuel         int64  // not yet charged
-	origins      Origins
-	notesOrigins bool
+	fn        uint32
+	w         wasm.Walker
+	out       wasm.Writer
+	hot       *unwind.Hot // nil in a native function
+	temps     *unwind.Temps
+	callee    Callee
+	paths     plan.PathFinder
+	shapes    []plan.LoopShape
+	loops     int    // seen so far
+	heads     []head // of the open loops, by depth
+	fuel      int64  // not yet charged
+	origins   Origins
+	loopSites map[uint32]int // nil unless they are wanted
 	// length is the value of the previous instruction, if that was i32.const.
 	length uint64
 }
@@ -31,28 +34,28 @@ type Rewriter struct {
 // Callee returns the index through which to call a source function. It may first write a further argument.
 type Callee func(out *wasm.Writer, fn uint32) uint32
 
-func (r *Rewriter) rewrite(m *Module, fn uint32) {
-	r.reset(m, fn)
-	if m.Plan.Checked[fn] {
+func (r *Rewriter) rewrite() Body {
+	if r.Plan.Checked[r.fn] {
 		r.checkEntry()
 	}
 	for r.w.Next() {
 		r.instruction()
 	}
-}
-
-func (r *Rewriter) definition() wasm.Func {
 	locals := r.temps.Types[len(r.Source.FuncType(r.fn).Params):]
-	return wasm.Func{Type: r.Source.Funcs[r.fn].Type, Locals: locals, Code: slices.Clone(r.out)}
+	body := Body{Func: wasm.Func{Type: r.Source.Funcs[r.fn].Type, Locals: locals, Code: slices.Clone(r.out)}, Origins: r.origins, Loops: r.loopSites}
+	if r.hot != nil {
+		body.Sites = r.hot.Sites
+	}
+	return body
 }
 
-func (r *Rewriter) reset(m *Module, fn uint32) {
-	r.Module, r.fn, r.out, r.loops, r.fuel, r.hot, r.origins = m, fn, r.out[:0], 0, 0, nil, nil
+func (r *Rewriter) reset(m *Module, fn uint32, hot bool) {
+	r.Module, r.fn, r.out, r.loops, r.fuel, r.hot, r.origins, r.loopSites = m, fn, r.out[:0], 0, 0, nil, nil, nil
 	r.w.Reset(m.Source, fn)
-	if m.Plan.Metering == plan.Estimated && m.Source.Funcs[fn].Facts.HasLoop() {
+	if r.estimates() && m.Source.Funcs[fn].Facts.HasLoop() {
 		r.shapes = r.paths.Loops(m.Plan, fn)
 	}
-	if m.Plan.HasSites(fn) {
+	if hot {
 		r.hot = unwind.NewHot(m.Source, fn, m.Plan.CallUnwinds)
 		r.temps = &r.hot.Temps
 	} else {
@@ -64,7 +67,7 @@ func (r *Rewriter) calleeIndex(fn uint32) uint32 {
 	switch {
 	case r.callee != nil:
 		return r.callee(&r.out, fn)
-	case r.Plan.Guarded[r.fn]:
+	case r.Plan.Guarded[r.fn] && r.hot == nil:
 		return r.Body(fn)
 	}
 	return r.Entry(fn)
@@ -101,6 +104,9 @@ func (r *Rewriter) translate() {
 		return
 	}
 	r.noteOrigin()
+	if w.Op == wasm.OpLoop && r.loopSites != nil {
+		r.loopSites[uint32(len(r.out))] = len(r.hot.Sites)
+	}
 	switch w.Op {
 	case wasm.OpCall:
 		r.out.Index(wasm.OpCall, r.calleeIndex(w.Index))
@@ -123,7 +129,7 @@ func (r *Rewriter) translate() {
 	default:
 		if r.Source.NullGuard > 0 && w.Op.IsAccess() {
 			r.guardedAccess()
-		} else if r.substitute == nil || !r.substitute(w.Op, &r.out, r.temps) {
+		} else if r.target.Substitute == nil || !r.target.Substitute(w.Op, &r.out, r.temps) {
 			r.out.Raw(w.Bytes())
 		}
 	}

@@ -82,9 +82,6 @@ func (m *Module) listServices() {
 	m.provide(serviceKey{kind: Poll}, i32, nil)
 	m.provide(serviceKey{kind: PollHot}, i32, nil)
 	m.listInstructions()
-	if !m.Plan.AnyHasSites() {
-		return
-	}
 	for _, t := range []wasm.ValType{wasm.I32, wasm.I64, wasm.F32, wasm.F64, wasm.V128, wasm.FuncRef, wasm.ExternRef} {
 		m.provide(serviceKey{kind: Fill, t: t}, nil, repeated(t, 1))
 		m.provide(serviceKey{kind: Spill, t: t, n: 1}, repeated(t, 1), nil)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,18 +17,29 @@ import (
 	"github.com/emterp/emterp/internal/backend"
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/memo"
 )
 
 // Backend compiles with wazero.
-type Backend struct{}
+type Backend struct{ Cache cache.Folder }
+
+// Name implements [backend.Backend].
+func (Backend) Name() string { return "wazero" }
+
+// NeedsGuardPages implements [backend.Backend].
+func (Backend) NeedsGuardPages() bool { return false }
+
+// Load implements [backend.Backend]. wazero does not tell what its cache holds.
+func (b Backend) Load(p *plan.Plan) (backend.Code, error) { return b.Compile(context.Background(), p) }
 
 // code is a module's machine code, in a runtime of its own.
 type code struct {
 	module   *rewrite.Module
 	runtime  lib.Runtime
+	cache    cache.Folder
 	cacheDir string // empty if machine code is not kept
 	main     unit
 
@@ -50,18 +60,18 @@ type unit struct {
 const cachedSize = 16 << 10
 
 // Compile implements [backend.Backend]. wazero's compiler cannot be cancelled.
-func (Backend) Compile(_ context.Context, p *plan.Plan) (backend.Code, error) {
-	c := &code{module: rewrite.New(p, substitute())}
+func (b Backend) Compile(ctx context.Context, p *plan.Plan) (backend.Code, error) {
+	c := &code{cache: b.Cache, module: rewrite.New(p, rewrite.Target{Substitute: substitute()})}
 	groups := c.planExports()
 	c.planTables()
-	binary := memo.Bytes(memo.For(c.module.Source), "for wazero", p.Request, func() []byte { return c.assemble(groups) })
+	binary := memo.Bytes(memo.For(b.Cache, c.module.Source), "for wazero", p.Key(), func() []byte { return c.assemble(groups) })
 	c.copyRoom.Store(baseCopyRoom + copiesPerByte*int64(len(binary)))
-	err := c.start(binary, len(binary) >= cachedSize)
+	err := c.start(ctx, binary, len(binary) >= cachedSize)
 	if err != nil && c.cacheDir != "" {
 		// The cache may be unreadable.
 		_ = os.RemoveAll(c.cacheDir)
 		c.cacheDir = ""
-		err = c.start(binary, false)
+		err = c.start(ctx, binary, false)
 	}
 	if err != nil {
 		return nil, err
@@ -73,7 +83,7 @@ func (Backend) Compile(_ context.Context, p *plan.Plan) (backend.Code, error) {
 func (c *code) assemble(sharedExports [][]uint32) []byte {
 	out, first := c.module.Outline.Clone(), len(c.module.Services)
 	_ = parallel.Each(len(out.Funcs)-first, func(r *rewrite.Rewriter, i int) error {
-		out.Funcs[first+i] = c.module.Define(r, uint32(first+i))
+		out.Funcs[first+i] = c.module.Define(r, uint32(first+i)).Func
 		return nil
 	})
 	c.addExports(out, sharedExports)
@@ -88,8 +98,8 @@ func (c *code) encode(out *wasm.Module) []byte {
 	return out.Encode()
 }
 
-func (c *code) start(binary []byte, cached bool) (err error) {
-	ctx := context.Background()
+func (c *code) start(ctx context.Context, binary []byte, cached bool) (err error) {
+	ctx = context.WithoutCancel(ctx)
 	config := lib.NewRuntimeConfig().WithMemoryLimitPages(wasm.MaxPages)
 	if cached {
 		config = c.withCache(config, binary)
@@ -97,7 +107,7 @@ func (c *code) start(binary []byte, cached bool) (err error) {
 	c.runtime = lib.NewRuntimeWithConfig(ctx, config)
 	provided := make(chan error)
 	go func() { provided <- c.provideServices(ctx) }()
-	c.main, err = c.compile(binary)
+	c.main, err = c.compile(ctx, binary)
 	err = errors.Join(err, <-provided)
 	if err != nil {
 		_ = c.runtime.Close(ctx)
@@ -106,7 +116,7 @@ func (c *code) start(binary []byte, cached bool) (err error) {
 }
 
 func (c *code) withCache(config lib.RuntimeConfig, binary []byte) lib.RuntimeConfig {
-	dir, err := sealedDir(binary)
+	dir, err := sealedDir(c.cache, binary)
 	if err != nil {
 		return config
 	}
@@ -118,21 +128,21 @@ func (c *code) withCache(config lib.RuntimeConfig, binary []byte) lib.RuntimeCon
 	return config.WithCompilationCache(disk)
 }
 
-func (c *code) compile(binary []byte) (u unit, err error) {
+func (c *code) compile(ctx context.Context, binary []byte) (u unit, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			err = fmt.Errorf("wazero failed: %v", failure)
 		}
 	}()
 	u.decoded = sync.OnceValues(func() (*wasm.Module, error) { return wasm.Decode(binary) })
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
+	ctx = experimental.WithCompilationWorkers(context.WithoutCancel(ctx), backend.Workers(ctx))
 	u.compiled, err = c.runtime.CompileModule(ctx, binary)
 	switch {
 	case c.cacheDir == "":
 	case err != nil: // wazero fails if the folder is full or gone, but keeps the code in memory for a second call
 		u.compiled, err = c.runtime.CompileModule(ctx, binary)
 	default:
-		seal(c.cacheDir)
+		seal(c.cache, c.cacheDir)
 	}
 	return u, err
 }
@@ -161,7 +171,7 @@ type loop struct {
 	origins rewrite.Origins
 }
 
-func (c *code) CompileLoop(_ context.Context, fn uint32, site int) (backend.Loop, error) {
+func (c *code) CompileLoop(ctx context.Context, fn uint32, site int) (backend.Loop, error) {
 	m := c.module
 	// Every copy repeats the module's types, globals and services.
 	size := len(m.Source.Funcs[fn].Code) + len(m.Source.Types) + len(m.Source.Globals) + len(m.Services)
@@ -186,7 +196,7 @@ func (c *code) CompileLoop(_ context.Context, fn uint32, site int) (backend.Loop
 	out.Exports = []wasm.Export{{Name: copyName, Index: uint32(len(out.Funcs))}}
 	t := out.AddType(wasm.FuncType{Results: m.Source.FuncType(fn).Results})
 	out.Funcs = append(out.Funcs, wasm.Func{Type: t, Name: copyName, Locals: copied.Locals, Code: copied.Code})
-	compiled, err := c.compile(c.encode(out))
+	compiled, err := c.compile(ctx, c.encode(out))
 	if err != nil {
 		return nil, err
 	}

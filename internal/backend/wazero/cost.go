@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/flow"
@@ -26,8 +27,8 @@ const (
 )
 
 // TooCostly implements [backend.Backend].
-func (Backend) TooCostly(m *wasm.Module, list []whitelist.Mode) []uint32 {
-	return memo.Value(memo.For(m), "too costly for wazero", list, func() []uint32 { return tooCostly(m, list) })
+func (b Backend) TooCostly(m *wasm.Module, list []whitelist.Mode) []uint32 {
+	return memo.Value(memo.For(b.Cache, m), "too costly for wazero", plan.ListKey(list), func() []uint32 { return tooCostly(m, list) })
 }
 
 func tooCostly(m *wasm.Module, modes []whitelist.Mode) (fns []uint32) {

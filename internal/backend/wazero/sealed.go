@@ -19,8 +19,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // sealedDir returns the cache's folder for a module's machine code. wazero's own checksum leaves out where
 // functions begin, so the folder holds only files that are as they were at a seal.
-func sealedDir(input []byte) (string, error) {
-	parent, err := cache.Dir("machine-code")
+func sealedDir(folder cache.Folder, input []byte) (string, error) {
+	parent, err := folder.Dir("machine-code")
 	if err != nil {
 		return "", err
 	}
@@ -40,7 +40,7 @@ func sealedDir(input []byte) (string, error) {
 }
 
 // seal records the checksums of the new files in a folder from sealedDir, and counts their size.
-func seal(dir string) {
+func seal(folder cache.Folder, dir string) {
 	eachFinished(dir, func(path string) {
 		if _, err := os.Stat(path + sealSuffix); err == nil {
 			return
@@ -49,7 +49,7 @@ func seal(dir string) {
 			_ = os.WriteFile(path+sealSuffix, sum, 0o600)
 		}
 		if info, err := os.Stat(path); err == nil {
-			cache.Account(int(info.Size()))
+			folder.Account(int(info.Size()))
 		}
 	})
 }

@@ -21,7 +21,7 @@ func compileCached(sources []Source, relocatable bool) (*Output, error) {
 		parts = append(parts, []byte(s.Name), []byte(s.Folder), s.Text)
 	}
 	key, out := cache.KeyOf(parts...), new(Output)
-	if entry, ok := cache.Get(key); ok && gob.NewDecoder(bytes.NewReader(entry)).Decode(out) == nil {
+	if entry, ok := cache.Default.Get(key); ok && gob.NewDecoder(bytes.NewReader(entry)).Decode(out) == nil {
 		return out, nil
 	}
 	if out, err = Compile(sources, relocatable); err != nil {
@@ -29,7 +29,7 @@ func compileCached(sources []Source, relocatable bool) (*Output, error) {
 	}
 	var entry bytes.Buffer
 	if gob.NewEncoder(&entry).Encode(out) == nil {
-		cache.Put(key, entry.Bytes())
+		cache.Default.Put(key, entry.Bytes())
 	}
 	return out, nil
 }

@@ -126,7 +126,7 @@ func (t *Toolchain) profile(ctx context.Context, cxx bool) (*profile, error) {
 func remembered(question []string, find func() (*profile, error)) (*profile, error) {
 	key := cache.KeyOf(slices.Concat([]string{"profile 2"}, question)...)
 	known := new(profile)
-	if data, ok := cache.Get(key); ok && json.Unmarshal(data, known) == nil && known.Stamp == known.stamp() {
+	if data, ok := cache.Default.Get(key); ok && json.Unmarshal(data, known) == nil && known.Stamp == known.stamp() {
 		return known, nil
 	}
 	found, err := find()
@@ -134,7 +134,7 @@ func remembered(question []string, find func() (*profile, error)) (*profile, err
 		return nil, err
 	}
 	data, err := json.Marshal(found)
-	cache.Put(key, data)
+	cache.Default.Put(key, data)
 	return found, err
 }
 

@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
@@ -32,8 +33,14 @@ func KeyOf[T string | []byte](parts ...T) Key {
 
 func (k Key) String() string { return hex.EncodeToString(k[:]) }
 
-func root() (string, error) {
-	location := os.Getenv("EMTERP_CACHE")
+// Folder is where a cache lies.
+type Folder string
+
+// Default is $EMTERP_CACHE, or else emterp in the user's cache folder.
+const Default Folder = ""
+
+func (f Folder) root() (string, error) {
+	location := cmp.Or(string(f), os.Getenv("EMTERP_CACHE"))
 	if location == "" {
 		user, err := os.UserCacheDir()
 		if err != nil {
@@ -46,11 +53,11 @@ func root() (string, error) {
 
 // Dir creates a subfolder for a few small files that their user manages. Any of them may be removed
 // between runs. After an error, go on without caching.
-func Dir(name string) (string, error) { return prepare(name, 0) }
+func (f Folder) Dir(name string) (string, error) { return f.prepare(name, 0) }
 
 // prepare makes a subfolder that is about to grow by size bytes.
-func prepare(name string, size int) (string, error) {
-	top, err := root()
+func (f Folder) prepare(name string, size int) (string, error) {
+	top, err := f.root()
 	if err != nil {
 		return "", err
 	}
@@ -71,8 +78,8 @@ func checksum(key Key, data []byte) uint32 {
 }
 
 // Get returns what Put stored under key.
-func Get(key Key) ([]byte, bool) {
-	top, err := root()
+func (f Folder) Get(key Key) ([]byte, bool) {
+	top, err := f.root()
 	if err != nil {
 		return nil, false
 	}
@@ -90,11 +97,11 @@ func Get(key Key) ([]byte, bool) {
 func Touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
 
 // Put stores data under key, if it can.
-func Put(key Key, data []byte) {
+func (f Folder) Put(key Key, data []byte) {
 	if int64(len(data)) > maxSize/4 {
 		return
 	}
-	dir, err := prepare(entries, len(data))
+	dir, err := f.prepare(entries, len(data))
 	if err != nil {
 		return
 	}
@@ -107,8 +114,8 @@ func Put(key Key, data []byte) {
 }
 
 // Account counts a file of this size that was written to a folder from Dir, and trims the cache if it is full.
-func Account(size int) {
-	if top, err := root(); err == nil {
+func (f Folder) Account(size int) {
+	if top, err := f.root(); err == nil {
 		_ = account(top, size+ledgerUnit)
 	}
 }

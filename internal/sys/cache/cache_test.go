@@ -34,13 +34,13 @@ func TestDamageIsAMiss(t *testing.T) {
 		func(data []byte) []byte { return data[:len(data)-1] },
 		func(data []byte) []byte { return bytes.Replace(data, []byte("v"), []byte("w"), 1) },
 	} {
-		Put(key, []byte("value"))
-		data, _ := Get(key)
+		Default.Put(key, []byte("value"))
+		data, _ := Default.Get(key)
 		require.Equal(t, "value", string(data))
 		stored, err := os.ReadFile(path)
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(path, damage(stored), 0o600))
-		_, ok := Get(key)
+		_, ok := Default.Get(key)
 		assert.False(t, ok)
 	}
 }
@@ -49,10 +49,10 @@ func TestUnwritableLocation(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
 	t.Setenv("EMTERP_CACHE", file)
-	Put(KeyOf("key"), []byte("value"))
-	_, ok := Get(KeyOf("key"))
+	Default.Put(KeyOf("key"), []byte("value"))
+	_, ok := Default.Get(KeyOf("key"))
 	assert.False(t, ok)
-	_, err := Dir("code")
+	_, err := Default.Dir("code")
 	assert.Error(t, err)
 }
 
@@ -65,15 +65,15 @@ func TestSizeIsBounded(t *testing.T) {
 	maxSize = 1 << 20
 	foreign := filepath.Join(location, "not ours")
 	require.NoError(t, os.WriteFile(foreign, nil, 0o600))
-	dir, err := Dir("code")
+	dir, err := Default.Dir("code")
 	require.NoError(t, err)
 	stale := filepath.Join(dir, "stale")
 	require.NoError(t, os.WriteFile(stale, make([]byte, maxSize/2), 0o600))
 	require.NoError(t, os.Chtimes(stale, time.Time{}, time.Now().Add(-time.Hour)))
 
 	for i := range 100 {
-		Put(KeyOf(fmt.Sprint(i)), make([]byte, 40<<10))
-		_, ok := Get(KeyOf("0"))
+		Default.Put(KeyOf(fmt.Sprint(i)), make([]byte, 40<<10))
+		_, ok := Default.Get(KeyOf("0"))
 		require.True(t, ok, "the entry in use stays")
 	}
 	assert.LessOrEqual(t, sizeOf(t, location), maxSize)
@@ -81,10 +81,10 @@ func TestSizeIsBounded(t *testing.T) {
 	assert.FileExists(t, foreign)
 
 	for i := range 100 {
-		dir, err := Dir(fmt.Sprint("own", i))
+		dir, err := Default.Dir(fmt.Sprint("own", i))
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "code"), make([]byte, 40<<10), 0o600))
-		Account(40 << 10)
+		Default.Account(40 << 10)
 		require.LessOrEqual(t, sizeOf(t, location), maxSize)
 	}
 }
@@ -106,8 +106,8 @@ func TestConcurrentUse(t *testing.T) {
 	for i := range 8 {
 		runs.Go(func() {
 			for range 20 {
-				Put(key, bytes.Repeat([]byte{byte(i)}, 10000))
-				if data, ok := Get(key); assert.True(t, ok) {
+				Default.Put(key, bytes.Repeat([]byte{byte(i)}, 10000))
+				if data, ok := Default.Get(key); assert.True(t, ok) {
 					assert.Equal(t, bytes.Repeat(data[:1], 10000), data)
 				}
 			}

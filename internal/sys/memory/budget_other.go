@@ -2,8 +2,8 @@
 
 package memory
 
-// Only Linux limits the mappings of a process, and only there do forks make them by the thousand.
+// Admit accounts for a reservation on Linux, which alone limits the mappings of a process.
+func Admit(_, _ int) error { return nil }
 
-func admit(int) error { return nil }
-
-func dismiss(int) {}
+// Dismiss undoes Admit.
+func Dismiss(_, _ int) {}

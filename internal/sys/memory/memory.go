@@ -12,19 +12,23 @@ import (
 type Memory struct {
 	reserved []byte
 	size     int
+	guarded  []byte // the whole reservation, if it has guard pages
 }
+
+// plainMappings is what a fork takes: the pages that it shares, and the rest.
+const plainMappings = 2
 
 // New reserves address space for limit bytes. The memory starts empty.
 func New(limit int) (*Memory, error) {
 	if limit == 0 {
 		return &Memory{reserved: []byte{}}, nil
 	}
-	if err := admit(limit); err != nil {
+	if err := Admit(limit, plainMappings); err != nil {
 		return nil, err
 	}
 	reserved, err := reserve(limit)
 	if err != nil {
-		dismiss(limit)
+		Dismiss(limit, plainMappings)
 		return nil, fmt.Errorf("reserving %d MiB of address space for guest memory (a lower memory limit needs less): %w", limit>>20, err)
 	}
 	return &Memory{reserved: reserved}, nil
@@ -35,7 +39,7 @@ func (m *Memory) Bytes() []byte { return m.reserved[:m.size:m.size] }
 
 // Grow extends the memory to size bytes, or reports that it cannot.
 func (m *Memory) Grow(size int) bool {
-	if size > len(m.reserved) || size > m.size && commit(m.reserved[m.size:size]) != nil {
+	if size > len(m.reserved) || size > m.size && m.open(m.reserved[m.size:size]) != nil {
 		return false
 	}
 	m.size = max(m.size, size)
@@ -50,6 +54,9 @@ func (m *Memory) Shrink(size int) {
 				clear(block)
 			}
 		}
+		if m.guarded != nil {
+			_ = forbid(m.reserved[size:m.size]) // this only joins mappings
+		}
 		m.size = size
 	}
 }
@@ -59,11 +66,15 @@ func (m *Memory) Limit() int { return len(m.reserved) }
 
 // Release returns the memory to the system. Releasing it again does nothing.
 func (m *Memory) Release() error {
-	reserved := m.reserved
-	if m.reserved, m.size = nil, 0; len(reserved) == 0 {
+	reserved, mappings := m.reserved, plainMappings
+	if m.guarded != nil {
+		reserved, mappings = m.guarded, guardedMappings
+	}
+	*m = Memory{}
+	if len(reserved) == 0 {
 		return nil
 	}
-	dismiss(len(reserved))
+	Dismiss(len(reserved), mappings)
 	return release(reserved)
 }
 

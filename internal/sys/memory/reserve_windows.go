@@ -22,3 +22,13 @@ func commit(part []byte) error {
 func release(reserved []byte) error {
 	return windows.VirtualFree(uintptr(unsafe.Pointer(&reserved[0])), 0, windows.MEM_RELEASE)
 }
+
+// Here every reservation faults until it is committed.
+
+func reserveForbidden(size int) ([]byte, error) { return reserve(size) }
+
+func allow(part []byte) error { return commit(part) }
+
+func forbid(part []byte) error {
+	return windows.VirtualFree(uintptr(unsafe.Pointer(&part[0])), uintptr(len(part)), windows.MEM_DECOMMIT)
+}

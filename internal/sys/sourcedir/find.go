@@ -19,8 +19,8 @@ func Remember(module []byte, root string) {
 		return
 	}
 	key := keyOf(module)
-	if known, _ := cache.Get(key); string(known) != root {
-		cache.Put(key, []byte(root))
+	if known, _ := cache.Default.Get(key); string(known) != root {
+		cache.Default.Put(key, []byte(root))
 	}
 }
 
@@ -28,7 +28,7 @@ func Remember(module []byte, root string) {
 // where the module was last built here, or else a folder around near or the working directory.
 func Find(module []byte, files []string, near string) string {
 	files = slices.Compact(slices.Sorted(slices.Values(files)))
-	if known, ok := cache.Get(keyOf(module)); ok && countPresent(string(known), files) > 0 {
+	if known, ok := cache.Default.Get(keyOf(module)); ok && countPresent(string(known), files) > 0 {
 		return string(known)
 	}
 	// Failing all of them, most will do: a build may have deleted the sources that it generated.

@@ -143,7 +143,7 @@ func onEmterp(t *testing.T, m *wasm.Module, mode func() whitelist.Mode, config e
 	}
 	code, err := bytecode.Decode(m, bytecode.Encode(bytecode.CompileAll(m, interpreted)))
 	require.NoError(t, err, "the verifier must accept what the compiler writes")
-	p := engine.NewProgram(callgraph.New(m), modes, nil, code, wazerobackend.Backend{})
+	p := engine.NewProgram(callgraph.New(m), modes, nil, code, engine.Strategy{Backend: wazerobackend.Backend{}, Waits: true})
 	defer func() { require.NoError(t, p.Close()) }()
 	in, err := p.Instantiate(config)
 	if err != nil {

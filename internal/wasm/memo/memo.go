@@ -14,7 +14,10 @@ import (
 )
 
 // Memo keeps the slow steps' results for one module in the cache. The zero value keeps nothing.
-type Memo struct{ prefix string }
+type Memo struct {
+	folder cache.Folder
+	prefix string
+}
 
 // worthwhileSize is the size of a module from which the cache is faster than the work.
 const worthwhileSize = 64 << 10
@@ -31,15 +34,25 @@ var generator = sync.OnceValue(func() string {
 })
 
 // For returns the Memo of a decoded module.
-func For(m *wasm.Module) Memo {
+func For(folder cache.Folder, m *wasm.Module) Memo {
 	if len(m.Source) < worthwhileSize || generator() == "" {
 		return Memo{}
 	}
-	return Memo{fmt.Sprintf("%s %x", generator(), m.Digest())}
+	return Memo{folder, prefixOf(m)}
+}
+
+func prefixOf(m *wasm.Module) string { return fmt.Sprintf("%s %x", generator(), m.Digest()) }
+
+// Key names what this build of emterp makes of a module of any size, if the build can be told from others.
+func Key(m *wasm.Module, parts ...string) (key cache.Key, usable bool) {
+	if generator() == "" || m.Digest == nil {
+		return key, false
+	}
+	return cache.KeyOf(append(parts, prefixOf(m))...), true
 }
 
 // Parse is wasm.Parse, but takes the cache's word for code that this build has validated before.
-func Parse(source []byte) (*wasm.Module, error) {
+func Parse(folder cache.Folder, source []byte) (*wasm.Module, error) {
 	m, err := wasm.Decode(source)
 	if err == nil {
 		err = m.ValidateOutline()
@@ -47,7 +60,7 @@ func Parse(source []byte) (*wasm.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := Value(For(m), "facts", nil, func() []wasm.Facts {
+	facts := Value(For(folder, m), "facts", "", func() []wasm.Facts {
 		if err = m.ValidateBodies(); err != nil {
 			return nil
 		}
@@ -70,21 +83,21 @@ func Parse(source []byte) (*wasm.Module, error) {
 }
 
 // Bytes returns what compute gave, or gives, for a step whose other inputs are given.
-func Bytes(memo Memo, step string, inputs any, compute func() []byte) []byte {
+func Bytes(memo Memo, step string, inputs string, compute func() []byte) []byte {
 	if memo.prefix == "" {
 		return compute()
 	}
-	key := cache.KeyOf(memo.prefix, step, fmt.Sprint(inputs))
-	data, found := cache.Get(key)
+	key := cache.KeyOf(memo.prefix, step, inputs)
+	data, found := memo.folder.Get(key)
 	if !found {
 		data = compute()
-		cache.Put(key, data)
+		memo.folder.Put(key, data)
 	}
 	return data
 }
 
 // Value is Bytes for a result that gob can encode.
-func Value[T any](memo Memo, step string, inputs any, compute func() T) (result T) {
+func Value[T any](memo Memo, step string, inputs string, compute func() T) (result T) {
 	if memo.prefix == "" {
 		return compute()
 	}

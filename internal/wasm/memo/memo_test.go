@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/memo"
@@ -19,7 +20,7 @@ func TestParseGivesTheSameFromTheCache(t *testing.T) {
 	want, err := wasm.Parse(source)
 	require.NoError(t, err)
 	for range 2 {
-		got, err := memo.Parse(source)
+		got, err := memo.Parse(cache.Default, source)
 		require.NoError(t, err)
 		require.Equal(t, want.Funcs, got.Funcs)
 	}
@@ -28,7 +29,7 @@ func TestParseGivesTheSameFromTheCache(t *testing.T) {
 	_, refusal := wasm.Parse(want.Encode())
 	require.Error(t, refusal)
 	for range 2 {
-		_, err := memo.Parse(want.Encode())
+		_, err := memo.Parse(cache.Default, want.Encode())
 		require.Equal(t, refusal, err)
 	}
 }
