@@ -11,6 +11,8 @@ import (
 
 // Stats counts what an instance has done in this process.
 type Stats struct {
+	// Backend is what compiled the code that the instance runs now. It is empty while all runs on the VM.
+	Backend Backend
 	// Suspensions counts the waits, and Parked those that were under unlisted functions.
 	Suspensions, Parked int64
 	// IntoNative and IntoBytecode count the calls from one engine into the other.
@@ -36,6 +38,7 @@ const (
 func (in *Instance) Stats() Stats {
 	e, p := &in.engine.Stats, in.program.engine
 	s := Stats{
+		Backend:     Backend(in.engine.Backend()),
 		Suspensions: e.Suspensions, Parked: e.Parked, IntoNative: e.IntoNative, IntoBytecode: e.IntoBytecode,
 		UnwoundFrames: e.UnwoundFrames, LoopEntries: e.LoopEntries,
 		MemoryBytes: int64(len(in.engine.Memory())), MemoryRefused: e.MemoryRefused,

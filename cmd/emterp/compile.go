@@ -25,6 +25,7 @@ type compileFlags struct {
 	interpretAll, debug            bool
 	imports, preload, cflags       []string
 	prefixed                       [len(prefixedFlags)][]string
+	backend, precompiled           string // set only by commands that run the program
 }
 
 var prefixedFlags = [...]struct{ name, letter, usage string }{
@@ -50,6 +51,7 @@ func (c *compileFlags) register(flags *pflag.FlagSet) {
 
 func (c *compileFlags) options() (*emterp.CompileOptions, error) {
 	o := &emterp.CompileOptions{InterpretAll: c.interpretAll, Suspending: c.imports, Preload: c.preload, Log: &progress}
+	o.Backend, o.Precompiled = emterp.Backend(c.backend), c.precompiled
 	if c.interpretAll && c.whitelist != "" {
 		return nil, usageError("--interpret-all lists every function, so it cannot go with --whitelist")
 	}

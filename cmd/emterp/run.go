@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -293,6 +294,7 @@ func printStats(in *emterp.Instance, elapsed time.Duration) {
 	s := in.Stats()
 	rows := [][2]string{
 		{"time", elapsed.Round(time.Millisecond).String()},
+		{"back end", cmp.Or(string(s.Backend), "none yet: all on the VM")},
 		{"memory", humanize.IBytes(uint64(s.MemoryBytes))},
 		{"suspensions", fmt.Sprintf("%d (%d parked under unlisted functions)", s.Suspensions, s.Parked)},
 		{"crossings", fmt.Sprintf("%d into compiled code, %d into bytecode", s.IntoNative, s.IntoBytecode)},

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +33,9 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags.SetInterspersed(false)
 	r.compileFlags.register(flags)
 	r.screen.register(flags)
+	flags.StringVar(&r.backend, "backend", string(emterp.Auto), "compile with `NAME`: wazero, llvm, or auto to start at once and move to the fastest")
+	completeFrom(cmd, "backend", "auto", "wazero", "llvm")
+	flags.StringVar(&r.precompiled, "precompiled", "", "run the machine code in a `FILE` made by emterp precompile, which you must trust")
 	flags.StringArrayVar(&r.dirs, "dir", nil, "mount a host folder (`HOST[:GUEST][:ro]`)")
 	flags.BoolVar(&c.AcceptChangedFiles, "accept-changed-files", false, "go on from a snapshot though folders, files or input are not as they were")
 	flags.StringArrayVar(&c.Env, "env", nil, "set an environment variable (`K=V`; K alone passes on the host's)")
@@ -64,6 +68,8 @@ func (r *runFlags) check(cmd *cobra.Command) error {
 		}
 	}
 	switch {
+	case !slices.Contains([]emterp.Backend{emterp.Auto, emterp.Wazero, emterp.LLVM}, emterp.Backend(r.backend)):
+		return usageError("--backend takes auto, wazero or llvm, not %q", r.backend)
 	case r.snapshot == "" && (c.StopAfter > 0 || r.snapshotEvery > 0):
 		return usageError("--stop-after and --snapshot-every need --snapshot FILE")
 	case c.NoInterrupt && (r.snapshot != "" || c.Fuel > 0):
