@@ -72,10 +72,9 @@ func (p *Program) instantiate(config *Config, create func(engine.Config) (*engin
 }
 
 func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
-	settings := engine.Config{
-		VirtualTime: c.VirtualTime, Strict: c.Strict, NoInterrupt: c.NoInterrupt, Saveable: c.Saveable,
-		Metered: c.Fuel > 0, MaxMemory: uint64(c.MaxMemory), StopAfter: c.StopAfter, OnWake: c.OnReady,
-	}
+	settings := c.wayOfRunning(in.program)
+	settings.VirtualTime, settings.Strict, settings.StopAfter = c.VirtualTime, c.Strict, c.StopAfter
+	settings.MaxMemory, settings.OnWake = uint64(c.MaxMemory), c.OnReady
 	if c.MaxMemory < 0 || c.Fuel < 0 {
 		return settings, errors.New("MaxMemory and Fuel cannot be negative")
 	}
@@ -87,10 +86,7 @@ func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
 	if warn := c.OnWarning; warn != nil {
 		settings.OnUnlisted = func(fns []uint32) { warn(&UnlistedError{Names: whitelist.Names(m, fns)}) }
 	}
-	if c.Trace {
-		in.trace = whitelist.NewRecorder(m)
-		settings.Trace = in.trace
-	}
+	in.trace = settings.Trace
 	return settings, nil
 }
 

@@ -4,14 +4,18 @@ import (
 	"bytes"
 	"context"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/backend"
+	"github.com/emterp/emterp/internal/backend/llvm"
 	"github.com/emterp/emterp/internal/backend/wazero"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/state/snapshot"
+	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
 	"github.com/emterp/emterp/whitelist"
@@ -22,14 +26,38 @@ type split struct {
 	name  string
 	modes []whitelist.Mode
 	// stops forces stops at random points, and moves the guest to a new instance at each.
-	stops bool
+	stops   bool
+	backend backend.Backend
 }
 
+var anyMode = []whitelist.Mode{whitelist.Native, whitelist.Bytecode, whitelist.Hot}
+
 var splits = []split{
-	{"bytecode", []whitelist.Mode{whitelist.Bytecode}, false},
-	{"native", []whitelist.Mode{whitelist.Native}, false},
-	{"mixed", []whitelist.Mode{whitelist.Native, whitelist.Bytecode, whitelist.Hot}, false},
-	{"stopping", []whitelist.Mode{whitelist.Native, whitelist.Bytecode, whitelist.Hot}, true},
+	{"bytecode", []whitelist.Mode{whitelist.Bytecode}, false, wazero.Backend{}},
+	{"native", []whitelist.Mode{whitelist.Native}, false, wazero.Backend{}},
+	{"mixed", anyMode, false, wazero.Backend{}},
+	{"stopping", anyMode, true, wazero.Backend{}},
+}
+
+// llvmSplits is empty on a system where that back end cannot run.
+func llvmSplits(t testing.TB) []split {
+	if !testkit.RunsLLVM(t) {
+		return nil
+	}
+	return []split{
+		{"native on llvm", []whitelist.Mode{whitelist.Native}, false, llvm.Backend{}},
+		{"mixed on llvm", anyMode, false, llvm.Backend{}},
+		{"stopping on llvm", anyMode, true, llvm.Backend{}},
+	}
+}
+
+// withLLVM adds the splits of LLVM: in a sweep all, and otherwise the one that the seed picks.
+func withLLVM(t testing.TB, others []split, seed uint64) []split {
+	added := llvmSplits(t)
+	if len(added) > 0 && testkit.Sweep(1, len(added)) == 1 {
+		added = added[seed%uint64(len(added)):][:1]
+	}
+	return slices.Concat(others, added)
 }
 
 // program divides m. Its bytecode goes through the stored form and the verifier.
@@ -49,7 +77,7 @@ func (s split) program(t testing.TB, m *wasm.Module, random *rand.Rand, suspends
 	code, err := bytecode.Decode(m, bytecode.Encode(compiled))
 	require.NoError(t, err)
 	require.Equal(t, compiled, code)
-	p := engine.NewProgram(callgraph.New(m), modes, suspending, code, engine.Strategy{Backend: wazero.Backend{}, Waits: true})
+	p := engine.NewProgram(callgraph.New(m), modes, suspending, code, engine.Strategy{Backend: s.backend, Waits: true})
 	t.Cleanup(func() { require.NoError(t, p.Close()) })
 	return p
 }

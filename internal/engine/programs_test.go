@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/bench/guests"
+	"github.com/emterp/emterp/internal/backend/wazero"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/host"
@@ -45,7 +46,7 @@ func builtIn(name wasm.Import) (f *host.Func, isWASI bool) {
 	panic(name)
 }
 
-// start begins a WASI program under a split. With stops, its copies run under a second split too.
+// start begins a WASI program under a split. With stops, its copies run under a second split too, on wazero.
 func (s split) start(t testing.TB, module []byte, seed uint64, output *bytes.Buffer, args ...string) *guest {
 	t.Helper()
 	m, err := wasm.Parse(module)
@@ -59,6 +60,7 @@ func (s split) start(t testing.TB, module []byte, seed uint64, output *bytes.Buf
 	}
 	p := program()
 	if s.stops {
+		s.backend = wazero.Backend{}
 		g.others = []*engine.Program{p, program()}
 	}
 	g.Instance, err = p.Instantiate(g.config)
@@ -116,7 +118,7 @@ func TestCasesUnderRandomSplits(t *testing.T) {
 			want, err := os.ReadFile(strings.TrimSuffix(path, ".c") + ".out")
 			require.NoError(t, err)
 			for seed := range uint64(testkit.Sweep(2, 20)) {
-				agrees(t, splits[2:], buildC(t, path, []string{"-O2", "-O0", "-O1"}[seed%3]), seed, string(want))
+				agrees(t, withLLVM(t, splits[2:], seed+1), buildC(t, path, []string{"-O2", "-O0", "-O1"}[seed%3]), seed, string(want))
 			}
 		})
 	}
@@ -130,7 +132,7 @@ func TestFibersCallbacksAndJumpsTogetherUnderRandomSplits(t *testing.T) {
 		require.Equal(t, &engine.ExitError{}, splits[0].start(t, module, 0, &want).finish(t, 0))
 		require.NotEmpty(t, want.String())
 		for seed := range uint64(testkit.Sweep(2, 60)) {
-			t.Run(fmt.Sprint(level, " ", seed), func(t *testing.T) { agrees(t, splits[1:], module, seed, want.String()) })
+			t.Run(fmt.Sprint(level, " ", seed), func(t *testing.T) { agrees(t, withLLVM(t, splits[1:], seed+1), module, seed, want.String()) })
 		}
 	}
 }
@@ -168,7 +170,7 @@ func TestCsmithAgreesWithWazero(t *testing.T) {
 			module := buildC(t, path, append(flags, []string{"-O2", "-O0", "-Os"}[seed%3])...)
 			if want, ended := testkit.PlainWazero(t, module, 300*time.Millisecond); ended {
 				compared++
-				agrees(t, splits, module, uint64(seed), want)
+				agrees(t, withLLVM(t, splits, uint64(seed)), module, uint64(seed), want)
 			}
 		})
 	}
@@ -192,7 +194,7 @@ func TestBenchmarkGuestsAgreeWithWazero(t *testing.T) {
 			want, ended := testkit.PlainWazero(t, module, time.Minute, "3", "2")
 			require.True(t, ended)
 			for seed := range uint64(testkit.Sweep(1, 6)) {
-				agrees(t, splits, module, seed, want, "3", "2")
+				agrees(t, withLLVM(t, splits, seed+uint64(len(name))), module, seed, want, "3", "2")
 			}
 		})
 	}
@@ -218,7 +220,7 @@ func TestFuelStopsAtTheSamePlaceUnderEveryList(t *testing.T) {
 	for _, name := range []string{filepath.Join(kernels, "calls.c"), filepath.Join(kernels, "strings.c"), filepath.Join("testdata", "tangle.c")} {
 		module := buildC(t, name, "-mbulk-memory")
 		var first []string
-		for seed, s := range []split{splits[0], splits[1], splits[2], splits[2], splits[2]} {
+		for seed, s := range append([]split{splits[0], splits[1], splits[2], splits[2], splits[2]}, llvmSplits(t)...) {
 			s.stops = true
 			g := s.start(t, module, uint64(seed), new(bytes.Buffer), "2", "1")
 			var stops []string

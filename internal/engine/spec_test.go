@@ -70,7 +70,7 @@ func TestSpec(t *testing.T) {
 			require.NoError(t, err)
 			var script struct{ Commands []specCommand }
 			require.NoError(t, json.Unmarshal(text, &script))
-			for i, s := range splits {
+			for i, s := range withLLVM(t, splits, uint64(crc32.ChecksumIEEE([]byte(name)))) {
 				t.Run(s.name, func(t *testing.T) {
 					r := specRun{t: t, dir: dir, name: name, split: s, counts: new(specCounts), modules: map[string]*guest{}}
 					if r.random = rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(name))), uint64(i))); i == 0 {

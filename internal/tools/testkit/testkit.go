@@ -67,6 +67,15 @@ func Tool(t testing.TB, name string) string {
 	return path
 }
 
+// RunsLLVM reports whether this system is one for the LLVM back end, which must then have a compiler.
+func RunsLLVM(t testing.TB) bool {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		return false
+	}
+	Tool(t, "clang")
+	return true
+}
+
 func atLeast(t testing.TB, path, banner string, oldest int) {
 	t.Helper()
 	version := 0

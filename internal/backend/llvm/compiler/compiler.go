@@ -17,6 +17,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -86,7 +87,13 @@ func Find(ctx context.Context, chosen string) (*Compiler, error) {
 	return nil, errors.Join(append([]error{missing}, problems...)...)
 }
 
+// examined holds the compilers that have answered, by path.
+var examined sync.Map
+
 func examine(ctx context.Context, path string) (*Compiler, error) {
+	if c, known := examined.Load(path); known {
+		return c.(*Compiler), nil
+	}
 	banner, err := exec.CommandContext(ctx, path, "--version").Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -98,7 +105,9 @@ func examine(ctx context.Context, path string) (*Compiler, error) {
 	if version, _ := strconv.Atoi(string(match[2])); version < oldestVersion {
 		return nil, fmt.Errorf("%s has version %d", path, version)
 	}
-	return &Compiler{path, string(match[1]) == "clang", path + " " + string(match[0])}, nil
+	c := &Compiler{path, string(match[1]) == "clang", path + " " + string(match[0])}
+	examined.Store(path, c)
+	return c, nil
 }
 
 // Job is one module of IR to compile.
