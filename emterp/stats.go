@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -48,7 +47,7 @@ func (in *Instance) Stats() Stats {
 	}
 	busiest := slices.SortedFunc(maps.Keys(e.Interpreted), func(a, b uint32) int { return cmp.Compare(e.Interpreted[b], e.Interpreted[a]) })
 	for _, fn := range busiest {
-		if in.engine.Plan().Reasons[fn] == plan.ListedAsBytecode && e.Interpreted[fn] >= max(busyWork, s.Interpreted/busyShare) {
+		if in.program.file.Modes[fn] == whitelist.Bytecode && e.Interpreted[fn] >= max(busyWork, s.Interpreted/busyShare) {
 			s.Busy = append(s.Busy, whitelist.Names(p.Module, []uint32{fn})...)
 		}
 	}

@@ -167,8 +167,8 @@ func (in *Instance) MemoryLimit() int { return in.memory.Limit() }
 // Store returns the instance's globals and tables, up to date.
 func (in *Instance) Store() *vm.Store { return in.globals.inGo() }
 
-// Plan says how the instance's functions run.
-func (in *Instance) Plan() *plan.Plan { return in.crossings.build.Plan }
+// Plan says how the instance's functions run, once they are compiled.
+func (in *Instance) Plan() *plan.Plan { return in.crossings.settledPlan() }
 
 // Pause asks the running or the next Run or Resume to return Paused where the guest can next stop.
 func (in *Instance) Pause() {

@@ -51,6 +51,15 @@ func (c *crossings) promotionDue(s *stack) bool {
 	return p.isReady() && canUnwind && c.nested == len(s.levels) && c.parked == 0
 }
 
+// settledPlan is the plan of the last build that the instance will move to. What a user is told about a
+// function then does not depend on how soon a compile ends.
+func (c *crossings) settledPlan() *plan.Plan {
+	if p := &c.promotion; p.variant != nil {
+		return p.variant.tiers[p.tiers-1].plan()
+	}
+	return c.build.Plan
+}
+
 func (p *promotion) isReady() bool {
 	if p.due == nil || p.warming == nil {
 		return p.due != nil

@@ -72,7 +72,7 @@ func (c *crossings) addInterpretedFrames(err error, m *vm.Machine, calling bool)
 		if frames := c.image.Map(place.Func); frames != nil {
 			offset = frames.Origin(place.PC)
 		}
-		addFrame(err, TrapFrame{place.Func, offset, c.build.Modes[place.Func]})
+		addFrame(err, TrapFrame{place.Func, offset, c.settledPlan().Modes[place.Func]})
 	}
 }
 
@@ -83,7 +83,7 @@ func (c *crossings) addCompiledFrames(err error, trap *backend.Trap) {
 	}
 	frames, truncated := trap.Frames()
 	for _, f := range frames {
-		addFrame(t, TrapFrame{f.Func, f.Offset, c.build.Modes[f.Func]})
+		addFrame(t, TrapFrame{f.Func, f.Offset, c.settledPlan().Modes[f.Func]})
 	}
 	t.Truncated = t.Truncated || truncated
 }
