@@ -155,6 +155,7 @@ func (v *variant) consultCache() {
 }
 
 func (v *variant) compileFastest(ctx context.Context) (*build, error) {
+	v.consulted.Do(v.consultCache)
 	b, err := v.fastest().wait(ctx)
 	if err != nil && ctx.Err() == nil {
 		return v.tiers[0].wait(ctx)
