@@ -51,6 +51,8 @@ func Link(files [][]byte) (*Image, error) {
 		return nil, errors.New("the machine code exceeds 2 GiB")
 	}
 	slices.SortStableFunc(l.Symbols, func(a, b Symbol) int { return cmp.Compare(a.Offset, b.Offset) })
+	// Cold functions lie in a section of their own, but are described among the others.
+	slices.SortStableFunc(l.Frames, func(a, b Row) int { return cmp.Compare(a.Offset, b.Offset) })
 	return &l.Image, nil
 }
 

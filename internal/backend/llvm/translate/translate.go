@@ -42,7 +42,7 @@ func (t Target) Options(m *rewrite.Module) []string {
 	// Loop strength reduction only adds variables: addresses are 32-bit sums that no addressing mode can form.
 	options := []string{"-disable-lsr"}
 	if t.ARM64 { // every function sets its frame pointer before anything can fault
-		options = append(options, "-enable-shrink-wrap=false")
+		options = append(options, "-enable-shrink-wrap=false", "-enable-post-misched=false")
 	}
 	if m.HasLines() { // instructions of two lines stay two
 		options = append(options, "-enable-tail-merge=false")
@@ -144,6 +144,9 @@ func (u *unit) signature(t *wasm.FuncType) *types.FuncType {
 	}
 	for _, r := range t.Results {
 		results = append(results, typeOf(r))
+	}
+	if len(results) > 2 && !u.ARM64 { // padded to go through memory: a third float would pass through x87, which quiets a NaN
+		results = append(results, types.NewArray(4, types.I64))
 	}
 	switch len(results) {
 	case 0:
