@@ -112,6 +112,7 @@ func (g *guest) hop(t testing.TB) {
 	require.NoError(t, err)
 	_, err = r.ReadMemory(g.Memory())
 	require.NoError(t, err)
+	require.NoError(t, g.Check())
 	copy(g.Bindings, old.Bindings)
 	if g.moved != nil {
 		g.moved(old)
@@ -129,6 +130,7 @@ func (g *guest) finish(t testing.TB, growth int64) error {
 			g.SetFuel(g.random.Int64N(fuel))
 		}
 		outcome, err := g.Resume(context.Background())
+		require.NoError(t, g.Check())
 		if err != nil || outcome == engine.Finished {
 			return err
 		}

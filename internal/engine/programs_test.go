@@ -230,6 +230,7 @@ func TestFuelStopsAtTheSamePlaceUnderEveryList(t *testing.T) {
 				if outcome, err = g.Run(context.Background()); err != nil {
 					require.Equal(t, &engine.ExitError{}, err)
 				}
+				require.NoError(t, g.Check())
 				state, err := g.State()
 				require.NoError(t, err)
 				stop := fmt.Sprint(state.FuelUsed)

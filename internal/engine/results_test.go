@@ -31,6 +31,7 @@ func TestDirtyResultIsNoWildAddress(t *testing.T) {
 		in.Bindings[0].Call = func(_ host.Service, c *host.Call) host.Status { return c.Return(0x7000_0000<<32 | 8) }
 		values := make([]uint64, 1)
 		require.NoError(t, in.Call(t.Context(), 1, values))
+		require.NoError(t, in.Check())
 		require.EqualValues(t, 3, uint32(values[0]))
 		require.NoError(t, in.Close())
 	}
