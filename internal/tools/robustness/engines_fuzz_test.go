@@ -16,6 +16,8 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"github.com/emterp/emterp/bytecode"
+	"github.com/emterp/emterp/internal/backend"
+	"github.com/emterp/emterp/internal/backend/llvm"
 	wazerobackend "github.com/emterp/emterp/internal/backend/wazero"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/tools/testkit"
@@ -131,23 +133,43 @@ func observers(m *wasm.Module) []wasm.Export {
 	return slices.DeleteFunc(slices.Clone(m.Exports), func(e wasm.Export) bool { return e.Kind != wasm.ExternFunc })
 }
 
+// way is how a module is divided and run.
+type way struct {
+	name   string
+	mode   func() whitelist.Mode
+	config engine.Config
+}
+
+func only(mode whitelist.Mode) func() whitelist.Mode { return func() whitelist.Mode { return mode } }
+
+// compiledWays returns the ways that need a back end.
+func compiledWays(seed uint64) []way {
+	random := rand.New(rand.NewPCG(seed, 3))
+	return []way{
+		{"native", only(whitelist.Native), engine.Config{}},
+		{"hot", only(whitelist.Hot), engine.Config{Metered: true, EagerLoops: true}},
+		{"mixed", func() whitelist.Mode { return whitelist.Mode(random.IntN(3)) }, engine.Config{}},
+	}
+}
+
 // onEmterp returns each call's outcome and the fuel used, or nil if the module does not start or does not end.
 // A metered guest is stopped now and then, and goes on in a restored copy.
-func onEmterp(t *testing.T, m *wasm.Module, mode func() whitelist.Mode, config engine.Config) (outcomes []string, fuel int64) {
+func onEmterp(t *testing.T, m *wasm.Module, compiler backend.Backend, w way) (outcomes []string, fuel int64) {
+	config := w.config
 	modes := make([]whitelist.Mode, len(m.Funcs))
 	var interpreted []uint32
 	for fn := range modes {
-		if modes[fn] = mode(); modes[fn] == whitelist.Bytecode {
+		if modes[fn] = w.mode(); modes[fn] == whitelist.Bytecode {
 			interpreted = append(interpreted, uint32(fn))
 		}
 	}
 	code, err := bytecode.Decode(m, bytecode.Encode(bytecode.CompileAll(m, interpreted)))
 	require.NoError(t, err, "the verifier must accept what the compiler writes")
-	p := engine.NewProgram(callgraph.New(m), modes, nil, code, engine.Strategy{Backend: wazerobackend.Backend{}, Waits: true})
+	p := engine.NewProgram(callgraph.New(m), modes, nil, code, engine.Strategy{Backend: compiler, Waits: true})
 	defer func() { require.NoError(t, p.Close()) }()
 	in, err := p.Instantiate(config)
 	if err != nil {
-		require.NotContains(t, err.Error(), "native functions")
+		require.NotContains(t, err.Error(), "compiling with")
 		return nil, 0
 	}
 	defer func() { require.NoError(t, in.Close()) }()
@@ -222,8 +244,7 @@ func requireAgreement(t *testing.T, binary []byte, seed uint64) bool {
 	}
 	m, err = wasm.Parse(binary)
 	require.NoError(t, err)
-	only := func(mode whitelist.Mode) func() whitelist.Mode { return func() whitelist.Mode { return mode } }
-	want, fuel := onEmterp(t, m, only(whitelist.Bytecode), engine.Config{Metered: true})
+	want, fuel := onEmterp(t, m, wazerobackend.Backend{}, way{"bytecode", only(whitelist.Bytecode), engine.Config{Metered: true}})
 	if want == nil {
 		return false
 	}
@@ -231,19 +252,28 @@ func requireAgreement(t *testing.T, binary []byte, seed uint64) bool {
 	if plain := onWazero(t, m, binary); plain != nil && runtime.GOARCH != "arm64" {
 		require.Equal(t, plain, want, "bytecode against plain wazero")
 	}
-	got, _ := onEmterp(t, m, only(whitelist.Native), engine.Config{})
-	require.Equal(t, want, got, "native")
-	got, hotFuel := onEmterp(t, m, only(whitelist.Hot), engine.Config{Metered: true, EagerLoops: true})
-	require.Equal(t, want, got, "hot")
-	require.Equal(t, fuel, hotFuel, "fuel")
-	random := rand.New(rand.NewPCG(seed, 3))
-	got, _ = onEmterp(t, m, func() whitelist.Mode { return whitelist.Mode(random.IntN(3)) }, engine.Config{})
-	require.Equal(t, want, got, "mixed")
+	agrees := func(compiler backend.Backend, ways ...way) {
+		t.Run(compiler.Name(), func(t *testing.T) {
+			for _, w := range ways {
+				got, gotFuel := onEmterp(t, m, compiler, w)
+				require.Equal(t, want, got, w.name)
+				if w.config.Metered {
+					require.Equal(t, fuel, gotFuel, "fuel")
+				}
+			}
+		})
+	}
+	ways := compiledWays(seed)
+	agrees(wazerobackend.Backend{}, ways...)
+	// Compiling costs more than all of the above, so LLVM takes one way, which the module picks.
+	if testkit.RunsLLVM(t) {
+		agrees(llvm.Backend{}, ways[crc32.ChecksumIEEE(binary)%uint32(len(ways))])
+	}
 	return true
 }
 
 // FuzzEnginesAgree checks that a valid module gives the same results, traps, memory and globals on
-// plain wazero and under every list. A seed other than zero varies the module's instructions.
+// plain wazero and under every list and back end. A seed other than zero varies the module's instructions.
 func FuzzEnginesAgree(f *testing.F) {
 	for seed, module := range seedModules(f)[1:] {
 		f.Add(module, uint64(0))
