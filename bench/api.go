@@ -150,7 +150,7 @@ func newLibrary() *library {
 	l.imports.Func("env", "plain", one)
 	l.imports.Async("env", "async", one)
 	l.imports.Deferred("env", "deferred", one, nil)
-	l.program = l.compile(emterp.CompileOptions{Imports: &l.imports})
+	l.program = l.prepared(emterp.CompileOptions{Imports: &l.imports})
 	return l
 }
 

@@ -50,7 +50,7 @@ func compileTimes(all []*guest) {
 		must(g.compile(emterp.CompileOptions{}).WriteTo(&file))
 		load := timed(func() {
 			p := must(emterp.Compile(file.Bytes(), nil))
-			check(errors.Join(must(p.Instantiate(emterp.Config{})).Close(), p.Close()))
+			check(errors.Join(p.Prepare(ctx, emterp.Config{}), p.Close()))
 		})
 		var stored int64
 		s := race(compileOnWazero(g.module, 1), compileOnWazero(g.module, runtime.GOMAXPROCS(0)), timed(clearCache), timed(func() {

@@ -20,7 +20,8 @@ import (
 )
 
 var (
-	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and, for an\ninterpreter that takes ROUNDS EVERY, one with about 10,000")
+	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and, for an\ninterpreter that takes ROUNDS EVERY, one with about 10,000. NAME.native is the program built for this machine")
+	wasmtime = flag.String("wasmtime", "", "also time the wasmtime at this `path`")
 	only     = flag.String("only", "", "run the sections whose names match this `pattern`")
 	programs = flag.String("programs", "", "run the programs whose names match this `pattern`")
 	runs     = flag.Int("runs", 5, "take the best of this many interleaved runs")
@@ -31,6 +32,7 @@ var sections = []struct {
 	name string
 	run  func([]*guest)
 }{
+	{"native", againstNative}, {"llvm", llvmCompileTimes}, {"imports", importRoundTrips},
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
@@ -41,6 +43,7 @@ var ctx = context.Background()
 // guest is a program with its arguments. A program without some kind of arguments skips those runs.
 type guest struct {
 	name, dir             string
+	source, executable    string // one of our own guests has the first, and one of a folder may have the second
 	module                []byte
 	short, long, frequent []string
 }
@@ -73,7 +76,7 @@ func ownGuests() (all []*guest) {
 		{"simd", "vectors", "40", "5000 10", ""},
 	} {
 		all = append(all, &guest{
-			name: g.name, module: must(guests.Build(ctx, g.source)),
+			name: g.name, source: g.source, module: must(guests.Build(ctx, g.source)),
 			short: arguments(g.short), long: arguments(g.long), frequent: arguments(g.frequent),
 		})
 	}
@@ -91,9 +94,10 @@ func folderGuests() (all []*guest) {
 	if *folder == "" {
 		return nil
 	}
+	*folder = must(filepath.Abs(*folder))
 	for _, path := range must(filepath.Glob(filepath.Join(*folder, "*.wasm"))) {
 		base := strings.TrimSuffix(path, ".wasm")
-		g := &guest{name: filepath.Base(base), dir: *folder, module: must(os.ReadFile(path)), short: []string{}, long: []string{}}
+		g := &guest{name: filepath.Base(base), dir: *folder, executable: base + ".native", module: must(os.ReadFile(path)), short: []string{}, long: []string{}}
 		if text, err := os.ReadFile(base + ".args"); err == nil {
 			lines := append(strings.Split(string(text), "\n"), "", "")
 			g.short, g.long, g.frequent = arguments(lines[0]), arguments(lines[1]), arguments(lines[2])
@@ -162,8 +166,9 @@ func newTable(title, target string, columns ...string) *table {
 }
 
 type (
-	ratio   float64
-	seconds float64
+	ratio       float64
+	seconds     float64
+	nanoseconds float64 // in seconds too
 )
 
 func (t *table) row(name string, cells ...any) {
@@ -175,6 +180,8 @@ func (t *table) row(name string, cells ...any) {
 			if text = fmt.Sprintf("%.2fx", value); !math.IsNaN(float64(value)) {
 				t.ratios[i] = append(t.ratios[i], float64(value))
 			}
+		case nanoseconds:
+			text = fmt.Sprintf("%.1f ns", value*1e9)
 		case seconds:
 			text = fmt.Sprintf("%.2f ms", value*1e3)
 		}

@@ -18,6 +18,12 @@ func (g *guest) compile(options emterp.CompileOptions) *emterp.Program {
 	return must(emterp.Compile(g.module, &options))
 }
 
+func (g *guest) prepared(options emterp.CompileOptions) *emterp.Program {
+	p := g.compile(options)
+	check(p.Prepare(ctx, emterp.Config{}))
+	return p
+}
+
 func (g *guest) configure(config emterp.Config, args []string, output *bytes.Buffer) emterp.Config {
 	config.Args, config.Stdout = append([]string{g.name}, args...), output
 	if g.dir != "" {
@@ -35,7 +41,7 @@ func stepToEnd(in *emterp.Instance) {
 }
 
 func (g *guest) onEmterp(p *emterp.Program, config emterp.Config, args []string, run func(*emterp.Instance)) trial {
-	check(must(p.Instantiate(config)).Close()) // compiles the native part
+	check(p.Prepare(ctx, config))
 	return func() (time.Duration, string) {
 		var output bytes.Buffer
 		start := time.Now()
@@ -48,9 +54,9 @@ func (g *guest) onEmterp(p *emterp.Program, config emterp.Config, args []string,
 
 // afterRestore saves at the first sleep, and times a newly loaded program from there. So it counts
 // the time in the VM while the loops' copies are compiled or, unless cold is set, come from the cache.
-func (g *guest) afterRestore(args []string, cold bool) trial {
+func (g *guest) afterRestore(options emterp.CompileOptions, args []string, cold bool) trial {
 	var saved, output bytes.Buffer
-	in := must(g.compile(emterp.CompileOptions{}).Instantiate(g.configure(emterp.Config{StopAfter: 1}, args, &output)))
+	in := must(g.prepared(options).Instantiate(g.configure(emterp.Config{StopAfter: 1}, args, &output)))
 	start := time.Now()
 	if !errors.Is(in.Run(ctx), emterp.ErrPaused) {
 		return nil
@@ -61,7 +67,7 @@ func (g *guest) afterRestore(args []string, cold bool) trial {
 		if cold {
 			clearCache()
 		}
-		p := g.compile(emterp.CompileOptions{})
+		p := g.prepared(options)
 		in := must(p.Restore(bytes.NewReader(saved.Bytes()), g.configure(emterp.Config{}, args, &output)))
 		elapsed, _ := timed(func() { runToEnd(in) })()
 		check(errors.Join(in.Close(), p.Close()))
@@ -143,7 +149,7 @@ func hotList(all []*guest) {
 		p := g.compile(emterp.CompileOptions{})
 		s := race(g.onWazero(wazero.NewRuntimeConfig(), g.long),
 			g.onEmterp(p, emterp.Config{}, g.long, runToEnd), g.onEmterp(p, emterp.Config{NoInterrupt: true}, g.long, runToEnd),
-			g.afterRestore(g.long, true), g.afterRestore(g.long, false),
+			g.afterRestore(emterp.CompileOptions{}, g.long, true), g.afterRestore(emterp.CompileOptions{}, g.long, false),
 			g.onEmterp(p, emterp.Config{}, g.long, stepToEnd), g.onAsyncify(g.asyncified(nil), g.long),
 			g.onEmterp(p, emterp.Config{Trace: true}, g.long, runToEnd))
 		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]), ratio(s[5]/s[0]),

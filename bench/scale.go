@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
@@ -41,24 +39,6 @@ func named(all []*guest, name string) *guest {
 		return all[i]
 	}
 	return nil
-}
-
-func startUp(all []*guest) {
-	g := named(all, "duktape")
-	if g == nil {
-		return
-	}
-	t := newTable("emterp run of a Duktape whose _start returns at once", "with a warm cache, a tenth of wazero's cold compile",
-		"wazero's compile", "cold cache", "warm cache", "warm / wazero")
-	m := must(wasm.Parse(g.module))
-	start, _ := m.Export("_start", wasm.ExternFunc)
-	m.Funcs[start].Code = append([]byte{byte(wasm.OpReturn)}, m.Funcs[start].Code...)
-	check(os.WriteFile(scratch("start.wasm"), m.Encode(), 0o644))
-	command("compile start.wasm")()
-	run := command("run start.emt")
-	s := race(compileOnWazero(g.module, 1), timed(clearCache), run, run)
-	t.row(humanize.IBytes(uint64(len(g.module))), seconds(s[0]), seconds(s[2]), seconds(s[3]), ratio(s[3]/s[0]))
-	t.end(false)
 }
 
 // multiplied returns a module with further copies of its functions, up to a size.

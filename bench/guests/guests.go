@@ -5,8 +5,11 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 )
@@ -14,26 +17,58 @@ import (
 // duktape is where Debian's duktape-dev keeps its source.
 const duktape = "/usr/share/duktape"
 
+func folder() string {
+	_, self, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(self), "c")
+}
+
+// sources returns the files of the guest in c/NAME.c, and the flags that they need on any target.
+func sources(name string) (inputs, flags []string, err error) {
+	inputs = []string{filepath.Join(folder(), name+".c")}
+	if name != "javascript" {
+		return inputs, nil, nil
+	}
+	if _, err := os.Stat(duktape); err != nil {
+		return nil, nil, fmt.Errorf("install duktape-dev: %w", err)
+	}
+	return append(inputs, filepath.Join(duktape, "duktape.c")), []string{"-w", "-I" + duktape}, nil
+}
+
 // Build compiles the guest in c/NAME.c. Plain wazero can run the result.
 func Build(ctx context.Context, name string, flags ...string) ([]byte, error) {
 	tools, err := toolchain.Find()
 	if err != nil {
 		return nil, err
 	}
-	_, self, _, _ := runtime.Caller(0)
-	dir := filepath.Join(filepath.Dir(self), "c")
-	job := toolchain.Job{Inputs: []string{filepath.Join(dir, name+".c")}, Flags: flags}
+	inputs, needed, err := sources(name)
+	if err != nil {
+		return nil, err
+	}
+	job := toolchain.Job{Inputs: inputs, Flags: append(flags, needed...)}
 	switch name {
 	case "vectors":
 		job.Flags = append(job.Flags, "-msimd128")
 	case "javascript":
-		if _, err := os.Stat(duktape); err != nil {
-			return nil, fmt.Errorf("install duktape-dev: %w", err)
-		}
-		job.Inputs = append(job.Inputs, filepath.Join(duktape, "duktape.c"))
-		job.Flags = append(job.Flags, "-w", "-I"+duktape, "-I"+filepath.Join(dir, "nojump"))
-		// Other engines lack the import that gives time zones.
-		job.Flags = append(job.Flags, "-Dlocaltime=gmtime", "-Dlocaltime_r=gmtime_r", "-Dmktime=timegm")
+		// Other engines lack setjmp, and the import that gives time zones.
+		job.Flags = append(job.Flags, "-I"+filepath.Join(folder(), "nojump"), "-Dlocaltime=gmtime", "-Dlocaltime_r=gmtime_r", "-Dmktime=timegm")
 	}
 	return tools.Build(ctx, job)
+}
+
+// BuildNative compiles the guest for this machine, with the clang that Build uses.
+func BuildNative(ctx context.Context, name, output string) error {
+	tools, err := toolchain.Find()
+	if err != nil {
+		return err
+	}
+	inputs, flags, err := sources(name)
+	if err != nil {
+		return err
+	}
+	clang := strings.Fields(tools.String())[0]
+	args := slices.Concat([]string{"-O2", "-I" + filepath.Join(folder(), "native")}, flags, inputs, []string{"-lm", "-o", output})
+	if said, err := exec.CommandContext(ctx, clang, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", clang, err, said)
+	}
+	return nil
 }
