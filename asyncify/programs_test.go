@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -22,7 +23,7 @@ const onlySleep = "imports@env.emscripten_sleep"
 
 func compileC(t testing.TB, sources []string, flags ...string) []byte {
 	t.Helper()
-	tools, err := toolchain.Find()
+	tools, err := toolchain.Find(cache.Default)
 	if err != nil {
 		testkit.Missing(t, "a C toolchain")
 	}

@@ -104,6 +104,7 @@ func compile(file *container.File, origin string, o *CompileOptions) (*Program, 
 		return nil, err
 	}
 	p.engine, p.cache = engine.NewProgram(graph, file.Modes, file.Suspends, code, strategy), o.cache()
+	p.sources.Cache = p.cache
 	if o.Carried {
 		p.carry()
 	}

@@ -25,7 +25,7 @@ func CompileIR(ctx context.Context, options *CompileOptions, modules ...*ir.Modu
 		}
 		sources[i] = llvm.Source{Name: cmp.Or(m.SourceFilename, fmt.Sprint("module ", i+1)), Module: m}
 	}
-	module, err := llvm.Build(ctx, options.job(nil), sources...)
+	module, err := llvm.Build(ctx, options.cache(), options.job(nil), sources...)
 	if err != nil {
 		return nil, err
 	}

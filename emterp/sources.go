@@ -13,6 +13,7 @@ import (
 	"github.com/emterp/emterp/internal/frontend/llvm"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/state/container"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/sys/mapfile"
 	"github.com/emterp/emterp/internal/sys/sourcedir"
 	"github.com/emterp/emterp/internal/wasm"
@@ -45,7 +46,7 @@ func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string)
 	var digest sourceDigest
 	job := options.job(paths)
 	job.OnSource = digest.add
-	module, err := buildSources(ctx, job)
+	module, err := buildSources(ctx, options.cache(), job)
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +58,11 @@ func CompileFiles(ctx context.Context, options *CompileOptions, paths ...string)
 	return p, nil
 }
 
-func buildSources(ctx context.Context, job toolchain.Job) ([]byte, error) {
+func buildSources(ctx context.Context, folder cache.Folder, job toolchain.Job) ([]byte, error) {
 	if slices.ContainsFunc(job.Inputs, llvm.IsIR) {
-		return llvm.Build(ctx, job)
+		return llvm.Build(ctx, folder, job)
 	}
-	tools, err := toolchain.Find()
+	tools, err := toolchain.Find(folder)
 	if err != nil {
 		return nil, err
 	}

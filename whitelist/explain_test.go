@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
@@ -129,7 +130,7 @@ func TestWasmOptReadsExportedLists(t *testing.T) {
 	requireWasmOptAgrees(t, namedModule("operator>(A, B)", "g").Encode(), Options{Whitelist: parse(t, "operator>")})
 	requireWasmOptAgrees(t, namedModule("f.llvm.7", "g", "h", "h.1", "log(char, ...)", "app::run::{closure#0}").Encode(), Options{Blacklist: parse(t, "g")})
 
-	tools, err := toolchain.Find()
+	tools, err := toolchain.Find(cache.Default)
 	if err != nil {
 		testkit.Missing(t, "a C toolchain")
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/sys/cache"
 )
 
 // duktape is where Debian's duktape-dev keeps its source.
@@ -36,7 +37,7 @@ func sources(name string) (inputs, flags []string, err error) {
 
 // Build compiles the guest in c/NAME.c. Plain wazero can run the result.
 func Build(ctx context.Context, name string, flags ...string) ([]byte, error) {
-	tools, err := toolchain.Find()
+	tools, err := toolchain.Find(cache.Default)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func Build(ctx context.Context, name string, flags ...string) ([]byte, error) {
 
 // BuildNative compiles the guest for this machine, with the clang that Build uses.
 func BuildNative(ctx context.Context, name, output string) error {
-	tools, err := toolchain.Find()
+	tools, err := toolchain.Find(cache.Default)
 	if err != nil {
 		return err
 	}

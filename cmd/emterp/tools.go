@@ -9,6 +9,7 @@ import (
 
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/sys/cache"
 )
 
 func init() {
@@ -26,7 +27,7 @@ func toolCommand(name, short, example string) func() *cobra.Command {
 				if len(args) == 0 || len(args) == 1 && args[0] == "--help" {
 					return cmd.Help()
 				}
-				tools, err := toolchain.Find()
+				tools, err := toolchain.Find(cache.Default)
 				if err != nil {
 					return err
 				}

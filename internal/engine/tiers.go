@@ -44,7 +44,8 @@ const (
 
 // How long guests must have run before a compile begins.
 const (
-	firstDelay = 3 * time.Millisecond
+	// The first back end waits for about a sixtieth of the time that it will take, so that a small job does without it.
+	firstDelay, firstDelayPerByte = 3 * time.Millisecond, 4 * time.Nanosecond
 	// The faster back end waits for a tenth of the time that it will take, within bounds. Its work is kept if the run ends first.
 	delayPerByte       = time.Microsecond
 	minDelay, maxDelay = 200 * time.Millisecond, 2 * time.Second
@@ -88,7 +89,7 @@ func newVariant(p *Program, key buildKey) *variant {
 	v.interpreted = sync.OnceValue(func() *build {
 		return &build{Plan: plan.Interpreted(p.Graph, p.request(key)), image: p.image.Lazy()}
 	})
-	v.addTier(p.strategy.Backend, firstDelay)
+	v.addTier(p.strategy.Backend, max(firstDelay, firstDelayPerByte*time.Duration(v.size)))
 	if p.strategy.Faster != nil && v.size > 0 {
 		v.addTier(p.strategy.Faster, min(max(delayPerByte*time.Duration(v.size), minDelay), maxDelay))
 	}
@@ -212,7 +213,7 @@ func (t *tier) wait(ctx context.Context) (*build, error) {
 }
 
 func (t *tier) compile(ctx context.Context) {
-	if !needsCode(t.plan()) {
+	if !needsCode(t.plan()) || ctx.Err() != nil {
 		t.end(nil, nil)
 		return
 	}

@@ -52,6 +52,8 @@ type Target struct {
 	// Rejoins is set if code may simply go on after a poll. Otherwise it jumps back to the check, since a
 	// simple register allocator would leave the body only the registers that survive a call.
 	Rejoins bool
+	// Jumps is set if the back end follows Body.Jumps. It must be Signalled too.
+	Jumps bool
 }
 
 // Substitute is as Target describes it.
@@ -135,6 +137,8 @@ type Body struct {
 	// Sites are those of a function that can unwind, and Loops gives the site of each loop instruction, by position.
 	Sites []unwind.Site
 	Loops map[uint32]int
+	// Jumps holds the br instructions that lead elsewhere than they say, by position.
+	Jumps map[uint32]Jump
 }
 
 // Define returns a rewritten function that is no service. r's storage is reused, so each goroutine needs its own.

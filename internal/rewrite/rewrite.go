@@ -29,6 +29,10 @@ type Rewriter struct {
 	loopSites map[uint32]int // nil unless they are wanted
 	// length is the value of the previous instruction, if that was i32.const.
 	length uint64
+
+	dispatches []*dispatch // of the open loops that have one
+	assigned   assignment
+	jumps      map[uint32]Jump
 }
 
 // Callee returns the index through which to call a source function. It may first write a further argument.
@@ -42,7 +46,7 @@ func (r *Rewriter) rewrite() Body {
 		r.instruction()
 	}
 	locals := r.temps.Types[len(r.Source.FuncType(r.fn).Params):]
-	body := Body{Func: wasm.Func{Type: r.Source.Funcs[r.fn].Type, Locals: locals, Code: slices.Clone(r.out)}, Origins: r.origins, Loops: r.loopSites}
+	body := Body{Func: wasm.Func{Type: r.Source.Funcs[r.fn].Type, Locals: locals, Code: slices.Clone(r.out)}, Origins: r.origins, Loops: r.loopSites, Jumps: r.jumps}
 	if r.hot != nil {
 		body.Sites = r.hot.Sites
 	}
@@ -51,6 +55,7 @@ func (r *Rewriter) rewrite() Body {
 
 func (r *Rewriter) reset(m *Module, fn uint32, hot bool) {
 	r.Module, r.fn, r.out, r.loops, r.fuel, r.hot, r.origins, r.loopSites = m, fn, r.out[:0], 0, 0, nil, nil, nil
+	r.dispatches, r.jumps = r.dispatches[:0], nil
 	r.w.Reset(m.Source, fn)
 	if r.estimates() && m.Source.Funcs[fn].Facts.HasLoop() {
 		r.shapes = r.paths.Loops(m.Plan, fn)
@@ -78,6 +83,7 @@ func (r *Rewriter) instruction() {
 	if r.Plan.Metering.CountsFuel() && w.Reachable() {
 		r.meter()
 	}
+	r.followDispatch()
 	site := 0
 	if r.hot != nil {
 		site = r.hot.Copy(w, &r.out, r.translate)
@@ -89,6 +95,7 @@ func (r *Rewriter) instruction() {
 	} else if site != 0 {
 		r.unwindIfAsked(site)
 	}
+	r.assigned = assignment{known: w.Op == wasm.OpLocalSet && r.length < 1<<32, local: w.Index, value: uint32(r.length)}
 	if r.length = w.Lo; w.Op != wasm.OpI32Const {
 		r.length = 1 << 32
 	}
@@ -110,7 +117,10 @@ func (r *Rewriter) translate() {
 	switch w.Op {
 	case wasm.OpCall:
 		r.out.Index(wasm.OpCall, r.calleeIndex(w.Index))
-	case wasm.OpBr, wasm.OpBrIf:
+	case wasm.OpBr:
+		r.shortcut()
+		r.branch()
+	case wasm.OpBrIf:
 		r.branch()
 	case wasm.OpGlobalGet, wasm.OpGlobalSet:
 		r.global()

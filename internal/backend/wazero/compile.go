@@ -59,12 +59,15 @@ type unit struct {
 // cachedSize is the size from which a module's machine code is worth keeping on disk.
 const cachedSize = 16 << 10
 
-// Compile implements [backend.Backend]. wazero's compiler cannot be cancelled.
+// Compile implements [backend.Backend]. Once wazero's compiler has begun, it cannot be cancelled.
 func (b Backend) Compile(ctx context.Context, p *plan.Plan) (backend.Code, error) {
 	c := &code{cache: b.Cache, module: rewrite.New(p, rewrite.Target{Substitute: substitute()})}
 	groups := c.planExports()
 	c.planTables()
 	binary := memo.Bytes(memo.For(b.Cache, c.module.Source), "for wazero", p.Key(), func() []byte { return c.assemble(groups) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	c.copyRoom.Store(baseCopyRoom + copiesPerByte*int64(len(binary)))
 	err := c.start(ctx, binary, len(binary) >= cachedSize)
 	if err != nil && c.cacheDir != "" {

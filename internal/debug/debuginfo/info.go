@@ -13,6 +13,7 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -65,9 +66,10 @@ const maxNesting = 500
 
 // Whereabouts is what is known of where a module's sources are. It may be nothing.
 type Whereabouts struct {
-	Root   string // the folder that they are named from
-	Near   string // a folder to search around
-	Module []byte // as it was built
+	Root   string       // the folder that they are named from
+	Near   string       // a folder to search around
+	Module []byte       // as it was built
+	Cache  cache.Folder // which may remember the root
 }
 
 // Read reads all of m's debug information that is sound.

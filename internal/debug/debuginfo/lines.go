@@ -50,7 +50,7 @@ func (info *Info) findRoot(units []*unit, where Whereabouts) string {
 	if where.Root != "" || len(files) == 0 {
 		return where.Root
 	}
-	return sourcedir.Find(where.Module, files, where.Near)
+	return sourcedir.Find(where.Cache, where.Module, files, where.Near)
 }
 
 func (info *Info) file(u *unit, name string) *File {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/emterp/emterp/internal/frontend/llvm/object"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/sys/sourcedir"
 )
 
@@ -20,7 +21,7 @@ func IsIR(path string) bool {
 
 // Build makes a module of sources and of the job's inputs, which may be IR too. It looks for the
 // C toolchain only if there are other inputs or flags for the linker, or the IR needs a library.
-func Build(ctx context.Context, job toolchain.Job, sources ...Source) ([]byte, error) {
+func Build(ctx context.Context, folder cache.Folder, job toolchain.Job, sources ...Source) ([]byte, error) {
 	if len(job.Inputs) > 0 {
 		job.Root = sourcedir.Of(job.Inputs[0])
 	} else {
@@ -39,14 +40,14 @@ func Build(ctx context.Context, job toolchain.Job, sources ...Source) ([]byte, e
 		sources = append(sources, Source{Name: path, Text: text, Folder: sourcedir.Relative(job.Root, sourcedir.Of(path))})
 	}
 	forLinker := func(flag string) bool { return strings.HasPrefix(flag, "-Wl,") || flag == "-Xlinker" }
-	out, err := compileCached(sources, len(others) > 0 || slices.ContainsFunc(job.Flags, forLinker))
+	out, err := compileCached(folder, sources, len(others) > 0 || slices.ContainsFunc(job.Flags, forLinker))
 	if err != nil {
 		return nil, err
 	} else if !out.Relocatable {
-		sourcedir.Remember(out.Wasm, job.Root)
+		sourcedir.Remember(folder, out.Wasm, job.Root)
 		return out.Wasm, nil
 	}
-	tools, err := toolchain.Find()
+	tools, err := toolchain.Find(folder)
 	if err != nil && len(out.Undefined) > 0 {
 		for i, name := range out.Undefined {
 			out.Undefined[i] = object.DisplayName(name)

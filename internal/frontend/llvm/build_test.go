@@ -11,6 +11,7 @@ import (
 
 	"github.com/emterp/emterp/internal/frontend/llvm"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -23,7 +24,7 @@ func TestStandalone(t *testing.T) {
 func TestCacheNoticesChanges(t *testing.T) {
 	for _, status := range []int{3, 3, 4} {
 		text := fmt.Appendf(nil, "define i32 @main() { ret i32 %d }", status)
-		module, err := llvm.Build(t.Context(), toolchain.Job{}, llvm.Source{Name: "a.ll", Text: text})
+		module, err := llvm.Build(t.Context(), cache.Default, toolchain.Job{}, llvm.Source{Name: "a.ll", Text: text})
 		require.NoError(t, err)
 		assert.Equal(t, status, run(t, module).status)
 	}
@@ -31,7 +32,7 @@ func TestCacheNoticesChanges(t *testing.T) {
 
 func TestUndefinedSymbolsAreListedTogether(t *testing.T) {
 	dialects[0].tools(t)
-	_, err := llvm.Build(t.Context(), toolchain.Job{}, llvm.Source{Name: "a.ll", Text: []byte(`
+	_, err := llvm.Build(t.Context(), cache.Default, toolchain.Job{}, llvm.Source{Name: "a.ll", Text: []byte(`
 		@nowhere = external global i32
 		declare void @nothing(ptr)
 		define i32 @main() {

@@ -11,7 +11,7 @@ import (
 )
 
 // compileCached is Compile through the cache, where all sources are text.
-func compileCached(sources []Source, relocatable bool) (*Output, error) {
+func compileCached(folder cache.Folder, sources []Source, relocatable bool) (*Output, error) {
 	version, err := compilerVersion()
 	if err != nil || slices.ContainsFunc(sources, func(s Source) bool { return s.Module != nil }) {
 		return Compile(sources, relocatable)
@@ -21,7 +21,7 @@ func compileCached(sources []Source, relocatable bool) (*Output, error) {
 		parts = append(parts, []byte(s.Name), []byte(s.Folder), s.Text)
 	}
 	key, out := cache.KeyOf(parts...), new(Output)
-	if entry, ok := cache.Default.Get(key); ok && gob.NewDecoder(bytes.NewReader(entry)).Decode(out) == nil {
+	if entry, ok := folder.Get(key); ok && gob.NewDecoder(bytes.NewReader(entry)).Decode(out) == nil {
 		return out, nil
 	}
 	if out, err = Compile(sources, relocatable); err != nil {
@@ -29,7 +29,7 @@ func compileCached(sources []Source, relocatable bool) (*Output, error) {
 	}
 	var entry bytes.Buffer
 	if gob.NewEncoder(&entry).Encode(out) == nil {
-		cache.Default.Put(key, entry.Bytes())
+		folder.Put(key, entry.Bytes())
 	}
 	return out, nil
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/frontend/llvm"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -54,7 +55,7 @@ func (d dialect) build(t testing.TB, flags []string, sources ...string) []byte {
 }
 
 func buildIR(t testing.TB, paths ...string) []byte {
-	module, err := llvm.Build(t.Context(), toolchain.Job{Inputs: paths})
+	module, err := llvm.Build(t.Context(), cache.Default, toolchain.Job{Inputs: paths})
 	require.NoError(t, err)
 	return module
 }

@@ -148,7 +148,7 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 		b.unmarkFolders(input.data)
 	}
 	module, err := b.link(inputs, in)
-	sourcedir.Remember(module, b.root)
+	sourcedir.Remember(b.cache, module, b.root)
 	return module, err
 }
 

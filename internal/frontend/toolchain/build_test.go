@@ -11,13 +11,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
 func TestWithoutAToolchain(t *testing.T) {
 	t.Setenv("EMTERP_CC", "no-such-clang")
-	_, err := Find()
+	_, err := Find(cache.Default)
 	require.ErrorIs(t, err, ErrNotFound)
 	assert.ErrorContains(t, err, installAdvice(runtime.GOOS))
 	assert.Contains(t, installAdvice("darwin"), "brew install")
@@ -25,7 +26,7 @@ func TestWithoutAToolchain(t *testing.T) {
 
 func TestFindSkipsACompilerThatDoesNotWork(t *testing.T) {
 	working := testkit.Tool(t, "clang")
-	tc, err := firstWorking([]string{testkit.Tool(t, "false"), working})
+	tc, err := firstWorking(cache.Default, []string{testkit.Tool(t, "false"), working})
 	require.NoError(t, err)
 	assert.Contains(t, tc.String(), working)
 }
@@ -42,9 +43,9 @@ func TestCacheNoticesChanges(t *testing.T) {
 
 	broken := *tc.c
 	broken.Compiler, broken.Linker = []string{"no-such-compiler"}, []string{"no-such-linker"}
-	assert.Equal(t, 1, result(&Toolchain{&broken}, "0"), "a warm build runs no tool")
+	assert.Equal(t, 1, result(&Toolchain{c: &broken}, "0"), "a warm build runs no tool")
 	broken.Stamp = "another toolchain"
-	_, err := (&Toolchain{&broken}).Build(t.Context(), Job{Inputs: []string{"src dir/main.c"}, Flags: []string{"-Ifirst", "-I", "second", "-DEXTRA=0"}})
+	_, err := (&Toolchain{c: &broken}).Build(t.Context(), Job{Inputs: []string{"src dir/main.c"}, Flags: []string{"-Ifirst", "-I", "second", "-DEXTRA=0"}})
 	assert.ErrorContains(t, err, "no-such-compiler")
 
 	assert.Equal(t, 11, result(tc, "10"), "a flag")
@@ -163,7 +164,7 @@ func BenchmarkWarmBuild(b *testing.B) {
 	_, err := installed(b, "clang").Build(b.Context(), job)
 	require.NoError(b, err)
 	for b.Loop() {
-		tc, err := Find()
+		tc, err := Find(cache.Default)
 		require.NoError(b, err)
 		_, err = tc.Build(b.Context(), job)
 		require.NoError(b, err)

@@ -66,7 +66,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	cwd, _ := os.Getwd()
 	key := cache.KeyOf(slices.Concat([]string{"object 3", p.Stamp, embeddedID(), os.Getenv("SOURCE_DATE_EPOCH"),
 		cwd, b.root, source.path, source.language, string(text)}, flags)...)
-	if entry, ok := cache.Default.Get(key); ok {
+	if entry, ok := b.cache.Get(key); ok {
 		var m manifest
 		if line, object, _ := bytes.Cut(entry, []byte("\n")); json.Unmarshal(line, &m) == nil && m.holds() {
 			b.reportSources(&m)
@@ -101,7 +101,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	tracked := err == nil && path != "-" && len(extras) == 0 && !slices.ContainsFunc(flags, untracked.match)
 	if tracked && s.take(dependencies(string(ruleText)), flags) && b.surveyClock(s, cxx, input) {
 		line, _ := json.Marshal(s.manifest)
-		cache.Default.Put(key, slices.Concat(line, []byte("\n"), object))
+		b.cache.Put(key, slices.Concat(line, []byte("\n"), object))
 	}
 	b.reportSources(&s.manifest)
 	return compiled{object, extras}, nil

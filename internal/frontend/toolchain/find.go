@@ -22,16 +22,19 @@ import (
 var ErrNotFound = errors.New("no C toolchain for WebAssembly found")
 
 // Toolchain is an installed compiler that is known to work. It is safe for concurrent use.
-type Toolchain struct{ c *profile }
+type Toolchain struct {
+	c     *profile
+	cache cache.Folder
+}
 
 // String names the compiler.
 func (t *Toolchain) String() string { return strings.Join(t.c.Driver, " ") }
 
 // Find returns the toolchain that EMTERP_CC names, or else the first that works of wasi-sdk, clang
-// with wasi-libc, and zig.
-func Find() (*Toolchain, error) {
+// with wasi-libc, and zig. It keeps what it builds in folder.
+func Find(folder cache.Folder) (*Toolchain, error) {
 	if name := strings.TrimSpace(os.Getenv("EMTERP_CC")); name != "" {
-		t, err := Named(name)
+		t, err := named(folder, name)
 		if err != nil {
 			return nil, fmt.Errorf("EMTERP_CC=%s: %w", name, err)
 		}
@@ -47,19 +50,21 @@ func Find() (*Toolchain, error) {
 	for version := 30; version >= 14; version-- {
 		names = append(names, fmt.Sprint("clang-", version))
 	}
-	return firstWorking(append(names, "zig"))
+	return firstWorking(folder, append(names, "zig"))
 }
 
 // Named returns the toolchain of one clang or zig, given by name or path.
-func Named(name string) (*Toolchain, error) {
+func Named(name string) (*Toolchain, error) { return named(cache.Default, name) }
+
+func named(folder cache.Folder, name string) (*Toolchain, error) {
 	name = strings.TrimSuffix(name, " cc")
 	if _, err := exec.LookPath(name); err != nil {
 		return nil, fmt.Errorf("%w: %w\n%s", ErrNotFound, err, installAdvice(runtime.GOOS))
 	}
-	return firstWorking([]string{name})
+	return firstWorking(folder, []string{name})
 }
 
-func firstWorking(names []string) (*Toolchain, error) {
+func firstWorking(folder cache.Folder, names []string) (*Toolchain, error) {
 	var paths []string
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
@@ -68,7 +73,7 @@ func firstWorking(names []string) (*Toolchain, error) {
 			}
 		}
 	}
-	found, err := remembered(append([]string{"c", os.Getenv("WASI_SYSROOT")}, paths...), func() (*profile, error) {
+	found, err := remembered(folder, append([]string{"c", os.Getenv("WASI_SYSROOT")}, paths...), func() (*profile, error) {
 		failures := ""
 		for _, path := range paths {
 			var first error
@@ -86,7 +91,7 @@ func firstWorking(names []string) (*Toolchain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Toolchain{found}, nil
+	return &Toolchain{found, folder}, nil
 }
 
 // drivers lists the command lines under which a compiler may reach a WASI libc.
@@ -115,7 +120,7 @@ func (t *Toolchain) profile(ctx context.Context, cxx bool) (*profile, error) {
 	if !cxx {
 		return t.c, nil
 	}
-	p, err := remembered([]string{"c++", t.c.Stamp}, func() (*profile, error) { return probe(ctx, t.c.Driver, true) })
+	p, err := remembered(t.cache, []string{"c++", t.c.Stamp}, func() (*profile, error) { return probe(ctx, t.c.Driver, true) })
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%s cannot build C++ for WebAssembly: %w\n%s", t.c.Driver[0], err, installAdvice(runtime.GOOS))
 	}
@@ -123,10 +128,10 @@ func (t *Toolchain) profile(ctx context.Context, cxx bool) (*profile, error) {
 }
 
 // remembered returns the profile that was found for this question before, if its files are unchanged.
-func remembered(question []string, find func() (*profile, error)) (*profile, error) {
+func remembered(folder cache.Folder, question []string, find func() (*profile, error)) (*profile, error) {
 	key := cache.KeyOf(slices.Concat([]string{"profile 2"}, question)...)
 	known := new(profile)
-	if data, ok := cache.Default.Get(key); ok && json.Unmarshal(data, known) == nil && known.Stamp == known.stamp() {
+	if data, ok := folder.Get(key); ok && json.Unmarshal(data, known) == nil && known.Stamp == known.stamp() {
 		return known, nil
 	}
 	found, err := find()
@@ -134,7 +139,7 @@ func remembered(question []string, find func() (*profile, error)) (*profile, err
 		return nil, err
 	}
 	data, err := json.Marshal(found)
-	cache.Default.Put(key, data)
+	folder.Put(key, data)
 	return found, err
 }
 

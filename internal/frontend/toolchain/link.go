@@ -39,7 +39,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		return nil, err
 	}
 	key := cache.KeyOf(append(parts, []byte(p.Stamp))...)
-	if module, ok := cache.Default.Get(key); ok && cacheable {
+	if module, ok := b.cache.Get(key); ok && cacheable {
 		return module, nil
 	}
 
@@ -88,7 +88,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		module, err = addChecks(module, found.debug)
 	}
 	if err == nil && cacheable {
-		cache.Default.Put(key, module)
+		b.cache.Put(key, module)
 	}
 	return module, err
 }

@@ -13,7 +13,7 @@ import (
 func cached(t *testing.T, tc *Toolchain, flags ...string) bool {
 	broken := *tc.c
 	broken.Compiler = []string{"no-such-compiler"}
-	_, err := (&Toolchain{&broken}).Build(t.Context(), Job{Inputs: []string{"main.c"}, Flags: flags})
+	_, err := (&Toolchain{c: &broken}).Build(t.Context(), Job{Inputs: []string{"main.c"}, Flags: flags})
 	return err == nil
 }
 

@@ -76,5 +76,5 @@ func TestAnotherCacheThatGoesDuringTheBuild(t *testing.T) {
 	t.Setenv("EMTERP_CACHE", "doomed")
 	deleting := *tc.c
 	deleting.Compiler = append([]string{"sh", "-c", `rm -rf doomed 2>/dev/null; exec "$@"`, "sh"}, tc.c.Compiler...)
-	assert.True(t, bytes.Equal(want, build(t, &Toolchain{&deleting}, "main.c", "-g")))
+	assert.True(t, bytes.Equal(want, build(t, &Toolchain{c: &deleting}, "main.c", "-g")))
 }

@@ -92,7 +92,7 @@ func (b *builder) compileRuntime(source string, flags ...string) (string, error)
 // runtimeArchive returns the path of a runtime library, built for this toolchain.
 func (b *builder) runtimeArchive(name string) (string, error) {
 	key := cache.KeyOf("runtime 1", b.c.Stamp, embeddedID(), name)
-	if archive, ok := cache.Default.Get(key); ok {
+	if archive, ok := b.cache.Get(key); ok {
 		return b.scratchFile(name+".a", archive)
 	}
 	dir, err := b.scratch(name)
@@ -117,7 +117,7 @@ func (b *builder) runtimeArchive(name string) (string, error) {
 	}
 	archive, err := os.ReadFile(path)
 	if err == nil {
-		cache.Default.Put(key, archive)
+		b.cache.Put(key, archive)
 	}
 	return path, err
 }

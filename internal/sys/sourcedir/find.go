@@ -14,21 +14,21 @@ import (
 func keyOf(module []byte) cache.Key { return cache.KeyOf([]byte("source root 1"), module) }
 
 // Remember notes in the cache where a module with debug information was built, for Find.
-func Remember(module []byte, root string) {
+func Remember(folder cache.Folder, module []byte, root string) {
 	if !bytes.Contains(module, []byte(".debug_line")) {
 		return
 	}
 	key := keyOf(module)
-	if known, _ := cache.Default.Get(key); string(known) != root {
-		cache.Default.Put(key, []byte(root))
+	if known, _ := folder.Get(key); string(known) != root {
+		folder.Put(key, []byte(root))
 	}
 }
 
 // Find returns the root of a module whose units have these files, or "" if there is no telling. It is
 // where the module was last built here, or else a folder around near or the working directory.
-func Find(module []byte, files []string, near string) string {
+func Find(folder cache.Folder, module []byte, files []string, near string) string {
 	files = slices.Compact(slices.Sorted(slices.Values(files)))
-	if known, ok := cache.Default.Get(keyOf(module)); ok && countPresent(string(known), files) > 0 {
+	if known, ok := folder.Get(keyOf(module)); ok && countPresent(string(known), files) > 0 {
 		return string(known)
 	}
 	// Failing all of them, most will do: a build may have deleted the sources that it generated.

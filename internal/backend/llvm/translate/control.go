@@ -9,6 +9,7 @@ import (
 	"github.com/llir/llvm/ir/value"
 
 	"github.com/emterp/emterp/internal/backend/llvm/abi"
+	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -92,7 +93,11 @@ func (f *function) control() {
 	case wasm.OpEnd:
 		f.end()
 	case wasm.OpBr:
-		f.jump(f.carry(f.label(w.Index)))
+		if jump, found := f.body.Jumps[w.Offset]; found {
+			f.jump(f.cases[jump])
+		} else {
+			f.jump(f.carry(f.label(w.Index)))
+		}
 	case wasm.OpBrIf:
 		condition := f.popCondition()
 		target, next := f.carry(f.label(w.Index)), f.after(f.node)
@@ -193,6 +198,9 @@ func (f *function) branchTable() {
 			f.moveTo(f.after(from))
 			edges[depth] = f.Block
 			f.jump(f.carry(f.label(depth)))
+			if f.body.Jumps != nil {
+				f.cases[rewrite.Jump{Table: f.w.Offset, Depth: depth}] = f.label(depth).target
+			}
 		}
 		return edges[depth]
 	}

@@ -26,6 +26,7 @@ type function struct {
 	stack  []operand
 	labels []label
 	traps  map[int64]*ir.Block
+	cases  map[rewrite.Jump]*node // of branch tables, in a function that has jumps
 	// fuel is the variable that holds the ticks between calls, or -1 if they stay in the context.
 	fuel int
 
@@ -53,7 +54,7 @@ type operand struct {
 const stepsPerByte, baseSteps = 400, 4 << 20
 
 func (u *unit) newFunction(fn *ir.Func, memory int, index uint32, body *rewrite.Body) *function {
-	f := &function{builder: u.begin(fn, memory), body: body, traps: map[int64]*ir.Block{}, fuel: -1}
+	f := &function{builder: u.begin(fn, memory), body: body, traps: map[int64]*ir.Block{}, cases: map[rewrite.Jump]*node{}, fuel: -1}
 	f.steps = baseSteps + stepsPerByte*len(body.Code)
 	f.node = f.newNode(f.Block, false)
 	f.w.ResetBody(u.m.Outline, index, &body.Func)

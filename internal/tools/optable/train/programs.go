@@ -11,6 +11,7 @@ import (
 	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
+	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -42,7 +43,7 @@ var sources = []source{
 
 func countPrograms() (programs []*program, err error) {
 	ctx := context.Background()
-	tools, err := toolchain.Find()
+	tools, err := toolchain.Find(cache.Default)
 	if err != nil {
 		return nil, err
 	}
