@@ -101,9 +101,6 @@ func (r *Rewriter) openLoop(site int) {
 		shape := r.shapes[r.loops]
 		h.turn, h.onBackEdges = shape.Turn, shape.BackEdges < plan.ManyBackEdges && len(r.w.Signature().Params) == 0
 	}
-	if d := r.findDispatch(); d != nil {
-		r.dispatches = append(r.dispatches, d)
-	}
 	r.loops++
 	r.heads = slices.Grow(r.heads, depth+1)[:depth+1]
 	r.heads[depth] = h

@@ -137,8 +137,7 @@ type Body struct {
 	// Sites are those of a function that can unwind, and Loops gives the site of each loop instruction, by position.
 	Sites []unwind.Site
 	Loops map[uint32]int
-	// Jumps holds the br instructions that lead elsewhere than they say, by position.
-	Jumps map[uint32]Jump
+	Jumps Jumps
 }
 
 // Define returns a rewritten function that is no service. r's storage is reused, so each goroutine needs its own.

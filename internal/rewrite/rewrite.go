@@ -30,9 +30,9 @@ type Rewriter struct {
 	// length is the value of the previous instruction, if that was i32.const.
 	length uint64
 
-	dispatches []*dispatch // of the open loops that have one
+	dispatches []dispatch // of the open loops that have one
 	assigned   assignment
-	jumps      map[uint32]Jump
+	jumps      Jumps
 }
 
 // Callee returns the index through which to call a source function. It may first write a further argument.
@@ -55,7 +55,7 @@ func (r *Rewriter) rewrite() Body {
 
 func (r *Rewriter) reset(m *Module, fn uint32, hot bool) {
 	r.Module, r.fn, r.out, r.loops, r.fuel, r.hot, r.origins, r.loopSites = m, fn, r.out[:0], 0, 0, nil, nil, nil
-	r.dispatches, r.jumps = r.dispatches[:0], nil
+	r.dispatches, r.jumps = r.dispatches[:0], Jumps{}
 	r.w.Reset(m.Source, fn)
 	if r.estimates() && m.Source.Funcs[fn].Facts.HasLoop() {
 		r.shapes = r.paths.Loops(m.Plan, fn)
@@ -92,6 +92,7 @@ func (r *Rewriter) instruction() {
 	}
 	if w.Op == wasm.OpLoop {
 		r.openLoop(site)
+		r.openDispatch()
 	} else if site != 0 {
 		r.unwindIfAsked(site)
 	}

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -36,6 +37,7 @@ const (
 type Compiler struct {
 	path    string
 	isClang bool
+	version int
 	// Stamp changes when the compiler does.
 	Stamp string
 }
@@ -102,10 +104,11 @@ func examine(ctx context.Context, path string) (*Compiler, error) {
 	if match == nil {
 		return nil, fmt.Errorf("%s is neither llc nor clang", path)
 	}
-	if version, _ := strconv.Atoi(string(match[2])); version < oldestVersion {
+	version, _ := strconv.Atoi(string(match[2]))
+	if version < oldestVersion {
 		return nil, fmt.Errorf("%s has version %d", path, version)
 	}
-	c := &Compiler{path, string(match[1]) == "clang", path + " " + string(match[0])}
+	c := &Compiler{path, string(match[1]) == "clang", version, path + " " + string(match[0])}
 	examined.Store(path, c)
 	return c, nil
 }
@@ -132,11 +135,15 @@ var (
 
 // The IR is in SSA form and comes from optimised wasm, so only the code generator runs.
 func (c *Compiler) arguments(job *Job) []string {
+	options := job.Options
+	if c.version >= 19 { // which by default no longer copies an interpreter's dispatch into its cases
+		options = slices.Concat(options, []string{"-tail-dup-pred-size=512", "-tail-dup-succ-size=512"})
+	}
 	if !c.isClang {
-		return append([]string{"-O2", "-filetype=obj", "-relocation-model=pic", "-fp-contract=off", "-mtriple=" + job.Triple, "-o", "-"}, job.Options...)
+		return append([]string{"-O2", "-filetype=obj", "-relocation-model=pic", "-fp-contract=off", "-mtriple=" + job.Triple, "-o", "-"}, options...)
 	}
 	args := []string{"--target=" + job.Triple, "-O2", "-Xclang", "-disable-llvm-passes", "-fPIC", "-ffp-contract=off", "-fintegrated-cc1", "-w"}
-	for _, option := range job.Options {
+	for _, option := range options {
 		args = append(args, "-mllvm", option)
 	}
 	return append(args, "-x", "ir", "-c", "-o", "-", "-")

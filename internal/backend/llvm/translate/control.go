@@ -1,11 +1,13 @@
 package translate
 
 import (
+	"math"
 	"slices"
 
 	"github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/metadata"
+	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
 	"github.com/emterp/emterp/internal/backend/llvm/abi"
@@ -93,8 +95,8 @@ func (f *function) control() {
 	case wasm.OpEnd:
 		f.end()
 	case wasm.OpBr:
-		if jump, found := f.body.Jumps[w.Offset]; found {
-			f.jump(f.cases[jump])
+		if jump, found := f.body.Jumps.From[w.Offset]; found {
+			f.follow(jump)
 		} else {
 			f.jump(f.carry(f.label(w.Index)))
 		}
@@ -198,18 +200,42 @@ func (f *function) branchTable() {
 			f.moveTo(f.after(from))
 			edges[depth] = f.Block
 			f.jump(f.carry(f.label(depth)))
-			if f.body.Jumps != nil {
-				f.cases[rewrite.Jump{Table: f.w.Offset, Depth: depth}] = f.label(depth).target
-			}
+			f.landings[rewrite.Jump{At: f.w.Offset, ToCase: true, Depth: depth}] = f.label(depth).target
 		}
 		return edges[depth]
 	}
-	choice := from.last.NewSwitch(index, edge(f.w.Index))
-	for i, depth := range f.w.Labels {
-		if depth != f.w.Index {
+	labels, otherwise := f.w.Labels, f.w.Index
+	choice := from.last.NewSwitch(index, nil)
+	if f.body.Jumps.Threaded[f.w.Offset] {
+		// Without a branch for the range, the dispatch is one block, which LLVM copies to the end of each case.
+		choice.X = f.math("umin", index, i32(int64(len(labels))))
+		choice.TargetDefault = f.aside(func() { f.NewUnreachable() })
+		labels, otherwise = append(labels, otherwise), math.MaxUint32
+	} else {
+		choice.TargetDefault = edge(otherwise)
+	}
+	for i, depth := range labels {
+		if depth != otherwise {
 			choice.Cases = append(choice.Cases, ir.NewCase(i32(int64(i)), edge(depth)))
 		}
 	}
+}
+
+func (f *function) follow(jump rewrite.Jump) {
+	if !jump.ToCase { // LLVM would remove an empty block, and then have no place for its copy of the dispatch
+		keep := ir.NewInlineAsm(types.NewPointer(types.NewFunc(types.Void)), "", "")
+		keep.SideEffect = true
+		f.NewCall(keep)
+	}
+	f.jump(f.landings[jump])
+}
+
+// land begins a node that jumps can lead to.
+func (f *function) land() {
+	n := f.newNode(f.fn.NewBlock(""), true)
+	f.jump(n)
+	f.moveTo(n)
+	f.landings[rewrite.Jump{At: f.w.Offset}] = n
 }
 
 func (f *function) trap(code value.Value) {

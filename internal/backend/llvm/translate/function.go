@@ -20,13 +20,13 @@ import (
 type function struct {
 	builder
 	variables
-	w      wasm.Walker
-	body   *rewrite.Body
-	node   *node
-	stack  []operand
-	labels []label
-	traps  map[int64]*ir.Block
-	cases  map[rewrite.Jump]*node // of branch tables, in a function that has jumps
+	w        wasm.Walker
+	body     *rewrite.Body
+	node     *node
+	stack    []operand
+	labels   []label
+	traps    map[int64]*ir.Block
+	landings map[rewrite.Jump]*node
 	// fuel is the variable that holds the ticks between calls, or -1 if they stay in the context.
 	fuel int
 
@@ -54,7 +54,7 @@ type operand struct {
 const stepsPerByte, baseSteps = 400, 4 << 20
 
 func (u *unit) newFunction(fn *ir.Func, memory int, index uint32, body *rewrite.Body) *function {
-	f := &function{builder: u.begin(fn, memory), body: body, traps: map[int64]*ir.Block{}, cases: map[rewrite.Jump]*node{}, fuel: -1}
+	f := &function{builder: u.begin(fn, memory), body: body, traps: map[int64]*ir.Block{}, landings: map[rewrite.Jump]*node{}, fuel: -1}
 	f.steps = baseSteps + stepsPerByte*len(body.Code)
 	f.node = f.newNode(f.Block, false)
 	f.w.ResetBody(u.m.Outline, index, &body.Func)
@@ -131,6 +131,9 @@ func (f *function) keepOperands() {
 func (f *function) translate() error {
 	f.open(nil, f.w.Blocks[0].Type.Results)
 	for f.w.Next() && f.steps > 0 {
+		if f.body.Jumps.Landings[f.w.Offset] {
+			f.land()
+		}
 		f.instruction()
 		f.locate()
 	}
