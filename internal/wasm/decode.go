@@ -102,13 +102,18 @@ type decoder struct {
 	names                     []byte
 }
 
+// DigestOf returns a module's Digest, which is worked out when first called.
+func DigestOf(data []byte) func() [sha256.Size]byte {
+	return sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(data) })
+}
+
 // Decode reads a module's structure. It does not look into function bodies: Validate does.
 func Decode(data []byte) (*Module, error) {
 	sections, err := Sections(data)
 	if err != nil {
 		return nil, err
 	}
-	d := decoder{m: &Module{Source: data, Digest: sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(data) })}}
+	d := decoder{m: &Module{Source: data, Digest: DigestOf(data)}}
 	last := -1
 	for _, s := range sections {
 		if s.ID == sectionTag {

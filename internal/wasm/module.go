@@ -112,8 +112,8 @@ type Facts struct {
 	Globals       []uint32       // globals read or written, each once
 	TablesWritten []uint32       // tables set, filled, grown, initialised or copied to, each once
 	Loops         int
-	MaxOperands   int  // the greatest height of the operand stack
-	HasBulk       bool // has a memory or table instruction whose cost depends on an operand
+	MaxOperands   int   // the greatest height of the operand stack
+	Kinds         Flags // of all its instructions together, reachable or not
 }
 
 // HasLoop reports whether the function has a loop.

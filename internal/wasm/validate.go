@@ -65,12 +65,12 @@ func (m *Module) ValidateBodies() error {
 }
 
 func (f *Facts) note(w *Walker) {
+	f.Kinds |= opFlags[w.Op]
 	if !w.Reachable() {
 		return
 	}
 	f.Instructions++
 	f.MaxOperands = max(f.MaxOperands, len(w.Stack))
-	f.HasBulk = f.HasBulk || w.Op.IsBulk()
 	switch w.Op {
 	case OpLoop:
 		f.Loops++

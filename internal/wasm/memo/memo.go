@@ -51,37 +51,6 @@ func Key(m *wasm.Module, parts ...string) (key cache.Key, usable bool) {
 	return cache.KeyOf(append(parts, prefixOf(m))...), true
 }
 
-// Parse is wasm.Parse, but takes the cache's word for code that this build has validated before.
-func Parse(folder cache.Folder, source []byte) (*wasm.Module, error) {
-	m, err := wasm.Decode(source)
-	if err == nil {
-		err = m.ValidateOutline()
-	}
-	if err != nil {
-		return nil, err
-	}
-	facts := Value(For(folder, m), "facts", "", func() []wasm.Facts {
-		if err = m.ValidateBodies(); err != nil {
-			return nil
-		}
-		facts := make([]wasm.Facts, len(m.Funcs))
-		for fn := range facts {
-			facts[fn] = m.Funcs[fn].Facts
-		}
-		return facts
-	})
-	if err != nil {
-		return nil, err
-	}
-	if len(facts) == 0 { // the cache does not keep the error
-		return m, m.ValidateBodies()
-	}
-	for fn := range facts {
-		m.Funcs[fn].Facts = facts[fn]
-	}
-	return m, nil
-}
-
 // Bytes returns what compute gave, or gives, for a step whose other inputs are given.
 func Bytes(memo Memo, step string, inputs string, compute func() []byte) []byte {
 	if memo.prefix == "" {
