@@ -66,7 +66,9 @@ func decodeFacts(m *wasm.Module, data []byte) bool {
 			for range r.Count() {
 				room = append(room, r.U32())
 			}
-			*list = room[start:len(room):len(room)]
+			if len(room) > start {
+				*list = room[start:len(room):len(room)]
+			}
 		}
 		for range r.Count() {
 			f.IndirectCalls = append(f.IndirectCalls, wasm.IndirectCall{Table: r.U32(), Type: r.U32()})
