@@ -126,6 +126,15 @@ func TestToolsInstallsEveryMissingPackage(t *testing.T) {
 func TestCompiledCodeOnArm64(t *testing.T) {
 	t.Parallel()
 	qemu := testkit.Tool(t, "qemu-aarch64")
-	printed := outside(t, []string{"GOARCH=arm64"}, "go", "-C", testkit.Path(), "test", "-exec", qemu, "-v", "-run", "^TestCrowded", "./internal/tools/robustness")
-	require.Contains(t, printed, "--- PASS: TestCrowded")
+	testkit.SpecFiles(t)
+	// LLVM has a sample with few instances, since qemu takes a second to reserve the guard pages of each.
+	for _, c := range []struct{ pkg, pattern, passed string }{
+		{"internal/tools/robustness", "^TestCrowded/./wazero", "/wazero ("},
+		{"internal/backend/llvm", "^TestBackend$/newest/compiled", "--- PASS: TestBackend"},
+		{"internal/engine", "^TestSpec$/^(fac|conversions|simd_f32x4_cmp)$/(native|mixed)_on_llvm", "_on_llvm ("},
+		{"emterp", "^TestMachineCode(Traps|Yields)|^TestPrecompiledCode", "--- PASS: TestMachineCode"},
+	} {
+		printed := outside(t, []string{"GOARCH=arm64"}, "go", "-C", testkit.Path(), "test", "-exec", qemu, "-v", "-run", c.pattern, "./"+c.pkg)
+		require.Contains(t, printed, c.passed)
+	}
 }
