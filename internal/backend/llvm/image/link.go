@@ -109,7 +109,7 @@ type relocation struct {
 // relocations returns those of a section. Their at counts from its start.
 func (l *linker) relocations(o *object, section int) (list []relocation, err error) {
 	for _, s := range o.Sections {
-		if s.Type != elf.SHT_RELA || int(s.Info) != section {
+		if s.Type != elf.SHT_RELA || int(s.Info) != section { //nolint:misspell // ELF's name
 			continue
 		}
 		data, err := s.Data()

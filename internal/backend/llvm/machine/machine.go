@@ -44,7 +44,7 @@ func (s *Stack) Run(call *Call, values []uint64, params, results int, server Ser
 	// Go's stacks move, so the code gets a copy. It has room to spare for the stack's alignment.
 	h := s.header
 	room := unsafe.Slice((*uint64)(unsafe.Add(unsafe.Pointer(h), -8*(len(values)+len(values)&1))), len(values))
-	for i, v := range values[:params] { // too few for copy to pay
+	for i, v := range values[:params] { //nolint:staticcheck // too few for copy to pay
 		room[i] = v
 	}
 	h.entry, h.argument, h.memory, h.ticks = call.Entry, call.Argument, call.Memory, call.Ticks
@@ -53,7 +53,7 @@ func (s *Stack) Run(call *Call, values []uint64, params, results int, server Ser
 	run(h, s)
 	s.server = nil
 	if h.exit == abi.Returned {
-		for i, v := range room[:results] {
+		for i, v := range room[:results] { //nolint:staticcheck // likewise
 			values[i] = v
 		}
 	}
