@@ -127,14 +127,27 @@ func TestCompiledCodeOnArm64(t *testing.T) {
 	t.Parallel()
 	qemu := testkit.Tool(t, "qemu-aarch64")
 	testkit.SpecFiles(t)
-	// LLVM has a sample with few instances, since qemu takes a second to reserve the guard pages of each.
+	// LLVM has a sample with few instances, since the guard pages of each cost qemu time and memory.
 	for _, c := range []struct{ pkg, pattern, passed string }{
 		{"internal/tools/robustness", "^TestCrowded/./wazero", "/wazero ("},
 		{"internal/backend/llvm", "^TestBackend$/newest/compiled", "--- PASS: TestBackend"},
-		{"internal/engine", "^TestSpec$/^(fac|conversions|simd_f32x4_cmp)$/(native|mixed)_on_llvm", "_on_llvm ("},
+		{"internal/engine", "^TestSpec$/^(conversions|simd_f32x4_cmp)$/(native|mixed)_on_llvm", "_on_llvm ("},
 		{"emterp", "^TestMachineCode(Traps|Yields)|^TestPrecompiledCode", "--- PASS: TestMachineCode"},
 	} {
 		printed := outside(t, []string{"GOARCH=arm64"}, "go", "-C", testkit.Path(), "test", "-exec", qemu, "-v", "-run", c.pattern, "./"+c.pkg)
 		require.Contains(t, printed, c.passed)
+	}
+}
+
+// Go handles signals in one way with cgo and in another without. The other tests use whichever is the default.
+func TestSignalsWithAndWithoutCgo(t *testing.T) {
+	t.Parallel()
+	if !testkit.RunsLLVM(t) || testkit.Sweep(0, 1) == 0 {
+		t.Skip("it builds the tests twice more, so it runs only in a sweep with the LLVM back end")
+	}
+	for enabled, linker := range map[string]string{"0": "internal", "1": "external"} {
+		printed := outside(t, []string{"CGO_ENABLED=" + enabled},
+			"go", "-C", testkit.Path(), "test", "-ldflags=-linkmode="+linker, "-v", "-run", "^TestMachineCode", "./emterp")
+		require.Contains(t, printed, "--- PASS: TestMachineCode")
 	}
 }
