@@ -233,7 +233,7 @@ func contents(memory api.Memory) (data []byte) {
 }
 
 // requireAgreement reports whether the module ended, and so could be compared.
-func requireAgreement(t *testing.T, binary []byte, seed uint64) bool {
+func requireAgreement(t *testing.T, binary []byte, seed uint64, withLLVM bool) bool {
 	m, err := wasm.Parse(binary)
 	if err != nil {
 		return false
@@ -266,7 +266,7 @@ func requireAgreement(t *testing.T, binary []byte, seed uint64) bool {
 	ways := compiledWays(seed)
 	agrees(wazerobackend.Backend{}, ways...)
 	// Compiling costs more than all of the above, so LLVM takes one way, which the module picks.
-	if testkit.RunsLLVM(t) {
+	if withLLVM && testkit.RunsLLVM(t) {
 		agrees(llvm.Backend{}, ways[crc32.ChecksumIEEE(binary)%uint32(len(ways))])
 	}
 	return true
@@ -280,8 +280,10 @@ func FuzzEnginesAgree(f *testing.F) {
 		f.Add(module, uint64(seed+1))
 	}
 	f.Fuzz(func(t *testing.T, module []byte, seed uint64) {
-		if !requireAgreement(t, module, seed) {
-			requireAgreement(t, testkit.RandomModule(seed), seed+uint64(crc32.ChecksumIEEE(module)))
+		mixed := seed + uint64(crc32.ChecksumIEEE(module))
+		withLLVM := mixed%8 == 0 // or it would take most of the time
+		if !requireAgreement(t, module, seed, withLLVM) {
+			requireAgreement(t, testkit.RandomModule(seed), mixed, withLLVM)
 		}
 	})
 }
@@ -294,7 +296,7 @@ func TestVariedModulesRunTheSameOnEveryEngine(t *testing.T) {
 			if seed%4 != 0 {
 				module = testkit.RandomModule(seed)
 			}
-			if requireAgreement(t, module, seed) {
+			if requireAgreement(t, module, seed, true) {
 				compared++
 			}
 		})
@@ -305,7 +307,7 @@ func TestVariedModulesRunTheSameOnEveryEngine(t *testing.T) {
 func TestCrowdedFunctionsRunTheSameOnEveryEngine(t *testing.T) {
 	for seed := range uint64(testkit.Sweep(25, 1000)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			require.True(t, requireAgreement(t, testkit.CrowdedModule(seed), 0))
+			require.True(t, requireAgreement(t, testkit.CrowdedModule(seed), 0, true))
 		})
 	}
 }
