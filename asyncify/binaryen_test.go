@@ -29,7 +29,7 @@ func BenchmarkBesideBinaryen(b *testing.B) {
 }
 
 func buildDuktape(b *testing.B) string {
-	binary, err := guests.Build(b.Context(), "javascript")
+	binary, err := guests.BuildWithoutSetjmp(b.Context(), "javascript")
 	require.NoError(b, err)
 	return testkit.File(b, "duktape.wasm", string(binary))
 }

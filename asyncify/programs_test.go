@@ -40,11 +40,11 @@ func sharedCase(t *testing.T, name string, flags ...string) (binary []byte, outp
 	return compileC(t, []string{testkit.Path("testdata", "cases", name+".c")}, flags...), string(want), map[string]uint32{"lifecycle": 3}[name]
 }
 
-// shallowCases fit the small buffer of asyncify-wasm. jump is left out everywhere: its setjmp is emterp's own import.
+// shallowCases fit the small buffer of asyncify-wasm.
 var shallowCases = []string{"comparator", "growth", "lifecycle", "rare", "values"}
 
 func TestCasesUnwindOnWazero(t *testing.T) {
-	for _, name := range append([]string{"deep"}, shallowCases...) {
+	for _, name := range append([]string{"deep", "jump", "jumps"}, shallowCases...) {
 		for level, passArgs := range map[string][]string{"-O0": {"asserts"}, "-O2": {onlySleep}} {
 			t.Run(name+level, func(t *testing.T) {
 				binary, output, wantStatus := sharedCase(t, name, level)

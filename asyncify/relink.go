@@ -8,7 +8,7 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// link replaces the imports from "asyncify" with the added functions, and shares the state if asked to.
+// link replaces the imports from "asyncify" with the added functions, drops those of setjmp, and shares the state if asked to.
 // It reports whether any function's index changed.
 func (s *support) link(o *Options) (renumbered bool) {
 	m := s.m
@@ -23,11 +23,14 @@ func (s *support) link(o *Options) (renumbered bool) {
 			m.Exports = append(m.Exports, wasm.Export{Name: shared.name, Kind: wasm.ExternGlobal, Index: shared.global})
 		}
 	}
-	replaced := func(f wasm.Func) bool { return f.Import != nil && f.Import.Module == abiModule }
+	old := m.Funcs
+	isABI := func(f wasm.Func) bool { return f.Import != nil && f.Import.Module == abiModule }
+	replaced := func(f wasm.Func) bool {
+		return isABI(f) || m.Lowering != nil && slices.ContainsFunc(m.Lowering.Unused, func(fn uint32) bool { return old[fn].Import == f.Import })
+	}
 	if renumbered = slices.ContainsFunc(m.Funcs, replaced); !renumbered && !o.ImportGlobals {
 		return false
 	}
-	old := m.Funcs
 	funcs, globals := make([]uint32, len(old)), make([]uint32, len(m.Globals))
 	m.Funcs = nil
 	for fn, f := range old {
@@ -36,8 +39,10 @@ func (s *support) link(o *Options) (renumbered bool) {
 		}
 	}
 	for fn, f := range old {
-		if replaced(f) {
+		if isABI(f) {
 			funcs[fn] = funcs[int(s.abi)+slices.IndexFunc(abiFunctions, func(a abiFunction) bool { return a.name == f.Import.Name })]
+		} else if replaced(f) { // a pointer to setjmp traps
+			funcs[fn] = funcs[m.Lowering.Uncaught]
 		}
 	}
 	var importsFirst []wasm.Global

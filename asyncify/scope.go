@@ -6,6 +6,7 @@ import (
 
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -122,7 +123,8 @@ func (s *unwindScope) selectList(title string, list *whitelist.List, startup boo
 }
 
 func (s *unwindScope) importUnwinds(from wasm.Import) bool {
-	return from.Module != abiModule && (s.options.Imports == nil || s.options.Imports(from.Module, from.Name))
+	return from.Module != abiModule && from != lowering.SetJump && from != lowering.LongJump &&
+		(s.options.Imports == nil || s.options.Imports(from.Module, from.Name))
 }
 
 // isSource reports whether an unwind can begin in fn.

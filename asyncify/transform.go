@@ -8,6 +8,7 @@ import (
 
 	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -41,7 +42,7 @@ func Transform(module []byte, o Options) (rewritten []byte, warnings []string, e
 	if o.Only != nil && (o.Add != nil || o.Remove != nil) {
 		return nil, nil, errors.New("a whitelist (onlylist) cannot be combined with an addlist or a removelist")
 	}
-	m, err := wasm.Parse(module)
+	m, err := lowering.Parse(module, lowering.Options{ForeignHost: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -195,8 +195,6 @@ func TestRefusals(t *testing.T) {
 		{sleeper(`(func $holds (param externref) (result externref) (call $sleep) (local.get 0))`), nil, `function holds keeps a reference \(externref\)`},
 		{sleeper(`(func $under (result externref) (table.get (i32.const 0)) (loop (call $sleep)))`), nil, "function under keeps a reference"},
 		{sleeper(`(func $looped (loop (table.get (i32.const 0)) (call $sleep) (drop)))`), nil, "function looped keeps a reference"},
-		{using("tail-call", `(module (func $spin (return_call $spin)))`), nil, "function spin .*tail call"},
-		{using("exceptions", `(module (tag $e) (func (throw $e)))`), nil, "exception"},
 		{using("threads", `(module (memory 1 1 shared))`), nil, "threads"},
 		{testkit.Wat(t, `(module (import "asyncify" "start_unwind" (func)))`), nil, "asyncify.start_unwind .* is not one of"},
 		{plain, []string{"onlylist@top", "addlist@top"}, "cannot be combined"},

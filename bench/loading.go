@@ -53,12 +53,12 @@ func compileTimes(all []*guest) {
 			check(errors.Join(p.Prepare(ctx, emterp.Config{}), p.Close()))
 		})
 		var stored int64
-		s := race(compileOnWazero(g.module, 1), compileOnWazero(g.module, runtime.GOMAXPROCS(0)), timed(clearCache), timed(func() {
+		s := race(compileOnWazero(g.forPeers(), 1), compileOnWazero(g.forPeers(), runtime.GOMAXPROCS(0)), timed(clearCache), timed(func() {
 			p := g.compile(emterp.CompileOptions{InterpretAll: true})
 			stored = p.Split().StoredBytecode
 			must(p.WriteTo(io.Discard))
 		}), timed(clearCache), load, load)
-		t.row(g.name, humanize.IBytes(uint64(len(g.module))), ratio(float64(stored)/float64(minimalBodies(g.module))),
+		t.row(g.name, humanize.IBytes(uint64(len(g.module))), ratio(float64(stored)/float64(minimalBodies(g.forPeers()))),
 			seconds(s[0]), ratio(s[3]/s[0]), ratio(s[5]/s[0]), ratio(s[5]/s[1]), ratio(s[6]/s[0]))
 	}
 	t.end(false)

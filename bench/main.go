@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and, for an\ninterpreter that takes ROUNDS EVERY, one with about 10,000. NAME.native is the program built for this machine")
+	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and, for an\ninterpreter that takes ROUNDS EVERY, one with about 10,000. NAME.native is the program built for this machine, and\nNAME.nojump the module with a setjmp that cannot jump")
 	wasmtime = flag.String("wasmtime", "", "also time the wasmtime at this `path`")
 	only     = flag.String("only", "", "run the sections whose names match this `pattern`")
 	programs = flag.String("programs", "", "run the programs whose names match this `pattern`")
@@ -32,7 +32,7 @@ var sections = []struct {
 	name string
 	run  func([]*guest)
 }{
-	{"native", againstNative}, {"llvm", llvmCompileTimes}, {"imports", importRoundTrips},
+	{"native", againstNative}, {"llvm", llvmCompileTimes}, {"imports", importRoundTrips}, {"throws", throwsAndJumps},
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
@@ -44,7 +44,7 @@ var ctx = context.Background()
 type guest struct {
 	name, dir             string
 	source, executable    string // one of our own guests has the first, and one of a folder may have the second
-	module                []byte
+	module, lowered       []byte
 	short, long, frequent []string
 }
 

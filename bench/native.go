@@ -69,7 +69,7 @@ func againstNative(all []*guest) {
 		p := g.compile(onLLVM)
 		s := race(g.onHost(g.long), g.onEmterp(p, emterp.Config{}, g.long, runToEnd), g.onEmterp(p, emterp.Config{Saveable: true}, g.long, runToEnd),
 			g.onEmterp(g.compile(emterp.CompileOptions{}), emterp.Config{}, g.long, runToEnd), g.onWazero(wazero.NewRuntimeConfig(), g.long),
-			g.onWasmtime(g.module, "plain", g.long), g.onWasmtimeWithAsyncify(g.long),
+			g.onWasmtime(g.forPeers(), "plain", g.long), g.onWasmtimeWithAsyncify(g.long),
 			g.afterRestore(onLLVM, g.long, false), g.onEmterp(p, emterp.Config{Fuel: math.MaxInt64}, g.long, runToEnd))
 		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]), ratio(s[5]/s[0]), ratio(s[6]/s[0]),
 			ratio(s[1]/s[5]), ratio(s[7]/s[1]), ratio(s[8]/s[1]), ratio(s[3]/s[4]))

@@ -16,6 +16,7 @@ import (
 	"github.com/tetratelabs/wazero/sys"
 
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 )
 
 // lastLine is what trials compare: before it, programs print timings and banners.
@@ -30,6 +31,10 @@ func plainWazero(config wazero.RuntimeConfig, module []byte, sleep api.GoModuleF
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
 	must(runtime.NewHostModuleBuilder("env").NewFunctionBuilder().
 		WithGoModuleFunction(sleep, []api.ValueType{api.ValueTypeI32}, nil).Export("emscripten_sleep").Instantiate(ctx))
+	// A lowered module still has these imports, and never calls them.
+	must(runtime.NewHostModuleBuilder(lowering.SetJump.Module).
+		NewFunctionBuilder().WithFunc(func(uint32) uint32 { return 0 }).Export(lowering.SetJump.Name).
+		NewFunctionBuilder().WithFunc(func(uint32, uint32) {}).Export(lowering.LongJump.Name).Instantiate(ctx))
 	return runtime, must(runtime.CompileModule(ctx, module))
 }
 
@@ -51,7 +56,7 @@ func callStart(start api.Function) {
 
 // onWazero runs the guest with a sleep that does nothing.
 func (g *guest) onWazero(config wazero.RuntimeConfig, args []string) trial {
-	runtime, compiled := plainWazero(config, g.module, func(context.Context, api.Module, []uint64) {})
+	runtime, compiled := plainWazero(config, g.forPeers(), func(context.Context, api.Module, []uint64) {})
 	return func() (time.Duration, string) {
 		var output bytes.Buffer
 		start := time.Now()
@@ -62,9 +67,19 @@ func (g *guest) onWazero(config wazero.RuntimeConfig, args []string) trial {
 	}
 }
 
-func (g *guest) file() string {
+// forPeers returns the module with its setjmp lowered as emterp lowers it, which is the only way that other engines can run it.
+func (g *guest) forPeers() []byte {
+	if g.lowered == nil {
+		g.lowered = must(lowering.Parse(g.module, lowering.Options{ForeignHost: true})).Source
+	}
+	return g.lowered
+}
+
+func (g *guest) file() string { return g.write(g.module) }
+
+func (g *guest) write(module []byte) string {
 	path := scratch(g.name + ".wasm")
-	check(os.WriteFile(path, g.module, 0o644))
+	check(os.WriteFile(path, module, 0o644))
 	return path
 }
 
@@ -73,7 +88,7 @@ func (g *guest) onWasm3(args []string) trial {
 	if *wasm3 == "" {
 		return nil
 	}
-	args = append([]string{"--stack-size", "8000000", g.file()}, args...)
+	args = append([]string{"--stack-size", "8000000", g.write(g.forPeers())}, args...)
 	run := func(output io.Writer) error {
 		cmd := exec.Command(*wasm3, args...)
 		cmd.Dir, cmd.Stdout = g.dir, output
@@ -95,7 +110,7 @@ func (g *guest) asyncified(list []byte) []byte {
 	if _, err := exec.LookPath("wasm-opt"); err != nil {
 		return nil
 	}
-	path := g.file()
+	path := g.write(g.forPeers())
 	args := []string{path, "-o", path, "--asyncify", "-O2", "--pass-arg=asyncify-imports@env.emscripten_sleep"}
 	if list != nil {
 		check(os.WriteFile(path+".list", list, 0o644))

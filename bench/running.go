@@ -9,8 +9,8 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -110,7 +110,7 @@ func (g *guest) seen(args []string, format string) []byte {
 	var output, trace bytes.Buffer
 	in := must(g.compile(emterp.CompileOptions{}).Instantiate(g.configure(emterp.Config{Trace: true}, args, &output)))
 	check(errors.Join(in.Run(ctx), in.WriteTrace(&trace), in.Close()))
-	m := must(wasm.Parse(g.module))
+	m := must(lowering.Parse(g.module, lowering.Options{}))
 	sleeps := must(whitelist.MatchImports([]string{"env.emscripten_sleep"}))
 	recorded, _, err := whitelist.ReadTrace(m, trace.Bytes(), sleeps)
 	check(err)

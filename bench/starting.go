@@ -10,6 +10,7 @@ import (
 
 // startOnWazero compiles the guest and runs it, as wazero's own command does.
 func (g *guest) startOnWazero(cacheDir string, args []string) trial {
+	g.forPeers()
 	return func() (time.Duration, string) {
 		start, config := time.Now(), wazero.NewRuntimeConfig()
 		if cacheDir != "" {

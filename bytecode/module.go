@@ -1,13 +1,14 @@
 package bytecode
 
 import (
-	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/wasmtype"
 )
 
-// ParseModule decodes and validates a .wasm file. The module refers to data, which must not change afterwards.
+// ParseModule decodes and validates a .wasm file, and lowers its exceptions, tail calls and setjmp.
+// The module refers to data, which must not change afterwards.
 func ParseModule(data []byte) (wasmtype.Module, error) {
-	m, err := wasm.Parse(data)
+	m, err := lowering.Parse(data, lowering.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ var (
 	ErrIdle = engine.ErrIdle
 	// ErrBusy reports a method that cannot be called from inside one of the instance's imports.
 	ErrBusy = engine.ErrBusy
+	// ErrUncaught is the cause of a [TrapError] for an exception that nothing has caught. The stack is that of the throw.
+	ErrUncaught = engine.ErrUncaught
 	// ErrClosed reports the use of a closed program or instance.
 	ErrClosed = engine.ErrClosed
 )

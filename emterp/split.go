@@ -24,7 +24,7 @@ type Split struct {
 type Share struct{ Functions, Bytes int64 }
 
 // Split says how the program's functions run under a zero [Config]. That can differ from what the
-// whitelist asks for: a function that calls setjmp, for one, is always bytecode.
+// whitelist asks for: a function that would take too long to compile, for one, is bytecode.
 func (p *Program) Split() Split { return p.splitOf(p.engine.Plan(engine.Config{})) }
 
 // Split says how the functions run in this instance. Options such as Saveable, Fuel and Trace, and

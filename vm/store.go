@@ -83,6 +83,9 @@ func (s *Store) evaluate(c wasm.Const) (lo, hi uint64) {
 	case wasm.OpRefFunc:
 		return c.Lo + 1, 0
 	case wasm.OpGlobalGet:
+		if c.Extended != "" {
+			return c.Evaluate(func(index uint32) uint64 { return s.Global(index)[0] }), 0
+		}
 		g := s.Global(uint32(c.Lo))
 		return g[0], g[len(g)-1]
 	}

@@ -33,17 +33,19 @@ const (
 	V128      ValType = 0x7b
 	FuncRef   ValType = 0x70
 	ExternRef ValType = 0x6f
+	// ExnRef is in no parsed module: there, a number stands for an exception.
+	ExnRef ValType = 0x69
 )
 
 var typeNames = map[ValType]string{
-	Unknown: "any", I32: "i32", I64: "i64", F32: "f32", F64: "f64", V128: "v128", FuncRef: "funcref", ExternRef: "externref",
+	Unknown: "any", I32: "i32", I64: "i64", F32: "f32", F64: "f64", V128: "v128", FuncRef: "funcref", ExternRef: "externref", ExnRef: "exnref",
 }
 
 // String returns the type's name in the text format.
 func (t ValType) String() string { return typeNames[t] }
 
 // IsRef reports whether t is a reference type.
-func (t ValType) IsRef() bool { return t == FuncRef || t == ExternRef }
+func (t ValType) IsRef() bool { return t == FuncRef || t == ExternRef || t == ExnRef }
 
 // Slots is the number of 64-bit words that a value of type t takes.
 func (t ValType) Slots() int {

@@ -165,7 +165,7 @@ func (a *Analysis) Check(list *List) (v Verdict) {
 	matches := s.symbols().match(list)
 	modes, callees := listedModes(s.m, matches), a.tracedCallees()
 	for fn := uint32(s.m.ImportedFuncs()); int(fn) < len(modes); fn++ {
-		if required(fn) && modes[fn] == Native && !s.callsSetjmp[fn] {
+		if required(fn) && modes[fn] == Native && !s.callsSetjmp[fn] && !s.m.IsAdded(fn) {
 			v.Missing = append(v.Missing, a.name(fn)+"  # "+a.reason(fn, callees))
 		}
 	}

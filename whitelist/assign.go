@@ -6,6 +6,7 @@ import (
 
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/wasmtype"
 )
 
@@ -39,8 +40,10 @@ type Options struct {
 	Suspends func(wasmtype.Import) bool
 }
 
-// setjmpImport returns twice, so its callers' frames must be data.
+// setjmpImport is that of a module that is not lowered. It returns twice, so its callers' frames must be data.
 var setjmpImport = wasm.Import{Module: "emterp", Name: "setjmp"}
+
+var neverSuspend = []wasm.Import{setjmpImport, lowering.SetJump, lowering.LongJump}
 
 // Assign gives each function of a module a mode, and says what looks wrong with the lists.
 func Assign(module wasmtype.Module, o Options) (modes []Mode, warnings []string) {
@@ -80,7 +83,7 @@ func newStatic(g *callgraph.Graph, o Options) *static {
 	s := &static{g: g, m: m, blacklisted: make([]bool, len(m.Funcs)), callsSetjmp: make([]bool, len(m.Funcs))}
 	s.suspends = func(fn uint32) bool {
 		from := m.Funcs[fn].Import
-		return from != nil && *from != setjmpImport && (o.Suspends == nil || o.Suspends(*from))
+		return from != nil && !slices.Contains(neverSuspend, *from) && (o.Suspends == nil || o.Suspends(*from))
 	}
 	if o.Blacklist != nil {
 		s.blacklisted, s.warnings = o.Blacklist.Select(m, false)
@@ -121,6 +124,9 @@ func (s *static) modes(wanted func(fn uint32) Mode) []Mode {
 		}
 		if s.callsSetjmp[fn] {
 			modes[fn] = max(modes[fn], Bytecode)
+		}
+		if s.m.IsAdded(fn) && s.maySuspend[fn] && modes[fn] == Native { // no list can be expected to name it
+			modes[fn] = Hot
 		}
 	}
 	return modes
@@ -200,7 +206,7 @@ func (s *static) missingCallers(modes []Mode) (warnings []string) {
 		through[node] = suspects(uint32(node))
 	}
 	for fn := range uint32(len(modes)) {
-		if unlisted(fn) || s.callsSetjmp[fn] || covered[fn] || !live[fn] || !s.maySuspend[fn] {
+		if unlisted(fn) || s.callsSetjmp[fn] || s.m.IsAdded(fn) || covered[fn] || !live[fn] || !s.maySuspend[fn] {
 			continue
 		}
 		callers := suspects(fn)

@@ -25,7 +25,9 @@ func folder() string {
 
 // sources returns the files of the guest in c/NAME.c, and the flags that they need on any target.
 func sources(name string) (inputs, flags []string, err error) {
-	inputs = []string{filepath.Join(folder(), name+".c")}
+	if inputs, _ = filepath.Glob(filepath.Join(folder(), name+".c*")); len(inputs) == 0 {
+		return nil, nil, fmt.Errorf("there is no guest %s", name)
+	}
 	if name != "javascript" {
 		return inputs, nil, nil
 	}
@@ -35,7 +37,12 @@ func sources(name string) (inputs, flags []string, err error) {
 	return append(inputs, filepath.Join(duktape, "duktape.c")), []string{"-w", "-I" + duktape}, nil
 }
 
-// Build compiles the guest in c/NAME.c. Plain wazero can run the result.
+// BuildWithoutSetjmp is Build with a setjmp that cannot jump, so that plain wazero can run the result.
+func BuildWithoutSetjmp(ctx context.Context, name string, flags ...string) ([]byte, error) {
+	return Build(ctx, name, append(flags, "-I"+filepath.Join(folder(), "nojump"))...)
+}
+
+// Build compiles the guest in c/NAME.c or c/NAME.cpp.
 func Build(ctx context.Context, name string, flags ...string) ([]byte, error) {
 	tools, err := toolchain.Find(cache.Default)
 	if err != nil {
@@ -50,13 +57,13 @@ func Build(ctx context.Context, name string, flags ...string) ([]byte, error) {
 	case "vectors":
 		job.Flags = append(job.Flags, "-msimd128")
 	case "javascript":
-		// Other engines lack setjmp, and the import that gives time zones.
-		job.Flags = append(job.Flags, "-I"+filepath.Join(folder(), "nojump"), "-Dlocaltime=gmtime", "-Dlocaltime_r=gmtime_r", "-Dmktime=timegm")
+		// Other engines lack the import that gives time zones.
+		job.Flags = append(job.Flags, "-Dlocaltime=gmtime", "-Dlocaltime_r=gmtime_r", "-Dmktime=timegm")
 	}
 	return tools.Build(ctx, job)
 }
 
-// BuildNative compiles the guest for this machine, with the clang that Build uses.
+// BuildNative compiles the guest for this machine, with the clang that Build uses or, for C++, with g++.
 func BuildNative(ctx context.Context, name, output string) error {
 	tools, err := toolchain.Find(cache.Default)
 	if err != nil {
@@ -66,10 +73,13 @@ func BuildNative(ctx context.Context, name, output string) error {
 	if err != nil {
 		return err
 	}
-	clang := strings.Fields(tools.String())[0]
+	compiler := strings.Fields(tools.String())[0]
+	if filepath.Ext(inputs[0]) == ".cpp" {
+		compiler = "g++"
+	}
 	args := slices.Concat([]string{"-O2", "-I" + filepath.Join(folder(), "native")}, flags, inputs, []string{"-lm", "-o", output})
-	if said, err := exec.CommandContext(ctx, clang, args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", clang, err, said)
+	if said, err := exec.CommandContext(ctx, compiler, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", compiler, err, said)
 	}
 	return nil
 }

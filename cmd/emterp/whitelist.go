@@ -12,6 +12,7 @@ import (
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -85,7 +86,7 @@ func analyze(ctx context.Context, c *compileFlags, inputs, tracePaths []string) 
 		return nil, err
 	}
 	defer p.Close() //nolint:errcheck // only read
-	m, err := wasm.Parse(p.Source())
+	m, err := lowering.Parse(p.Source(), lowering.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -57,7 +57,7 @@ func newBuild(p *Program, planned *plan.Plan, code backend.Code) *build {
 
 // needsCode reports whether a plan has anything to compile.
 func needsCode(p *plan.Plan) bool {
-	return p.Has(plan.Unlisted, plan.ListedAsHot, plan.MustStopAnywhere, plan.CallsSetjmp)
+	return p.Has(plan.Unlisted, plan.ListedAsHot, plan.MustStopAnywhere, plan.ScannedByCollector, plan.CallsSetjmp)
 }
 
 // close may come only after the program's context has ended.

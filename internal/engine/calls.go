@@ -88,6 +88,9 @@ func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error 
 	if trap != nil {
 		return in.endDirectCall(trap)
 	}
+	if in.globals.thrown != nil && in.thrown() != 0 {
+		return in.endThrowingCall(ctx)
+	}
 	return nil
 }
 
@@ -96,7 +99,22 @@ func (in *Instance) endDirectCall(trap *backend.Trap) error {
 	result := in.crossings.afterTrap(trap, l)
 	l.exit = step{}
 	in.setStackPointer(in.scheduler.idleSP)
+	in.takeRegisters()
 	return result.err
+}
+
+// endThrowingCall ends a direct call that an exception has left.
+func (in *Instance) endThrowingCall(ctx context.Context) (err error) {
+	sp := in.scheduler.idleSP
+	if in.hasUncaughtHook() {
+		err = in.callAsTask(ctx, in.Program.Module.Lowering.Uncaught, nil)
+	} else {
+		err = in.scheduler.leftByException(nil).err
+	}
+	in.scheduler.idleSP = sp
+	in.setStackPointer(sp)
+	in.takeRegisters()
+	return err
 }
 
 func (in *Instance) callAsTask(ctx context.Context, fn uint32, values []uint64) error {

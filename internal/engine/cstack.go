@@ -19,42 +19,13 @@ type cStack struct {
 }
 
 func findCStack(m *wasm.Module) cStack {
-	index := slices.IndexFunc(m.Globals, func(g wasm.Global) bool { return g.Name == "__stack_pointer" })
-	if exported, ok := m.Export("__stack_pointer", wasm.ExternGlobal); ok {
-		index = int(exported)
-	}
-	// In a stripped module it is the first global: that is where linkers put it.
-	named := index >= 0
-	index = max(index, 0)
-	if index >= len(m.Globals) || !m.Globals[index].Mutable || m.Globals[index].Type != wasm.I32 ||
-		!named && !slices.ContainsFunc(m.Funcs, makesFrame) {
+	index, found := m.StackPointer()
+	if !found {
 		return cStack{}
 	}
 	top := m.Globals[index].Init.Lo
 	isBelow := func(d wasm.Data) bool { return d.Mode != wasm.Active || d.Offset.Lo < top }
-	return cStack{true, uint32(index), uint32(top), len(m.Datas) > 0 && !slices.ContainsFunc(m.Datas, isBelow)}
-}
-
-// makesFrame reports whether f lowers the first global by a multiple of 16, as a compiler's prologue does.
-func makesFrame(f wasm.Func) bool {
-	if !slices.Contains(f.Facts.Globals, 0) {
-		return false
-	}
-	var in wasm.Instr
-	read, size := false, int32(0)
-	for r := (wasm.Reader{Data: f.Code}); r.More(); {
-		switch r.Instr(&in); in.Op {
-		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee:
-		case wasm.OpI32Const:
-			size = int32(in.Lo)
-		default:
-			if read && size%16 == 0 && (in.Op == wasm.OpI32Sub && size > 0 || in.Op == wasm.OpI32Add && size < 0) {
-				return true
-			}
-			read, size = in.Op == wasm.OpGlobalGet && in.Index == 0, 0
-		}
-	}
-	return false
+	return cStack{true, index, uint32(top), len(m.Datas) > 0 && !slices.ContainsFunc(m.Datas, isBelow)}
 }
 
 // StackPointer returns the global that holds the C stack pointer, if there is one.

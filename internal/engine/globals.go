@@ -20,6 +20,8 @@ type globals struct {
 	shared     []sharedGlobal
 	// These are the rewritten module's own. guards is nil if no function is guarded.
 	ticks, unwinding, guards backend.Global
+	// thrown is the lowered module's, if that is among the shared.
+	thrown backend.Global
 }
 
 type sharedGlobal struct {
@@ -32,6 +34,9 @@ func (g *globals) connect(compiled backend.Instance, b *build) {
 	m := b.module
 	for _, slot := range m.Shared {
 		g.shared = append(g.shared, sharedGlobal{compiled.Global(slot), slot})
+		if m.Source.Lowering != nil && slot == m.Thrown {
+			g.thrown = compiled.Global(slot)
+		}
 	}
 	for _, slot := range m.Preset {
 		compiled.Global(slot).Set(g.store.Globals[slot])

@@ -5,6 +5,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 )
 
 // intrinsic is an import that works on stacks, and so is the engine's own.
@@ -18,6 +19,11 @@ const (
 	fiberSwap
 	fiberDrop
 	fiberOverflow
+	copyLocals
+	reportUncaught
+	// These two are left over from lowering, and only a pointer can lead to them.
+	setJump
+	longJump
 )
 
 var intrinsics = [...]host.Func{
@@ -27,7 +33,11 @@ var intrinsics = [...]host.Func{
 	fiberSwap: {Import: wasm.Import{Module: "emterp", Name: "fiber_swap"}, Type: host.Signature("ii>"), Suspends: true},
 	fiberDrop: {Import: wasm.Import{Module: "emterp", Name: "fiber_drop"}, Type: host.Signature("i>")},
 
-	fiberOverflow: {Import: wasm.Import{Module: "emterp", Name: "fiber_overflow"}},
+	fiberOverflow:  {Import: wasm.Import{Module: "emterp", Name: "fiber_overflow"}},
+	copyLocals:     {Import: lowering.CopyLocals, Type: host.Signature("ii>i")},
+	reportUncaught: {Import: wasm.Import{Module: "emterp", Name: "uncaught"}, Type: host.Signature("iiii>")},
+	setJump:        {Import: lowering.SetJump, Type: host.Signature("i>i")},
+	longJump:       {Import: lowering.LongJump, Type: host.Signature("ii>")},
 }
 
 // Intrinsics describes the imports that the engine provides itself. They need no Binding.
@@ -59,6 +69,12 @@ func (sc *scheduler) callIntrinsic(s *stack, kind intrinsic, fn uint32, values [
 		return step{}
 	case fiberOverflow:
 		return sc.trap(errFiberOverflow)
+	case reportUncaught:
+		return sc.reportUncaught(uint32(values[0]), uint32(values[1]), uint32(values[2]), uint32(values[3]))
+	case setJump:
+		return sc.trap(errIndirectSetjmp)
+	case longJump:
+		return sc.trap(errNotCallable)
 	case setjmp:
 		// Its callers start in the VM, so the only compiled one is a loop, which now unwinds.
 		if len(s.levels) == 0 || s.topLevel().depth < s.machine.Depth() {
@@ -96,6 +112,8 @@ func (sc *scheduler) serveIntrinsic(s *stack) step {
 		return sc.stopOr(sc.swapFibers(s, uint32(p.values[0]), uint32(p.values[1])))
 	case setjmp:
 		return sc.finishSetjmp(s)
+	case copyLocals:
+		return sc.copyLocals(s)
 	}
 	return sc.trap(errNotCallable)
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/emterp/emterp/vm"
 )
 
+// This file runs the setjmp of stored programs whose module imports emterp.setjmp. Their snapshots hold these records.
+
 // jumpFrame belongs to a frame that has called setjmp. Its index in stack.jumps, plus one, is the frame's mark.
 type jumpFrame struct {
 	serial  uint64

@@ -36,6 +36,7 @@ type Program struct {
 	intrinsics []intrinsic // by imported function
 	shapes     []shape     // by type
 	cStack     cStack
+	liveLocals sync.Map    // see liveAt
 	incomplete func() bool // see findIncomplete
 
 	// ctx ends when the program is closed, and with it the work in the background.
@@ -94,7 +95,7 @@ func (p *Program) request(key buildKey) plan.Request {
 	for fn, kind := range p.intrinsics {
 		// A guest that stops anywhere must be able to stop in an import that otherwise waits in place.
 		suspends := p.Suspends[fn] || key.stopsAnywhere && kind == notIntrinsic
-		r.Imports = append(r.Imports, plan.Import{Suspends: suspends, Setjmp: kind == setjmp, Longjmp: kind == longjmp})
+		r.Imports = append(r.Imports, plan.Import{Suspends: suspends, Setjmp: kind == setjmp, Longjmp: kind == longjmp, ReadsFrames: kind == copyLocals})
 	}
 	return r
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 )
 
 func buildC(t testing.TB, path string, flags ...string) []byte {
@@ -49,7 +50,7 @@ func builtIn(name wasm.Import) (f *host.Func, isWASI bool) {
 // start begins a WASI program under a split. With stops, its copies run under a second split too, on wazero.
 func (s split) start(t testing.TB, module []byte, seed uint64, output *bytes.Buffer, args ...string) *guest {
 	t.Helper()
-	m, err := wasm.Parse(module)
+	m, err := lowering.Parse(module, lowering.Options{})
 	require.NoError(t, err)
 	g := &guest{random: rand.New(rand.NewPCG(seed, 0)), config: engine.Config{VirtualTime: true, Metered: s.stops, EagerLoops: seed%2 == 0}}
 	program := func() *engine.Program {
@@ -178,7 +179,7 @@ func TestCsmithAgreesWithWazero(t *testing.T) {
 
 func benchGuest(t *testing.T, name string) []byte {
 	testkit.Tool(t, "clang")
-	module, err := guests.Build(t.Context(), name)
+	module, err := guests.BuildWithoutSetjmp(t.Context(), name)
 	if errors.Is(err, os.ErrNotExist) {
 		testkit.Missing(t, "duktape-dev")
 	}

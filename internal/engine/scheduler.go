@@ -8,6 +8,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/vm"
 )
 
 // task is a call from outside the guest. Tasks share one C stack, so only the newest may run.
@@ -19,6 +20,8 @@ type task struct {
 	// callerSP is the C stack pointer to go back to if the task is abandoned or moved it at its start.
 	callerSP uint32
 	movedSP  bool
+	// registers are those of the call beneath it: see takeRegisters.
+	registers []vm.Value
 }
 
 // scheduler decides which stack runs, and serves the imports that stacks wait in.
@@ -37,7 +40,9 @@ type scheduler struct {
 	idle    []*stack // kept for the next task
 	// direct is the stack of the calls from Go that skip the scheduler. It is nil unless compiled code is instantiated.
 	direct *stack
-	idleSP uint32 // the C stack pointer that a trap in such a call goes back to
+	// inDirectCall is one while such a call is in an import that has called the guest.
+	inDirectCall int
+	idleSP       uint32 // the C stack pointer that a trap in such a call goes back to
 
 	// blocking says that a wait holds the caller, instead of returning Suspended.
 	blocking bool
@@ -89,9 +94,9 @@ func (sc *scheduler) driveToEnd(floor int) error {
 	if running != nil && running == sc.direct {
 		uncounted = 1 // a direct call is too brief to count itself
 	}
-	sc.crossings.nested += uncounted
+	sc.crossings.nested, sc.inDirectCall = sc.crossings.nested+uncounted, sc.inDirectCall+uncounted
 	outcome, err := sc.drive(floor)
-	sc.crossings.nested -= uncounted
+	sc.crossings.nested, sc.inDirectCall = sc.crossings.nested-uncounted, sc.inDirectCall-uncounted
 	sc.running, sc.blocking, sc.meter.pinned = running, blocking, pinned
 	sc.globals.setGuardCount(guards)
 	if err != nil || outcome == Finished {
@@ -126,6 +131,9 @@ var errForeignReturn = errors.New("a fiber's function returned: it must switch t
 // finish ends the newest task, whose stack's function has returned.
 func (sc *scheduler) finish(s *stack) step {
 	t := sc.newest()
+	if sc.thrown() != 0 {
+		return sc.leftByException(s)
+	}
 	if s.task != t.id {
 		return sc.trap(errForeignReturn)
 	}
@@ -151,6 +159,9 @@ func (sc *scheduler) pushTask(kind state.TaskKind, fn uint32, args []uint64) int
 		sc.setStackPointer(sc.Program.cStack.clearOfLeaf(t.callerSP))
 		t.movedSP = true
 	}
+	if at == len(sc.tasks) && (at > 0 || sc.running != nil) {
+		t.registers = sc.takeRegisters()
+	}
 	sc.tasks = slices.Insert(sc.tasks, at, t)
 	return at
 }
@@ -162,6 +173,10 @@ func (sc *scheduler) popTask(abandoned bool) {
 	if abandoned || t.movedSP {
 		sc.setStackPointer(t.callerSP)
 	}
+	if abandoned {
+		sc.takeRegisters()
+	}
+	sc.putRegisters(t.registers)
 	if len(sc.tasks) == 0 && sc.running == nil {
 		sc.idleSP = sc.stackPointer()
 	}

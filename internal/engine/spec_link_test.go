@@ -73,7 +73,7 @@ func (r *specRun) onlyStorageCanDiffer(m *wasm.Module) bool {
 func (r *specRun) unlinkable(c *specCommand, where string) {
 	data, err := os.ReadFile(filepath.Join(r.dir, c.Filename))
 	require.NoError(r.t, err, where)
-	m, err := wasm.Parse(data)
+	m, err := wasm.Decode(data)
 	require.NoError(r.t, err, where)
 	if slices.ContainsFunc(m.Globals, r.onlyMutabilityDiffers) {
 		r.counts.mutability.Add(1)

@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -24,6 +25,7 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -44,16 +46,33 @@ type specValue struct {
 	Value    any
 }
 
-// sharing lists, by line, the assertions that need two modules to share a memory, a table or a mutable
-// global. An emterp program is one module: what it imports of those is made for it alone.
+// sharing lists, by line, the assertions that need two modules to share a memory, a table, a mutable
+// global or an exception. An emterp program is one module: what it imports of those is made for it alone.
 var sharing = map[string][]int{
-	"elem":    {598, 599, 611, 612, 613, 668, 692},
-	"linking": {81, 207, 209, 210, 212, 215, 216, 218, 275, 288, 349, 350, 406, 407, 419, 452, 453},
+	"elem":                                {598, 599, 611, 612, 613, 668, 692},
+	"extended-const/elem":                 {607, 608, 620, 621, 622, 677, 701},
+	"exception-handling/try_table":        {304, 337},
+	"exception-handling/legacy/try_catch": {214, 245},
+	"linking":                             {81, 207, 209, 210, 212, 215, 216, 218, 275, 288, 349, 350, 406, 407, 419, 452, 453},
 }
 
 // TestSpec runs the WebAssembly core tests in the folder that EMTERP_SPEC_DIR names.
 func TestSpec(t *testing.T) {
-	files := testkit.SpecFiles(t)
+	runScripts(t, "", testkit.SpecFiles(t))
+}
+
+// TestProposals runs the tests of the proposals that are lowered.
+func TestProposals(t *testing.T) {
+	for _, proposal := range []struct{ folder, feature string }{
+		{"exception-handling", "exceptions"}, {"exception-handling/legacy", "exceptions"}, {"tail-call", "tail-call"}, {"extended-const", "extended-const"},
+	} {
+		t.Run(proposal.folder, func(t *testing.T) {
+			runScripts(t, proposal.folder, testkit.ProposalFiles(t, proposal.folder), "--enable-tail-call", "--enable-"+proposal.feature)
+		})
+	}
+}
+
+func runScripts(t *testing.T, folder string, files []string, features ...string) {
 	var counts specCounts
 	t.Cleanup(func() {
 		t.Logf("in each split: %d assertions checked, %d of them on linking; %d on text modules; excluded: %d that share state, "+
@@ -65,14 +84,14 @@ func TestSpec(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			testkit.Run(t, "wast2json", file, "-o", filepath.Join(dir, "script.json"))
+			testkit.Run(t, "wast2json", append(slices.Clip(features), file, "-o", filepath.Join(dir, "script.json"))...)
 			text, err := os.ReadFile(filepath.Join(dir, "script.json"))
 			require.NoError(t, err)
 			var script struct{ Commands []specCommand }
 			require.NoError(t, json.Unmarshal(text, &script))
 			for i, s := range withLLVM(t, splits, uint64(crc32.ChecksumIEEE([]byte(name)))) {
 				t.Run(s.name, func(t *testing.T) {
-					r := specRun{t: t, dir: dir, name: name, split: s, counts: new(specCounts), modules: map[string]*guest{}}
+					r := specRun{t: t, dir: dir, name: path.Join(folder, name), split: s, counts: new(specCounts), modules: map[string]*guest{}}
 					if r.random = rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(name))), uint64(i))); i == 0 {
 						r.counts = &counts
 					}
@@ -139,6 +158,9 @@ func (r *specRun) command(c *specCommand) {
 	case "assert_trap", "assert_exhaustion":
 		_, err := r.act(c)
 		assert.ErrorIs(t, err, specTrap(c.Text), where)
+	case "assert_exception":
+		_, err := r.act(c)
+		assert.ErrorIs(t, err, engine.ErrUncaught, where)
 	case "action":
 		_, err := r.act(c)
 		assert.NoError(t, err, where)
@@ -172,7 +194,7 @@ func specTrap(text string) error {
 func (r *specRun) parse(c *specCommand) (*wasm.Module, error) {
 	data, err := os.ReadFile(filepath.Join(r.dir, c.Filename))
 	require.NoError(r.t, err)
-	m, err := wasm.Parse(data)
+	m, err := lowering.Parse(data, lowering.Options{})
 	if err == nil {
 		_, err := wasm.Parse(m.Encode())
 		require.NoError(r.t, err, "after encoding")
@@ -295,6 +317,6 @@ func (v specValue) bits() (bits, mask []uint64) {
 func matches(results []vm.Value, expected []specValue) bool {
 	return slices.EqualFunc(results, expected, func(got vm.Value, want specValue) bool {
 		bits, mask := want.bits()
-		return got.Type.String() == want.Type && got.Lo&mask[0] == bits[0] && (len(bits) == 1 || got.Hi&mask[1] == bits[1])
+		return (got.Type.String() == want.Type || want.Type == "exnref") && got.Lo&mask[0] == bits[0] && (len(bits) == 1 || got.Hi&mask[1] == bits[1])
 	})
 }

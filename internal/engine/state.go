@@ -31,7 +31,9 @@ func (in *Instance) State() (*state.Instance, error) {
 		if err != nil {
 			return nil, err
 		}
-		saved.Tasks = append(saved.Tasks, state.Task{ID: t.id, Kind: t.kind, Func: t.fn, CallerSP: t.callerSP, MovedSP: t.movedSP, Stack: stack})
+		saved.Tasks = append(saved.Tasks, state.Task{
+			ID: t.id, Kind: t.kind, Func: t.fn, CallerSP: t.callerSP, MovedSP: t.movedSP, Registers: t.registers, Stack: stack,
+		})
 	}
 	for _, key := range slices.Sorted(maps.Keys(in.scheduler.fibers)) {
 		stack, err := in.exportStack(in.scheduler.fibers[key])
@@ -141,10 +143,13 @@ func (in *Instance) restoreStacks(saved *state.Instance, image *vm.Image) error 
 		if err == nil && (t.Kind >= state.TaskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {
 			err = errors.New("a task is of no known kind or function")
 		}
+		if err == nil && len(t.Registers) > 0 {
+			_, err = in.crossings.image.Untyped(nil, in.Program.registerTypes(), t.Registers)
+		}
 		if err != nil {
 			return err
 		}
-		in.scheduler.tasks = append(in.scheduler.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP})
+		in.scheduler.tasks = append(in.scheduler.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP, slices.Clone(t.Registers)})
 	}
 	for _, f := range saved.Fibers {
 		s, err := in.importStack(&f.Stack)

@@ -15,6 +15,8 @@ type Trap struct {
 	// Frames holds the innermost frames, innermost first. Truncated says that there were more.
 	Frames    []TrapFrame
 	Truncated bool
+
+	complete bool // the frames are of an earlier time, so those on the stack do not belong
 }
 
 // TrapFrame is one frame of a trap. Offset is its instruction in the source module, or zero if unknown.
@@ -45,7 +47,7 @@ func (g *guest) trap(err error) step {
 
 // openTrap returns err if it is a trap that wants further frames.
 func openTrap(err error) *Trap {
-	if t, isTrap := err.(*Trap); isTrap && !t.Truncated { //nolint:errorlint // a wrapped trap belongs to a nested call
+	if t, isTrap := err.(*Trap); isTrap && !t.Truncated && !t.complete { //nolint:errorlint // a wrapped trap belongs to a nested call
 		return t
 	}
 	return nil

@@ -12,6 +12,7 @@ const (
 	ListedAsBytecode
 	ListedAsHot
 	MustStopAnywhere
+	ScannedByCollector
 	CallsSetjmp
 	TooManyLiveValues
 	TooCostlyToCompile
@@ -27,7 +28,8 @@ var reasons = [...]struct {
 	ListedAsBytecode:   {whitelist.Bytecode, "listed"},
 	ListedAsHot:        {whitelist.Hot, "listed as hot"},
 	MustStopAnywhere:   {whitelist.Hot, "not listed, but the guest must be able to stop anywhere"},
-	CallsSetjmp:        {whitelist.Bytecode, "calls setjmp, so only its loops are compiled"},
+	ScannedByCollector: {whitelist.Hot, "not listed, but a garbage collector may need its locals"},
+	CallsSetjmp:        {whitelist.Bytecode, "calls setjmp in the old way, so only its loops are compiled: build it again"},
 	TooManyLiveValues:  {whitelist.Bytecode, "has too many live values to unwind in compiled code"},
 	TooCostlyToCompile: {whitelist.Bytecode, "would take too long to compile"},
 	NotCompiledYet:     {whitelist.Bytecode, "was not compiled in time"},

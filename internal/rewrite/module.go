@@ -28,6 +28,8 @@ type Module struct {
 	// Ticks, Unwinding and Guards are global slots: the i64 countdown to a poll, the flag that makes
 	// hot frames unwind, and the number of guarded frames.
 	Ticks, Unwinding, Guards uint32
+	// Thrown is the slot of that global, in a lowered module.
+	Thrown uint32
 	// Shared lists the slots of the mutable globals that compiled code uses. Preset lists those of
 	// the immutable ones whose value Go must supply.
 	Shared, Preset []uint32
@@ -239,6 +241,9 @@ func (m *Module) declareGlobals() {
 				m.Preset = append(m.Preset, slot)
 			}
 		}
+	}
+	if l := m.Source.Lowering; l != nil {
+		m.Thrown = m.globalSlots[l.Thrown]
 	}
 	m.Ticks, m.Unwinding, m.Guards = add(wasm.I64), add(wasm.I32), add(wasm.I32)
 }

@@ -25,7 +25,9 @@ type Task struct {
 	Func     uint32
 	CallerSP uint32
 	MovedSP  bool
-	Stack    Stack
+	// Registers holds, in a lowered module, those of the call beneath.
+	Registers []Value
+	Stack     Stack
 }
 
 // TaskKind says who wants a task's result.

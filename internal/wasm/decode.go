@@ -41,20 +41,22 @@ const (
 	SectionCode
 	SectionData
 	SectionDataCount
-	sectionTag
+	SectionTag
 )
 
 var (
-	sectionOrder = []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 10, 11}
+	sectionOrder = []byte{1, 2, 3, 4, 5, 13, 6, 7, 8, 9, 12, 10, 11}
 	sectionNames = [...]string{
-		"custom", "type", "import", "function", "table", "memory", "global", "export", "start", "element", "code", "data", "data count",
+		"custom", "type", "import", "function", "table", "memory", "global", "export", "start", "element", "code", "data", "data count", "tag",
 	}
 )
 
 // ErrNotWasm reports input that does not begin as a binary module does.
 var ErrNotWasm = errors.New("not a WebAssembly binary module")
 
-// Parse decodes and validates a module.
+var errNotLowered = errors.New("the module has exceptions or tail calls, and has not been lowered")
+
+// Parse decodes and validates a module of WebAssembly 2.0. Package lowering has the Parse for modules from users.
 func Parse(data []byte) (*Module, error) {
 	m, err := Decode(data)
 	if err != nil {
@@ -62,6 +64,9 @@ func Parse(data []byte) (*Module, error) {
 	}
 	if err := m.Validate(); err != nil {
 		return nil, err
+	}
+	if m.UsesProposals() {
+		return nil, errNotLowered
 	}
 	return m, nil
 }
@@ -116,9 +121,6 @@ func Decode(data []byte) (*Module, error) {
 	d := decoder{m: &Module{Source: data, Digest: DigestOf(data)}}
 	last := -1
 	for _, s := range sections {
-		if s.ID == sectionTag {
-			return nil, &UnsupportedError{"exception handling"}
-		}
 		if s.ID != SectionCustom {
 			rank := slices.Index(sectionOrder, s.ID)
 			if rank <= last {
@@ -128,6 +130,7 @@ func Decode(data []byte) (*Module, error) {
 		}
 		d.Reader = Reader{Data: s.Data}
 		d.section(s.ID)
+		d.m.NamesExnRef = d.m.NamesExnRef || d.sawExnRef
 		if d.More() {
 			d.Failf("bytes are left over")
 		}
@@ -171,6 +174,8 @@ func (d *decoder) section(id byte) {
 		m.Tables = append(m.Tables, Vector(r, d.table)...)
 	case SectionMemory:
 		m.Memories = append(m.Memories, Vector(r, func() Memory { return Memory{Limits: d.limits()} })...)
+	case SectionTag:
+		m.Tags = append(m.Tags, Vector(r, d.tag)...)
 	case SectionGlobal:
 		m.Globals = append(m.Globals, Vector(r, func() Global {
 			g := d.globalType()
@@ -228,12 +233,19 @@ func (d *decoder) importEntry() *Import {
 		g := d.globalType()
 		g.Import = from
 		m.Globals = append(m.Globals, g)
-	case ExternGlobal + 1:
-		d.unsupported("exception handling")
+	case ExternTag:
+		m.Tags = append(m.Tags, Tag{d.tag().Type, from})
 	default:
 		d.Failf("unknown import kind %d", kind)
 	}
 	return from
+}
+
+func (d *decoder) tag() Tag {
+	if attribute := d.Byte(); attribute != 0 {
+		d.Failf("unknown tag attribute %d", attribute)
+	}
+	return Tag{Type: d.U32()}
 }
 
 func (d *decoder) table() Table { return Table{Elem: d.refType(), Limits: d.limits()} }
@@ -261,28 +273,6 @@ func (d *decoder) globalType() Global {
 		d.Failf("unknown mutability %d", mutability)
 	}
 	return Global{Type: t, Mutable: mutability == 1}
-}
-
-func (d *decoder) constant() Const {
-	var in, next Instr
-	d.Instr(&in)
-	if in.Op == OpEnd {
-		d.Failf("a constant expression is empty")
-	}
-	for d.Instr(&next); next.Op != OpEnd && d.Err == nil; d.Instr(&next) {
-		switch next.Op {
-		case OpI32Const, OpI64Const, OpGlobalGet:
-			in.Op = OpNop // more than one instruction: validation refuses it
-		case OpI32Add, OpI32Sub, OpI32Mul, OpI64Add, OpI64Sub, OpI64Mul:
-			d.unsupported("extended constant expressions")
-		default:
-			d.Failf("%s is not allowed in a constant expression", next.Op)
-		}
-	}
-	if in.Op == OpGlobalGet || in.Op == OpRefFunc {
-		in.Lo = uint64(in.Index)
-	}
-	return Const{in.Op, in.Lo, in.Hi}
 }
 
 func (d *decoder) elem() Elem {
@@ -343,6 +333,7 @@ func (d *decoder) body(f *Func) {
 		}
 		f.Locals = append(f.Locals, slices.Repeat([]ValType{t}, n)...)
 	}
+	d.sawExnRef = d.sawExnRef || r.sawExnRef
 	f.Code = r.Data[r.Pos:]
 	f.Offset = uint32(d.Pos - len(f.Code))
 	if r.Err != nil {

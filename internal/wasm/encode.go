@@ -83,6 +83,11 @@ func (m *Module) encodeImports(s *vectorWriter) {
 			s.limits(mem.Limits)
 		}
 	}
+	for _, t := range m.Tags {
+		if begin(t.Import, ExternTag) {
+			s.tag(t)
+		}
+	}
 	for _, g := range m.Globals {
 		if begin(g.Import, ExternGlobal) {
 			s.Byte(byte(g.Type))
@@ -111,6 +116,13 @@ func (m *Module) encodeDefinitions(out *Writer) {
 		}
 	}
 	s.flush(out, SectionMemory)
+	for _, t := range m.Tags {
+		if t.Import == nil {
+			s.next()
+			s.tag(t)
+		}
+	}
+	s.flush(out, SectionTag)
 	for _, g := range m.Globals {
 		if g.Import == nil {
 			s.next().Byte(byte(g.Type))
@@ -170,6 +182,11 @@ func (s *vectorWriter) types(types []ValType) {
 	for _, t := range types {
 		s.Byte(byte(t))
 	}
+}
+
+func (s *vectorWriter) tag(t Tag) {
+	s.Byte(0)
+	s.U32(t.Type)
 }
 
 func (s *vectorWriter) flag(set bool) {

@@ -1,7 +1,7 @@
 package wasm
 
 // Flags says what kind of instruction an opcode is. gen/opcodes.txt gives each opcode its flags.
-type Flags uint16
+type Flags uint32
 
 // The flags.
 const (
@@ -31,6 +31,14 @@ const (
 	Compares
 	// Arithmetic marks the scalar operations whose operands and result have one type.
 	Arithmetic
+	// Throws marks the instructions that throw an exception, and Handles those of try blocks.
+	Throws
+	Handles
+	// TailCalls marks the calls that replace their caller's frame.
+	TailCalls
+
+	// Lowered marks the instructions that only package lowering ever sees.
+	Lowered = Throws | Handles | TailCalls
 )
 
 // Is reports whether op has any of the flags. A number that is no opcode has none.

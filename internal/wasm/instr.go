@@ -29,6 +29,7 @@ const (
 	ImmF32                   // Lo
 	ImmF64                   // Lo
 	ImmV128                  // Lo, Hi
+	ImmCatches               // as ImmBlock, and Catches
 )
 
 // OpInfo holds an opcode's properties.
@@ -55,6 +56,27 @@ type Instr struct {
 	Index, Index2 uint32
 	Lo, Hi        uint64
 	Labels        []uint32
+	Catches       []Catch
+}
+
+// Catch is a clause of try_table.
+type Catch struct {
+	// All is set if it has no tag. WithRef is set if the label takes the exception too.
+	All, WithRef bool
+	Tag, Label   uint32
+}
+
+func (r *Reader) catch() Catch {
+	kind := r.Byte()
+	if kind > 3 {
+		r.Failf("unknown kind of catch %d", kind)
+	}
+	c := Catch{All: kind&2 != 0, WithRef: kind&1 != 0}
+	if !c.All {
+		c.Tag = r.U32()
+	}
+	c.Label = r.U32()
+	return c
 }
 
 // Instr decodes the next instruction into in, reusing in.Labels.
@@ -64,6 +86,9 @@ func (r *Reader) Instr(in *Instr) {
 	case ImmNone:
 	case ImmBlock:
 		in.Lo = uint64(r.blockType())
+	case ImmCatches:
+		in.Lo = uint64(r.blockType())
+		in.Catches = Vector(r, r.catch)
 	case ImmIndex:
 		in.Index = r.U32()
 	case ImmIndex2:
@@ -127,10 +152,6 @@ func (r *Reader) opcode() Opcode {
 		return op
 	}
 	switch op {
-	case 0x06, 0x07, 0x08, 0x09, 0x0a, 0x18, 0x19, 0x1f:
-		r.unsupported("exception handling")
-	case 0x12, 0x13:
-		r.unsupported("tail call")
 	case 0x14, 0x15, 0xd4, 0xd5, 0xd6:
 		r.unsupported("typed function references")
 	case 0xd3, 0xfb:

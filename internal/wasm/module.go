@@ -1,4 +1,4 @@
-// Package wasm reads, validates and writes WebAssembly 2.0 binary modules.
+// Package wasm reads, validates and writes binary WebAssembly modules.
 package wasm
 
 import (
@@ -31,6 +31,7 @@ const (
 	V128      = wasmtype.V128
 	FuncRef   = wasmtype.FuncRef
 	ExternRef = wasmtype.ExternRef
+	ExnRef    = wasmtype.ExnRef
 )
 
 // Slots is the number of 64-bit words that values of these types take.
@@ -71,6 +72,7 @@ type Module struct {
 	Funcs    []Func
 	Tables   []Table
 	Memories []Memory
+	Tags     []Tag
 	Globals  []Global
 	Exports  []Export
 	Start    *uint32
@@ -82,6 +84,10 @@ type Module struct {
 	TypeIDs []uint32
 	// NullGuard is the number of bytes at the start of memory whose use traps: see NullGuardSection.
 	NullGuard uint32
+	// Lowering is nil unless the module is what package lowering has made of another.
+	Lowering *Lowering
+	// NamesExnRef is set if a signature, a local or another declaration has that type.
+	NamesExnRef bool
 
 	hasDataCount bool
 	declared     []bool // functions that ref.func may name
@@ -106,8 +112,8 @@ type Func struct {
 // Facts is what validation learns of a function's reachable instructions.
 type Facts struct {
 	Instructions  int
-	Calls         []uint32       // one entry a call instruction
-	IndirectCalls []IndirectCall // one entry a call_indirect instruction
+	Calls         []uint32       // one entry a direct call
+	IndirectCalls []IndirectCall // one entry an indirect call
 	RefFuncs      []uint32       // operands of ref.func
 	Globals       []uint32       // globals read or written, each once
 	TablesWritten []uint32       // tables set, filled, grown, initialised or copied to, each once
@@ -141,6 +147,12 @@ type Memory struct {
 	Import *Import
 }
 
+// Tag is a defined or imported kind of exception. The parameters of its Type are the values that it carries.
+type Tag struct {
+	Type   uint32
+	Import *Import
+}
+
 // Global is a defined or imported global.
 type Global struct {
 	Type    ValType
@@ -148,13 +160,6 @@ type Global struct {
 	Init    Const
 	Import  *Import
 	Name    string
-}
-
-// Const is a constant expression: one const, ref.null, ref.func or global.get instruction.
-// Lo holds the value's bits, the reference type or the index; Hi is a v128's upper half.
-type Const struct {
-	Op     Opcode
-	Lo, Hi uint64
 }
 
 // ExternKind says which index space an import or export is in.
@@ -166,6 +171,7 @@ const (
 	ExternTable
 	ExternMemory
 	ExternGlobal
+	ExternTag
 )
 
 // Export gives an entry of an index space a name.

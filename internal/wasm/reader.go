@@ -7,11 +7,11 @@ import (
 	"unicode/utf8"
 )
 
-// UnsupportedError reports the use of a proposal beyond WebAssembly 2.0.
+// UnsupportedError reports the use of a proposal that emterp lacks.
 type UnsupportedError struct{ Proposal string }
 
 func (e *UnsupportedError) Error() string {
-	return fmt.Sprintf("the module uses the %s proposal, and emterp runs WebAssembly 2.0: rebuild it without that feature", e.Proposal)
+	return fmt.Sprintf("the module uses the %s proposal, which emterp does not run: rebuild it without that feature", e.Proposal)
 }
 
 var errTruncated = errors.New("unexpected end: the file is truncated or damaged")
@@ -21,6 +21,8 @@ type Reader struct {
 	Data []byte
 	Pos  int
 	Err  error
+
+	sawExnRef bool
 }
 
 // Fail records the first error and ends the input.
@@ -132,12 +134,11 @@ func Vector[T any](r *Reader, item func() T) []T {
 func (r *Reader) valType() ValType {
 	switch t := ValType(r.Byte()); {
 	case t >= V128 && t <= I32 || t.IsRef():
+		r.sawExnRef = r.sawExnRef || t == ExnRef
 		return t
-	case t == 0x69 || t == 0x74:
-		r.unsupported("exception handling")
 	case t == 0x63 || t == 0x64:
 		r.unsupported("typed function references")
-	case t >= 0x6a && t <= 0x73:
+	case t >= 0x6a && t <= 0x74:
 		r.unsupported("garbage collection")
 	default:
 		r.Failf("unknown value type %#x", byte(t))

@@ -56,6 +56,9 @@ func (m *Module) ValidateBodies() error {
 		if err := w.Err(); err != nil {
 			return err
 		}
+		if w.r.sawExnRef {
+			facts.Kinds |= Handles
+		}
 		for j, call := range facts.IndirectCalls {
 			facts.IndirectCalls[j].Type = m.TypeIDs[call.Type]
 		}
@@ -74,9 +77,9 @@ func (f *Facts) note(w *Walker) {
 	switch w.Op {
 	case OpLoop:
 		f.Loops++
-	case OpCall:
+	case OpCall, OpReturnCall:
 		f.Calls = append(f.Calls, w.Index)
-	case OpCallIndirect:
+	case OpCallIndirect, OpReturnCallIndirect:
 		f.IndirectCalls = append(f.IndirectCalls, IndirectCall{Table: w.Index2, Type: w.Index})
 	case OpRefFunc:
 		f.RefFuncs = append(f.RefFuncs, w.Index)
@@ -122,6 +125,11 @@ func (m *Module) checkDefinitions() error {
 			return fmt.Errorf("table %d: the minimum size exceeds the maximum", i)
 		}
 	}
+	for i, t := range m.Tags {
+		if int(t.Type) >= len(m.Types) || len(m.Types[t.Type].Results) > 0 {
+			return fmt.Errorf("tag %d has an unknown type, or one with results", i)
+		}
+	}
 	if len(m.Memories) > 1 {
 		return &UnsupportedError{"multiple memories"}
 	}
@@ -145,7 +153,7 @@ func (m *Module) checkDefinitions() error {
 }
 
 func (m *Module) checkExports() error {
-	sizes := []int{len(m.Funcs), len(m.Tables), len(m.Memories), len(m.Globals)}
+	sizes := []int{len(m.Funcs), len(m.Tables), len(m.Memories), len(m.Globals), len(m.Tags)}
 	m.exported = make(map[string]Export, len(m.Exports))
 	for _, e := range m.Exports {
 		if _, repeated := m.exported[e.Name]; repeated || int(e.Kind) >= len(sizes) || int(e.Index) >= sizes[e.Kind] {
@@ -192,32 +200,6 @@ func (m *Module) checkElem(e Elem) error {
 		return fmt.Errorf("there is no table %d of %s", e.Table, e.Type)
 	}
 	return m.checkConst(e.Offset, I32)
-}
-
-func (m *Module) checkConst(c Const, want ValType) error {
-	var got ValType
-	switch c.Op {
-	case OpI32Const, OpI64Const, OpF32Const, OpF64Const, OpV128Const:
-		got = c.Op.Info().Results[0]
-	case OpRefNull:
-		got = ValType(c.Lo)
-	case OpRefFunc:
-		if c.Lo >= uint64(len(m.Funcs)) {
-			return fmt.Errorf("unknown function %d", c.Lo)
-		}
-		got, m.declared[c.Lo] = FuncRef, true
-	case OpGlobalGet:
-		if c.Lo >= uint64(len(m.Globals)) || m.Globals[c.Lo].Import == nil || m.Globals[c.Lo].Mutable {
-			return fmt.Errorf("global %d is not an immutable import", c.Lo)
-		}
-		got = m.Globals[c.Lo].Type
-	default:
-		return errors.New("a constant expression is required")
-	}
-	if got != want {
-		return fmt.Errorf("type mismatch: want %s, have %s", want, got)
-	}
-	return nil
 }
 
 // Referable reports whether a reference to function fn can exist: whether a segment, a global or an

@@ -26,7 +26,7 @@ type Walker struct {
 	pending bool
 }
 
-// Block is an open block, loop, if or else.
+// Block is an open block. Op is the instruction that opened it or, after an else or a catch, that one.
 type Block struct {
 	Op     Opcode
 	Type   FuncType
@@ -104,12 +104,12 @@ func (w *Walker) Reachable() bool {
 // Label returns the block that a branch of this depth targets.
 func (w *Walker) Label(depth uint32) *Block { return &w.Blocks[len(w.Blocks)-1-int(depth)] }
 
-// Signature returns the type of the current call, call_indirect, block, loop or if.
+// Signature returns the type of the current call or block.
 func (w *Walker) Signature() FuncType {
 	switch w.Op {
-	case OpCall:
+	case OpCall, OpReturnCall:
 		return *w.m.FuncType(w.Index)
-	case OpCallIndirect:
+	case OpCallIndirect, OpReturnCallIndirect:
 		return w.m.Types[w.Index]
 	}
 	return w.m.BlockType(BlockType(w.Lo))
@@ -242,7 +242,7 @@ func (w *Walker) applyControl() {
 	switch w.Op {
 	case OpUnreachable:
 		w.terminate()
-	case OpBlock, OpLoop, OpIf:
+	case OpBlock, OpLoop, OpIf, OpTry, OpTryTable:
 		if int64(w.Lo) >= 0 && !w.known("type", uint32(w.Lo), len(w.m.Types)) {
 			return
 		}
@@ -250,10 +250,15 @@ func (w *Walker) applyControl() {
 		if w.Op == OpIf {
 			w.pop(I32)
 		}
+		if w.Op == OpTryTable {
+			w.checkCatches()
+		}
 		w.popAll(t.Params...)
 		w.Blocks = append(w.Blocks, Block{Op: w.Op, Type: t, Height: len(w.Stack), unreachable: !w.Reachable()})
 		w.push(t.Params...)
-	case OpElse, OpEnd:
+	case OpThrow, OpRethrow, OpThrowRef:
+		w.applyThrow()
+	case OpElse, OpEnd, OpCatch, OpCatchAll, OpDelegate:
 		w.closeBlock()
 	case OpBr:
 		w.popAll(w.labelTypes(w.Index)...)
@@ -276,18 +281,27 @@ func (w *Walker) applyControl() {
 	case OpReturn:
 		w.popAll(w.Blocks[0].Type.Results...)
 		w.terminate()
-	case OpCall, OpCallIndirect:
-		if w.Op == OpCall {
-			w.known("function", w.Index, len(w.m.Funcs))
-		} else if w.known("type", w.Index, len(w.m.Types)) {
-			w.require(w.tableType(w.Index2) == FuncRef, "the table does not hold functions")
-			w.pop(I32)
-		}
-		if w.r.Err == nil {
-			t := w.Signature()
-			w.popAll(t.Params...)
-			w.push(t.Results...)
-		}
+	default:
+		w.applyCall()
+	}
+}
+
+func (w *Walker) applyCall() {
+	if w.Op.Info().Imm == ImmIndex {
+		w.known("function", w.Index, len(w.m.Funcs))
+	} else if w.known("type", w.Index, len(w.m.Types)) {
+		w.require(w.tableType(w.Index2) == FuncRef, "the table does not hold functions")
+		w.pop(I32)
+	}
+	if w.r.Err != nil {
+		return
+	}
+	t := w.Signature()
+	w.popAll(t.Params...)
+	w.push(t.Results...)
+	if w.Op.Is(TailCalls) {
+		w.require(slices.Equal(t.Results, w.Blocks[0].Type.Results), "type mismatch: the results are not the caller's")
+		w.terminate()
 	}
 }
 
@@ -295,11 +309,18 @@ func (w *Walker) closeBlock() {
 	b := w.Label(0)
 	w.popAll(b.Type.Results...)
 	w.require(len(w.Stack) == b.Height, "type mismatch: operands are left over")
-	if w.Op == OpElse {
+	switch w.Op {
+	case OpElse:
 		w.require(b.Op == OpIf, "no if is open")
 		b.Op, b.ended = OpElse, false
 		w.push(b.Type.Params...)
 		return
+	case OpCatch, OpCatchAll:
+		w.beginCatch(b)
+		return
+	case OpDelegate:
+		w.require(b.Op == OpTry, "no try is open")
+		w.known("label", w.Index, len(w.Blocks)-1)
 	}
 	w.require(b.Op != OpIf || slices.Equal(b.Type.Params, b.Type.Results), "type mismatch: the if needs an else")
 	w.push(b.Type.Results...)

@@ -115,9 +115,15 @@ func ZeroOf(t ValType) Const {
 }
 
 // Const appends the instruction of a constant expression.
-func (w *Writer) Const(c Const) { w.Instr(&Instr{Op: c.Op, Index: uint32(c.Lo), Lo: c.Lo, Hi: c.Hi}) }
+func (w *Writer) Const(c Const) {
+	if c.Extended != "" {
+		*w = append(*w, c.Extended...)
+		return
+	}
+	w.Instr(&Instr{Op: c.Op, Index: uint32(c.Lo), Lo: c.Lo, Hi: c.Hi})
+}
 
-// Instr appends any instruction.
+// Instr appends any instruction but try_table.
 func (w *Writer) Instr(in *Instr) {
 	w.Op(in.Op)
 	switch imm := opInfos[in.Op].Imm; imm {

@@ -157,6 +157,9 @@ func (info *Info) readEntries(limit int) (units []*unit, err error) {
 		}
 		if entry.Tag == dwarf.TagSubprogram || entry.Tag == dwarf.TagLexDwarfBlock || entry.Tag == dwarf.TagInlinedSubroutine {
 			n.ranges, _ = info.data.Ranges(entry) // without them it covers no code
+			for i, span := range n.ranges {
+				n.ranges[i] = [2]uint64{info.module.LoweredOffset(span[0]), info.module.LoweredOffset(span[1])}
+			}
 		}
 	}
 	return units, errors.New("an entry never ends")

@@ -90,6 +90,7 @@ func (info *Info) readLines(u *unit) error {
 		} else if err != nil {
 			return err
 		}
+		entry.Address = info.module.LoweredOffset(entry.Address)
 		// The linker gives the functions that it drops an impossible address.
 		if dropped = dropped && !begins || begins && entry.Address == 0 || entry.Address > end; dropped {
 			continue

@@ -125,6 +125,7 @@ func (e *Env) searchList(r *wasm.Reader, u *unit) ([]byte, error) {
 			}
 			length = uint64(r.U32())
 		}
+		low, high = e.Info.module.LoweredOffset(low), e.Info.module.LoweredOffset(high)
 		if program, at := r.Bytes(uint32(length)), uint64(e.Scope.offset); low <= at && at < high {
 			return program, nil
 		}

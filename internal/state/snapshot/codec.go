@@ -15,9 +15,10 @@ const maxItems = 2*state.MaxSlots + state.MaxTableElements
 
 // codec reads a snapshot from in or, if that is nil, writes it to out. So the layout is stated once.
 type codec struct {
-	in    *decoder
-	out   record.Writer
-	items int
+	in      *decoder
+	out     record.Writer
+	items   int
+	version uint32
 }
 
 type integer interface {
@@ -123,6 +124,9 @@ func (c *codec) state(s *state.Instance) {
 		number(c, &t.Func)
 		number(c, &t.CallerSP)
 		c.flag(&t.MovedSP)
+		if c.version > PlainVersion {
+			c.values(&t.Registers)
+		}
 		c.stack(&t.Stack)
 	})
 	list(c, &s.Fibers, large, func(f *state.Fiber) {

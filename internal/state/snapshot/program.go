@@ -30,12 +30,15 @@ func ReadProgram(source io.Reader, maxMemory int64) (*Program, error) {
 		return nil, err
 	}
 	defer r.Close()
-	if r.Version != carryingVersion {
+	if r.Version == PlainVersion {
 		return nil, ErrNoProgram
 	}
 	length, err := r.programLength(serviceRoomFor(maxMemory, 0))
 	if err != nil {
 		return nil, err
+	}
+	if length == 0 {
+		return nil, ErrNoProgram
 	}
 	d := decoder{source: r.contents, unread: length}
 	p := &Program{}
@@ -49,6 +52,7 @@ func (r *Reader) programLength(limit int) (int, error) {
 	switch {
 	case err != nil:
 		return 0, damaged(err)
+	case length == 0:
 	case length < sha256.Size:
 		return 0, errDamaged
 	case length-sha256.Size > uint64(limit):
@@ -58,7 +62,7 @@ func (r *Reader) programLength(limit int) (int, error) {
 }
 
 func (r *Reader) skipProgram() error {
-	if r.Version != carryingVersion {
+	if r.Version == PlainVersion {
 		return nil
 	}
 	length, err := r.programLength(MaxProgramBytes)

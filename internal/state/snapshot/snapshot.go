@@ -11,6 +11,7 @@ import (
 	"hash"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -25,10 +26,9 @@ const Magic = "EMTSNAP\x00"
 
 // The format's versions. A snapshot has the lowest that can hold it.
 const (
-	PlainVersion    = 1
-	carryingVersion = 2
-	// Version is the newest.
-	Version = carryingVersion
+	PlainVersion = 1
+	// Version is the newest. It adds the program, which may be empty, and the registers of tasks.
+	Version = 2
 )
 
 // MaxStateBytes bounds everything but the guest's memory.
@@ -81,7 +81,10 @@ func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
 
 // Write writes a snapshot with the guest's memory, of which it skips the blocks that are zero.
 func Write(w io.Writer, s *Snapshot, guest []byte) error {
-	var c codec
+	c := codec{version: PlainVersion}
+	if s.Program != nil || slices.ContainsFunc(s.State.Tasks, func(t state.Task) bool { return len(t.Registers) > 0 }) {
+		c.version = Version
+	}
 	c.snapshot(s)
 	encoded := c.out.Parts()
 	if encoded.Len() > MaxStateBytes || c.items > maxItems {
@@ -89,11 +92,7 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	}
 	sum := crc32.NewIEEE()
 	summed := io.MultiWriter(w, sum)
-	version := uint32(PlainVersion)
-	if s.Program != nil {
-		version = carryingVersion
-	}
-	if _, err := summed.Write(binary.LittleEndian.AppendUint32([]byte(Magic), version)); err != nil {
+	if _, err := summed.Write(binary.LittleEndian.AppendUint32([]byte(Magic), c.version)); err != nil {
 		return err
 	}
 	compressor, err := NewCompressor(summed)
@@ -109,6 +108,8 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	}
 	if s.Program != nil {
 		piece(0, s.Program.Sources[:], s.Program.File)
+	} else if c.version > PlainVersion {
+		piece(0)
 	}
 	piece(0, encoded...)
 	for offset, run := range pages.Used(guest) {
@@ -198,7 +199,7 @@ func (r *Reader) readState(room, serviceRoom int) error {
 	if err != nil {
 		return damaged(err)
 	}
-	c := codec{in: &decoder{source: r.contents, unread: int(length), room: room, serviceRoom: serviceRoom}}
+	c := codec{version: r.Version, in: &decoder{source: r.contents, unread: int(length), room: room, serviceRoom: serviceRoom}}
 	if c.snapshot(&r.Snapshot); c.in.left() > 0 {
 		c.in.fail(damaged(errors.New("bytes are left over")))
 	}

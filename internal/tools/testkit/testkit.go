@@ -35,6 +35,16 @@ func SpecFiles(t testing.TB) []string {
 	return files
 }
 
+// ProposalFiles returns the tests of a proposal, from the folder spec-proposals beside that of SpecFiles.
+func ProposalFiles(t testing.TB, proposal string) []string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join(os.Getenv("EMTERP_SPEC_DIR"), "..", "spec-proposals", proposal, "*.wast"))
+	if len(files) == 0 {
+		Missing(t, "the test suite of the proposal "+proposal+" (spec-proposals beside EMTERP_SPEC_DIR)")
+	}
+	return files
+}
+
 // PackageDir returns a folder of the Debian package pkg, which the test needs.
 func PackageDir(t testing.TB, pkg, dir string) string {
 	t.Helper()
@@ -121,7 +131,7 @@ func File(t testing.TB, name, text string) string {
 // Wat assembles a module from the text format, with its names.
 func Wat(t testing.TB, text string) []byte {
 	t.Helper()
-	return Run(t, "wat2wasm", "--debug-names", "--output=-", File(t, "module.wat", text))
+	return Run(t, "wat2wasm", "--debug-names", "--enable-exceptions", "--enable-tail-call", "--enable-extended-const", "--output=-", File(t, "module.wat", text))
 }
 
 // Module assembles and validates a module.

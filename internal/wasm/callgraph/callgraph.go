@@ -96,9 +96,9 @@ func (g *Graph) Dispatch(table, typeIndex uint32) (uint32, bool) {
 	return node, ok
 }
 
-// Target returns the node that a reachable call or call_indirect instruction leads to.
+// Target returns the node that a reachable call instruction leads to.
 func (g *Graph) Target(call *wasm.Instr) uint32 {
-	if call.Op == wasm.OpCall {
+	if call.Op.Info().Imm == wasm.ImmIndex {
 		return call.Index
 	}
 	node, _ := g.Dispatch(call.Index2, call.Index)

@@ -43,7 +43,7 @@ func main() {
 		}
 	}
 	f := codegen.NewFile("opcodes_gen.go", "wasm")
-	f.Line("// The instructions of WebAssembly 2.0.\nconst (\n%s\n)", strings.Join(constants, "\n"))
+	f.Line("// The instructions of WebAssembly 2.0, and of the proposals that are lowered to it.\nconst (\n%s\n)", strings.Join(constants, "\n"))
 	f.Line("var opInfos = [NumOpcodes]OpInfo{\n%s\n}", strings.Join(infos, "\n"))
 	f.Line("var opFlags = [NumOpcodes]Flags{\n%s\n}", strings.Join(flags, "\n"))
 	codegen.Write(f)

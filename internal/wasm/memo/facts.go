@@ -3,10 +3,29 @@ package memo
 import (
 	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 )
 
-// Parse is wasm.Parse, but takes the cache's word for code that this build has validated before.
+// Parse is lowering.Parse, but takes the cache's word for what this build has validated or lowered before.
 func Parse(folder cache.Folder, source []byte) (*wasm.Module, error) {
+	m, err := validated(folder, source)
+	if err != nil {
+		return nil, err
+	}
+	if !lowering.Needed(m) {
+		return m, nil
+	}
+	result := Value(For(folder, m), "lowered", "", func() lowering.Result {
+		result, _ := lowering.Lower(m, lowering.Options{})
+		return result
+	})
+	if len(result.Binary) == 0 { // the cache does not keep an error
+		return lowering.Parse(source, lowering.Options{})
+	}
+	return result.Module(m, func(lowered []byte) (*wasm.Module, error) { return validated(folder, lowered) })
+}
+
+func validated(folder cache.Folder, source []byte) (*wasm.Module, error) {
 	digest := wasm.DigestOf(source)
 	if len(source) >= worthwhileSize {
 		go digest() // it takes as long as decoding
@@ -19,14 +38,14 @@ func Parse(folder cache.Folder, source []byte) (*wasm.Module, error) {
 		return nil, err
 	}
 	m.Digest = digest
-	validated := false
+	checked := false
 	facts := Bytes(For(folder, m), "facts", "", func() []byte {
-		if validated, err = true, m.ValidateBodies(); err != nil {
+		if checked, err = true, m.ValidateBodies(); err != nil {
 			return nil
 		}
 		return encodeFacts(m)
 	})
-	if !validated && !decodeFacts(m, facts) { // the cache does not keep an error
+	if !checked && !decodeFacts(m, facts) { // the cache does not keep an error
 		err = m.ValidateBodies()
 	}
 	return m, err

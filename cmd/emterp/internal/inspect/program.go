@@ -14,7 +14,7 @@ import (
 
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/emterp"
-	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -49,7 +49,7 @@ type Function struct {
 
 // DescribeProgram describes p, with the bytecode of its hot and bytecode functions if disassemble is set.
 func DescribeProgram(p *emterp.Program, disassemble bool) (*Program, error) {
-	m, err := wasm.Parse(p.Source())
+	m, err := lowering.Parse(p.Source(), lowering.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -101,10 +101,11 @@ func (f *function) control() {
 			f.jump(f.carry(f.label(w.Index)))
 		}
 	case wasm.OpBrIf:
+		weights := f.branchWeights()
 		condition := f.popCondition()
 		target, next := f.carry(f.label(w.Index)), f.after(f.node)
 		target.preds = append(target.preds, f.node)
-		f.NewCondBr(condition, target.first, next.first)
+		f.NewCondBr(condition, target.first, next.first).Metadata = weights
 		f.moveTo(next)
 	case wasm.OpBrTable:
 		f.branchTable()
@@ -126,18 +127,28 @@ func (f *function) openLoop() {
 }
 
 func (f *function) openIf() {
+	weights := f.branchWeights()
 	condition := f.popCondition()
 	f.keepOperands()
 	l := f.open(f.w.Signature().Params, f.w.Signature().Results)
 	then := f.after(f.node)
 	l.otherwise, l.params = f.after(f.node), slices.Clone(f.stack[l.height:])
 	l.choice = f.NewCondBr(condition, then.first, l.otherwise.first)
+	l.choice.Metadata = weights
 	f.moveTo(then)
 }
 
 var unlikely = &metadata.Attachment{Name: "prof", Node: &metadata.Tuple{
 	MetadataID: -1, Fields: []metadata.Field{&metadata.String{Value: "branch_weights"}, i32(1), i32(1 << 20)},
 }}
+
+// branchWeights says that a branch on the top operand is seldom taken, if that tells of an exception.
+func (f *function) branchWeights() ir.Metadata {
+	if f.thrown != nil && f.stack[len(f.stack)-1].value == f.thrown {
+		return ir.Metadata{unlikely}
+	}
+	return nil
+}
 
 // markUnlikely says that the innermost if is seldom taken.
 func (f *function) markUnlikely() {

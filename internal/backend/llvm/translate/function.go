@@ -29,6 +29,8 @@ type function struct {
 	landings map[rewrite.Jump]*node
 	// fuel is the variable that holds the ticks between calls, or -1 if they stay in the context.
 	fuel int
+	// thrown is the latest read of the global that tells of an exception.
+	thrown value.Value
 
 	// These are set in a resumable function: where it chooses its site, and the variable of each operand.
 	resume   *ir.TermSwitch
@@ -280,7 +282,10 @@ func (f *function) global() {
 	case isFuel:
 		f.node.set(f.fuel, f.popValue())
 	case isGet:
-		f.push(f.context(t, abi.Global(f.m, slot)))
+		v := f.context(t, abi.Global(f.m, slot))
+		if f.push(v); f.m.Source.Lowering != nil && slot == f.m.Thrown {
+			f.thrown = v
+		}
 	default:
 		f.store(f.popValue(), f.pointer(t, nil, abi.Global(f.m, slot)))
 	}

@@ -1,4 +1,4 @@
-/* The engine implements these, and needs setjmp's caller to call the import itself. */
+/* emterp replaces each call of these imports, so setjmp's caller must call the import itself. */
 #ifndef _SETJMP_H
 #define _SETJMP_H
 #include <emterp.h>
@@ -10,8 +10,8 @@ typedef struct __jmp_buf_tag {
 } jmp_buf[1];
 typedef jmp_buf sigjmp_buf;
 
-__EMTERP_BUILTIN(setjmp) int setjmp(jmp_buf) __attribute__((__returns_twice__));
-__EMTERP_BUILTIN(longjmp) void longjmp(jmp_buf, int) __attribute__((__noreturn__));
+__EMTERP_BUILTIN(set_jump) int setjmp(jmp_buf) __attribute__((__returns_twice__));
+__EMTERP_BUILTIN(long_jump) void longjmp(jmp_buf, int) __attribute__((__noreturn__));
 
 struct __jmp_buf_tag *__emterp_save_mask(sigjmp_buf, int);
 void siglongjmp(sigjmp_buf, int) __attribute__((__noreturn__));

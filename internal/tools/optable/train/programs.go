@@ -56,7 +56,7 @@ func countPrograms() (programs []*program, err error) {
 	}
 	for _, level := range levels {
 		for _, name := range benchmarks {
-			module, err := guests.Build(ctx, name, level)
+			module, err := guests.BuildWithoutSetjmp(ctx, name, level)
 			if err != nil {
 				return nil, err
 			}

@@ -52,6 +52,11 @@ emscripten_coroutine emscripten_coroutine_create(em_arg_callback_func func, void
 int emscripten_coroutine_next(emscripten_coroutine coroutine);
 void emscripten_yield(void);
 
+/* For conservative garbage collectors: the C stack in use, and a copy of the locals that are not on it. */
+typedef void (*em_scan_func)(void *begin, void *end);
+void emscripten_scan_stack(em_scan_func func);
+void emscripten_scan_registers(em_scan_func func);
+
 #define __EMTERP_NO_JAVASCRIPT \
   _Pragma("GCC error \"EM_ASM, EM_JS and other JavaScript are unsupported: write the function in Go and declare it with EMTERP_IMPORT\"")
 #define EM_ASM(...) __EMTERP_NO_JAVASCRIPT 0

@@ -1,0 +1,75 @@
+package lowering_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/tools/testkit"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
+)
+
+func everything(t *testing.T) []byte {
+	text, err := os.ReadFile("testdata/everything.wat")
+	require.NoError(t, err)
+	return testkit.Wat(t, string(text))
+}
+
+// Stored snapshots name offsets and locals of lowered code. Other code needs a new version of their format, with this lowering kept for the old.
+func TestLoweredCodeIsFrozen(t *testing.T) {
+	wide := testkit.Wat(t, `(module (tag $a (param f64 f32)) (tag $b (param i64))
+		(func (param exnref) (result f64 f32) (try_table (catch $a 0) (throw_ref (local.get 0))) (throw $b (i64.const 1))))`)
+	sum := sha256.New()
+	for _, module := range [][]byte{everything(t), wide} {
+		m, err := lowering.Parse(module, lowering.Options{})
+		require.NoError(t, err)
+		for _, f := range m.Funcs {
+			fmt.Fprintln(sum, f.Offset, f.Locals, f.Code)
+		}
+	}
+	assert.Equal(t, "96fb5a61fa799c4af1e7185b111daefe5624a8a5332b4d9b19170518264b0c5a", fmt.Sprintf("%x", sum.Sum(nil)))
+}
+
+func TestOffsetsFollowTheirInstructions(t *testing.T) {
+	data := everything(t)
+	original, err := wasm.Decode(data)
+	require.NoError(t, err)
+	require.NoError(t, original.Validate())
+	lowered, err := lowering.Parse(data, lowering.Options{})
+	require.NoError(t, err)
+	calls := 0
+	for fn := uint32(original.ImportedFuncs()); int(fn) < len(original.Funcs); fn++ {
+		for w := original.Walk(fn); w.Next(); {
+			offset := lowered.LoweredOffset(uint64(w.Offset))
+			at, found := lowered.FuncAt(offset)
+			require.True(t, found)
+			require.Equal(t, fn, at)
+			if f := &lowered.Funcs[fn]; w.Op == wasm.OpCall && original.Funcs[w.Index].Import == nil && w.Offset > original.Funcs[fn].Offset {
+				calls++
+				assert.Equal(t, w.Bytes(), f.Code[offset-uint64(f.Offset):][:len(w.Bytes())])
+			}
+		}
+	}
+	assert.Equal(t, 3, calls)
+}
+
+func TestRefusals(t *testing.T) {
+	manySites := strings.Repeat("(i32.add (call 0 (i32.const 0)))", 800)
+	for text, want := range map[string]string{
+		`(table 1 exnref)`: "keeps exceptions in a table",
+		`(tag (param ` + strings.Repeat("i32 ", 33) + `))`:                                             "carry 33 values, and the limit is 32",
+		`(tag (param i64 i64)) (func $f (result exnref) (try_table (catch_all_ref 0)) (ref.null exn))`: "function f: .* at most 12 bytes",
+		`(import "emterp" "set_jump" (func (param i32) (result i32))) (memory 1) (func $f ` +
+			strings.Repeat("(i32.const 0)", 800) + manySites + " (unreachable))": "function f: too many values are live",
+	} {
+		_, err := lowering.Parse(testkit.Wat(t, "(module "+text+")"), lowering.Options{})
+		require.Error(t, err, want)
+		assert.Regexp(t, want, err.Error())
+	}
+}
