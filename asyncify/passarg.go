@@ -35,7 +35,7 @@ func (o *Options) PassArg(arg string, log io.Writer) error {
 		err = o.AllowImports()
 	case ours && name == "verbose":
 		o.Verbose = log
-	case ours && (name == "memory" || name == "ignore-unwind-from-catch"): // a module has one memory and no catch
+	case ours && (name == "memory" || name == "ignore-unwind-from-catch"): // a module has one memory, and any catch can unwind
 	default:
 		return fmt.Errorf("unknown pass argument %q: use asyncify- with imports, ignore-imports, ignore-indirect, onlylist, "+
 			"addlist, removelist, propagate-addlist, asserts, verbose, relocatable, export-globals or fixed-tables", key)

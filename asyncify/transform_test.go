@@ -47,7 +47,7 @@ func TestOptionsChooseTheFunctions(t *testing.T) {
 		{"", sleep + " ignore-indirect addlist@by_table propagate-addlist", "napper by_table top"},
 		{"", sleep + " removelist@by_table", "napper"},
 		{"", "onlylist@napper,by_table", "napper by_table"},
-		{"", "ignore-indirect onlylist" + list, "napper by_table"},
+		{"", "ignore-indirect onlylist@@" + list, "napper by_table"},
 	} {
 		var log bytes.Buffer
 		o := passOptions(t, strings.Fields(c.passArgs)...)

@@ -148,3 +148,6 @@ func convertAll[From, To any](items []From, convert func(From) To) []To {
 	}
 	return converted
 }
+
+// AnyThrow is the location for [Debugger.Break] that stops the guest wherever it throws an exception.
+const AnyThrow = debugger.AnyThrow

@@ -135,7 +135,8 @@ func (c *crossings) expired(s *stack) step {
 		c.meter.nextSlice(top.Func)
 		atEntry := top.PC == 0
 		result := c.meter.atSafepoint(!atEntry || c.build.Checked[top.Func])
-		if result.kind == proceeds && spent >= longSlice/8 && c.promotionDue(s) {
+		// With its fuel spent, the guest must go on to where it would stop without a promotion.
+		if result.kind == proceeds && spent >= longSlice/8 && c.meter.left() >= 0 && c.promotionDue(s) {
 			result.kind = waits
 		}
 		if result.kind != proceeds || atEntry {

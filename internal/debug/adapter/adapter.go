@@ -165,7 +165,9 @@ func (s *server) handle(message dap.Message, data []byte) (body any, err error) 
 	case *dap.ThreadsRequest:
 		return dap.ThreadsResponseBody{Threads: []dap.Thread{{Id: thread, Name: "main"}}}, nil
 	case *dap.SetExceptionBreakpointsRequest:
-		return nil, nil // traps and memory errors always stop
+		if s.d == nil && len(r.Arguments.Filters) == 0 {
+			return nil, nil // traps and memory errors always stop
+		}
 	}
 	if s.d == nil {
 		return nil, errors.New("no program has been launched")
@@ -182,6 +184,9 @@ func (s *server) handle(message dap.Message, data []byte) (body any, err error) 
 	case *dap.SetFunctionBreakpointsRequest:
 		defer s.suspend()()
 		return s.setFunctionBreakpoints(r.Arguments), nil
+	case *dap.SetExceptionBreakpointsRequest:
+		defer s.suspend()()
+		return s.setExceptionBreakpoints(r.Arguments), nil
 	case *dap.SetDataBreakpointsRequest:
 		defer s.suspend()()
 		return s.setDataBreakpoints(r.Arguments), nil
@@ -247,7 +252,7 @@ func (s *server) initialize(request []byte) dap.Capabilities {
 		SupportsConfigurationDoneRequest: true, SupportsFunctionBreakpoints: true, SupportsConditionalBreakpoints: true,
 		SupportsDataBreakpoints: true, SupportsEvaluateForHovers: true, SupportsStepBack: true, SupportsSteppingGranularity: true,
 		SupportsExceptionInfoRequest: true, SupportsTerminateRequest: true, SupportsValueFormattingOptions: true,
-		SupportsDelayedStackTraceLoading: true,
+		SupportsDelayedStackTraceLoading: true, ExceptionBreakpointFilters: []dap.ExceptionBreakpointsFilter{throwFilter},
 	}
 }
 

@@ -3,6 +3,7 @@ package adapter
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/google/go-dap"
@@ -72,6 +73,20 @@ func (s *server) setFunctionBreakpoints(a dap.SetFunctionBreakpointsArguments) d
 		all = append(all, wanted{b.Name, b.Condition})
 	}
 	return dap.SetFunctionBreakpointsResponseBody{Breakpoints: s.replace("", all)}
+}
+
+var throwFilter = dap.ExceptionBreakpointsFilter{Filter: "throw", Label: "Thrown exceptions"}
+
+func (s *server) setExceptionBreakpoints(a dap.SetExceptionBreakpointsArguments) dap.SetExceptionBreakpointsResponseBody {
+	var all []wanted
+	if slices.Contains(a.Filters, throwFilter.Filter) {
+		all = append(all, wanted{location: emterp.AnyThrow})
+	}
+	described := s.replace(emterp.AnyThrow, all)
+	for i := range described {
+		described[i].Line = 0 // it has many
+	}
+	return dap.SetExceptionBreakpointsResponseBody{Breakpoints: described}
 }
 
 func (s *server) dataBreakpointInfo(a dap.DataBreakpointInfoArguments) dap.DataBreakpointInfoResponseBody {

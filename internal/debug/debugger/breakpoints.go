@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -45,13 +46,14 @@ var lineLocation = regexp.MustCompile(`^(?:(.+?)\s*:\s*)?(\d+)$`)
 // resolve finds the instructions of a location, and the line that was asked for, if any.
 func (d *Debugger) resolve(location string) (sites []site, asked int, err error) {
 	location = strings.TrimSpace(location)
+	if location == AnyThrow {
+		sites, err = d.throwSites()
+		return sites, 0, err
+	}
 	if text, isOffset := strings.CutPrefix(location, "*"); isOffset {
 		offset, _ := strconv.ParseUint(text, 0, 32)
-		fn := slices.IndexFunc(d.code.module.Funcs, func(f wasm.Func) bool { return offset-uint64(f.Offset) < uint64(len(f.Code)) })
-		if fn >= 0 {
-			if s, ok := d.code.next(site{uint32(fn), uint32(offset)}, markCosts); ok {
-				return []site{s}, 0, nil
-			}
+		if s, ok := d.siteAt(offset); ok {
+			return []site{s}, 0, nil
 		}
 		return nil, 0, fmt.Errorf("there is no instruction at %s", text)
 	}
@@ -82,6 +84,31 @@ func (d *Debugger) resolve(location string) (sites []site, asked int, err error)
 		err = fmt.Errorf("no function is named %q", location)
 	}
 	return sites, 0, err
+}
+
+// AnyThrow is the location of every instruction that throws an exception.
+const AnyThrow = "*throw"
+
+func (d *Debugger) throwSites() (sites []site, err error) {
+	if m := d.code.module; m.Lowering != nil {
+		for _, offset := range m.Lowering.Throws {
+			if s, ok := d.siteAt(m.LoweredOffset(uint64(offset))); ok {
+				sites = append(sites, s)
+			}
+		}
+	}
+	if sites == nil {
+		err = errors.New("the program has no code that throws")
+	}
+	return sites, err
+}
+
+func (d *Debugger) siteAt(offset uint64) (site, bool) {
+	fn, found := d.code.module.FuncAt(offset)
+	if !found {
+		return site{}, false
+	}
+	return d.code.next(site{fn, uint32(offset)}, markCosts)
 }
 
 // lineSites finds the first statement of a line in each block that has one, or else of the next line with code.
@@ -162,7 +189,7 @@ func (d *Debugger) mainSite() (site, bool) {
 }
 
 // Break stops the guest at a location whenever condition, unless it is empty, holds. A location is
-// FUNCTION, FILE:FUNCTION, FILE:LINE, a LINE of DefaultPlace's file, or *OFFSET in the code section.
+// FUNCTION, FILE:FUNCTION, FILE:LINE, a LINE of DefaultPlace's file, *OFFSET in the code section, or AnyThrow.
 func (d *Debugger) Break(location, condition string) (Breakpoint, error) {
 	sites, asked, err := d.resolve(location)
 	if err != nil {

@@ -45,6 +45,7 @@ func init() {
 		motion("reverse-continue", "rc", "run backwards until a breakpoint, a watchpoint or the start", emterp.ReverseContinue),
 		motion("reverse-stepi", "rsi", "go to the previous instruction", emterp.ReverseStepInstruction),
 		{"break", "b br", "[LOCATION] [if CONDITION]", "stop at FUNCTION, LINE, FILE:LINE or *OFFSET", (*Terminal).setBreakpoint, false},
+		{"catch", "", "throw", "stop wherever an exception is thrown", (*Terminal).catch, false},
 		{"watch", "", "EXPRESSION [if CONDITION]", "stop when a value in memory changes", (*Terminal).setWatchpoint, false},
 		{"delete", "d", "[N...]", "delete breakpoints and watchpoints, or all of them", (*Terminal).deleteBreakpoints, false},
 		{"backtrace", "bt where", "[N]", "show the stack", (*Terminal).backtrace, false},

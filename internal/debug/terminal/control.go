@@ -50,7 +50,11 @@ func (t *Terminal) showStop(s emterp.Stop, withFrame bool) {
 		t.printf("The program exited with status %d.", s.ExitCode)
 		return
 	case emterp.StopBreakpoint:
-		t.printf("Breakpoint %d.", b.ID)
+		if b.Location == emterp.AnyThrow {
+			t.printf("Breakpoint %d: an exception is thrown.", b.ID)
+		} else {
+			t.printf("Breakpoint %d.", b.ID)
+		}
 	case emterp.StopWatchpoint:
 		t.printf("Watchpoint %d: %s\nOld value = %s\nNew value = %s", b.ID, b.Location, s.Old, s.New)
 	case emterp.StopPause:
@@ -70,7 +74,7 @@ func (t *Terminal) showStop(s emterp.Stop, withFrame bool) {
 		t.printf("The program is waiting in %s.", waiting)
 	}
 	// Inside a library, it is the program's own line that the user wants to see.
-	if s.Reason != emterp.StopStep && s.Reason != emterp.StopBreakpoint {
+	if s.Reason != emterp.StopStep && s.Reason != emterp.StopBreakpoint || b.Location == emterp.AnyThrow {
 		t.selectOwnFrame()
 	}
 	t.showFrame(withFrame)
@@ -127,10 +131,19 @@ func (t *Terminal) setBreakpoint(arguments string) error {
 	return nil
 }
 
+func (t *Terminal) catch(event string) error {
+	if event != "throw" {
+		return errors.New("the only event to catch is throw")
+	}
+	return t.setBreakpoint(emterp.AnyThrow)
+}
+
 func describeBreakpoint(b emterp.Breakpoint) string {
 	text := fmt.Sprintf("Breakpoint %d in %s", b.ID, b.Func)
 	if b.Watch {
 		text = fmt.Sprintf("Watchpoint %d on %s", b.ID, b.Location)
+	} else if b.Location == emterp.AnyThrow {
+		text = fmt.Sprintf("Breakpoint %d at every throw", b.ID)
 	} else if b.File != "" {
 		text += fmt.Sprintf(" at %s:%d", shortPath(b.File), b.Line)
 	}
