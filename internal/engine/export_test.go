@@ -98,7 +98,7 @@ func (c *checker) checkMeter() {
 	}
 	c.want(budget <= m.slice && m.slice <= longSlice, "the budget of %d lies within the slice of %d", budget, m.slice)
 	c.want(m.reserve >= 0, "the reserve is not negative")
-	c.want(budget+m.reserve <= m.mark && m.used >= 0, "fuel is only spent")
+	c.want(budget+m.reserve <= m.mark && m.used >= 0, "fuel is only spent: %d is left of %d, after %d", budget+m.reserve, m.mark, m.used)
 }
 
 func (c *checker) checkGlobals() {

@@ -59,6 +59,9 @@ func (c *crossings) interpret(s *stack, result step) step {
 		budget := c.globals.budget()
 		m.Budget = *budget
 		event := m.Run()
+		if event == vm.Trapped { // a branch may have been repaid for code that it skipped, with nothing charged since
+			m.Budget = min(m.Budget, *budget)
+		}
 		*budget = m.Budget
 		switch event {
 		case vm.Returned:

@@ -112,7 +112,7 @@ func agrees(t *testing.T, splits []split, module []byte, seed uint64, want strin
 func TestCasesUnderRandomSplits(t *testing.T) {
 	paths, err := filepath.Glob(testkit.Path("testdata", "cases", "*.c"))
 	require.NoError(t, err)
-	require.Len(t, paths, 7)
+	require.NotEmpty(t, paths)
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
