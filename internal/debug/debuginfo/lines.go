@@ -133,7 +133,7 @@ func (info *Info) Line(offset uint32) (file string, line int) {
 	return "", 0
 }
 
-var systemHeader = regexp.MustCompile(`[/\\]include[/\\](.*[/\\])?(c\+\+|wasm32-wasi\w*)[/\\]|^[/\\]emterp[/\\]include[/\\]`)
+var systemHeader = regexp.MustCompile(`[/\\]include[/\\](.*[/\\])?(c\+\+|wasm32-wasi\w*)[/\\]|[/\\]libcxx(abi)?[/\\]include[/\\]|^[/\\]emterp[/\\]include[/\\]`)
 
 // classifyFuncs finds each function's prologue, and whether it is the program's own: its file is here,
 // or was compiled by emterp or in the same folder as main.

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -68,6 +69,33 @@ type builder struct {
 	work     lazyPath // a temporary folder
 	headers  lazyPath
 	files    atomic.Int64
+	cxx      struct {
+		once  sync.Once
+		found atomic.Pointer[profile]
+		err   error
+	}
+}
+
+// profile returns how to build C or C++. C++ is looked for only on demand.
+func (b *builder) profile(cxx bool) (*profile, error) {
+	if !cxx {
+		return b.c, nil
+	}
+	b.cxx.once.Do(func() {
+		p, err := b.cxxProfile(b.ctx)
+		b.cxx.found.Store(p)
+		b.cxx.err = err
+	})
+	return b.cxx.found.Load(), b.cxx.err
+}
+
+// say shows the progress of something slow.
+func (b *builder) say(format string, args ...any) {
+	b.printing.Lock()
+	defer b.printing.Unlock()
+	if b.stderr != nil {
+		_, _ = fmt.Fprintf(b.stderr, "emterp: "+format+"\n", args...)
+	}
 }
 
 // lazyPath is a folder that a build from the cache does not need.
@@ -118,11 +146,6 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 	if !slices.ContainsFunc(items, func(it item) bool { return it.path != "" }) {
 		return nil, errors.New("no input files")
 	}
-	if slices.ContainsFunc(items, func(it item) bool { return isCXX(it.language) }) {
-		if _, err := b.profile(b.ctx, true); err != nil { // once, not in every worker
-			return nil, err
-		}
-	}
 	inputs := make([]linkInput, len(items))
 	b.extras = make([][]string, len(items))
 	err = parallel.Each(len(items), func(_ *struct{}, i int) (err error) {
@@ -156,19 +179,35 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 type UndefinedError struct{ error }
 
 const (
-	noExceptions      = "C++ exceptions (throw, try, catch) are unsupported; return errors, or use setjmp and longjmp"
 	noSharedLibraries = "shared libraries are unsupported; build a static archive with `emterp ar` and link that"
 	noThreads         = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
 )
 
 // advice explains the messages that clang and wasm-ld give for what emterp does not support.
 var advice = []struct{ message, explanation string }{
-	{`with exceptions disabled|undefined symbol: (__cxa_(throw|allocate_exception|begin_catch)|_Unwind_)`, noExceptions},
-	{`undefined symbol: (pthread_|thrd_)|single threaded system|named '(j?thread|mutex|async)' in namespace 'std'|without support for threads`, noThreads},
+	{`undefined symbol: (pthread_|thrd_)|single threaded system|named '(j?thread|this_thread|mutex|async)' in namespace 'std'|without support for threads`, noThreads},
 	{`undefined symbol: (fork|exec[lv][pe]*|waitpid|pipe)\b`, "processes are unsupported"},
 	{`(undefined symbol: |undeclared (function|identifier) ')SDL_`, "the program uses more of SDL than emterp has: see docs/sdl.md"},
 	{`UTF-(16|32) .* byte order mark`, "the compiler reads only UTF-8, so save the file as that"},
 	{`undefined symbol: `, "add the file that defines each undefined symbol, or declare it with EMTERP_IMPORT from <emterp.h> if the Go host provides it"},
+}
+
+// needsFullLibcxx matches the messages for what an installed libc++ lacks.
+const needsFullLibcxx = `with exceptions disabled|undefined symbol: (__cxa_(throw|allocate_exception|begin_catch)|_Unwind_|std::` + libcxxNamespace + `::|std::\S*filesystem::)|` +
+	`[fF]ilesystem>? library is not supported|named 'filesystem' in namespace 'std'|std::(__\w+::)?basic_[io]?fstream`
+
+// explain returns the advice for a tool's messages, if there is any.
+func (b *builder) explain(messages string) string {
+	p := b.cxx.found.Load()
+	if p != nil && !p.Exceptions && regexp.MustCompile(needsFullLibcxx).MatchString(messages) {
+		return ": the installed libc++ has no exceptions and no <filesystem>.\n" + sourcesAdvice(runtime.GOOS)
+	}
+	for _, a := range advice {
+		if regexp.MustCompile(a.message).MatchString(messages) {
+			return ": " + a.explanation
+		}
+	}
+	return ""
 }
 
 // run runs a tool, and passes on its messages in one piece so that parallel jobs do not interleave.
@@ -194,13 +233,7 @@ func (b *builder) run(action string, cmd *exec.Cmd) error {
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || !exit.Exited() {
 		return fmt.Errorf("%s: %w", action, err)
 	}
-	text := action + " failed"
-	for _, a := range advice {
-		if regexp.MustCompile(a.message).MatchString(messages) {
-			text += ": " + a.explanation
-			break
-		}
-	}
+	text := action + " failed" + b.explain(messages)
 	if b.stderr == nil {
 		text += "\n" + strings.TrimSpace(messages)
 	}

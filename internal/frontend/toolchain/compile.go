@@ -17,13 +17,13 @@ import (
 // commonFlags come before the user's. The macros unlock wasi-libc's declarations of what the runtime defines.
 // Without a red zone, every function that takes stack moves the stack pointer, where a fiber's is checked.
 var commonFlags = []string{
-	"-nostdinc", "-fno-exceptions", "-Xclang", "-disable-red-zone", "-Wno-unknown-warning-option", "-Wno-unused-command-line-argument", "-D__EMTERP__=1",
+	"-nostdinc", "-Xclang", "-disable-red-zone", "-Wno-unknown-warning-option", "-Wno-unused-command-line-argument", "-D__EMTERP__=1",
 	"-D_WASI_EMULATED_SIGNAL", "-D_WASI_EMULATED_MMAN", "-D_WASI_EMULATED_GETPID", "-D_WASI_EMULATED_PROCESS_CLOCKS",
 }
 
 // compiler prepares a clang command, and returns the header folders that it searches after the user's.
 func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, error) {
-	p, err := b.profile(b.ctx, cxx)
+	p, err := b.profile(cxx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -33,7 +33,7 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	}
 	// Ours add to libc's headers, and libc++'s must wrap both.
 	dirs := slices.Clone(p.Includes)
-	dirs = slices.Insert(dirs, max(slices.Index(dirs, b.c.Includes[0]), 0), ours, filepath.Join(ours, "SDL2"))
+	dirs = slices.Insert(dirs, max(len(dirs)-len(b.c.Includes), 0), ours, filepath.Join(ours, "SDL2"))
 	line := slices.Concat(args...)
 	for _, dir := range dirs {
 		line = append(line, "-isystem", dir)
@@ -42,7 +42,11 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 		line = append(line, rename(dir, dir)) // even if it lies in one of the user's folders
 	}
 	line = append(line, rename(ours, headersName))
-	return command(b.ctx, p.Compiler, commonFlags, line), dirs, nil
+	exceptions := "-fno-exceptions"
+	if p.Exceptions && !slices.Contains(line, exceptions) {
+		exceptions = "-fwasm-exceptions"
+	}
+	return command(b.ctx, p.Compiler, commonFlags, []string{exceptions}, line), dirs, nil
 }
 
 // compiled is the result of compiling one source file.
@@ -59,7 +63,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		return compiled{}, err
 	}
 	cxx := isCXX(source.language)
-	p, err := b.profile(b.ctx, cxx)
+	p, err := b.profile(cxx)
 	if err != nil {
 		return compiled{}, err
 	}

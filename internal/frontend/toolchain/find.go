@@ -78,7 +78,7 @@ func firstWorking(folder cache.Folder, names []string) (*Toolchain, error) {
 		for _, path := range paths {
 			var first error
 			for _, driver := range drivers(path) {
-				p, err := probe(context.Background(), driver, false)
+				p, err := probe(context.Background(), driver, onlyC)
 				if err == nil {
 					return p, nil
 				}
@@ -96,7 +96,7 @@ func firstWorking(folder cache.Folder, names []string) (*Toolchain, error) {
 
 // drivers lists the command lines under which a compiler may reach a WASI libc.
 func drivers(path string) [][]string {
-	if strings.Contains(strings.ToLower(filepath.Base(path)), "zig") {
+	if namesZig(path) {
 		return [][]string{{path, "cc", "--target=wasm32-wasi"}}
 	}
 	var list [][]string
@@ -115,21 +115,13 @@ func drivers(path string) [][]string {
 	return list
 }
 
-// profile returns how to build C or C++. C++ is probed only on demand: zig takes minutes over libc++.
-func (t *Toolchain) profile(ctx context.Context, cxx bool) (*profile, error) {
-	if !cxx {
-		return t.c, nil
-	}
-	p, err := remembered(t.cache, []string{"c++", t.c.Stamp}, func() (*profile, error) { return probe(ctx, t.c.Driver, true) })
-	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%s cannot build C++ for WebAssembly: %w\n%s", t.c.Driver[0], err, installAdvice(runtime.GOOS))
-	}
-	return p, err
-}
+func namesZig(path string) bool { return strings.Contains(strings.ToLower(filepath.Base(path)), "zig") }
+
+func isZig(driver []string) bool { return namesZig(driver[0]) }
 
 // remembered returns the profile that was found for this question before, if its files are unchanged.
 func remembered(folder cache.Folder, question []string, find func() (*profile, error)) (*profile, error) {
-	key := cache.KeyOf(slices.Concat([]string{"profile 2"}, question)...)
+	key := cache.KeyOf(slices.Concat([]string{"profile 3"}, question)...)
 	known := new(profile)
 	if data, ok := folder.Get(key); ok && json.Unmarshal(data, known) == nil && known.Stamp == known.stamp() {
 		return known, nil

@@ -11,16 +11,17 @@ import (
 
 // invocation is a compiler command line, sorted by who needs each part.
 type invocation struct {
-	items    []item   // what is linked, in order
-	compile  []string // flags for the compiler
-	depends  []string // flags that ask for dependency files
-	stop     []string // flags that stop before linking
-	libDirs  []string
-	output   string
-	cxx      bool // treat sources as C++, and link its library
-	noEntry  bool // link a library even if there is a main
-	partial  bool // link an object
-	language string
+	items      []item   // what is linked, in order
+	compile    []string // flags for the compiler
+	depends    []string // flags that ask for dependency files
+	stop       []string // flags that stop before linking
+	libDirs    []string
+	output     string
+	cxx        bool // treat sources as C++, and link its library
+	noEntry    bool // link a library even if there is a main
+	partial    bool // link an object
+	language   string
+	exceptions string // the last flag that turns them on or off
 }
 
 // item is one of a file, a library name and a linker argument.
@@ -58,14 +59,14 @@ var (
 	ignored = patterns{"-march=*", "-mtune=*", "-mcpu=native", "-m32", "-m64", "-msse*", "-mssse3", "-mavx*", "-mfpmath=*",
 		"-arch", "-target", "--target=*", "-f[pP][iI][cCeE]", "-pie", "-no-pie", "-pthread", "-rdynamic", "-static*", "-s", "-pg",
 		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-fcommon", "-flto*", "-fuse-ld=*",
-		"-fexceptions", "-fcxx-exceptions", "-stdlib=*", "--param", "--param=*", "-pipe", "-gsplit-dwarf*", "-gz", "-gz=*",
+		"-stdlib=*", "--param", "--param=*", "-pipe", "-gsplit-dwarf*", "-gz", "-gz=*",
 		"-sUSE_SDL=2", "-I_usr*_include_SDL2", "-I_opt*_include_SDL2"}
 	ignoredByLinker = patterns{"-E", "-export-dynamic", "--export-dynamic", "-[sSx]", "--strip-*", "-O*", "--*as-needed",
 		"--start-group", "--end-group", "-[()]", "-B*", "--hash-style=*", "--no-undefined", "--sort-common", "--build-id*", "--compress-relocations",
 		"--warn-common", "-rpath*", "--rpath*", "-soname*", "-dead_strip", "--*-new-dtags", "-z"}
 	linkerTakesValue = patterns{"-z", "-rpath", "--rpath", "-rpath-link", "-soname"}
 	// builtIn are the libraries whose functions are in libc or emterp's runtime.
-	builtIn = patterns{"c", "m", "dl", "pthread", "rt", "util", "crypt", "gcc", "atomic", "readline", "history", "wasi-emulated-*"}
+	builtIn = patterns{"c", "m", "dl", "pthread", "rt", "util", "crypt", "gcc", "unwind", "atomic", "readline", "history", "wasi-emulated-*"}
 )
 
 func parseArgs(args []string, cxx bool) (*invocation, error) {
@@ -88,6 +89,10 @@ func parseArgs(args []string, cxx bool) (*invocation, error) {
 		}
 	}
 	in.compile = withLines(in.compile)
+	// emterp's front end for LLVM IR has no exceptions.
+	if strings.HasPrefix(in.exceptions, "-fno-") || in.exceptions == "" && slices.Contains(in.compile, "-emit-llvm") {
+		in.compile = append(in.compile, "-fno-exceptions")
+	}
 	return in, nil
 }
 
@@ -106,8 +111,8 @@ func (in *invocation) add(words []string) error {
 		return errors.New("-T: WebAssembly's linker has no scripts and no fixed addresses")
 	case flag == "-fopenmp" || strings.HasPrefix(flag, "-fopenmp="):
 		return errors.New("-fopenmp: " + noThreads)
-	case flag == "-fwasm-exceptions":
-		return errors.New("-fwasm-exceptions: " + noExceptions)
+	case patterns{"-fexceptions", "-fcxx-exceptions", "-fwasm-exceptions", "-fno-exceptions", "-fno-cxx-exceptions"}.match(flag):
+		in.exceptions = flag
 	case ignored.match(flag):
 	case flag == "-mexec-model=reactor":
 		in.noEntry = true
@@ -188,7 +193,7 @@ func (in *invocation) resolve() (items []item, err error) {
 		case strings.TrimSuffix(it.library, "main") == "SDL2": // ours, even if -L names the system's
 		case strings.HasPrefix(it.library, "c-printscan-"): // variants of printf that lie beside libc
 			items = append(items, item{linker: "-l" + it.library})
-		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi":
+		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi" || it.library == "stdc++fs" || it.library == "c++fs":
 			in.cxx = true
 		default:
 			if path, ok := findLibrary(it.library, in.libDirs); ok {

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,7 +35,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 			return nil, fmt.Errorf("%s: %w", input.name, err)
 		}
 	}
-	p, err := b.profile(b.ctx, in.cxx || found.refersTo("_Z", "__cxa_guard", "__cxa_pure", "__dynamic_cast"))
+	p, err := b.linkProfile(found, in.cxx)
 	if err != nil {
 		return nil, err
 	}
@@ -77,10 +78,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	if found.debug {
 		args = withRoomForNullGuard(args)
 	}
-	if err := b.run("linking", command(b.ctx, p.Linker, args, p.Libraries)); err != nil {
-		return nil, err
-	}
-	module, err := os.ReadFile(output)
+	module, err := b.runLinker(p, found, args, output)
 	if err == nil && !found.debug {
 		module, err = withoutDebugInfo(module)
 	}
@@ -93,6 +91,60 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	return module, err
 }
 
+// cxxSymbols begin the names that only C++'s libraries define.
+var cxxSymbols = []string{"_Z", "__cxa_guard", "__cxa_pure", "__cxa_begin_catch", "__cxa_rethrow", "__cxa_demangle", "__dynamic_cast", "_Unwind_"}
+
+// linkProfile returns the profile whose libraries the objects need.
+func (b *builder) linkProfile(found *symbols, cxx bool) (*profile, error) {
+	p, err := b.profile(cxx || found.refersTo(cxxSymbols...))
+	if err != nil || p.Sources == "" || !found.mentions("St3__1", "St3__2") {
+		return p, err
+	}
+	// These objects were compiled against an installed libc++: directly by clang, or before there were sources.
+	if found.mentions(strings.TrimPrefix(libcxxStd, "_ZN")) || found.refersTo("__cxa_throw", "__cxa_begin_catch") {
+		return nil, errors.New("some objects were compiled against another libc++ than the rest: rebuild them all with `emterp c++ -c`")
+	}
+	return b.installedProfile(b.ctx)
+}
+
+// reportFlags bring in the report of an uncaught exception, and export what the engine calls for it.
+var reportFlags = []string{"--export=__emterp_unwound", "--export=__emterp_uncaught", "--wrap=_ZSt9terminatev"}
+
+// runLinker adds the profile's libraries to args, and returns the module that the linker writes to output.
+func (b *builder) runLinker(p *profile, found *symbols, args []string, output string) ([]byte, error) {
+	if p.Exceptions {
+		unwinder, err := b.runtimeArchive(exceptionsLibrary)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, unwinder)
+	}
+	if p.Sources != "" {
+		libcxx, err := b.libcxxArchive(p)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, libcxx)
+	}
+	link := func(flags ...string) ([]byte, error) {
+		if err := b.run("linking", command(b.ctx, p.Linker, args, flags, p.Libraries)); err != nil {
+			return nil, err
+		}
+		return os.ReadFile(output)
+	}
+	if !p.Exceptions {
+		return link()
+	}
+	// Unless the program plainly throws, only a link shows whether it keeps a part of the library that does.
+	if !found.refersTo("__cxa_throw", "_Znw", "_Zna") {
+		module, err := link()
+		if err != nil || !bytes.Contains(module, []byte("_Unwind_RaiseException")) {
+			return module, err
+		}
+	}
+	return link(reportFlags...)
+}
+
 // namesFile reports whether a linker argument may print, or read or write a file that the cache does not know.
 func namesFile(arg string) bool {
 	_, value, _ := strings.Cut(arg, "=")
@@ -103,7 +155,7 @@ func namesFile(arg string) bool {
 // streamSymbols begin the names through which a program comes by a stream to write to.
 var streamSymbols = []string{
 	"stdout", "stderr", "printf", "vprintf", "wprintf", "vwprintf", "puts", "putchar", "putwchar", "fopen", "fdopen", "freopen",
-	"_ZNSt3__24cout", "_ZNSt3__25wcout", "_ZNSt3__14cout", "_ZNSt3__15wcout",
+	"_ZNSt3__24cout", "_ZNSt3__25wcout", "_ZNSt3__14cout", "_ZNSt3__15wcout", libcxxStd + "4cout", libcxxStd + "5wcout",
 }
 
 func linkFlags(found *symbols, library bool) []string {
@@ -117,6 +169,9 @@ func linkFlags(found *symbols, library bool) []string {
 	}
 	if library || found.bindings {
 		flags = append(flags, "--export=malloc", "--export=free")
+	}
+	if found.refersTo("__cxa_thread_atexit") {
+		flags = append(flags, "--wrap=exit")
 	}
 	for _, name := range found.kept {
 		flags = append(flags, "--export="+name)
@@ -148,7 +203,7 @@ func (b *builder) adaptMain(mains map[string]wasm.FuncType) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	object, err := b.compileRuntime(source, `-DSYMBOL="`+symbol+`"`,
+	object, err := b.compileRuntime(false, source, `-DSYMBOL="`+symbol+`"`,
 		fmt.Sprint("-DRESULTS=", len(main.Results)), fmt.Sprint("-DPARAMS=", len(main.Params)))
 	return []string{object}, err
 }

@@ -18,6 +18,7 @@ import (
 const (
 	headersName = "/emterp/include"
 	runtimeName = "/emterp/runtime"
+	libcxxName  = "/emterp/libc++"
 )
 
 const separator = string(filepath.Separator)

@@ -20,12 +20,18 @@ type profile struct {
 	Compiler, Linker, Archiver []string // command lines
 	Includes                   []string // header folders, without the host's
 	Libraries                  []string // archives that every link gets
+	Exceptions                 bool     // libc++ has them
+	Sources                    string   // the folder that emterp builds libc++ from, or empty if that is among Libraries
 	Stamp                      string   // changes when the toolchain's files do
 }
 
 func (p *profile) stamp() string {
 	parts := slices.Concat(p.Compiler, p.Includes)
-	for _, path := range slices.Concat(p.Compiler[:1], p.Linker[:1], p.Archiver[:1], p.Libraries) {
+	files := slices.Concat(p.Compiler[:1], p.Linker[:1], p.Archiver[:1], p.Libraries)
+	if p.Sources != "" {
+		files = append(files, configHeader(p.Sources))
+	}
+	for _, path := range files {
 		if info, err := os.Stat(path); err == nil {
 			parts = append(parts, fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()))
 		}
@@ -47,18 +53,32 @@ func command(ctx context.Context, parts ...[]string) *exec.Cmd {
 	return cmd
 }
 
-func probe(ctx context.Context, driver []string, cxx bool) (*profile, error) {
+// dialect is what a probe's program is written in.
+type dialect int
+
+const (
+	onlyC dialect = iota
+	cxxWithoutExceptions
+	cxxWithExceptions
+)
+
+func probe(ctx context.Context, driver []string, language dialect) (*profile, error) {
 	work, err := os.MkdirTemp("", "emterp-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(work) }()
 
-	zig := driver[1] == "cc"
+	zig := isZig(driver)
 	line, source := slices.Clone(driver), "probe.c"
 	// The comment keeps zig from answering out of its own cache, silently.
 	text := fmt.Sprintf("// %q\n#include <wasi/api.h>\nint main(void) { return 0; }\n", work)
-	if cxx {
+	flags := []string{"-fno-exceptions"}
+	if language == cxxWithExceptions {
+		text += "__attribute__((used)) static void thrower() { throw 1; }\n"
+		flags = []string{"-fwasm-exceptions", "-lunwind"}
+	}
+	if language != onlyC {
 		source, text = "probe.cpp", "#include <cstddef>\n"+text
 		if zig {
 			line[1] = "c++"
@@ -69,7 +89,7 @@ func probe(ctx context.Context, driver []string, cxx bool) (*profile, error) {
 	if err := os.WriteFile(filepath.Join(work, source), []byte(text), 0o600); err != nil {
 		return nil, err
 	}
-	cmd := command(ctx, line, []string{"-v", "-fno-exceptions", "-fno-sanitize=undefined", source, "-o", "probe.wasm"})
+	cmd := command(ctx, line, []string{"-v", "-fno-sanitize=undefined", source, "-o", "probe.wasm"}, flags)
 	cmd.Dir = work
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -81,7 +101,7 @@ func probe(ctx context.Context, driver []string, cxx bool) (*profile, error) {
 		return nil, err
 	}
 
-	p := &profile{Driver: driver, Compiler: slices.Clone(driver)}
+	p := &profile{Driver: driver, Compiler: slices.Clone(driver), Exceptions: language == cxxWithExceptions}
 	if zig {
 		p.Compiler[1], p.Linker, p.Archiver = "clang", []string{driver[0], "wasm-ld"}, []string{driver[0], "ar"}
 	} else if p.Archiver, err = findArchiver(ctx, driver); err != nil {
@@ -91,6 +111,8 @@ func probe(ctx context.Context, driver []string, cxx bool) (*profile, error) {
 	if len(p.Linker) == 0 || len(p.Includes) == 0 || len(p.Libraries) == 0 {
 		return nil, errors.New("its -v output shows no linker, headers or libc")
 	}
+	// emterp's runtime has its own unwinder.
+	p.Libraries = slices.DeleteFunc(p.Libraries, func(path string) bool { return filepath.Base(path) == "libunwind.a" })
 	p.Stamp = p.stamp()
 	return p, nil
 }

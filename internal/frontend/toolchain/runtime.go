@@ -78,11 +78,15 @@ func extract(from, to string) error {
 	})
 }
 
-var runtimeFlags = []string{"-O2", "-std=gnu11", "-D_GNU_SOURCE", "-Wall"}
+var runtimeFlags = []string{"-O2", "-D_GNU_SOURCE", "-Wall"}
+
+// exceptionsLibrary is the folder under runtime/ that goes with a libc++ that has exceptions. C++'s compiler builds it.
+const exceptionsLibrary = "exceptions"
 
 // compileRuntime compiles one of emterp's own files, and returns the path of the object.
-func (b *builder) compileRuntime(source string, flags ...string) (string, error) {
-	cmd, _, err := b.compiler(false, runtimeFlags, flags, []string{rename(filepath.Dir(source), runtimeName), "-c", source, "-o", source + ".o"})
+func (b *builder) compileRuntime(cxx bool, source string, flags ...string) (string, error) {
+	standard := flagsFor(languages[filepath.Ext(source)], []string{"-std=gnu11", "-std=gnu++17"})
+	cmd, _, err := b.compiler(cxx, runtimeFlags, standard, flags, []string{rename(filepath.Dir(source), runtimeName), "-c", source, "-o", source + ".o"})
 	if err != nil {
 		return "", err
 	}
@@ -91,7 +95,12 @@ func (b *builder) compileRuntime(source string, flags ...string) (string, error)
 
 // runtimeArchive returns the path of a runtime library, built for this toolchain.
 func (b *builder) runtimeArchive(name string) (string, error) {
-	key := cache.KeyOf("runtime 1", b.c.Stamp, embeddedID(), name)
+	cxx := name == exceptionsLibrary
+	p, err := b.profile(cxx)
+	if err != nil {
+		return "", err
+	}
+	key := cache.KeyOf("runtime 1", p.Stamp, embeddedID(), name)
 	if archive, ok := b.cache.Get(key); ok {
 		return b.scratchFile(name+".a", archive)
 	}
@@ -102,17 +111,25 @@ func (b *builder) runtimeArchive(name string) (string, error) {
 	if err := extract("runtime/"+name, dir); err != nil {
 		return "", err
 	}
-	sources, _ := fs.Glob(os.DirFS(dir), "*.c")
+	sources, _ := fs.Glob(os.DirFS(dir), "*.c*")
 	objects := make([]string, len(sources))
 	err = parallel.Each(len(sources), func(_ *struct{}, i int) (err error) {
-		objects[i], err = b.compileRuntime(filepath.Join(dir, sources[i]))
+		objects[i], err = b.compileRuntime(cxx, filepath.Join(dir, sources[i]))
 		return err
 	})
 	if err != nil {
 		return "", err
 	}
-	path := dir + ".a"
-	if err := b.run("archiving emterp's runtime", command(b.ctx, b.c.Archiver, []string{"rcs", path}, objects)); err != nil {
+	return b.archive(name+".a", objects, key)
+}
+
+// archive joins objects into an archive, caches that under key, and returns its path.
+func (b *builder) archive(name string, objects []string, key cache.Key) (string, error) {
+	path, err := b.scratch(name)
+	if err != nil {
+		return "", err
+	}
+	if err := b.run("archiving "+name, command(b.ctx, b.c.Archiver, []string{"rcs", path}, objects)); err != nil {
 		return "", err
 	}
 	archive, err := os.ReadFile(path)

@@ -134,9 +134,16 @@ func (s *symbols) readSymbol(m *wasm.Module, r *wasm.Reader, kept *[]string) {
 
 // refersTo reports whether an undefined symbol starts with one of the prefixes.
 func (s *symbols) refersTo(prefixes ...string) bool {
+	return s.anyUndefined(strings.HasPrefix, prefixes)
+}
+
+// mentions reports whether an undefined symbol contains one of the parts.
+func (s *symbols) mentions(parts ...string) bool { return s.anyUndefined(strings.Contains, parts) }
+
+func (s *symbols) anyUndefined(has func(name, part string) bool, parts []string) bool {
 	for name := range s.undefined {
-		for _, prefix := range prefixes {
-			if strings.HasPrefix(name, prefix) {
+		for _, part := range parts {
+			if has(name, part) {
 				return true
 			}
 		}
