@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ianlancetaylor/demangle"
+
 	"github.com/emterp/emterp/internal/backend"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
@@ -73,11 +75,21 @@ func (sc *scheduler) reportUncaught(typeName, what, trail, count uint32) step {
 	for i := range sites {
 		sites[i] = binary.LittleEndian.Uint32(memory[int(trail)+4*i:])
 	}
-	cause := fmt.Errorf("%w of type %s", ErrUncaught, guestText(memory, typeName))
+	cause := fmt.Errorf("%w of type %s", ErrUncaught, demangledType(guestText(memory, typeName)))
 	if what != 0 {
 		cause = fmt.Errorf("%w: %s", cause, guestText(memory, what))
 	}
 	return failure(sc.trapAtSites(cause, sites...))
+}
+
+// demangledType spells out what C++'s type_info::name returns. Any other text stays as it is.
+func demangledType(name string) string {
+	const maxLengthLog2 = 12
+	text, err := demangle.ToString("_ZTS"+name, demangle.LLVMStyle, demangle.MaxLength(maxLengthLog2))
+	if err != nil {
+		return name
+	}
+	return strings.TrimPrefix(text, "typeinfo name for ")
 }
 
 // guestText reads the start of a C string, without the characters that would act on a terminal.

@@ -26,7 +26,7 @@ const libcxxNamespace = "__em"
 
 // libcxxSettings are what libc++'s own build writes to __config_site. The library and its users both get them.
 var libcxxSettings = []string{
-	"-D_LIBCPP_ABI_VERSION=2", "-D_LIBCPP_ABI_NAMESPACE=" + libcxxNamespace,
+	"-D_LIBCPP_ABI_VERSION=2", "-D_LIBCPP_ABI_NAMESPACE=" + libcxxNamespace, "-D_LIBCPP_NO_ABI_TAG",
 	"-D_LIBCPP_HARDENING_MODE_DEFAULT=_LIBCPP_HARDENING_MODE_NONE", "-D_LIBCPP_PSTL_BACKEND_SERIAL",
 	"-D_LIBCPP_DISABLE_VISIBILITY_ANNOTATIONS", "-D_LIBCXXABI_DISABLE_VISIBILITY_ANNOTATIONS",
 	feature("THREADS", libcxxThreads), feature("THREAD_API_PTHREAD", libcxxThreads),
@@ -44,7 +44,7 @@ func feature(name string, on bool) string {
 
 var (
 	// libcxxFlags are for both libraries. The runtime's uncaught.cpp does the work of their terminate handler.
-	libcxxFlags = []string{"-O2", "-std=c++23", "-w", "-DNDEBUG", "-D_LIBCPP_BUILDING_LIBRARY", "-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",
+	libcxxFlags = []string{"-O2", "-std=c++23", "-fsized-deallocation", "-w", "-DNDEBUG", "-D_LIBCPP_BUILDING_LIBRARY", "-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",
 		"-DLIBCXX_BUILDING_LIBCXXABI", "-DLIBC_NAMESPACE=__llvm_libc_common_utils", "-DLIBCXXABI_SILENT_TERMINATE", "-D__WASM_EXCEPTIONS__"}
 	// libcxxFolders are built whole, but for replacedSources.
 	libcxxFolders = []string{"libcxx/src", "libcxx/src/filesystem", "libcxx/src/ryu", "libcxxabi/src"}
@@ -80,7 +80,7 @@ func libcxxFiles(sources string) (files []libcxxFile) {
 			if !libcxxThreads {
 				flags = append(flags, "-D_LIBCXXABI_HAS_NO_THREADS")
 			}
-			if base == "cxa_demangle.cpp" { // most programs carry it, and run it at most once
+			if base == "cxa_demangle.cpp" { // it is large, and its speed does not matter
 				flags = append(flags, "-Oz", "-fno-exceptions")
 			}
 			files = append(files, libcxxFile{name, info.Size(), flags})

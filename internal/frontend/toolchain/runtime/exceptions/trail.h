@@ -17,8 +17,8 @@ struct trail {
 // Returns the innermost exception that is thrown and not yet caught, or NULL.
 void *__emterp_in_flight(void);
 
-// Keeps all trails as they are from now on, so that the report can throw the current exception again.
-void __emterp_freeze_trails(void);
+// Keeps all trails as they are while on is set, so that the report can throw the current exception again.
+void __emterp_freeze_trails(int on);
 
 // Returns the trail of the exception that was thrown last, or NULL if newer ones have replaced it.
 const struct trail *__emterp_last_trail(void);

@@ -6,6 +6,7 @@
 #include <typeinfo>
 
 extern "C" {
+// The engine demangles the type, which spares every program the code for that.
 [[noreturn]] __EMTERP_BUILTIN(uncaught) void __emterp_report_uncaught(const char *type, const char *what, const uint32_t *sites, uint32_t count);
 
 // The linker sends calls of std::terminate to the wrapper.
@@ -27,7 +28,7 @@ extern "C" {
 [[noreturn]] static void report_uncaught() {
   const std::type_info *type = abi::__cxa_current_exception_type();
   if (!type) abort();
-  __emterp_freeze_trails();
+  __emterp_freeze_trails(1);
   const std::exception *standard = nullptr;
   try {
     throw;
@@ -35,10 +36,10 @@ extern "C" {
     standard = &caught; // it lives on, since the catch that made it current never ends
   } catch (...) {
   }
+  __emterp_freeze_trails(0); // Go may call a library again
   const trail *trail = __emterp_last_trail();
   uint32_t count = trail && trail->count > 0 ? trail->count - 1 : 0;
-  const char *name = abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr);
-  __emterp_report_uncaught(name ? name : type->name(), standard ? standard->what() : nullptr, count ? trail->sites + 1 : nullptr, count);
+  __emterp_report_uncaught(type->name(), standard ? standard->what() : nullptr, count ? trail->sites + 1 : nullptr, count);
 }
 
 // It runs before the program's constructors, which may throw or set a handler of their own.

@@ -93,6 +93,6 @@ void *__emterp_in_flight(void) {
   return newest && depth > 0 ? newest->exception : NULL;
 }
 
-void __emterp_freeze_trails(void) { frozen = 1; }
+void __emterp_freeze_trails(int on) { frozen = on; }
 
 const struct trail *__emterp_last_trail(void) { return trail_of(last_thrown); }
