@@ -90,8 +90,10 @@ func libcxxFiles(sources string) (files []libcxxFile) {
 	return files
 }
 
+// libcxxKey leaves out the C compiler, so that toolchains with one libc share the library.
 func libcxxKey(p *profile, files []libcxxFile) cache.Key {
-	parts := slices.Concat([]string{"libc++ 1", p.Stamp, fmt.Sprint(files)}, commonFlags)
+	parts := slices.Concat([]string{"libc++ 1", fmt.Sprint(files), stampOf(p.Compiler[0]), stampOf(configHeader(p.Sources)), stampOf(p.libc())},
+		p.Compiler, p.Includes, commonFlags)
 	_ = eachEmbedded("include", func(name string, data []byte) error {
 		if !unrelatedHeaders.match(name) {
 			parts = append(parts, name, string(data))

@@ -72,8 +72,8 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	if usesLongDouble(found, inputs) {
 		args = append(args, longDoubleSupport(p)...)
 	}
-	if libc := slices.IndexFunc(p.Libraries, func(path string) bool { return filepath.Base(path) == "libc.a" }); libc >= 0 {
-		args = append(args, "-L"+filepath.Dir(p.Libraries[libc]))
+	if libc := p.libc(); libc != "" {
+		args = append(args, "-L"+filepath.Dir(libc))
 	}
 	if found.debug {
 		args = withRoomForNullGuard(args)

@@ -39,6 +39,16 @@ func (p *profile) stamp() string {
 	return cache.KeyOf(parts...).String()
 }
 
+// libc returns the path of the C library, or nothing if it has an unusual name.
+func (p *profile) libc() string {
+	for _, path := range p.Libraries {
+		if filepath.Base(path) == "libc.a" {
+			return path
+		}
+	}
+	return ""
+}
+
 // hostVariables would bring the host's headers, libraries and flags into a build, unknown to the cache.
 var hostVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT", "CCC_OVERRIDE_OPTIONS"}
 
