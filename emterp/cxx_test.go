@@ -60,8 +60,8 @@ func TestUncaughtException(t *testing.T) {
 				trap, _ := errors.AsType[*emterp.TrapError](err)
 				assert.EqualError(t, trap.Err, "uncaught exception of type "+want)
 				var names []string
-				for _, frame := range trap.Frames {
-					names = append(names, frame.Function)
+				for _, frame := range trap.Stack {
+					names = append(names, frame.Func)
 				}
 				assert.Regexp(t, `^__cxa_throw .*inner outer (open_call|sealed)`, strings.Join(names, " "))
 			}

@@ -10,6 +10,7 @@ packages=(
 )
 command -v npm >/dev/null || packages+=(nodejs npm)
 # Debian's wabt cannot convert seven of the core tests, its binaryen is too old, and it has neither zig nor golangci-lint.
+# zig also brings the sources of libc++.
 newer=(wabt binaryen=121 zig=0.15 golangci-lint)
 command -v micromamba >/dev/null || packages+=(wabt)
 

@@ -110,13 +110,13 @@ func agrees(t *testing.T, splits []split, module []byte, seed uint64, want strin
 }
 
 func TestCasesUnderRandomSplits(t *testing.T) {
-	paths, err := filepath.Glob(testkit.Path("testdata", "cases", "*.c"))
+	paths, err := filepath.Glob(testkit.Path("testdata", "cases", "*.c*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			want, err := os.ReadFile(strings.TrimSuffix(path, ".c") + ".out")
+			want, err := os.ReadFile(strings.TrimSuffix(path, filepath.Ext(path)) + ".out")
 			require.NoError(t, err)
 			for seed := range uint64(testkit.Sweep(2, 20)) {
 				agrees(t, withLLVM(t, splits[2:], seed+1), buildC(t, path, []string{"-O2", "-O0", "-O1"}[seed%3]), seed, string(want))

@@ -308,11 +308,11 @@ func TestRunawayRecursionKeepsItsBeginning(t *testing.T) {
 }
 
 func TestSharedCasesRunAndReplay(t *testing.T) {
-	for _, name := range []string{"comparator", "growth", "jump", "lifecycle", "rare", "values"} {
-		base := testkit.Path("testdata", "cases", name)
-		want, err := os.ReadFile(base + ".out")
+	for _, name := range []string{"comparator.c", "exceptions.cpp", "growth.c", "jump.c", "lifecycle.c", "rare.c", "values.c"} {
+		source := testkit.Path("testdata", "cases", name)
+		want, err := os.ReadFile(strings.TrimSuffix(source, filepath.Ext(source)) + ".out")
 		require.NoError(t, err)
-		s := debug(t, build(t, base+".c"), emterp.Config{VirtualTime: true}, emterp.DebugOptions{Check: true})
+		s := debug(t, build(t, source), emterp.Config{VirtualTime: true}, emterp.DebugOptions{Check: true})
 		stop := s.move(emterp.Continue)
 		require.Equal(t, emterp.StopExit, stop.Reason, "%s: %v", name, stop.Err)
 		end := s.Timeline().Now

@@ -194,7 +194,7 @@ var advice = []struct{ message, explanation string }{
 
 // needsFullLibcxx matches the messages for what an installed libc++ lacks.
 const needsFullLibcxx = `with exceptions disabled|undefined symbol: (__cxa_(throw|allocate_exception|begin_catch)|_Unwind_|std::` + libcxxNamespace + `::|std::\S*filesystem::)|` +
-	`[fF]ilesystem>? library is not supported|named 'filesystem' in namespace 'std'|std::(__\w+::)?basic_[io]?fstream`
+	`[fF]ilesystem>? library is not supported|named 'filesystem' in namespace 'std'`
 
 // explain returns the advice for a tool's messages, if there is any.
 func (b *builder) explain(messages string) string {

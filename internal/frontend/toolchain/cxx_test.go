@@ -70,7 +70,7 @@ func TestOnlyProgramsThatCanThrowCarryTheReport(t *testing.T) {
 	testkit.Tool(t, "zig")
 	tc := installed(t, "clang")
 	for text, throws := range map[string]bool{
-		"struct A { virtual int f() { return 0; } } a; int main() { return a.f(); }":     false,
+		"struct A { virtual int f() { return 0; } } a; int main() { return a.f(); }":           false,
 		"namespace std { void __throw_bad_alloc(); } int main() { std::__throw_bad_alloc(); }": true,
 	} {
 		imports, exports, _ := shape(t, build(t, tc, testkit.File(t, "main.cpp", text)))
@@ -88,7 +88,7 @@ func TestWithoutSourcesOfLibcxx(t *testing.T) {
 	assert.Empty(t, imports)
 
 	t.Chdir(t.TempDir())
-	for _, text := range []string{thrower, "#include <filesystem>", "#include <fstream>\nint main() { std::ofstream(\"file\") << 1; }"} {
+	for _, text := range []string{thrower, "#include <filesystem>"} {
 		write(t, "main.cpp", text)
 		assert.ErrorContains(t, drive(t, tc, "c++ -std=c++17 main.cpp"), sourcesAdvice(runtime.GOOS), text)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/lowering"
 )
 
 func installed(t testing.TB, name string) *Toolchain {
@@ -33,12 +35,14 @@ func eachToolchain(t *testing.T, test func(*testing.T, *Toolchain)) {
 	}
 }
 
+var progress = regexp.MustCompile(`emterp: .* the C\+\+ library.*\n`)
+
 func build(t *testing.T, tc *Toolchain, input string, flags ...string) []byte {
 	t.Helper()
 	var messages bytes.Buffer
 	module, err := tc.Build(t.Context(), Job{Inputs: []string{input}, Flags: flags, Stderr: &messages})
 	require.NoError(t, err, "%s", &messages)
-	require.Empty(t, messages.String())
+	require.Empty(t, progress.ReplaceAllString(messages.String(), ""))
 	return module
 }
 
@@ -56,7 +60,7 @@ func write(t *testing.T, path, text string) {
 // shape lists a module's imports, exports and function names.
 func shape(t *testing.T, module []byte) (imports, exports, names []string) {
 	t.Helper()
-	m, err := wasm.Parse(module)
+	m, err := wasm.Decode(module)
 	require.NoError(t, err)
 	for _, f := range m.Funcs {
 		if names = append(names, f.Name); f.Import != nil && f.Import.Module != wasi_snapshot_preview1.ModuleName {
@@ -83,6 +87,12 @@ func (g *guest) start(t *testing.T, module []byte) (api.Module, error) {
 	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter())
 	t.Cleanup(func() { _ = runtime.Close(ctx) })
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
+	m, err := lowering.Parse(module, lowering.Options{})
+	require.NoError(t, err)
+	if m.Lowering != nil && m.Lowering.HasUncaught {
+		module = m.Encode()
+		g.imports = map[string]map[string]any{"emterp": {"uncaught": func(_, _, _, _ uint32) { panic("uncaught") }}}
+	}
 	for name, funcs := range g.imports {
 		builder := runtime.NewHostModuleBuilder(name)
 		for name, f := range funcs {

@@ -24,7 +24,7 @@ type linkInput struct {
 }
 
 func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
-	parts := [][]byte{fmt.Append(nil, "module 1", b.c.Stamp, embeddedID(), in.cxx, in.noEntry)}
+	parts := [][]byte{fmt.Append(nil, "module 1", b.c.Stamp, embeddedID(), libcxxFlags, in.cxx, in.noEntry)}
 	found := newSymbols()
 	cacheable := true
 	for _, input := range inputs {

@@ -43,16 +43,6 @@ func TestOnlyProgramsThatUseLongDoubleCarryIt(t *testing.T) {
 	}
 }
 
-func TestCXX(t *testing.T) {
-	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
-		module := build(t, tc, "testdata/containers.cpp", "-O1")
-		assert.Equal(t, "4\ngone\n", output(t, module))
-		_, exports, names := shape(t, module)
-		assert.ElementsMatch(t, []string{"memory", "_start", "sides", "malloc", "free"}, exports)
-		assert.Contains(t, names, "Square::sides() const")
-	})
-}
-
 func TestEveryFormOfMain(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
 		for text, want := range map[string]string{
@@ -187,7 +177,6 @@ func TestLibraryWithCallbacksImportsTheEventLoop(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
 		for _, c := range []struct{ file, text, want string }{
-			{"a.cpp", "int main() { throw 1; }", "C++ exceptions (throw, try, catch) are unsupported"},
 			{"a.c", "#include <pthread.h>\nint main(void) { pthread_t t; return pthread_create(&t, 0, 0, 0); }", "threads are unsupported"},
 			{"a.c", "#include <emscripten.h>\nint main(void) { return EM_ASM_INT({ return $0, 1; }, 2); }", "JavaScript are unsupported"},
 			{"a.c", "#include <emscripten.h>\nEM_JS(void, f, (int a), { g(a); })", "JavaScript are unsupported"},
