@@ -59,7 +59,7 @@ func TestEveryFormOfMain(t *testing.T) {
 func TestSleepAndSetjmpGoStraightToTheirImports(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
 		imports, exports, names := shape(t, build(t, tc, testkit.Path("testdata/cases/jump.c")))
-		assert.ElementsMatch(t, []string{"env.emscripten_sleep", "emterp.setjmp", "emterp.longjmp"}, imports)
+		assert.ElementsMatch(t, []string{"env.emscripten_sleep", "emterp.set_jump", "emterp.long_jump"}, imports)
 		assert.ElementsMatch(t, []string{"memory", "_start"}, exports)
 		assert.Contains(t, names, "descend")
 		assert.NotContains(t, names, "dlmalloc")
