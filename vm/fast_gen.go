@@ -3592,6 +3592,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 52), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -4158,6 +4159,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 48), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -15635,6 +15637,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 12), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -22599,6 +22602,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 40), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -29266,6 +29270,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 24), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -29309,6 +29314,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 12), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -33782,6 +33788,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -35705,6 +35712,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 28), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -47675,6 +47683,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 52), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -55774,6 +55783,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -60345,6 +60355,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 44), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -61721,6 +61732,7 @@ func (m *Machine) fast(lastSingle float32, lastDouble float64) {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrSignatureMismatch
 					goto save
 				}

@@ -84,8 +84,10 @@ type Machine struct {
 	depth   int
 	event   Event
 	trap    error
-	allowed uintptr // the instruction whose flagged access has been reported
-	held    int     // bytes of Store.StackRoom
+	// calledAs is the type that a mismatched call expected of Callee.
+	calledAs uint32
+	allowed  uintptr // the instruction whose flagged access has been reported
+	held     int     // bytes of Store.StackRoom
 	// unbounded leaves only Store.StackRoom to limit the stack.
 	unbounded bool
 
@@ -253,6 +255,9 @@ func (m *Machine) run() Event {
 
 // Trap returns the cause of the last Trapped event.
 func (m *Machine) Trap() error { return m.trap }
+
+// Mismatch returns the function that a trap of ErrSignatureMismatch has found, and the index of the type that it wanted.
+func (m *Machine) Mismatch() (callee, typeIndex uint32) { return m.Callee, m.calledAs }
 
 // StepOver moves the top frame past the stop that it is at, if it is at one.
 func (m *Machine) StepOver() {

@@ -3672,6 +3672,7 @@ func (m *Machine) watched() {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 52), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -4250,6 +4251,7 @@ func (m *Machine) watched() {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 48), Trapped, ErrSignatureMismatch
 					goto save
 				}
@@ -13615,6 +13617,7 @@ func (m *Machine) watched() {
 					goto save
 				}
 				if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want {
+					m.Callee, m.calledAs = f, want
 					pc, m.event, m.trap = unsafe.Add(pc, 0), Trapped, ErrSignatureMismatch
 					goto save
 				}

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/emterp/emterp/internal/backend"
@@ -151,7 +150,7 @@ func (g *guest) Resolve(pointer uint32, want *wasm.FuncType) (uint32, error) {
 	}
 	fn := g.store.Tables[0][pointer] - 1
 	if want != nil && !want.Equal(*m.FuncType(fn)) {
-		return 0, fmt.Errorf("%w: %s is %s, and is called as %s", vm.ErrSignatureMismatch, m.FuncName(fn), m.FuncType(fn), want)
+		return 0, mismatch(m, fn, *want)
 	}
 	return fn, nil
 }

@@ -162,7 +162,7 @@ func (c *crossings) afterTrap(trap *backend.Trap, l *level) step {
 	c.globals.setGuardCount(l.guards)
 	result := l.exit
 	if trap.Cause != backend.ErrAbandoned { //nolint:errorlint // it is never wrapped
-		result = c.trap(trap.Cause)
+		result = c.trap(c.compiledCause(trap))
 	}
 	c.addCompiledFrames(result.err, trap)
 	return result

@@ -84,7 +84,7 @@ func (c *crossings) interrupted(m *vm.Machine, event vm.Event) step {
 	var fault error
 	switch {
 	case event == vm.Trapped:
-		fault = m.Trap()
+		fault = c.interpretedCause(m)
 	case event == vm.Flagged:
 		stops, fault = c.hooks.OnAccess(m.Access)
 	case c.hooks.OnStop != nil:

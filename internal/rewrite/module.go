@@ -28,6 +28,8 @@ type Module struct {
 	// Ticks, Unwinding and Guards are global slots: the i64 countdown to a poll, the flag that makes
 	// hot frames unwind, and the number of guarded frames.
 	Ticks, Unwinding, Guards uint32
+	// Indirect is the slot of the global that says which indirect call had the wrong signature: see SplitIndirect.
+	Indirect uint32
 	// Thrown is the slot of that global, in a lowered module.
 	Thrown uint32
 	// Shared lists the slots of the mutable globals that compiled code uses. Preset lists those of
@@ -56,6 +58,8 @@ type Target struct {
 	Rejoins bool
 	// Jumps is set if the back end follows Body.Jumps. It must be Signalled too.
 	Jumps bool
+	// NotesMismatch is set if the back end itself writes Module.Indirect before it traps.
+	NotesMismatch bool
 }
 
 // Substitute is as Target describes it.
@@ -246,4 +250,5 @@ func (m *Module) declareGlobals() {
 		m.Thrown = m.globalSlots[l.Thrown]
 	}
 	m.Ticks, m.Unwinding, m.Guards = add(wasm.I64), add(wasm.I32), add(wasm.I32)
+	m.Indirect = add(wasm.I64)
 }

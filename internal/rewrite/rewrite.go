@@ -118,6 +118,8 @@ func (r *Rewriter) translate() {
 	switch w.Op {
 	case wasm.OpCall:
 		r.out.Index(wasm.OpCall, r.calleeIndex(w.Index))
+	case wasm.OpCallIndirect:
+		r.callIndirect()
 	case wasm.OpBr:
 		r.shortcut()
 		r.branch()

@@ -50,7 +50,7 @@ func (Backend) TooCostly(m *wasm.Module, list []whitelist.Mode) (fns []uint32) {
 }
 
 func rewritten(p *plan.Plan) *rewrite.Module {
-	return rewrite.New(p, rewrite.Target{Signalled: true, Rejoins: true, Jumps: true})
+	return rewrite.New(p, rewrite.Target{Signalled: true, Rejoins: true, Jumps: true, NotesMismatch: true})
 }
 
 func unable(why error) error { return fmt.Errorf("the LLVM back end cannot run: %w", why) }

@@ -24,7 +24,7 @@ const lookUp = `refs := m.store.Tables[table]
 if uint(i) >= uint(len(refs)) { TRAP(UndefinedElement) }
 f := refs[i] - 1
 if f == ^uint32(0) { TRAP(NullElement) }
-if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want { TRAP(SignatureMismatch) }
+if *(*uint32)(unsafe.Add(m.typeIDs, uintptr(f)*4)) != want { m.Callee, m.calledAs = f, want; TRAP(SignatureMismatch) }
 `
 
 func (t *table) control() {

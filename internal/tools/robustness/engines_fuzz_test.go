@@ -117,6 +117,8 @@ func outcome(types []wasm.ValType, results []uint64, err error, memory []byte) s
 		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "wasm error: "), "\n")
 		if errors.Is(err, vm.ErrNullElement) || errors.Is(err, vm.ErrUndefinedElement) || errors.Is(err, vm.ErrTableOutOfBounds) {
 			cause = "invalid table access"
+		} else if errors.Is(err, vm.ErrSignatureMismatch) {
+			cause = vm.ErrSignatureMismatch.Error() // plain wazero has no details
 		}
 		return fmt.Sprintf("%s; memory %d %x", cause, len(memory), crc32.ChecksumIEEE(memory))
 	}

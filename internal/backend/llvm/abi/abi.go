@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever this package or the generated code does. Stored machine code has it.
-const Version = 4
+const Version = 5
 
 // Offsets from the memory of the context's fixed words.
 const (

@@ -332,6 +332,7 @@ func (f *function) callIndirect() {
 	found := field(1)
 	mismatch := f.NewICmp(enum.IPredNE, found, i64(int64(f.m.Source.TypeIDs[f.w.Index])+1))
 	f.unless(mismatch, func() {
+		f.store(f.NewOr(index, i64(rewrite.IndirectSite(&f.w.Instr))), f.pointer(types.I64, nil, abi.Global(f.m, f.m.Indirect)))
 		f.trap(f.NewSelect(f.NewICmp(enum.IPredEQ, found, i64(0)), i32(abi.NullElement), i32(abi.SignatureMismatch)))
 	})
 	f.callWithOperands(field(0))
