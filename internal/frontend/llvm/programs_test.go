@@ -156,7 +156,7 @@ func TestDuktape(t *testing.T) {
 }
 
 func TestCsmith(t *testing.T) {
-	flags := []string{"-I" + testkit.PackageDir(t, "libcsmith-dev", "/usr/include/csmith")}
+	flags := []string{"-I" + testkit.CsmithHeaders(t)}
 	testkit.Tool(t, "csmith")
 	t.Chdir(t.TempDir()) // csmith leaves a file behind
 	for seed, left := 1, testkit.Sweep(3, 300); left > 0; seed++ {

@@ -43,6 +43,9 @@ func (t *Toolchain) Build(ctx context.Context, job Job) ([]byte, error) {
 	if len(in.stop) > 0 {
 		return nil, fmt.Errorf("%s would stop before linking: use `emterp cc` for that", in.stop[0])
 	}
+	if in.shared || len(in.preload) > 0 {
+		return nil, errors.New("-shared and --preload-file are not the compiler's flags here: use `emterp cc` for those")
+	}
 	for _, input := range job.Inputs {
 		in.addFile(input)
 	}
@@ -164,6 +167,9 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.shared {
+		return b.linkShared(inputs)
+	}
 	if in.partial {
 		return b.linkPartly(inputs)
 	}
@@ -179,8 +185,7 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 type UndefinedError struct{ error }
 
 const (
-	noSharedLibraries = "shared libraries are unsupported; build a static archive with `emterp ar` and link that"
-	noThreads         = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
+	noThreads = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
 )
 
 // advice explains the messages that clang and wasm-ld give for what emterp does not support.

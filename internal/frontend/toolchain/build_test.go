@@ -115,7 +115,6 @@ func TestDriver(t *testing.T) {
 
 		before := read("program")
 		for line, want := range map[string]string{
-			"cc -shared -o program util.o":    "shared libraries are unsupported",
 			"cc -o program main.o":            "main.o: undefined symbol: util",
 			"cc -o program main.o -lz":        "cannot find -lz",
 			"cc main.o -o":                    "-o needs a value",

@@ -118,7 +118,7 @@ func fakeSources(t *testing.T) (*Toolchain, *profile) {
 	write(t, dir+"/libcxxabi/src/smaller.cpp", "int from_abi() { throw 1; }")
 	t.Setenv(sourcesVariable, dir)
 	testkit.Tool(t, "clang-19")
-	tc := &Toolchain{installed(t, "clang").c, cache.Folder(t.TempDir())}
+	tc := &Toolchain{c: installed(t, "clang").c, cache: cache.Folder(t.TempDir())}
 	p, err := tc.cxxProfile(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, dir, p.Sources)

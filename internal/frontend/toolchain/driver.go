@@ -18,6 +18,20 @@ import (
 	"github.com/emterp/emterp/internal/sys/sourcedir"
 )
 
+// Linked is a program that the driver is about to write.
+type Linked struct {
+	Path    string
+	Module  []byte
+	Preload []string // the files that --preload-file asks for
+}
+
+// Finishing returns a toolchain whose driver writes what finish makes of a program, in place of the plain module.
+func (t *Toolchain) Finishing(finish func(Linked) ([]byte, error)) *Toolchain {
+	changed := *t
+	changed.finish = finish
+	return &changed
+}
+
 // Driver does what the tool "cc", "c++" or "ar" does with args, for Makefiles. What it links is a plain
 // wasm module, whatever it is named. The tools' own messages go to stderr.
 func (t *Toolchain) Driver(ctx context.Context, tool string, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
@@ -51,8 +65,11 @@ func (t *Toolchain) Driver(ctx context.Context, tool string, args []string, stdi
 
 func (in *invocation) hasInputs() bool {
 	return slices.ContainsFunc(in.items, func(it item) bool {
-		_, found := findLibrary(it.library, in.libDirs)
-		return it.path != "" || it.library != "" && found
+		if it.library == "" {
+			return it.path != ""
+		}
+		path, _ := in.findLibrary(it.library)
+		return path != ""
 	})
 }
 
@@ -82,6 +99,11 @@ func (b *builder) compileAndLink(in *invocation, stdout io.Writer) error {
 	}
 	if in.partial {
 		return writeOutput(output, module, 0o666, stdout)
+	}
+	if b.finish != nil && !in.shared {
+		if module, err = b.finish(Linked{Path: output, Module: module, Preload: in.preload}); err != nil {
+			return err
+		}
 	}
 	return writeOutput(output, module, 0o777, stdout)
 }

@@ -23,8 +23,9 @@ var ErrNotFound = errors.New("no C toolchain for WebAssembly found")
 
 // Toolchain is an installed compiler that is known to work. It is safe for concurrent use.
 type Toolchain struct {
-	c     *profile
-	cache cache.Folder
+	c      *profile
+	cache  cache.Folder
+	finish func(Linked) ([]byte, error)
 }
 
 // String names the compiler.
@@ -91,7 +92,7 @@ func firstWorking(folder cache.Folder, names []string) (*Toolchain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Toolchain{found, folder}, nil
+	return &Toolchain{c: found, cache: folder}, nil
 }
 
 // drivers lists the command lines under which a compiler may reach a WASI libc.

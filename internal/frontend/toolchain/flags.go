@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -17,9 +18,11 @@ type invocation struct {
 	stop       []string // flags that stop before linking
 	libDirs    []string
 	output     string
-	cxx        bool // treat sources as C++, and link its library
-	noEntry    bool // link a library even if there is a main
-	partial    bool // link an object
+	cxx        bool     // treat sources as C++, and link its library
+	noEntry    bool     // link a library even if there is a main
+	partial    bool     // link an object
+	shared     bool     // link an archive, in place of a shared library
+	preload    []string // files to pack into the program, as SRC[@DST]
 	language   string
 	exceptions string // the last flag that turns them on or off
 }
@@ -51,7 +54,8 @@ var (
 	// takesValue are the flags whose value may be the next argument.
 	takesValue = patterns{"-[oxIDULlzuBeTAF]", "-M[FTQJ]", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot",
 		"-Xlinker", "-Xclang", "-Xpreprocessor", "-mllvm", "-target", "-arch", "--param", "--sysroot",
-		"-Xassembler", "-include-pch", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot", "-ivfsoverlay", "--serialize-diagnostics", "--config"}
+		"-Xassembler", "-include-pch", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot", "-ivfsoverlay", "--serialize-diagnostics", "--config",
+		"-install_name", "-compatibility_version", "-current_version"}
 	// stopping are the flags that end the work before the link, or ask a question in its place.
 	stopping = patterns{"-[cESM]", "-MM", "-fsyntax-only", "-###", "--analyze", "--precompile", "-emit-ast",
 		"--version", "--help", "-dumpversion", "-dumpmachine", "-print-*", "--print-*"}
@@ -60,13 +64,14 @@ var (
 		"-arch", "-target", "--target=*", "-f[pP][iI][cCeE]", "-pie", "-no-pie", "-pthread", "-rdynamic", "-static*", "-s", "-pg",
 		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-fcommon", "-flto*", "-fuse-ld=*",
 		"-stdlib=*", "--param", "--param=*", "-pipe", "-gsplit-dwarf*", "-gz", "-gz=*",
-		"-sUSE_SDL=2", "-I_usr*_include_SDL2", "-I_opt*_include_SDL2"}
+		"-I_opt*_include_SDL2", "-install_name", "-compatibility_version", "-current_version"}
 	ignoredByLinker = patterns{"-E", "-export-dynamic", "--export-dynamic", "-[sSx]", "--strip-*", "-O*", "--*as-needed",
 		"--start-group", "--end-group", "-[()]", "-B*", "--hash-style=*", "--no-undefined", "--sort-common", "--build-id*", "--compress-relocations",
-		"--warn-common", "-rpath*", "--rpath*", "-soname*", "-dead_strip", "--*-new-dtags", "-z"}
-	linkerTakesValue = patterns{"-z", "-rpath", "--rpath", "-rpath-link", "-soname"}
+		"--warn-common", "-rpath*", "--rpath*", "-soname*", "-dead_strip", "--*-new-dtags", "-z",
+		"--version-script=*", "--dynamic-list=*", "--exclude-libs=*", "--*allow-shlib-undefined", "--*copy-dt-needed-entries", "-R*", "-pie"}
+	linkerTakesValue = patterns{"-z", "-rpath", "--rpath", "-rpath-link", "-soname", "-R", "--version-script", "--dynamic-list", "--exclude-libs"}
 	// builtIn are the libraries whose functions are in libc or emterp's runtime.
-	builtIn = patterns{"c", "m", "dl", "pthread", "rt", "util", "crypt", "gcc", "unwind", "atomic", "readline", "history", "wasi-emulated-*"}
+	builtIn = patterns{"c", "m", "dl", "pthread", "rt", "util", "crypt", "nsl", "resolv", "gcc", "unwind", "atomic", "readline", "history", "wasi-emulated-*"}
 )
 
 func parseArgs(args []string, cxx bool) (*invocation, error) {
@@ -75,6 +80,9 @@ func parseArgs(args []string, cxx bool) (*invocation, error) {
 		return nil, err
 	}
 	in := &invocation{cxx: cxx}
+	if args, err = in.fromEmcc(args); err != nil {
+		return nil, err
+	}
 	for len(args) > 0 {
 		words := shortForm(args[0])
 		args = args[1:]
@@ -88,7 +96,8 @@ func parseArgs(args []string, cxx bool) (*invocation, error) {
 			return nil, err
 		}
 	}
-	in.compile = withLines(in.compile)
+	in.compile = withLines(withoutHostHeaders(in.compile))
+	in.searchPrefix()
 	// emterp's front end for LLVM IR has no exceptions.
 	if strings.HasPrefix(in.exceptions, "-fno-") || in.exceptions == "" && slices.Contains(in.compile, "-emit-llvm") {
 		in.compile = append(in.compile, "-fno-exceptions")
@@ -106,7 +115,7 @@ func (in *invocation) add(words []string) error {
 	case flag == "-" || !strings.HasPrefix(flag, "-"):
 		in.addFile(flag)
 	case flag == "-shared" || flag == "-dynamiclib":
-		return errors.New(flag + ": " + noSharedLibraries)
+		in.shared = true
 	case strings.HasPrefix(flag, "-T"):
 		return errors.New("-T: WebAssembly's linker has no scripts and no fixed addresses")
 	case flag == "-fopenmp" || strings.HasPrefix(flag, "-fopenmp="):
@@ -174,7 +183,8 @@ func (in *invocation) addLinker(args []string) {
 // resolve returns the items with libraries turned into files, and without what means nothing to wasm-ld.
 func (in *invocation) resolve() (items []item, err error) {
 	for i := 0; i < len(in.items); i++ {
-		switch it := in.items[i]; {
+		it, named := byName(in.items[i])
+		switch {
 		case linkerTakesValue.match(it.linker) && i+1 < len(in.items):
 			if i++; strings.HasPrefix(in.items[i].linker, "stack-size=") {
 				items = append(items, it, in.items[i])
@@ -185,7 +195,7 @@ func (in *invocation) resolve() (items []item, err error) {
 		case it.linker == "-r" || it.linker == "--relocatable":
 			in.partial = true
 		case it.linker == "-shared" || it.linker == "--shared":
-			return nil, errors.New(it.linker + ": " + noSharedLibraries)
+			in.shared = true
 		case it.linker == "-o" || it.linker == "--output" || strings.HasPrefix(it.linker, "--output="):
 			return nil, errors.New("the linker cannot be given an output of its own: use the compiler's -o")
 		case it.library == "":
@@ -196,10 +206,10 @@ func (in *invocation) resolve() (items []item, err error) {
 		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi" || it.library == "stdc++fs" || it.library == "c++fs":
 			in.cxx = true
 		default:
-			if path, ok := findLibrary(it.library, in.libDirs); ok {
+			if path, foreign := in.findLibrary(it.library); path != "" {
 				items = append(items, item{path: path})
 			} else if !builtIn.match(it.library) && !isRuntimeLibrary(it.library) {
-				return nil, fmt.Errorf("cannot find -l%s: build it with `emterp cc` and `emterp ar`, and name its folder with -L", it.library)
+				return nil, missingLibrary(it.library, cmp.Or(named, foreign))
 			}
 		}
 	}

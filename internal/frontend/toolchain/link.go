@@ -214,7 +214,7 @@ func (b *builder) linkArg(input linkInput) (string, error) {
 		return input.arg, nil
 	}
 	path, err := b.scratchFile(input.name, input.data)
-	if err == nil && bytes.HasPrefix(input.data, []byte(archiveMagic)) {
+	if err == nil && bytes.HasPrefix(input.data, []byte(archiveMagic)) && !isIndexed(input.data) {
 		// The host's ar and ranlib, which Makefiles run, leave wasm objects out of the index.
 		err = b.run("indexing "+input.name, command(b.ctx, b.c.Archiver, []string{"s", path}))
 	}

@@ -25,11 +25,15 @@ func Csmith(t testing.TB, seed int) (path string, flags []string) {
 	cmd := exec.Command(Tool(t, "csmith"), "--seed", fmt.Sprint(seed), "--max-funcs", "8", "--output", path)
 	cmd.Dir = dir // it leaves a file in its working folder
 	require.NoError(t, cmd.Run())
-	const headers = "/usr/include/csmith"
-	if _, err := os.Stat(headers); err != nil {
-		Missing(t, headers)
-	}
-	return path, []string{"-w", "-I" + headers}
+	return path, []string{"-w", "-I" + CsmithHeaders(t)}
+}
+
+// CsmithHeaders returns a copy of the headers of Csmith's programs, since emterp searches nothing in /usr/include.
+func CsmithHeaders(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(PackageDir(t, "libcsmith-dev", "/usr/include/csmith"))))
+	return dir
 }
 
 // PlainWazero runs a WASI program on wazero alone, with a sleep that does nothing, and returns its
