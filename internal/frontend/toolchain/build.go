@@ -170,6 +170,9 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 	if in.shared {
 		return b.linkShared(inputs)
 	}
+	if inputs, err = mergeCommons(inputs); err != nil {
+		return nil, err
+	}
 	if in.partial {
 		return b.linkPartly(inputs)
 	}
@@ -226,6 +229,7 @@ func (b *builder) run(action string, cmd *exec.Cmd) error {
 	messages := output.String()
 	if messages != "" {
 		messages = regexp.MustCompile(scratchPrefix).ReplaceAllString(messages, "")
+		messages = mismatchWarning.ReplaceAllString(messages, "")
 	}
 	b.printing.Lock()
 	defer b.printing.Unlock()

@@ -34,7 +34,7 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	// Ours add to libc's headers, and libc++'s must wrap both.
 	dirs := slices.Clone(p.Includes)
 	dirs = slices.Insert(dirs, max(len(dirs)-len(b.c.Includes), 0), ours, filepath.Join(ours, "SDL2"))
-	line := slices.Concat(args...)
+	line := forOldC(slices.Concat(args...), cxx)
 	for _, dir := range dirs {
 		line = append(line, "-isystem", dir)
 	}
@@ -68,7 +68,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		return compiled{}, err
 	}
 	cwd, _ := os.Getwd()
-	key := cache.KeyOf(slices.Concat([]string{"object 3", p.Stamp, embeddedID(), os.Getenv("SOURCE_DATE_EPOCH"),
+	key := cache.KeyOf(slices.Concat([]string{"object 4", p.Stamp, embeddedID(), os.Getenv("SOURCE_DATE_EPOCH"),
 		cwd, b.root, source.path, source.language, string(text)}, flags)...)
 	if entry, ok := b.cache.Get(key); ok {
 		var m manifest
@@ -102,6 +102,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	extras := filesBeside(output, rule)
 	ruleText, err := os.ReadFile(rule)
 	object = b.markLongDouble(object, cxx, input, text, userFiles(dependencies(string(ruleText)), systemDirs))
+	object = b.noteOldC(object, source, flags, text)
 	tracked := err == nil && path != "-" && len(extras) == 0 && !slices.ContainsFunc(flags, untracked.match)
 	if tracked && s.take(dependencies(string(ruleText)), flags) && b.surveyClock(s, cxx, input) {
 		line, _ := json.Marshal(s.manifest)

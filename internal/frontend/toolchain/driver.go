@@ -58,7 +58,10 @@ func (t *Toolchain) Driver(ctx context.Context, tool string, args []string, stdi
 		b.stdin = sync.OnceValues(func() ([]byte, error) { return io.ReadAll(stdin) })
 	}
 	if len(in.stop) > 0 || !in.hasInputs() { // without inputs it is a question, such as -v
-		return b.compileOnly(in, stdin, stdout)
+		if err := b.compileOnly(in, stdin, stdout); err != nil {
+			return err
+		}
+		return b.noteOldCFiles(in)
 	}
 	return b.compileAndLink(in, stdout)
 }

@@ -14,7 +14,7 @@ var emccSetting = regexp.MustCompile(`^[A-Z][A-Z0-9_]+(=|$)`)
 var (
 	// needlessSettings ask for what emterp always does, or tune JavaScript that it does not have.
 	needlessSettings = patterns{"ALLOW_*_GROWTH", "INITIAL_*", "TOTAL_MEMORY", "MEMORY_GROWTH_*", "ABORTING_MALLOC", "MALLOC",
-		"ASYNCIFY", "ASYNCIFY_*", "JSPI", "JSPI_*", "EMTERPRETIFY", "EMTERPRETIFY_*", "SUPPORT_LONGJMP", "EMULATE_FUNCTION_POINTER_CASTS",
+		"ASYNCIFY", "ASYNCIFY_*", "JSPI", "JSPI_*", "EMTERPRETIFY", "EMTERPRETIFY_*", "SUPPORT_LONGJMP",
 		"*EXCEPTION_*", "USE_PTHREADS", "PTHREAD_POOL_*", "PROXY_TO_PTHREAD", "WASM", "WASM_BIGINT", "STANDALONE_WASM", "FILESYSTEM",
 		"FORCE_FILESYSTEM", "WASMFS", "NODERAWFS", "EXIT_RUNTIME", "INVOKE_RUN", "ENVIRONMENT", "MODULARIZE", "EXPORT_NAME", "EXPORT_ES6",
 		"SINGLE_FILE", "*EXPORTED_RUNTIME_METHODS", "INCOMING_MODULE_JS_API", "DYNAMIC_EXECUTION", "MINIMAL_RUNTIME", "ASSERTIONS",
@@ -110,6 +110,8 @@ func settingFlags(setting string) ([]string, error) {
 		return []string{"-Wl,--import-undefined"}, nil
 	case name == "ERROR_ON_UNDEFINED_SYMBOLS", name == "USE_SDL" && value == "2":
 	case value == "0": // whatever it is, it is off
+	case "-s"+name == anyCastsFlag:
+		return []string{anyCastsFlag}, nil
 	case name == "USE_SDL":
 		return nil, fmt.Errorf("-s%s: emterp has only SDL 2, which is -sUSE_SDL=2", setting)
 	case ports[name] != "":

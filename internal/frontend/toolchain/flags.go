@@ -23,6 +23,7 @@ type invocation struct {
 	partial    bool     // link an object
 	shared     bool     // link an archive, in place of a shared library
 	preload    []string // files to pack into the program, as SRC[@DST]
+	anyCasts   bool     // let any function be called through any pointer
 	language   string
 	exceptions string // the last flag that turns them on or off
 }
@@ -62,7 +63,7 @@ var (
 	// ignored are flags for native targets, and those that would lose names or change the target.
 	ignored = patterns{"-march=*", "-mtune=*", "-mcpu=native", "-m32", "-m64", "-msse*", "-mssse3", "-mavx*", "-mfpmath=*",
 		"-arch", "-target", "--target=*", "-f[pP][iI][cCeE]", "-pie", "-no-pie", "-pthread", "-rdynamic", "-static*", "-s", "-pg",
-		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-fcommon", "-flto*", "-fuse-ld=*",
+		"-fstack-protector*", "-fstack-clash-protection", "-fcf-protection*", "-flto*", "-fuse-ld=*",
 		"-stdlib=*", "--param", "--param=*", "-pipe", "-gsplit-dwarf*", "-gz", "-gz=*",
 		"-I_opt*_include_SDL2", "-install_name", "-compatibility_version", "-current_version"}
 	ignoredByLinker = patterns{"-E", "-export-dynamic", "--export-dynamic", "-[sSx]", "--strip-*", "-O*", "--*as-needed",
@@ -122,6 +123,8 @@ func (in *invocation) add(words []string) error {
 		return errors.New("-fopenmp: " + noThreads)
 	case patterns{"-fexceptions", "-fcxx-exceptions", "-fwasm-exceptions", "-fno-exceptions", "-fno-cxx-exceptions"}.match(flag):
 		in.exceptions = flag
+	case flag == anyCastsFlag:
+		in.anyCasts = true
 	case ignored.match(flag):
 	case flag == "-mexec-model=reactor":
 		in.noEntry = true

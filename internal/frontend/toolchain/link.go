@@ -21,10 +21,11 @@ type linkInput struct {
 	name string
 	data []byte
 	arg  string
+	path string // where the linker reads data, once it has been written
 }
 
 func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
-	parts := [][]byte{fmt.Append(nil, "module 1", b.c.Stamp, embeddedID(), libcxxFlags, in.cxx, in.noEntry)}
+	parts := [][]byte{fmt.Append(nil, "module 2", in.anyCasts, b.c.Stamp, embeddedID(), libcxxFlags, in.cxx, in.noEntry)}
 	found := newSymbols()
 	cacheable := true
 	for _, input := range inputs {
@@ -53,12 +54,12 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		return nil, err
 	}
 	args := slices.Concat(linkFlags(found, len(found.mains) == 0 || in.noEntry), []string{"-o", output}, adapter)
-	for _, input := range inputs {
+	for i, input := range inputs {
 		arg, err := b.linkArg(input)
 		if err != nil {
 			return nil, err
 		}
-		args = append(args, arg)
+		args, inputs[i].path = append(args, arg), arg
 	}
 	for _, library := range runtimeLibraries {
 		if library.prefixes == nil || found.refersTo(library.prefixes...) {
@@ -78,7 +79,9 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 	if found.debug {
 		args = withRoomForNullGuard(args)
 	}
-	module, err := b.runLinker(p, found, args, output)
+	module, err := b.linkOldC(inputs, in.anyCasts, func(extra ...string) ([]byte, error) {
+		return b.runLinker(p, found, slices.Concat(args, extra), output)
+	})
 	if err == nil && !found.debug {
 		module, err = withoutDebugInfo(module)
 	}

@@ -1,10 +1,6 @@
 package toolchain
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/emterp/emterp/internal/wasm"
@@ -24,94 +20,26 @@ func newSymbols() *symbols {
 	return &symbols{mains: map[string]wasm.FuncType{}, undefined: map[string]bool{}}
 }
 
-// From the symbol table of WebAssembly's object file conventions.
-const (
-	symbolTable = 8
-
-	symbolFunction = 0
-	symbolData     = 1
-	symbolSection  = 3
-
-	flagLocal        = 0x02
-	flagUndefined    = 0x10
-	flagExported     = 0x20
-	flagExplicitName = 0x40
-	flagNoStrip      = 0x80
-)
-
-const archiveMagic = "!<arch>\n"
-
-var errNotObject = errors.New("not a C or C++ source, a WebAssembly object or an archive; rebuild it with `emterp cc -c`")
-
 // read adds the symbols of an object or an archive.
 func (s *symbols) read(data []byte) error {
-	rest, isArchive := bytes.CutPrefix(data, []byte(archiveMagic))
-	if !isArchive {
-		return s.readObject(data, &s.kept)
-	}
-	const headerSize = 60
-	for len(rest) >= headerSize {
-		name := strings.TrimSpace(string(rest[:16]))
-		size, err := strconv.Atoi(strings.TrimSpace(string(rest[48:58])))
-		if rest = rest[headerSize:]; err != nil || size < 0 || size > len(rest) {
-			return errors.New("the archive is damaged")
+	return eachObject(data, func(o *objectFile) {
+		s.debug = s.debug || o.Custom(".debug_line") != nil
+		kept := &s.kept
+		if o.archived {
+			kept = &s.archived
 		}
-		member := rest[:size]
-		rest = rest[min(size+size%2, len(rest)):]
-		if length, ok := strings.CutPrefix(name, "#1/"); ok { // BSD puts the name before the contents
-			n, _ := strconv.Atoi(length)
-			n = min(max(n, 0), size)
-			name, member = strings.TrimRight(string(member[:n]), "\x00"), member[n:]
+		for _, symbol := range o.symbols {
+			s.add(o.Module, symbol, kept)
 		}
-		if name == "/" || name == "//" || name == "/SYM64/" || strings.HasPrefix(name, "__.SYMDEF") {
-			continue
-		}
-		if err := s.readObject(member, &s.archived); err != nil {
-			return fmt.Errorf("member %s: %w", strings.TrimSuffix(name, "/"), err)
-		}
-	}
-	return nil
+	})
 }
 
-func (s *symbols) readObject(data []byte, kept *[]string) error {
-	m, err := wasm.Decode(data)
-	if errors.Is(err, wasm.ErrNotWasm) || err == nil && m.Custom("linking") == nil {
-		return errNotObject
-	} else if err != nil {
-		return err
-	}
-	s.debug = s.debug || m.Custom(".debug_line") != nil
-	linking := wasm.Reader{Data: m.Custom("linking")}
-	for linking.U32(); linking.More() && linking.Err == nil; {
-		kind := linking.Byte()
-		table := wasm.Reader{Data: linking.Bytes(linking.U32())}
-		if kind != symbolTable {
-			continue
-		}
-		for table.U32(); table.More() && table.Err == nil; {
-			s.readSymbol(m, &table, kept)
-		}
-		return table.Err
-	}
-	return linking.Err
-}
-
-func (s *symbols) readSymbol(m *wasm.Module, r *wasm.Reader, kept *[]string) {
-	kind, flags := r.Byte(), r.U32()
-	defined := flags&flagUndefined == 0
-	name, index := "", uint32(0)
-	if kind != symbolData {
-		index = r.U32()
-	}
-	if kind == symbolData || kind != symbolSection && (defined || flags&flagExplicitName != 0) {
-		name = string(r.Bytes(r.U32()))
-	}
-	if kind == symbolData && defined {
-		_, _, _ = r.U32(), r.U32(), r.U32() // segment, offset and size
-	} else if kind == symbolData {
+func (s *symbols) add(m *wasm.Module, symbol objectSymbol, kept *[]string) {
+	name, flags, index := symbol.name, symbol.flags, symbol.index
+	if symbol.kind == symbolData && flags&flagUndefined != 0 {
 		s.undefined[name] = true
 	}
-	if kind != symbolFunction || flags&flagLocal != 0 && flags&flagExported == 0 || uint64(index) >= uint64(len(m.Funcs)) {
+	if symbol.kind != symbolFunction || flags&flagLocal != 0 && flags&flagExported == 0 || uint64(index) >= uint64(len(m.Funcs)) {
 		return
 	}
 	switch f := m.Funcs[index]; {

@@ -1,0 +1,21 @@
+// Without prototypes, no cast is needed to mix signatures.
+#include "check.h"
+#include <signal.h>
+
+static int total;
+static void on_signal() { total += 100; }
+static none() { return 1; }
+static two(a, b) { return a + b; }
+static void quiet(a) { total += a; }
+
+static struct { int (*run)(); } volatile commands[] = {none, two, quiet};
+
+main() {
+  CHECK(commands[0].run(3, 4) == 1);
+  CHECK(commands[1].run(3, 4) == 7);
+  commands[2].run(3, 4);
+  signal(SIGUSR1, on_signal);
+  raise(SIGUSR1);
+  CHECK(total == 103);
+  puts("ok");
+}
