@@ -72,7 +72,12 @@ func (p *Program) Prepare(ctx context.Context, config Config) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.release()) }()
-	return p.engine.Compile(ctx, config.wayOfRunning(p))
+	for _, way := range config.waysOfRunning(p) {
+		if err := p.engine.Compile(ctx, way); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Precompile writes machine code that CompileOptions.Precompiled can load on a machine without LLVM. It
@@ -84,7 +89,12 @@ func (p *Program) Precompile(ctx context.Context, w io.Writer, configs ...Config
 	optimiser := llvm.Backend{Cache: p.cache}
 	var plans []*plan.Plan
 	for _, config := range configs {
-		plans = append(plans, p.engine.PlanOn(optimiser, config.wayOfRunning(p)))
+		for _, way := range config.waysOfRunning(p) {
+			planned := p.engine.PlanOn(optimiser, way)
+			if !slices.ContainsFunc(plans, func(other *plan.Plan) bool { return other.Key() == planned.Key() }) {
+				plans = append(plans, planned)
+			}
+		}
 	}
 	return optimiser.Precompile(ctx, w, plans)
 }

@@ -56,6 +56,8 @@ type Config struct {
 	MaxMemory, MaxFileBytes int64
 	// VirtualTime makes sleeps advance the guest's clock instead of waiting.
 	VirtualTime bool
+	// ScheduleSeed, unless it is zero, gives the guest's threads another schedule. A guest that is restored with threads keeps its own.
+	ScheduleSeed uint64
 	// Strict makes a suspension under an unlisted function an [UnlistedError]. Without it the call parks on a goroutine.
 	Strict bool
 	// NoInterrupt leaves out the checks through which compiled code can be cancelled or paused. An
@@ -117,9 +119,18 @@ func (b *Bundle) Close() error { return b.mapped.Close() }
 
 // wayOfRunning returns what of the Config changes a program's compiled code.
 func (c *Config) wayOfRunning(p *Program) engine.Config {
-	settings := engine.Config{NoInterrupt: c.NoInterrupt, Saveable: c.Saveable, Metered: c.Fuel > 0}
+	settings := engine.Config{NoInterrupt: c.NoInterrupt, Saveable: c.Saveable, Metered: c.Fuel > 0, Threaded: p.engine.StartsThreaded()}
 	if c.Trace {
 		settings.Trace = whitelist.NewRecorder(p.engine.Module)
 	}
 	return settings
+}
+
+// waysOfRunning adds the way that a program changes to when it starts its first thread.
+func (c *Config) waysOfRunning(p *Program) []engine.Config {
+	first := c.wayOfRunning(p)
+	if !p.engine.HasThreads() || first.Threaded || first.Metered || c.Trace {
+		return []engine.Config{first}
+	}
+	return []engine.Config{first, {Threaded: true}}
 }

@@ -68,6 +68,27 @@ func (d *Debugger) DefaultPlace() Place { return Place(d.core.DefaultPlace()) }
 // Stack returns at most limit frames, innermost first.
 func (d *Debugger) Stack(limit int) []StackFrame { return convertAll(d.core.Stack(limit), publicFrame) }
 
+// Thread is one of a debugged guest's threads.
+type Thread struct {
+	ID int
+	// Status is "running", "ready", "waiting" for time or input, or "blocked" by another thread.
+	Status   string
+	Selected bool
+	// Place is its innermost one in the program's own code, or else its innermost. It is zero if the thread has not begun.
+	Place
+}
+
+// Threads lists the guest's threads by ID. The main one has 1.
+func (d *Debugger) Threads() []Thread {
+	return convertAll(d.core.Threads(), func(t debugger.Thread) Thread { return Thread{t.ID, t.Status, t.Selected, Place(t.Place)} })
+}
+
+// Thread returns the ID of the selected thread. After a Move that is the one that has stopped.
+func (d *Debugger) Thread() int { return d.core.Thread() }
+
+// SelectThread picks the thread that Stack shows, and that the next Move follows.
+func (d *Debugger) SelectThread(id int) error { return d.core.SelectThread(id) }
+
 // Waiting returns the import that the guest waits in, as "module.name", or an empty string.
 func (d *Debugger) Waiting() string { return d.core.Waiting() }
 

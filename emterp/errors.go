@@ -23,6 +23,8 @@ var (
 	ErrBusy = engine.ErrBusy
 	// ErrUncaught is the cause of a [TrapError] for an exception that nothing has caught. The stack is that of the throw.
 	ErrUncaught = engine.ErrUncaught
+	// ErrDeadlock is the cause of a [TrapError] when no thread can ever run again.
+	ErrDeadlock = engine.ErrDeadlock
 	// ErrClosed reports the use of a closed program or instance.
 	ErrClosed = engine.ErrClosed
 )
@@ -48,6 +50,15 @@ type TrapError struct {
 	Err error
 	// Stack holds the innermost frames of both engines, innermost first. Truncated says that there were more.
 	Stack     []Frame
+	Truncated bool
+	// Threads holds the stack of each thread, if Err is [ErrDeadlock].
+	Threads []ThreadStack
+}
+
+// ThreadStack is the innermost frames of a thread. The main thread has the ID 1.
+type ThreadStack struct {
+	ID int
+	Stack []Frame
 	Truncated bool
 }
 
@@ -75,20 +86,30 @@ func (f Frame) String() string {
 func (e *TrapError) Error() string {
 	var text strings.Builder
 	text.WriteString("trap: " + e.Err.Error())
-	for i := 0; i < len(e.Stack); {
-		frame, first := e.Stack[i], i
-		for i < len(e.Stack) && e.Stack[i] == frame {
-			i++
-		}
-		fmt.Fprintf(&text, "\n  in %s", frame)
-		if i-first > 1 {
-			fmt.Fprintf(&text, ", %d times", i-first)
-		}
+	if e.Threads == nil {
+		writeStack(&text, e.Stack, e.Truncated)
 	}
-	if e.Truncated {
-		text.WriteString("\n  and further frames")
+	for _, thread := range e.Threads {
+		fmt.Fprintf(&text, "\nthread %d:", thread.ID)
+		writeStack(&text, thread.Stack, thread.Truncated)
 	}
 	return text.String()
+}
+
+func writeStack(text *strings.Builder, stack []Frame, truncated bool) {
+	for i := 0; i < len(stack); {
+		frame, first := stack[i], i
+		for i < len(stack) && stack[i] == frame {
+			i++
+		}
+		fmt.Fprintf(text, "\n  in %s", frame)
+		if i-first > 1 {
+			fmt.Fprintf(text, ", %d times", i-first)
+		}
+	}
+	if truncated {
+		text.WriteString("\n  and further frames")
+	}
 }
 
 // Unwrap returns Err.
@@ -113,17 +134,19 @@ func (in *Instance) explain(err error) error {
 	if !isTrap {
 		return publicError(err)
 	}
-	e := &TrapError{Err: trap.Err, Truncated: trap.Truncated}
-	for _, f := range trap.Frames {
-		e.Stack = append(e.Stack, in.program.describe(f)...)
+	e := &TrapError{Err: trap.Err, Stack: in.program.describe(trap.Frames), Truncated: trap.Truncated}
+	for _, thread := range trap.Threads {
+		e.Threads = append(e.Threads, ThreadStack{int(thread.ID), in.program.describe(thread.Frames), thread.Truncated})
 	}
 	return e
 }
 
-// describe returns the calls in a frame, innermost first: there are several where calls were inlined.
-func (p *Program) describe(f engine.TrapFrame) (frames []Frame) {
-	for _, scope := range p.debugInfo().Scopes(f.Func, f.Offset) {
-		frames = append(frames, Frame{scope.Name, f.Mode, scope.File, scope.Line})
+// describe returns the calls in frames, innermost first. A frame has several where calls were inlined.
+func (p *Program) describe(frames []engine.TrapFrame) (calls []Frame) {
+	for _, f := range frames {
+		for _, scope := range p.debugInfo().Scopes(f.Func, f.Offset) {
+			calls = append(calls, Frame{scope.Name, f.Mode, scope.File, scope.Line})
+		}
 	}
-	return frames
+	return calls
 }

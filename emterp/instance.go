@@ -74,7 +74,7 @@ func (p *Program) instantiate(config *Config, create func(engine.Config) (*engin
 func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
 	settings := c.wayOfRunning(in.program)
 	settings.VirtualTime, settings.Strict, settings.StopAfter = c.VirtualTime, c.Strict, c.StopAfter
-	settings.MaxMemory, settings.OnWake = uint64(c.MaxMemory), c.OnReady
+	settings.MaxMemory, settings.OnWake, settings.ScheduleSeed = uint64(c.MaxMemory), c.OnReady, c.ScheduleSeed
 	if c.MaxMemory < 0 || c.Fuel < 0 {
 		return settings, errors.New("MaxMemory and Fuel cannot be negative")
 	}

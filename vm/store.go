@@ -76,6 +76,21 @@ func NewStore(module wasmtype.Module, owner Owner, imported func(global int) (lo
 // Global returns the slots of a global, in place.
 func (s *Store) Global(index uint32) []uint64 { return s.Globals[s.slots[index]:s.slots[index+1]] }
 
+// GlobalSlot returns where a global begins in Globals.
+func (s *Store) GlobalSlot(index uint32) uint32 { return s.slots[index] }
+
+// InitialGlobals returns a copy of Globals in which those that the module defines are as it starts them.
+func (s *Store) InitialGlobals() []uint64 {
+	globals := slices.Clone(s.Globals)
+	for i, g := range s.module.Globals {
+		if g.Import == nil {
+			lo, hi := s.evaluate(g.Init)
+			copy(globals[s.slots[i]:s.slots[i+1]], []uint64{lo, hi})
+		}
+	}
+	return globals
+}
+
 func (s *Store) evaluate(c wasm.Const) (lo, hi uint64) {
 	switch c.Op {
 	case wasm.OpRefNull:

@@ -45,6 +45,7 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&c.BaseURL, "base-url", "", "resolve the guest's relative URLs against `URL`")
 	flags.StringVar(&c.Storage, "storage", "", "keep emscripten_idb data and SDL's preferences in `DIR` (default: in your data folder)")
 	flags.BoolVar(&c.VirtualTime, "virtual-time", false, "make sleeps advance a fake clock instead of waiting")
+	flags.Uint64Var(&c.ScheduleSeed, "schedule-seed", 0, "switch threads at other places, the same for each `N`")
 	flags.BoolVar(&c.Strict, "strict", false, "fail at a suspension under a function that the list lacks")
 	flags.BoolVar(&c.NoInterrupt, "no-interrupt", false, "leave the checks for Ctrl-C and timeouts out of compiled code")
 	flags.DurationVar(&r.timeout, "timeout", 0, "stop after `DURATION`")

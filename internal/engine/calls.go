@@ -22,7 +22,7 @@ var (
 
 // InProgress reports whether a call has begun and not ended.
 func (in *Instance) InProgress() bool {
-	return slices.ContainsFunc(in.scheduler.tasks, func(t task) bool { return t.kind == state.Root })
+	return slices.ContainsFunc(in.scheduler.mainTasks(), func(t task) bool { return t.kind == state.Root })
 }
 
 // Begin prepares a call of fn, for Run or Resume to carry out.
@@ -33,6 +33,7 @@ func (in *Instance) Begin(fn uint32, args []uint64) error {
 	case in.InProgress():
 		return ErrOverlap
 	}
+	in.scheduler.returnTo(state.MainThread)
 	in.scheduler.pushTask(state.Root, fn, args)
 	return nil
 }
@@ -51,7 +52,7 @@ func (in *Instance) proceed(ctx context.Context, blocking bool) (Outcome, error)
 		return 0, ErrIdle
 	}
 	in.meter.ctx, in.scheduler.blocking = ctx, blocking
-	outcome, err := in.scheduler.drive(0)
+	outcome, err := in.scheduler.drive(state.MainThread, 0)
 	in.meter.ctx = nil
 	if compiled := in.crossings.compiled; compiled != nil && err == nil && outcome != Finished {
 		compiled.Rest()
@@ -65,6 +66,7 @@ func (in *Instance) Results() []uint64 { return in.scheduler.results }
 // Abandon ends the call in progress without running it further.
 func (in *Instance) Abandon() {
 	if in.scheduler.running == nil {
+		in.scheduler.returnTo(state.MainThread)
 		in.scheduler.dropTasks(0)
 	}
 }
@@ -123,6 +125,9 @@ func (in *Instance) callAsTask(ctx context.Context, fn uint32, values []uint64) 
 		return ErrClosed
 	case len(sc.tasks) >= state.MaxTasks:
 		return &Trap{Err: vm.ErrStackExhausted}
+	}
+	if sc.running == nil {
+		sc.returnTo(state.MainThread)
 	}
 	outer := in.meter.ctx
 	in.meter.ctx = ctx

@@ -17,6 +17,10 @@ type Config struct {
 	Saveable bool
 	// Metered counts fuel exactly, and implies Saveable. There is no limit until SetFuel.
 	Metered bool
+	// Threaded is Metered for the sake of threads. An instance sets it by itself when it first uses them.
+	Threaded bool
+	// ScheduleSeed, unless it is zero, makes threads take turns of random length in random order.
+	ScheduleSeed uint64
 	// EagerLoops returns to compiled code at the first chance, and waits for the compiler to do so.
 	EagerLoops bool
 	// MaxMemory limits the guest's memory, in bytes, unless it is zero.
@@ -38,7 +42,7 @@ func (c *Config) key() buildKey {
 	switch {
 	case c.Trace != nil:
 		return buildKey{plan.Profiled, true}
-	case c.Metered:
+	case c.Metered || c.Threaded:
 		return buildKey{plan.Exact, true}
 	case c.NoInterrupt:
 		return buildKey{plan.Unmetered, c.Saveable}

@@ -52,10 +52,8 @@ func (in *Instance) Image() *vm.Image { return in.crossings.image }
 // Switch moves a stopped instance to p, a program of the same module, and to a lowering of p's
 // bytecode. With a nil image it is p's own.
 func (in *Instance) Switch(p *Program, image *vm.Image) error {
-	v, tiers := p.variantFor(in.config.key()), 1
-	if in.memory.GuardedStart() != nil {
-		tiers = len(v.tiers)
-	}
+	v := p.variantFor(in.config.key())
+	tiers := in.usableTiers(v)
 	in.crossings.promotion = promotion{}
 	b, err := v.start(tiers, true)
 	if err != nil {
@@ -116,15 +114,16 @@ func (in *Instance) Pending() (fn uint32, ok bool) {
 
 // Depth counts the interpreted frames of all tasks.
 func (in *Instance) Depth() (frames int) {
-	for i := range in.scheduler.tasks {
-		frames += in.scheduler.tasks[i].stack.machine.Depth()
+	for _, t := range in.viewedTasks() {
+		frames += t.stack.machine.Depth()
 	}
 	return frames
 }
 
 // InFiber reports whether the newest task runs on a fiber's stack.
 func (in *Instance) InFiber() bool {
-	return len(in.scheduler.tasks) > 0 && in.scheduler.newest().stack.task == 0
+	tasks := in.viewedTasks()
+	return len(tasks) > 0 && tasks[len(tasks)-1].stack.task == 0
 }
 
 // LiveFrame is an interpreted frame in place. It is valid until the guest runs.
@@ -138,7 +137,7 @@ type LiveFrame struct {
 // FrameAt returns the frame at a depth, from 1 to Depth.
 func (in *Instance) FrameAt(depth int) LiveFrame {
 	for i := 0; ; i++ {
-		s := in.scheduler.tasks[i].stack
+		s := in.viewedTasks()[i].stack
 		if top := s.machine.Depth(); depth <= top {
 			return LiveFrame{s.machine.Place(depth), s.machine.Slots(depth), depth < top || s.pending.active}
 		}

@@ -51,11 +51,14 @@ func (sc *scheduler) leftByException(s *stack) step {
 	return failure(sc.trapAtSites(cause, uint32(sc.globals.inGo().Global(l.Site)[0])))
 }
 
-// trapAtSites makes a trap whose frames have returned, from their offsets in the original module.
+// trapAtSites makes a trap whose frames have returned, from their sites.
 func (sc *scheduler) trapAtSites(cause error, sites ...uint32) *Trap {
 	t, m := &Trap{Err: cause}, sc.Program.Module
+	if m.Lowering == nil {
+		return t
+	}
 	for _, site := range sites {
-		offset := m.LoweredOffset(uint64(site))
+		offset := m.Lowering.FromSites.Move(uint64(site))
 		if fn, found := m.FuncAt(offset); found && site != 0 {
 			addFrame(t, TrapFrame{fn, uint32(offset), sc.crossings.settledPlan().Modes[fn]})
 		}

@@ -11,7 +11,7 @@ import (
 var (
 	errNoFiber       = errors.New("switch to a fiber that is running, was dropped or was never made")
 	errManyFibers    = fmt.Errorf("too many fibers: the limits are %d, and the memory for stacks", state.MaxFibers)
-	errFiberOverflow = errors.New("a fiber or coroutine has overflowed its C stack: give it a larger one")
+	errFiberOverflow = errors.New("a thread, fiber or coroutine has overflowed its C stack: give it a larger one")
 )
 
 var fiberEntry = wasm.FuncType{Params: []wasm.ValType{wasm.I32}}

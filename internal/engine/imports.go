@@ -66,7 +66,7 @@ func (sc *scheduler) afterFirstAttempt(s *stack, fn uint32, values []uint64, sta
 	}
 	// Waiting here saves unwinding, or a new worker, unless someone wants the state.
 	stays := !sc.Program.Suspends[fn] || sc.blocking && sc.config.Trace == nil
-	for (compiled || s.worker != nil) && status == host.Blocked && stays {
+	for (compiled || s.worker != nil) && status == host.Blocked && stays && sc.threads == nil {
 		if _, wanted := sc.meter.stopWanted(); wanted {
 			break
 		}
@@ -133,6 +133,9 @@ func (sc *scheduler) serve(s *stack, maySkipTime bool) step {
 			sc.recordSuspension(s)
 			sc.noteUnlistedInVM(s)
 		}
+		if sc.switchesAt(&p.wait) {
+			return sc.waitInImport(s)
+		}
 		result := sc.stopOr(step{kind: waits})
 		if result.kind == waits && !sc.blocking {
 			return stop(Suspended)
@@ -150,7 +153,7 @@ func (sc *scheduler) attemptPending(s *stack, maySkipTime bool) bool {
 	p := &s.pending
 	first, before := !p.wait.Retry, p.status
 	p.status = sc.attempt(s, p.fn, p.values)
-	if p.status == host.Blocked && !first && maySkipTime && sc.skipTime(&p.wait) {
+	if p.status == host.Blocked && !first && maySkipTime && sc.threads == nil && sc.skipTime(&p.wait) {
 		p.status = sc.attempt(s, p.fn, p.values)
 	}
 	isNew := p.status == host.Blocked && (first || before == host.CallBack)

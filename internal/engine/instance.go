@@ -70,6 +70,7 @@ func (p *Program) Instantiate(config Config) (*Instance, error) {
 	for _, mem := range p.Module.Memories {
 		pages = mem.Min
 	}
+	config.Threaded = p.StartsThreaded()
 	in, err := p.newInstance(config, pages, false)
 	if err != nil {
 		return nil, err

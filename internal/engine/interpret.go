@@ -125,6 +125,14 @@ func (c *crossings) shortenSlice() {
 	}
 }
 
+// atSafepoint is the meter's, in function fn. A turn ends first, so that other stops leave the schedule as it is.
+func (c *crossings) atSafepoint(fn uint32, takesFuel bool) step {
+	if takesFuel && c.meter.fuelUsed() > c.meter.turnEnd && c.scheduler.endTurn(fn) {
+		return step{kind: waits}
+	}
+	return c.meter.atSafepoint(takesFuel)
+}
+
 // expired is the end of a slice in the VM, whose top frame is at its entry or a loop's head.
 func (c *crossings) expired(s *stack) step {
 	for extra := int64(0); ; extra = exitHeat {
@@ -137,7 +145,7 @@ func (c *crossings) expired(s *stack) step {
 		}
 		c.meter.nextSlice(top.Func)
 		atEntry := top.PC == 0
-		result := c.meter.atSafepoint(!atEntry || c.build.Checked[top.Func])
+		result := c.atSafepoint(top.Func, !atEntry || c.build.Checked[top.Func])
 		// With its fuel spent, the guest must go on to where it would stop without a promotion.
 		if result.kind == proceeds && spent >= longSlice/8 && c.meter.left() >= 0 && c.promotionDue(s) {
 			result.kind = waits

@@ -24,7 +24,16 @@ const (
 	// These two are left over from lowering, and only a pointer can lead to them.
 	setJump
 	longJump
+	futexWake
+	// The rest need threads to have begun.
+	futexWait
+	spawnThread
+	exitThread
+	cancelThread
+	addThreadWord
 )
+
+func (kind intrinsic) usesThreads() bool { return kind >= futexWait }
 
 var intrinsics = [...]host.Func{
 	setjmp:    {Import: wasm.Import{Module: "emterp", Name: "setjmp"}, Type: host.Signature("i>i")},
@@ -38,9 +47,16 @@ var intrinsics = [...]host.Func{
 	reportUncaught: {Import: wasm.Import{Module: "emterp", Name: "uncaught"}, Type: host.Signature("iiii>")},
 	setJump:        {Import: lowering.SetJump, Type: host.Signature("i>i")},
 	longJump:       {Import: lowering.LongJump, Type: host.Signature("ii>")},
+
+	futexWake: {Import: lowering.FutexWake, Type: host.Signature("ii>i")},
+	futexWait: {Import: lowering.FutexWait, Type: host.Signature("illi>i"), Suspends: true, Call: awaitDeadline},
+	spawnThread: {Import: wasm.Import{Module: "wasi", Name: "thread-spawn"}, Type: host.Signature("i>i"), Suspends: true},
+	exitThread: {Import: wasm.Import{Module: "emterp", Name: "thread_exit"}, Suspends: true},
+	cancelThread: {Import: wasm.Import{Module: "emterp", Name: "thread_cancel"}, Type: host.Signature("ii>"), Suspends: true},
+	addThreadWord: {Import: wasm.Import{Module: "emterp", Name: "thread_word"}, Type: host.Signature("i>"), Suspends: true},
 }
 
-// Intrinsics describes the imports that the engine provides itself. They need no Binding.
+// Intrinsics describes the imports that the engine provides itself. Only one with a Call needs a Binding.
 func Intrinsics() []host.Func { return intrinsics[setjmp:] }
 
 func intrinsicOf(m *wasm.Module, fn uint32) intrinsic {
@@ -71,6 +87,9 @@ func (sc *scheduler) callIntrinsic(s *stack, kind intrinsic, fn uint32, values [
 		return sc.trap(errFiberOverflow)
 	case reportUncaught:
 		return sc.reportUncaught(uint32(values[0]), uint32(values[1]), uint32(values[2]), uint32(values[3]))
+	case futexWake:
+		values[0] = sc.wakeFutex(uint32(values[0]), uint32(values[1]))
+		return step{}
 	case setJump:
 		return sc.trap(errIndirectSetjmp)
 	case longJump:
@@ -101,7 +120,23 @@ func (sc *scheduler) callIntrinsic(s *stack, kind intrinsic, fn uint32, values [
 // serveIntrinsic finishes an intrinsic that needed its caller's frames on the VM's stack first.
 func (sc *scheduler) serveIntrinsic(s *stack) step {
 	p := &s.pending
-	switch sc.Program.intrinsics[p.fn] {
+	kind := sc.Program.intrinsics[p.fn]
+	if kind.usesThreads() {
+		if err := sc.beginThreads(); err != nil {
+			return sc.failInImport(s, sc.trap(err))
+		}
+	}
+	switch kind {
+	case futexWait:
+		return sc.waitOnFutex(s)
+	case spawnThread:
+		return sc.spawn(s)
+	case exitThread:
+		return sc.exitThread(s)
+	case cancelThread:
+		return sc.cancelThread(s)
+	case addThreadWord:
+		return sc.addThreadWord(s)
 	case fiberSwap:
 		if p.wait.Retry { // another fiber has switched back to this one
 			return sc.deliver(s)

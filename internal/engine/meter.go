@@ -23,6 +23,8 @@ type meter struct {
 	pause atomic.Bool
 	// pinned is set while the guest runs for a caller that cannot take a pause.
 	pinned bool
+	// turnEnd is the fuel used after which the running thread gives way. No slice reaches past it.
+	turnEnd int64
 }
 
 const (
@@ -38,16 +40,18 @@ const (
 // reset leaves unlimited fuel, of which some has been used.
 func (m *meter) reset(used int64) {
 	*m.globals.budget() = 0
-	m.used, m.reserve, m.mark = used, unlimited, unlimited
+	m.used, m.reserve, m.mark, m.turnEnd = used, unlimited, unlimited, unlimited
 	m.startSlice(shortSlice)
 }
 
 func (m *meter) left() int64 { return *m.globals.budget() + m.reserve }
 
+func (m *meter) fuelUsed() int64 { return m.used + m.mark - m.left() }
+
 func (m *meter) startSlice(length int64) {
 	budget := m.globals.budget()
 	left := *budget + m.reserve
-	m.slice, *budget = length, min(left, length)
+	m.slice, *budget = length, min(left, length, m.turnEnd-(m.used+m.mark-left))
 	m.reserve = left - *budget
 }
 
@@ -108,7 +112,7 @@ func (m *meter) atSafepoint(takesFuel bool) step {
 }
 
 // FuelUsed returns the fuel spent so far. It is exact only in a Metered instance.
-func (in *Instance) FuelUsed() int64 { return in.meter.used + in.meter.mark - in.meter.left() }
+func (in *Instance) FuelUsed() int64 { return in.meter.fuelUsed() }
 
 // Fuel returns the fuel that is left, which is negative after OutOfFuel.
 func (in *Instance) Fuel() int64 { return in.meter.left() }

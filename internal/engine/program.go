@@ -36,6 +36,7 @@ type Program struct {
 	intrinsics []intrinsic // by imported function
 	shapes     []shape     // by type
 	cStack     cStack
+	inLibrary func(fn uint32) bool
 	liveLocals sync.Map    // see liveAt
 	incomplete func() bool // see findIncomplete
 
@@ -57,7 +58,7 @@ func NewProgram(g *callgraph.Graph, list []whitelist.Mode, suspends []bool, code
 	m := g.Module
 	p := &Program{
 		Module: m, Graph: g, Suspends: slices.Clone(suspends), list: list, strategy: strategy, image: vm.NewImage(m, code),
-		intrinsics: make([]intrinsic, len(suspends)), cStack: findCStack(m),
+		intrinsics: make([]intrinsic, len(suspends)), cStack: findCStack(m), inLibrary: m.LibraryFuncs(),
 		variants: map[buildKey]*variant{},
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
@@ -95,7 +96,9 @@ func (p *Program) request(key buildKey) plan.Request {
 	for fn, kind := range p.intrinsics {
 		// A guest that stops anywhere must be able to stop in an import that otherwise waits in place.
 		suspends := p.Suspends[fn] || key.stopsAnywhere && kind == notIntrinsic
-		r.Imports = append(r.Imports, plan.Import{Suspends: suspends, Setjmp: kind == setjmp, Longjmp: kind == longjmp, ReadsFrames: kind == copyLocals})
+		r.Imports = append(r.Imports, plan.Import{
+			Suspends: suspends, Setjmp: kind == setjmp, Longjmp: kind == longjmp, ReadsFrames: kind == copyLocals, UsesThreads: kind.usesThreads(),
+})
 	}
 	return r
 }

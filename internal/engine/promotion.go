@@ -84,14 +84,46 @@ func (sc *scheduler) promote(s *stack) error {
 		p.warming = p.due.loops.prepare(outermostLooping(s, p.due.Plan))
 		return nil
 	}
-	err := c.closeCompiled()
-	c.build, c.image = p.due, p.due.image
-	for other := range sc.stacks {
-		other.machine.UseSibling(c.image)
-	}
-	sc.dropDirect()
+	due := p.due
 	p.due, p.warming = nil, nil
+	return sc.useBuild(due)
+}
+
+// useBuild moves the instance to another build. No stack may have a compiled frame.
+func (sc *scheduler) useBuild(b *build) error {
+	c := sc.crossings
+	err := c.closeCompiled()
+	if c.image == c.build.image { // any other has places that frames need
+		c.image = b.image
+		for other := range sc.stacks {
+			other.machine.UseSibling(c.image)
+		}
+	}
+	c.build = b
+	sc.dropDirect()
 	return err
+}
+
+// changeVariant follows a change of the Config's key.
+func (sc *scheduler) changeVariant() error {
+	c, v := sc.crossings, sc.Program.variantFor(sc.config.key())
+	tiers, isSettled := sc.usableTiers(v), c.image != c.build.image
+	b, err := v.start(tiers, isSettled || sc.config.Strict)
+	if err != nil {
+		return err
+	}
+	if c.promotion = (promotion{}); b.rank < tiers && !isSettled {
+		c.promotion = promotion{variant: v, tiers: tiers}
+	}
+	return sc.useBuild(b)
+}
+
+// usableTiers returns how many of a variant's tiers the guest's memory serves.
+func (g *guest) usableTiers(v *variant) int {
+	if g.memory.GuardedStart() != nil {
+		return len(v.tiers)
+	}
+	return 1
 }
 
 // outermostLooping returns the first few functions on a stack that could go on in compiled code.

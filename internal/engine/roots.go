@@ -21,6 +21,13 @@ func (sc *scheduler) copyLocals(s *stack) step {
 	for _, t := range sc.tasks {
 		stacks = append(stacks, t.stack)
 	}
+	if sc.threads != nil {
+		for _, th := range sc.threads.all {
+			for _, t := range th.tasks {
+				stacks = append(stacks, t.stack)
+			}
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(sc.fibers)) {
 		stacks = append(stacks, sc.fibers[key])
 	}

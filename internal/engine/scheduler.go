@@ -26,7 +26,7 @@ type task struct {
 
 // scheduler decides which stack runs, and serves the imports that stacks wait in.
 //
-// Every stack is in exactly one place: a task, fibers, idle or direct. running is nil while control is with
+// Every stack is in exactly one place: a thread's task, fibers, idle or direct. running is nil while control is with
 // the embedder, and otherwise it is the newest task's stack, or direct. Preludes come after every root that is
 // yet to begin, so that they run first.
 type scheduler struct {
@@ -34,8 +34,11 @@ type scheduler struct {
 	meter     *meter
 	crossings *crossings
 
-	tasks   []task // oldest first
+	tasks   []task // of the running thread, oldest first
 	fibers  map[uint32]*stack
+	threads *threads // nil until the guest uses any
+	// nestedDrives counts the calls that imports are making. Threads cannot switch during those.
+	nestedDrives int
 	running *stack
 	idle    []*stack // kept for the next task
 	// direct is the stack of the calls from Go that skip the scheduler. It is nil unless compiled code is instantiated.
@@ -53,8 +56,11 @@ type scheduler struct {
 	frames   []uint32        // scratch for the trace
 }
 
-// drive runs tasks until the one at floor ends or control must go back.
-func (sc *scheduler) drive(floor int) (Outcome, error) {
+// drive runs tasks until the one at floor in a thread ends, or control must go back.
+func (sc *scheduler) drive(home uint32, floor int) (Outcome, error) {
+	if t := sc.threads; t != nil {
+		t.viewed, t.resumedAt = nil, sc.meter.fuelUsed()
+	}
 	for maySkipTime := true; ; maySkipTime = sc.blocking {
 		s := sc.newest().stack
 		sc.running = s
@@ -65,10 +71,12 @@ func (sc *scheduler) drive(floor int) (Outcome, error) {
 		sc.running = nil
 		if result.kind == returned {
 			result = sc.finish(s)
+		} else if result.kind == waits && sc.threads != nil && sc.threads.preempted {
+			result = sc.preempt()
 		}
 		switch result.kind {
 		case returned:
-			if len(sc.tasks) == floor {
+			if len(sc.tasks) == floor && sc.threadID() == home {
 				return Finished, nil
 			}
 		case stopped:
@@ -78,6 +86,10 @@ func (sc *scheduler) drive(floor int) (Outcome, error) {
 			return result.outcome(), nil
 		case failed:
 			if !sc.crossings.hooks.KeepTrapped {
+				if id := sc.threadID(); id != home && !errors.Is(result.err, ErrDeadlock) {
+					sc.removeThread()
+				}
+				sc.returnTo(home)
 				sc.dropTasks(floor)
 			}
 			return 0, result.err
@@ -95,13 +107,19 @@ func (sc *scheduler) driveToEnd(floor int) error {
 		uncounted = 1 // a direct call is too brief to count itself
 	}
 	sc.crossings.nested, sc.inDirectCall = sc.crossings.nested+uncounted, sc.inDirectCall+uncounted
-	outcome, err := sc.drive(floor)
+	home, drives := sc.threadID(), sc.nestedDrives
+	if running != nil {
+		sc.nestedDrives++
+	}
+	outcome, err := sc.drive(home, floor)
+	sc.nestedDrives = drives
 	sc.crossings.nested, sc.inDirectCall = sc.crossings.nested-uncounted, sc.inDirectCall-uncounted
 	sc.running, sc.blocking, sc.meter.pinned = running, blocking, pinned
 	sc.globals.setGuardCount(guards)
 	if err != nil || outcome == Finished {
 		return err
 	}
+	sc.returnTo(home)
 	sc.dropTasks(floor)
 	if outcome == OutOfFuel {
 		return ErrOutOfFuel
@@ -113,6 +131,10 @@ func (sc *scheduler) driveToEnd(floor int) error {
 func (sc *scheduler) advance(s *stack) step {
 	if s.worker != nil {
 		return sc.unpark(s, step{})
+	}
+	if sc.threads != nil {
+		sc.threads.idle = nil
+		sc.Env.EndWait()
 	}
 	if sc.crossings.promotion.due != nil {
 		if err := sc.promote(s); err != nil {
@@ -136,6 +158,10 @@ func (sc *scheduler) finish(s *stack) step {
 	}
 	if s.task != t.id {
 		return sc.trap(errForeignReturn)
+	}
+	if t.kind == state.ThreadStart {
+		sc.removeThread()
+		return sc.runNextThread()
 	}
 	count := sc.Program.shape(t.fn).results
 	_ = s.machine.Reserve(count) // a few slots at the stack's bottom
@@ -194,7 +220,7 @@ func (sc *scheduler) dropAll() {
 	for key := range sc.fibers {
 		sc.dropFiber(key)
 	}
-	sc.idle, sc.direct = nil, nil
+	sc.idle, sc.direct, sc.threads = nil, nil, nil
 }
 
 func (sc *scheduler) dropDirect() {
@@ -209,6 +235,13 @@ func (sc *scheduler) stacks(yield func(*stack) bool) {
 	all := slices.AppendSeq(slices.Clone(sc.idle), maps.Values(sc.fibers))
 	for _, t := range sc.tasks {
 		all = append(all, t.stack)
+	}
+	if sc.threads != nil {
+		for _, th := range sc.threads.all {
+			for _, t := range th.tasks {
+				all = append(all, t.stack)
+			}
+		}
 	}
 	if sc.direct != nil {
 		all = append(all, sc.direct)
@@ -233,6 +266,9 @@ const maxIdleStacks = 2
 
 func (sc *scheduler) release(s *stack) {
 	sc.abandonWorker(s)
+	if sc.threads != nil && sc.waitsOnFutex(s) {
+		sc.leaveFutex(s, uint32(s.pending.values[futexAddress]))
+	}
 	if len(sc.idle) == maxIdleStacks || s.machine.IsLarge() {
 		s.machine.Free()
 		return

@@ -79,7 +79,7 @@ func (c *crossings) poll(s *stack, fn uint32, atSite bool) step {
 	}
 	givesWay := c.promotionDue(s)
 	if atSite {
-		result := c.meter.atSafepoint(true)
+		result := c.atSafepoint(fn, true)
 		if result.kind == proceeds && givesWay {
 			result.kind = waits
 		}

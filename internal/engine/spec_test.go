@@ -65,6 +65,7 @@ func TestSpec(t *testing.T) {
 func TestProposals(t *testing.T) {
 	for _, proposal := range []struct{ folder, feature string }{
 		{"exception-handling", "exceptions"}, {"exception-handling/legacy", "exceptions"}, {"tail-call", "tail-call"}, {"extended-const", "extended-const"},
+{"threads", "threads"},
 	} {
 		t.Run(proposal.folder, func(t *testing.T) {
 			runScripts(t, proposal.folder, testkit.ProposalFiles(t, proposal.folder), "--enable-tail-call", "--enable-"+proposal.feature)
@@ -108,7 +109,7 @@ func runScripts(t *testing.T, folder string, files []string, features ...string)
 const spectest = `(module
 	(global (export "global_i32") i32 (i32.const 666)) (global (export "global_i64") i64 (i64.const 666))
 	(global (export "global_f32") f32 (f32.const 666.6)) (global (export "global_f64") f64 (f64.const 666.6))
-	(table (export "table") 10 20 funcref) (memory (export "memory") 1 2)
+	(table (export "table") 10 20 funcref) (memory (export "memory") (export "shared_memory") 1 2)
 	(func (export "print")) (func (export "print_i32") (param i32)) (func (export "print_i64") (param i64))
 	(func (export "print_f32") (param f32)) (func (export "print_f64") (param f64))
 	(func (export "print_i32_f32") (param i32 f32)) (func (export "print_f64_f64") (param f64 f64)))`
@@ -175,7 +176,7 @@ func (r *specRun) command(c *specCommand) {
 }
 
 func specTrap(text string) error {
-	for prefix, trap := range map[string]error{"undefined element": vm.ErrUndefinedElement, "uninitialized element": vm.ErrNullElement} {
+	for prefix, trap := range map[string]error{"undefined element": vm.ErrUndefinedElement, "uninitialized element": vm.ErrNullElement, "unaligned atomic": vm.ErrUnreachable, "expected shared memory": vm.ErrUnreachable} {
 		if strings.HasPrefix(text, prefix) {
 			return trap
 		}
@@ -242,6 +243,11 @@ func (r *specRun) instantiate(m *wasm.Module) (*guest, error) {
 	}
 	r.t.Cleanup(func() { require.NoError(r.t, g.Close()) })
 	for fn := range g.Bindings {
+		if m.Funcs[fn].Import.Module == "emterp" {
+			f, _ := builtIn(*m.Funcs[fn].Import)
+			g.Bindings[fn].Call = f.Call
+			continue
+		}
 		exporter, index := r.exported(m.Funcs[fn].Import, wasm.ExternFunc)
 		g.Bindings[fn].Call = func(_ host.Service, c *host.Call) host.Status {
 			exporter.SetFuel(math.MaxInt64)

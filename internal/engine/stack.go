@@ -37,7 +37,7 @@ type pending struct {
 
 func (g *guest) newStack(image *vm.Image) *stack {
 	s := &stack{machine: vm.NewMachine(image, g.store)}
-	s.call.Wait, s.call.NullGuard = &s.pending.wait, g.Program.Module.NullGuard
+	s.call.Env, s.call.Wait, s.call.NullGuard = g.Env, &s.pending.wait, g.Program.Module.NullGuard
 	return s
 }
 

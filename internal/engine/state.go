@@ -26,14 +26,12 @@ func (in *Instance) State() (*state.Instance, error) {
 	for _, refs := range store.Tables {
 		saved.Tables = append(saved.Tables, slices.Clone(refs))
 	}
-	for _, t := range in.scheduler.tasks {
-		stack, err := in.exportStack(t.stack)
-		if err != nil {
-			return nil, err
-		}
-		saved.Tasks = append(saved.Tasks, state.Task{
-			ID: t.id, Kind: t.kind, Func: t.fn, CallerSP: t.callerSP, MovedSP: t.movedSP, Registers: t.registers, Stack: stack,
-		})
+	var err error
+	if saved.Tasks, err = in.exportTasks(in.scheduler.tasks); err != nil {
+		return nil, err
+	}
+	if saved.Threads, err = in.exportThreads(); err != nil {
+		return nil, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(in.scheduler.fibers)) {
 		stack, err := in.exportStack(in.scheduler.fibers[key])
@@ -41,6 +39,17 @@ func (in *Instance) State() (*state.Instance, error) {
 			return nil, err
 		}
 		saved.Fibers = append(saved.Fibers, state.Fiber{Key: key, SP: in.scheduler.fibers[key].sp, Stack: stack})
+	}
+	return saved, nil
+}
+
+func (in *Instance) exportTasks(tasks []task) (saved []state.Task, err error) {
+	for _, t := range tasks {
+		stack, err := in.exportStack(t.stack)
+		if err != nil {
+			return nil, err
+		}
+		saved = append(saved, state.Task{ID: t.id, Kind: t.kind, Func: t.fn, CallerSP: t.callerSP, MovedSP: t.movedSP, Registers: t.registers, Stack: stack})
 	}
 	return saved, nil
 }
@@ -88,11 +97,13 @@ func (p *Program) Restore(config Config, saved *state.Instance) (*Instance, erro
 		return nil, errors.New("the memory is smaller than the module's minimum")
 	}
 	config.Global = func(int) (lo, hi uint64) { return 0, 0 }
+	config.Threaded = saved.Threads != nil || p.StartsThreaded()
 	// Frames that need a lowering of their own cannot move between builds.
 	in, err := p.newInstance(config, saved.Pages, p.imageFor(saved, p.image) != p.image)
 	if err != nil {
 		return nil, err
 	}
+	in.meter.reset(saved.FuelUsed)
 	if err = in.restoreStore(saved); err == nil {
 		err = in.restoreStacks(saved, in.crossings.image)
 	}
@@ -100,7 +111,7 @@ func (p *Program) Restore(config Config, saved *state.Instance) (*Instance, erro
 		return nil, errors.Join(fmt.Errorf("the snapshot cannot be restored: %w", err), in.Close())
 	}
 	in.Env.SkipTo(saved.Clock)
-	in.serial, in.meter.used = saved.Serial, saved.FuelUsed
+	in.serial = saved.Serial
 	return in, nil
 }
 
@@ -132,24 +143,18 @@ func (in *Instance) restoreStore(saved *state.Instance) error {
 // restoreStacks replaces the instance's stacks with ones that run image, or a variant of it that can
 // hold frames which a debugger stopped between safepoints.
 func (in *Instance) restoreStacks(saved *state.Instance, image *vm.Image) error {
-	if len(saved.Tasks) > state.MaxTasks+2 || len(saved.Fibers) > state.MaxFibers {
-		return errors.New("too many tasks or fibers")
+	if len(saved.Fibers) > state.MaxFibers {
+		return errors.New("too many fibers")
 	}
 	in.crossings.image = in.Program.imageFor(saved, image)
-	in.scheduler.tasks, in.scheduler.fibers, in.scheduler.idle, in.scheduler.direct = nil, nil, nil, nil
+	in.scheduler.tasks, in.scheduler.fibers, in.scheduler.threads, in.scheduler.idle, in.scheduler.direct = nil, nil, nil, nil, nil
 	in.store.StackRoom = state.StackRoom(in.config.MaxMemory)
-	for _, t := range saved.Tasks {
-		s, err := in.importStack(&t.Stack)
-		if err == nil && (t.Kind >= state.TaskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {
-			err = errors.New("a task is of no known kind or function")
-		}
-		if err == nil && len(t.Registers) > 0 {
-			_, err = in.crossings.image.Untyped(nil, in.Program.registerTypes(), t.Registers)
-		}
-		if err != nil {
-			return err
-		}
-		in.scheduler.tasks = append(in.scheduler.tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP, slices.Clone(t.Registers)})
+	var err error
+	if in.scheduler.tasks, err = in.importTasks(saved.Tasks); err != nil {
+		return err
+	}
+	if saved.Threads == nil && !hasRightTasks(state.MainThread, state.Running, in.scheduler.tasks) {
+		return errBadThreads
 	}
 	for _, f := range saved.Fibers {
 		s, err := in.importStack(&f.Stack)
@@ -159,7 +164,27 @@ func (in *Instance) restoreStacks(saved *state.Instance, image *vm.Image) error 
 		s.sp = f.SP
 		in.scheduler.storeFiber(f.Key, s)
 	}
-	return nil
+	return in.restoreThreads(saved.Threads)
+}
+
+func (in *Instance) importTasks(saved []state.Task) (tasks []task, err error) {
+	if len(saved) > state.MaxTasks+2 {
+		return nil, errors.New("too many tasks")
+	}
+	for _, t := range saved {
+		s, err := in.importStack(&t.Stack)
+		if err == nil && (t.Kind >= state.TaskKinds || int(t.Func) >= len(in.Program.Module.Funcs)) {
+			err = errors.New("a task is of no known kind or function")
+		}
+		if err == nil && len(t.Registers) > 0 {
+			_, err = in.crossings.image.Untyped(nil, in.Program.registerTypes(), t.Registers)
+		}
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, task{t.ID, t.Kind, t.Func, s, t.CallerSP, t.MovedSP, slices.Clone(t.Registers)})
+	}
+	return tasks, nil
 }
 
 func (p *Program) imageFor(saved *state.Instance, image *vm.Image) *vm.Image {

@@ -15,6 +15,8 @@ type Trap struct {
 	// Frames holds the innermost frames, innermost first. Truncated says that there were more.
 	Frames    []TrapFrame
 	Truncated bool
+	// Threads holds the stacks of a deadlock.
+	Threads []ThreadFrames
 
 	complete bool // the frames are of an earlier time, so those on the stack do not belong
 }

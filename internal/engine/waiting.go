@@ -20,6 +20,9 @@ func (in *Instance) Waiting() (Wait, bool) {
 		return Wait{}, false
 	}
 	p := &in.scheduler.newest().stack.pending
+	if t := in.scheduler.threads; t != nil && (!p.active || p.wait.Kind != host.Output) {
+		return *cmp.Or(t.idle, new(Wait)), t.idle != nil
+	}
 	if !p.active || !p.wait.Retry || !in.Program.isImport(p.fn) {
 		return Wait{}, false
 	}

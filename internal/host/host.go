@@ -68,6 +68,8 @@ type Call struct {
 	ExitCode uint32
 	Err      error
 
+	// Env is the instance's.
+	Env *Env
 	// Memory is set by the engine. Imports go through Read and Write, so that a journal is complete.
 	Memory []byte
 	// NullGuard is the number of bytes at the start of Memory that the guest may not use.

@@ -40,8 +40,8 @@ type Import struct {
 	Suspends bool
 	// Setjmp needs its caller's frame, and Longjmp abandons frames.
 	Setjmp, Longjmp bool
-	// ReadsFrames needs every frame beneath it as data.
-	ReadsFrames bool
+	// ReadsFrames and UsesThreads need every frame beneath them as data.
+	ReadsFrames, UsesThreads bool
 }
 
 // Request is all that a Plan depends on beside the module.
@@ -152,6 +152,7 @@ func (p *Plan) findChecked() {
 func (p *Plan) assignModes() {
 	p.Modes, p.Reasons = make([]whitelist.Mode, len(p.List)), make([]Reason, len(p.List))
 	areRead := p.Graph.Reaching(func(fn uint32) bool { return p.imported(fn).ReadsFrames }, nil)
+	useThreads := p.Graph.Reaching(func(fn uint32) bool { return p.imported(fn).UsesThreads }, nil)
 	for i, listed := range p.List {
 		switch fn := uint32(i); {
 		case i < len(p.Imports):
@@ -164,7 +165,7 @@ func (p *Plan) assignModes() {
 			p.assign(fn, ListedAsHot)
 		case areRead[fn]:
 			p.assign(fn, ScannedByCollector)
-		case p.StopsAnywhere:
+		case p.StopsAnywhere || useThreads[fn]:
 			p.assign(fn, MustStopAnywhere)
 		default:
 			p.assign(fn, Unlisted)

@@ -14,6 +14,8 @@ type Instance struct {
 	DroppedData, DroppedElems []bool
 	Tasks                     []Task // oldest first
 	Fibers                    []Fiber
+	// Threads is nil until the guest has used any. Globals and Tasks are then those of the running one.
+	Threads *Threads
 	Serial                    uint64
 	Clock, FuelUsed           int64
 }
@@ -41,6 +43,8 @@ const (
 	Prelude
 	// Callback was asked for by the import that the task beneath waits in.
 	Callback
+	// ThreadStart is the function of a thread.
+	ThreadStart
 	// TaskKinds is how many kinds there are.
 	TaskKinds
 )
@@ -85,11 +89,20 @@ type JumpTarget struct {
 	Frame      Frame
 }
 
-// Stacks yields the stacks of all tasks and fibers.
+// Stacks yields the stacks of all tasks, threads and fibers.
 func (s *Instance) Stacks(yield func(*Stack) bool) {
 	for i := range s.Tasks {
 		if !yield(&s.Tasks[i].Stack) {
 			return
+		}
+	}
+	if s.Threads != nil {
+		for _, t := range s.Threads.All {
+			for i := range t.Tasks {
+				if !yield(&t.Tasks[i].Stack) {
+					return
+				}
+			}
 		}
 	}
 	for i := range s.Fibers {

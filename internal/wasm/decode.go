@@ -54,7 +54,7 @@ var (
 // ErrNotWasm reports input that does not begin as a binary module does.
 var ErrNotWasm = errors.New("not a WebAssembly binary module")
 
-var errNotLowered = errors.New("the module has exceptions or tail calls, and has not been lowered")
+var errNotLowered = errors.New("the module has exceptions, tail calls or atomics, and has not been lowered")
 
 // Parse decodes and validates a module of WebAssembly 2.0. Package lowering has the Parse for modules from users.
 func Parse(data []byte) (*Module, error) {
@@ -257,10 +257,10 @@ func (d *decoder) limits() Limits {
 		d.Failf("unknown limits flags %#x", flags)
 	case flags&4 != 0:
 		d.unsupported("memory64")
-	case flags&2 != 0:
-		d.unsupported("threads")
+	case flags == 2:
+		d.Failf("a shared memory must have a maximum")
 	}
-	l := Limits{Min: d.U32(), HasMax: flags == 1}
+	l := Limits{Min: d.U32(), HasMax: flags&1 != 0, Shared: flags&2 != 0}
 	if l.HasMax {
 		l.Max = d.U32()
 	}

@@ -198,7 +198,11 @@ func (s *vectorWriter) flag(set bool) {
 }
 
 func (s *vectorWriter) limits(l Limits) {
-	s.flag(l.HasMax)
+	if l.Shared {
+		s.Byte(3)
+	} else {
+		s.flag(l.HasMax)
+	}
 	s.U32(l.Min)
 	if l.HasMax {
 		s.U32(l.Max)

@@ -36,9 +36,11 @@ const (
 	Handles
 	// TailCalls marks the calls that replace their caller's frame.
 	TailCalls
+	// Atomic marks the instructions of the threads proposal.
+	Atomic
 
 	// Lowered marks the instructions that only package lowering ever sees.
-	Lowered = Throws | Handles | TailCalls
+	Lowered = Throws | Handles | TailCalls | Atomic
 )
 
 // Is reports whether op has any of the flags. A number that is no opcode has none.

@@ -1,10 +1,10 @@
 package wasm
 
-// Opcode identifies an instruction: its byte, 0x100 plus its number after 0xFC, or 0x200 plus that after 0xFD.
+// Opcode identifies an instruction: its byte, or its number after 0xFC, 0xFD or 0xFE plus 0x100, 0x200 or 0x300.
 type Opcode uint16
 
 // NumOpcodes bounds Opcode.
-const NumOpcodes = 0x300
+const NumOpcodes = 0x400
 
 // Immediate is the shape of what follows an opcode.
 type Immediate byte
@@ -140,7 +140,7 @@ func (r *Reader) Instr(in *Instr) {
 func (r *Reader) opcode() Opcode {
 	first := r.Byte()
 	op := Opcode(first)
-	if first == 0xfc || first == 0xfd {
+	if first >= 0xfc && first <= 0xfe {
 		switch second := r.U32(); {
 		case second <= 0xff:
 			op = Opcode(first-0xfb)<<8 | Opcode(second)
@@ -156,8 +156,6 @@ func (r *Reader) opcode() Opcode {
 		r.unsupported("typed function references")
 	case 0xd3, 0xfb:
 		r.unsupported("garbage collection")
-	case 0xfe:
-		r.unsupported("threads")
 	case 0x113, 0x114, 0x115, 0x116:
 		r.unsupported("wide arithmetic")
 	default:

@@ -132,6 +132,8 @@ type IndirectCall struct{ Table, Type uint32 }
 type Limits struct {
 	Min, Max uint32
 	HasMax   bool
+	// Shared marks a memory of the threads proposal.
+	Shared bool
 }
 
 // Table is a defined or imported table.

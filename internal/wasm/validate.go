@@ -121,8 +121,8 @@ func (m *Module) checkDefinitions() error {
 		}
 	}
 	for i, t := range m.Tables {
-		if t.HasMax && t.Min > t.Max {
-			return fmt.Errorf("table %d: the minimum size exceeds the maximum", i)
+		if t.HasMax && t.Min > t.Max || t.Shared {
+			return fmt.Errorf("table %d: the minimum size exceeds the maximum, or the table is shared", i)
 		}
 	}
 	for i, t := range m.Tags {

@@ -213,6 +213,7 @@ func (w *Walker) checkImmediate(info *OpInfo) {
 	case ImmMem, ImmMemLane:
 		w.known("memory", 0, len(m.Memories))
 		w.require(w.Index < 8 && 1<<w.Index <= info.Size, "alignment is larger than natural")
+		w.require(!w.Op.Is(Atomic) || 1<<w.Index == info.Size, "alignment is not natural")
 		w.require(info.Imm == ImmMem || w.Index2 < uint32(16/info.Size), "invalid lane")
 	case ImmLane:
 		w.require(w.Index2 < uint32(info.Size), "invalid lane")

@@ -92,7 +92,7 @@ const AnyThrow = "*throw"
 func (d *Debugger) throwSites() (sites []site, err error) {
 	if m := d.code.module; m.Lowering != nil {
 		for _, offset := range m.Lowering.Throws {
-			if s, ok := d.siteAt(m.LoweredOffset(uint64(offset))); ok {
+			if s, ok := d.siteAt(m.Lowering.FromSites.Move(uint64(offset))); ok {
 				sites = append(sites, s)
 			}
 		}

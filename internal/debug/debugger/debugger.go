@@ -88,6 +88,7 @@ type session struct {
 	// end is the tick after the guest's last, while it is stopped there.
 	end      tick
 	restored bool // from a snapshot
+	followed uint32 // the thread that the motion under way follows
 }
 
 // New starts a guest, from a snapshot unless that is nil. It takes over the target, even if it fails.

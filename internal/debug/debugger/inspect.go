@@ -102,7 +102,7 @@ func (d *Debugger) Screen() (sdl.Frame, bool) {
 
 func (d *Debugger) env(f *frame) *debuginfo.Env {
 	store := d.in.Store()
-	env := &debuginfo.Env{Info: d.info, Memory: store.Memory, Global: func(index uint32) uint64 { return store.Global(index)[0] }}
+	env := &debuginfo.Env{Info: d.info, Memory: store.Memory, Global: d.in.Global}
 	if len(store.Tables) > 0 {
 		env.Table = store.Tables[0]
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// event is how an import ended: with results, a callback, an exit or a trap. Waiting leaves none.
+// event is how an import ended: with results, a callback, an exit or a trap. Waiting leaves none, unless
+// the guest has threads: then others run meanwhile.
 type event struct {
 	fn         uint32
 	status     host.Status
@@ -160,6 +161,9 @@ func (d *Debugger) callImport(fn uint32, live proc.Import, c *host.Call) host.St
 	}
 	d.noteWatched(moment{at: before(d.in.FuelUsed()) - 1}, 0, ^uint32(0))
 	if !j.replaying() && d.record(fn, live, c) == host.Blocked {
+		if d.in.IsThreaded() {
+			d.recordWait(fn, c)
+		}
 		return host.Blocked
 	}
 	e := &j.events[j.next-j.first]
@@ -176,6 +180,14 @@ func (d *Debugger) callImport(fn uint32, live proc.Import, c *host.Call) host.St
 		*c.Wait, c.Callback, c.ExitCode, c.Err = e.unfinished.wait, e.unfinished.callback, e.unfinished.exitCode, e.unfinished.err
 	}
 	return e.status
+}
+
+func (d *Debugger) recordWait(fn uint32, c *host.Call) {
+	j := &d.journal
+	e := event{fn: fn, status: host.Blocked, unfinished: &unfinished{wait: *c.Wait}, services: j.servicesAt(j.next)}
+	e.unfinished.wait.Until = 0 // a replay does not wait
+	j.blocked, j.events, j.bytes = nil, append(j.events, e), j.bytes+e.bytes()
+	j.next++
 }
 
 // record makes one attempt at an import, and adds an event unless the import has to wait.

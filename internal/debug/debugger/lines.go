@@ -26,6 +26,7 @@ const unknownLine = ^uint32(0)
 // newLines starts from the stack as it is. Unless the guest has stopped here, it may be about to arrive there.
 func (d *Debugger) newLines(stoppedHere bool) *lines {
 	l := &lines{d, map[int]uint32{}}
+	d.in.ViewThread(d.followed) // until the guest runs
 	for depth, level := d.in.Depth(), d.level(); depth > 0; depth, level = depth-1, level-1 {
 		f := d.in.FrameAt(depth)
 		s, _ := d.siteOf(f)
@@ -50,5 +51,5 @@ func (l *lines) arrives(at *place) bool {
 	}
 	line, last := l.d.info.Row(at.offset).Line, l.last[at.level]
 	l.last[at.level] = line
-	return line != last && last != unknownLine
+	return line != last && last != unknownLine && !l.d.passesOver(at)
 }

@@ -93,6 +93,8 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 		return d.stop, errors.New("the frame is the outermost, so it has no caller to go to")
 	}
 	d.journal.credit = max(d.journal.credit, moveCredit)
+	d.followed = d.in.ViewedThread()
+	defer func() { d.followed = 0 }()
 	var stop Stop
 	if motion < ReverseContinue {
 		stop, err = d.forwards(ctx, motion, f)

@@ -29,9 +29,9 @@ const fiberLevel = 1 << 30
 
 func (d *Debugger) level() int {
 	if d.in.InFiber() {
-		return d.in.Depth() + fiberLevel
+		return d.threadLevel() + d.in.Depth() + fiberLevel
 	}
-	return d.in.Depth()
+	return d.threadLevel() + d.in.Depth()
 }
 
 // siteOf returns a frame's call, or else the next instruction of it that costs fuel.
@@ -77,6 +77,7 @@ const (
 // run carries out a forwardRun, and takes checkpoints on the way.
 func (d *Debugger) run(ctx context.Context, p *forwardRun) (ending, error) {
 	d.current = p
+	d.in.ViewThread(0)
 	defer func() { d.history.newest = max(d.history.newest, d.in.FuelUsed()) }()
 	for {
 		if err := d.prepare(p); err != nil {

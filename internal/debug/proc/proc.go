@@ -57,6 +57,14 @@ type View interface {
 	// Waiting returns the wait in progress, if there is one.
 	Waiting() (engine.Wait, bool)
 
+	// Threads is empty unless IsThreaded. ViewThread picks the thread that Depth, FrameAt, InFiber and Global show, until the process moves.
+	Threads() []engine.Thread
+	IsThreaded() bool
+	HasThread(id uint32) bool
+	ViewThread(id uint32)
+	ViewedThread() uint32
+	Global(index uint32) uint64
+
 	// FuelUsed is the process's clock, and Fuel what it may still use.
 	FuelUsed() int64
 	Fuel() int64

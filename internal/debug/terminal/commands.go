@@ -50,6 +50,7 @@ func init() {
 		{"delete", "d", "[N...]", "delete breakpoints and watchpoints, or all of them", (*Terminal).deleteBreakpoints, false},
 		{"backtrace", "bt where", "[N]", "show the stack", (*Terminal).backtrace, false},
 		{"frame", "f", "[N]", "select a frame, and show it", (*Terminal).selectFrame, false},
+		{"thread", "t", "[N]", "select a thread, for frames and steps", (*Terminal).selectThread, false},
 		{"up", "", "[N]", "select the caller", func(t *Terminal, n string) error { return t.shiftFrame(n, 1) }, true},
 		{"down", "", "[N]", "select the callee", func(t *Terminal, n string) error { return t.shiftFrame(n, -1) }, true},
 		{"list", "l", "[LOCATION]", "show source, or the lines after the last", (*Terminal).list, true},

@@ -21,12 +21,14 @@ func (t *Terminal) move(m emterp.Motion, count int) error {
 	t.pause = stop
 	isRun := m == emterp.Continue || m == emterp.ReverseContinue
 	for ; count > 0; count-- {
-		from := t.d.Stack(1)
+		from, thread := t.d.Stack(1), t.d.Thread()
 		s, err := t.d.Move(ctx, m, t.frame)
 		if err != nil {
 			return err
 		}
-		t.frame = 0
+		if t.frame = 0; t.d.Thread() != thread && s.Reason != emterp.StopExit {
+			t.printf("Now in thread %d.", t.d.Thread())
+		}
 		passed := isRun && (s.Reason == emterp.StopBreakpoint || s.Reason == emterp.StopWatchpoint) && s.Err == nil
 		if count == 1 || s.Reason != emterp.StopStep && !passed || ctx.Err() != nil {
 			to := t.d.Stack(1)

@@ -95,7 +95,7 @@ func (t *Terminal) undisplay(arguments string) error {
 	return nil
 }
 
-var infoTopics = []string{"locals", "args", "breakpoints", "watchpoints", "display", "globals", "history"}
+var infoTopics = []string{"locals", "args", "breakpoints", "watchpoints", "display", "globals", "history", "threads"}
 
 func (t *Terminal) info(topic string) error {
 	i := slices.IndexFunc(infoTopics, func(name string) bool { return strings.HasPrefix(name, topic) })
@@ -121,6 +121,10 @@ func (t *Terminal) info(topic string) error {
 	case "display":
 		for _, shown := range t.displays {
 			lines = append(lines, fmt.Sprintf("%d: %s", shown.id, shown.arguments))
+		}
+	case "threads":
+		for _, thread := range t.d.Threads() {
+			lines = append(lines, describeThread(thread))
 		}
 	case "history":
 		at := t.d.Timeline()

@@ -115,25 +115,56 @@ func (c *codec) state(s *state.Instance) {
 	number(c, &s.Clock)
 	number(c, &s.FuelUsed)
 	c.values(&s.Globals)
-	list(c, &s.Tables, 1, func(refs *[]uint32) { list(c, refs, 1, func(ref *uint32) { number(c, ref) }) })
+	list(c, &s.Tables, 1, c.numbers)
 	list(c, &s.DroppedData, 1, c.flag)
 	list(c, &s.DroppedElems, 1, c.flag)
-	list(c, &s.Tasks, large, func(t *state.Task) {
-		number(c, &t.ID)
-		number(c, &t.Kind)
-		number(c, &t.Func)
-		number(c, &t.CallerSP)
-		c.flag(&t.MovedSP)
-		if c.version > PlainVersion {
-			c.values(&t.Registers)
-		}
-		c.stack(&t.Stack)
-	})
+	list(c, &s.Tasks, large, c.task)
 	list(c, &s.Fibers, large, func(f *state.Fiber) {
 		number(c, &f.Key)
 		number(c, &f.SP)
 		c.stack(&f.Stack)
 	})
+	if c.version == PlainVersion {
+		return
+	}
+	threaded := s.Threads != nil
+	if c.flag(&threaded); threaded {
+		s.Threads = cmp.Or(s.Threads, new(state.Threads))
+		c.threads(s.Threads)
+	}
+}
+
+func (c *codec) task(t *state.Task) {
+	number(c, &t.ID)
+	number(c, &t.Kind)
+	number(c, &t.Func)
+	number(c, &t.CallerSP)
+	c.flag(&t.MovedSP)
+	if c.version > PlainVersion {
+		c.values(&t.Registers)
+	}
+	c.stack(&t.Stack)
+}
+
+func (c *codec) numbers(numbers *[]uint32) { list(c, numbers, 1, func(n *uint32) { number(c, n) }) }
+
+func (c *codec) threads(t *state.Threads) {
+	list(c, &t.All, large, func(t *state.Thread) {
+		number(c, &t.ID)
+		number(c, &t.Status)
+		number(c, &t.Cancel)
+		c.values(&t.Globals)
+		c.numbers(&t.Words)
+		list(c, &t.Tasks, large, c.task)
+	})
+	c.numbers(&t.Ready)
+	number(c, &t.TurnEnd)
+	number(c, &t.Random)
+	c.flag(&t.Seeded)
+	number(c, &t.Refusals)
+	number(c, &t.LastID)
+	number(c, &t.LastTicket)
+	c.numbers(&t.Words)
 }
 
 func (c *codec) stack(s *state.Stack) {

@@ -27,7 +27,7 @@ const Magic = "EMTSNAP\x00"
 // The format's versions. A snapshot has the lowest that can hold it.
 const (
 	PlainVersion = 1
-	// Version is the newest. It adds the program, which may be empty, and the registers of tasks.
+	// Version is the newest. It adds the program, which may be empty, the registers of tasks, and threads.
 	Version = 2
 )
 
@@ -82,7 +82,7 @@ func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
 // Write writes a snapshot with the guest's memory, of which it skips the blocks that are zero.
 func Write(w io.Writer, s *Snapshot, guest []byte) error {
 	c := codec{version: PlainVersion}
-	if s.Program != nil || slices.ContainsFunc(s.State.Tasks, func(t state.Task) bool { return len(t.Registers) > 0 }) {
+	if s.Program != nil || s.State.Threads != nil || slices.ContainsFunc(s.State.Tasks, func(t state.Task) bool { return len(t.Registers) > 0 }) {
 		c.version = Version
 	}
 	c.snapshot(s)

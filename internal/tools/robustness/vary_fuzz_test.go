@@ -58,7 +58,7 @@ func settleNaNs(m *wasm.Module) {
 var takers = func() map[wasm.ValType][]wasm.Opcode {
 	byType := map[wasm.ValType][]wasm.Opcode{}
 	for op := range wasm.Opcode(wasm.NumOpcodes) {
-		if info := op.Info(); info.Fixed && len(info.Params) > 0 && len(info.Results) == 1 && op != wasm.OpMemoryGrow {
+		if info := op.Info(); info.Fixed && !op.Is(wasm.Lowered) && len(info.Params) > 0 && len(info.Results) == 1 && op != wasm.OpMemoryGrow {
 			byType[info.Params[0]] = append(byType[info.Params[0]], op)
 		}
 	}

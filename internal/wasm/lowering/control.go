@@ -25,7 +25,6 @@ type function struct {
 	fn        uint32
 	w         *wasm.Walker
 	blocks    []block // as the walker's
-	scratches map[wasm.ValType]uint32
 	// kept holds the locals in which each of the open catches, outermost first, keeps its exception for a rethrow.
 	kept    [][]uint32
 	catches int
@@ -42,7 +41,7 @@ type block struct {
 
 func (m *module) lowerControl(fn uint32) (anchors []wasm.Anchor, err error) {
 	t := m.out.FuncType(fn)
-	f := &function{module: m, fn: fn, w: m.source.Walk(fn), scratches: map[wasm.ValType]uint32{}}
+	f := &function{module: m, fn: fn, w: m.source.Walk(fn)}
 	f.locals = m.out.LocalTypes(fn)
 	f.enterChain()
 	f.blocks = []block{{}}

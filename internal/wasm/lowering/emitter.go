@@ -10,6 +10,24 @@ type emitter struct {
 	wasm.Writer
 	locals    []wasm.ValType // parameters first
 	innermost label
+	scratches map[scratchKey]uint32
+}
+
+type scratchKey struct {
+	n int
+	t wasm.ValType
+}
+
+// scratch returns the nth local of a type among those that hold a value for only a few instructions.
+func (e *emitter) scratch(n int, t wasm.ValType) uint32 {
+	key := scratchKey{n, t}
+	if e.scratches == nil {
+		e.scratches = map[scratchKey]uint32{}
+	}
+	if _, known := e.scratches[key]; !known {
+		e.scratches[key] = e.newLocal(t)
+	}
+	return e.scratches[key]
 }
 
 func (e *emitter) newLocal(t wasm.ValType) uint32 {

@@ -1,4 +1,4 @@
-// Package lowering turns exceptions, tail calls and setjmp into WebAssembly 2.0, so that neither the VM nor a back end knows of them.
+// Package lowering turns exceptions, tail calls, setjmp and atomics into WebAssembly 2.0, so that neither the VM nor a back end knows of them.
 //
 // A throw sets a global and returns, and each call that can throw is followed by a test of that global. A longjmp is
 // a throw that only callers of setjmp see. A tail call that can recur returns to a trampoline. So all that a stopped
@@ -57,7 +57,7 @@ type Result struct {
 func (r *Result) Module(original *wasm.Module, parse func([]byte) (*wasm.Module, error)) (*wasm.Module, error) {
 	m, err := parse(r.Binary)
 	if err != nil {
-		return nil, fmt.Errorf("with its exceptions, tail calls and setjmp lowered: %w", err)
+		return nil, afterLowering(err)
 	}
 	m.Lowering, m.Customs, m.NullGuard, m.Digest = &r.Lowering, original.Customs, original.NullGuard, original.Digest
 	return m, nil
@@ -79,8 +79,15 @@ type module struct {
 
 // Lower lowers a validated module.
 func Lower(source *wasm.Module, o Options) (Result, error) {
+	if o.ForeignHost && source.SharesMemory() {
+		return Result{}, errors.New("the module uses the threads proposal, and only emterp itself can run its threads: rebuild it without a shared memory")
+	}
+	source, toSites, err := lowerAtomics(source)
+	if err != nil {
+		return Result{}, err
+	}
 	m := &module{source: source, out: source.Clone(), graph: callgraph.New(source), types: map[string]uint32{}, pools: map[wasm.ValType][]uint32{}}
-	m.info.FirstAdded = uint32(len(source.Funcs))
+	m.info.FirstAdded, m.info.ToSites = uint32(len(source.Funcs)), toSites
 	m.findJumps()
 	if err := m.planExceptions(); err != nil {
 		return Result{}, err
@@ -89,7 +96,6 @@ func Lower(source *wasm.Module, o Options) (Result, error) {
 	m.planJumps()
 	anchors := make([][]wasm.Anchor, len(source.Funcs))
 	for fn := uint32(source.ImportedFuncs()); fn < m.info.FirstAdded; fn++ {
-		var err error
 		if anchors[fn], err = m.lowerFunction(fn); err != nil {
 			return Result{}, fmt.Errorf("function %s: %w", source.FuncName(fn), err)
 		}
@@ -100,7 +106,16 @@ func Lower(source *wasm.Module, o Options) (Result, error) {
 		m.guardExports()
 	}
 	m.out.Customs = nil
-	return m.place(m.out.Encode(), anchors)
+	encoded, err := wasm.Decode(m.out.Encode())
+	if err != nil {
+		return Result{}, afterLowering(err)
+	}
+	m.info.FromSites = place(source, encoded, anchors[source.ImportedFuncs():])
+	return Result{encoded.Source, m.info}, nil
+}
+
+func afterLowering(err error) error {
+	return fmt.Errorf("with its exceptions, tail calls, setjmp and atomics lowered: %w", err)
 }
 
 // lowerFunction returns the position in the new code of each instruction, by its original offset.
@@ -121,23 +136,19 @@ func (m *module) lowerFunction(fn uint32) (anchors []wasm.Anchor, err error) {
 	return anchors, err
 }
 
-// place turns positions in functions into offsets in the encoded module.
-func (m *module) place(binary []byte, byFunc [][]wasm.Anchor) (Result, error) {
-	encoded, err := wasm.Decode(binary)
-	if err != nil {
-		return Result{}, fmt.Errorf("with its exceptions, tail calls and setjmp lowered: %w", err)
-	}
+// place turns positions in the defined functions into offsets in the encoded module.
+func place(source, encoded *wasm.Module, byFunc [][]wasm.Anchor) (all wasm.Anchors) {
 	var distance uint32
-	for fn := m.source.ImportedFuncs(); fn < len(byFunc); fn++ {
-		from, to := &m.source.Funcs[fn], &encoded.Funcs[fn]
-		end := wasm.Anchor{Original: from.Offset + uint32(len(from.Code)), Lowered: uint32(len(to.Code))}
-		for _, a := range append(byFunc[fn], end) {
-			if a.Lowered += to.Offset; a.Lowered-a.Original != distance {
-				m.info.Anchors, distance = append(m.info.Anchors, a), a.Lowered-a.Original
+	before, after := source.Funcs[source.ImportedFuncs():], encoded.Funcs[encoded.ImportedFuncs():]
+	for i, anchors := range byFunc {
+		end := wasm.Anchor{Original: before[i].Offset + uint32(len(before[i].Code)), Lowered: uint32(len(after[i].Code))}
+		for _, a := range append(anchors, end) {
+			if a.Lowered += after[i].Offset; a.Lowered-a.Original != distance {
+				all, distance = append(all, a), a.Lowered-a.Original
 			}
 		}
 	}
-	return Result{binary, m.info}, nil
+	return all
 }
 
 func (m *module) addType(t wasm.FuncType) uint32 {

@@ -44,7 +44,7 @@ func (f *function) split(registers []uint32) {
 	case 1:
 		f.setGlobal(registers[0])
 	case 2:
-		whole := f.scratch(wasm.I64)
+		whole := f.scratch(0, wasm.I64)
 		f.Index(wasm.OpLocalTee, whole)
 		f.Op(wasm.OpI32WrapI64)
 		f.setGlobal(registers[0])
@@ -53,7 +53,7 @@ func (f *function) split(registers []uint32) {
 		f.Op(wasm.OpI64ShrU, wasm.OpI32WrapI64)
 		f.setGlobal(registers[1])
 	default:
-		whole := f.scratch(wasm.V128)
+		whole := f.scratch(0, wasm.V128)
 		f.set(whole)
 		for lane, register := range registers {
 			f.get(whole)
@@ -81,13 +81,6 @@ func (f *function) join(registers []uint32) {
 			f.Instr(&wasm.Instr{Op: wasm.OpI32x4ReplaceLane, Index2: uint32(lane)})
 		}
 	}
-}
-
-func (f *function) scratch(t wasm.ValType) uint32 {
-	if _, known := f.scratches[t]; !known {
-		f.scratches[t] = f.newLocal(t)
-	}
-	return f.scratches[t]
 }
 
 // isNullException replaces an exnref by whether it is null.

@@ -1,0 +1,188 @@
+package engine
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state"
+)
+
+// This file decides which thread runs. That depends on fuel, and on what imports return, and on nothing else.
+
+const (
+	// turnFuel is about half a millisecond of machine code.
+	turnFuel = 1 << 21
+	// With a seed, the length of a turn is between these powers of two, each as likely as any other.
+	shortestTurn, longestTurn = 4, 16
+	// longestDelay bounds the power of two by which a turn is lengthened when it ends in the C library.
+	longestDelay = 12
+)
+
+// random is SplitMix64, whose state is one number.
+func (t *threads) random() uint64 {
+	t.Random += 0x9e3779b97f4a7c15
+	z := (t.Random ^ t.Random>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+func (t *threads) below(n uint64) uint64 {
+	high, _ := bits.Mul64(t.random(), n)
+	return high
+}
+
+func (sc *scheduler) beginTurn() {
+	t, length := sc.threads, int64(turnFuel)
+	if t.Seeded {
+		length = int64(t.below(1 << (shortestTurn + t.below(longestTurn-shortestTurn+1))))
+	}
+	t.Refusals = 0
+	sc.endTurnAt(sc.meter.fuelUsed() + length)
+}
+
+func (sc *scheduler) endTurnAt(fuel int64) {
+	sc.threads.TurnEnd, sc.meter.turnEnd = fuel, fuel
+	sc.meter.startSlice(sc.meter.slice)
+}
+
+// makeReady is for a thread that another has started or woken.
+func (sc *scheduler) makeReady(th *thread) {
+	t := sc.threads
+	th.status, t.ready = state.Ready, append(t.ready, th)
+	if t.Seeded { // races are mostly just after this
+		sc.beginTurn()
+	}
+}
+
+// endTurn is asked at a safepoint of function fn once the turn is over, and reports whether the thread must give way.
+func (sc *scheduler) endTurn(fn uint32) bool {
+	t := sc.threads
+	if sc.Program.inLibrary(fn) {
+		// A random delay cannot fall in step with a loop that calls the library.
+		t.Refusals = min(t.Refusals+1, longestDelay)
+		sc.endTurnAt(sc.meter.fuelUsed() + int64(t.below(1<<t.Refusals)))
+		return false
+	}
+	if sc.Env.Virtual { // or a busy thread would keep a sleeping one from ever waking
+		const nanosecondsPerFuel = 0.25
+		length := float64(turnFuel)
+		if t.Seeded {
+			length = 1 << longestTurn / (longestTurn - shortestTurn)
+		}
+		sc.Env.SkipTo(sc.Env.Now() + int64(length*nanosecondsPerFuel))
+	}
+	sc.readyWaiting(sc.mayHaveEnded())
+	sc.beginTurn()
+	t.preempted = len(t.ready) > 0 && sc.nestedDrives == 0
+	return t.preempted
+}
+
+// mayHaveEnded returns a test for the waits that are worth trying. It passes all if the schedule must not depend on the real clock.
+func (sc *scheduler) mayHaveEnded() func(*host.Wait) bool {
+	all := sc.Env.Virtual || sc.crossings.hooks.installed
+	select {
+	case <-sc.wake:
+		all = true
+	default:
+	}
+	now := sc.Env.Now()
+	return func(w *host.Wait) bool { return all || w.Until <= now }
+}
+
+// readyWaiting lets waiting threads try their imports again.
+func (sc *scheduler) readyWaiting(wanted func(*host.Wait) bool) {
+	t := sc.threads
+	for _, th := range t.all {
+		if th.status == state.Waiting && wanted(&sc.pendingOf(th).wait) {
+			th.status, t.ready = state.Ready, append(t.ready, th)
+		}
+	}
+}
+
+func (sc *scheduler) pendingOf(th *thread) *pending {
+	tasks := sc.tasksOf(th)
+	return &tasks[len(tasks)-1].stack.pending
+}
+
+// preempt follows the unwinding of a thread whose turn is over.
+func (sc *scheduler) preempt() step {
+	t := sc.threads
+	if t.preempted = false; t.Seeded {
+		pick := t.below(uint64(len(t.ready)))
+		t.ready[0], t.ready[pick] = t.ready[pick], t.ready[0]
+	}
+	return sc.giveWay(state.Ready)
+}
+
+// giveWay leaves the running thread with a status, and finds another.
+func (sc *scheduler) giveWay(status state.ThreadStatus) step {
+	t := sc.threads
+	if t.current.status = status; status == state.Ready {
+		t.ready = append(t.ready, t.current)
+	}
+	return sc.runNextThread()
+}
+
+// runNextThread switches before it stops for the embedder, so that stops do not change the order of imports.
+func (sc *scheduler) runNextThread() step {
+	t, isIdle := sc.threads, false
+	if len(t.ready) == 0 {
+		wait, anyWaits := sc.jointWait()
+		if !anyWaits {
+			return sc.deadlock()
+		}
+		if isIdle = t.polledAt == sc.meter.fuelUsed(); isIdle {
+			t.idle = new(wait)
+		}
+		t.polledAt = sc.meter.fuelUsed()
+		sc.readyWaiting(func(*host.Wait) bool { return true })
+	}
+	next := t.ready[0]
+	t.ready = t.ready[1:]
+	sc.switchTo(next)
+	result := sc.stopOr(step{kind: waits})
+	switch {
+	case result.kind != waits || !isIdle:
+	case sc.blocking:
+		sc.await(&t.idle.Wait)
+	case t.resumedAt == t.polledAt && sc.skipTime(&t.idle.Wait):
+		t.resumedAt = -1
+	default:
+		return stop(Suspended)
+	}
+	return result
+}
+
+// jointWait returns the wait that ends first. Virtual time stands still if it does for any of them.
+func (sc *scheduler) jointWait() (joint Wait, anyWaits bool) {
+	transfers := false
+	for _, th := range sc.threads.all {
+		if th.status != state.Waiting {
+			continue
+		}
+		p := sc.pendingOf(th)
+		if transfers = transfers || p.wait.Kind == host.Transfer; !anyWaits || p.wait.Until < joint.Until {
+			joint, anyWaits = Wait{p.fn, p.values[:sc.Program.shape(p.fn).params], p.wait}, true
+		}
+	}
+	if transfers {
+		joint.Kind = host.Transfer
+	}
+	joint.Args = slices.Clone(joint.Args)
+	return joint, anyWaits
+}
+
+// switchesAt reports whether other threads run while this one waits. A slow reader's pipe may have half of a stream's buffer.
+func (sc *scheduler) switchesAt(w *host.Wait) bool {
+	return sc.threads != nil && sc.nestedDrives == 0 && w.Kind != host.Output
+}
+
+// waitInImport is for a thread whose import has blocked.
+func (sc *scheduler) waitInImport(s *stack) step {
+	if th := sc.threads.current; th.cancel != 0 {
+		s.call.Callback, th.cancel = host.Callback{Pointer: th.cancel}, 0
+		return sc.pushCallback(s)
+	}
+	return sc.giveWay(state.Waiting)
+}
