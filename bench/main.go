@@ -32,7 +32,7 @@ var sections = []struct {
 	name string
 	run  func([]*guest)
 }{
-	{"native", againstNative}, {"llvm", llvmCompileTimes}, {"imports", importRoundTrips}, {"throws", throwsAndJumps},
+	{"native", againstNative}, {"llvm", llvmCompileTimes}, {"imports", importRoundTrips}, {"throws", throwsAndJumps}, {"threads", threadCosts},
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/emterp/emterp/internal/backend/llvm"
 	"github.com/emterp/emterp/internal/backend/wazero"

@@ -15,7 +15,7 @@ import (
 
 func TestCXXCasesAcrossSnapshots(t *testing.T) {
 	testkit.Tool(t, "zig")
-	for _, name := range []string{"exceptions", "thread_local"} {
+	for _, name := range []string{"exceptions", "thread_local", "tasks"} {
 		base := testkit.Path("testdata", "cases", name)
 		want, err := os.ReadFile(base + ".out")
 		require.NoError(t, err)

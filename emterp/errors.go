@@ -57,8 +57,8 @@ type TrapError struct {
 
 // ThreadStack is the innermost frames of a thread. The main thread has the ID 1.
 type ThreadStack struct {
-	ID int
-	Stack []Frame
+	ID        int
+	Stack     []Frame
 	Truncated bool
 }
 

@@ -13,6 +13,7 @@ import (
 func (in *Instance) Check() error {
 	c := checker{Instance: in}
 	c.checkScheduler()
+	c.checkThreads()
 	c.checkCrossings()
 	c.checkMeter()
 	c.checkGlobals()
@@ -57,6 +58,31 @@ func (c *checker) checkScheduler() {
 		c.want(c.crossings.compiled != nil, "direct calls have compiled code")
 		c.want(len(sc.direct.levels) == 1 && sc.direct.levels[0].exit.kind == proceeds, "direct calls have one level, which is not ending")
 	}
+}
+
+func (c *checker) checkThreads() {
+	sc, t := &c.scheduler, c.scheduler.threads
+	if t == nil {
+		return
+	}
+	c.want(!t.preempted && sc.nestedDrives == 0 && c.meter.turnEnd == t.TurnEnd, "no switch is under way")
+	ready, sleeping := 0, 0
+	for _, th := range t.all {
+		c.want((th.status == state.Running) == (th == t.current), "exactly the current thread runs")
+		c.want((th.status == state.Ready) == slices.Contains(t.ready, th), "thread %d is queued exactly if it is ready", th.id)
+		if th.status == state.Ready {
+			ready++
+		}
+		for _, task := range sc.tasksOf(th) {
+			if c.checkStack(task.stack); sc.waitsOnFutex(task.stack) {
+				sleeping++
+			}
+		}
+	}
+	for _, queue := range t.futexes {
+		sleeping -= len(queue)
+	}
+	c.want(ready == len(t.ready) && sleeping == 0, "each thread is once in the queue that it waits in")
 }
 
 // checkStack checks the stack of a task or a fiber.

@@ -26,17 +26,18 @@ type split struct {
 	name  string
 	modes []whitelist.Mode
 	// stops forces stops at random points, and moves the guest to a new instance at each.
-	stops   bool
-	backend backend.Backend
+	stops        bool
+	backend      backend.Backend
+	scheduleSeed uint64
 }
 
 var anyMode = []whitelist.Mode{whitelist.Native, whitelist.Bytecode, whitelist.Hot}
 
 var splits = []split{
-	{"bytecode", []whitelist.Mode{whitelist.Bytecode}, false, wazero.Backend{}},
-	{"native", []whitelist.Mode{whitelist.Native}, false, wazero.Backend{}},
-	{"mixed", anyMode, false, wazero.Backend{}},
-	{"stopping", anyMode, true, wazero.Backend{}},
+	{name: "bytecode", modes: []whitelist.Mode{whitelist.Bytecode}, backend: wazero.Backend{}},
+	{name: "native", modes: []whitelist.Mode{whitelist.Native}, backend: wazero.Backend{}},
+	{name: "mixed", modes: anyMode, backend: wazero.Backend{}},
+	{name: "stopping", modes: anyMode, stops: true, backend: wazero.Backend{}},
 }
 
 // llvmSplits is empty on a system where that back end cannot run.
@@ -45,9 +46,9 @@ func llvmSplits(t testing.TB) []split {
 		return nil
 	}
 	return []split{
-		{"native on llvm", []whitelist.Mode{whitelist.Native}, false, llvm.Backend{}},
-		{"mixed on llvm", anyMode, false, llvm.Backend{}},
-		{"stopping on llvm", anyMode, true, llvm.Backend{}},
+		{name: "native on llvm", modes: []whitelist.Mode{whitelist.Native}, backend: llvm.Backend{}},
+		{name: "mixed on llvm", modes: anyMode, backend: llvm.Backend{}},
+		{name: "stopping on llvm", modes: anyMode, stops: true, backend: llvm.Backend{}},
 	}
 }
 

@@ -200,6 +200,9 @@ func (in *Instance) Close() error {
 		return err
 	}
 	in.scheduler.dropAll()
+	if v := in.crossings.promotion.variant; v != nil {
+		v.noted.Do(v.noteWork)
+	}
 	err := in.crossings.closeCompiled()
 	in.closed, in.store.Memory = true, nil
 	return errors.Join(err, in.memory.Release())

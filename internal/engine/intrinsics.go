@@ -48,11 +48,11 @@ var intrinsics = [...]host.Func{
 	setJump:        {Import: lowering.SetJump, Type: host.Signature("i>i")},
 	longJump:       {Import: lowering.LongJump, Type: host.Signature("ii>")},
 
-	futexWake: {Import: lowering.FutexWake, Type: host.Signature("ii>i")},
-	futexWait: {Import: lowering.FutexWait, Type: host.Signature("illi>i"), Suspends: true, Call: awaitDeadline},
-	spawnThread: {Import: wasm.Import{Module: "wasi", Name: "thread-spawn"}, Type: host.Signature("i>i"), Suspends: true},
-	exitThread: {Import: wasm.Import{Module: "emterp", Name: "thread_exit"}, Suspends: true},
-	cancelThread: {Import: wasm.Import{Module: "emterp", Name: "thread_cancel"}, Type: host.Signature("ii>"), Suspends: true},
+	futexWake:     {Import: lowering.FutexWake, Type: host.Signature("ii>i")},
+	futexWait:     {Import: lowering.FutexWait, Type: host.Signature("illi>i"), Suspends: true, Call: awaitDeadline},
+	spawnThread:   {Import: wasm.Import{Module: "wasi", Name: "thread-spawn"}, Type: host.Signature("i>i"), Suspends: true},
+	exitThread:    {Import: wasm.Import{Module: "emterp", Name: "thread_exit"}, Suspends: true},
+	cancelThread:  {Import: wasm.Import{Module: "emterp", Name: "thread_cancel"}, Type: host.Signature("ii>"), Suspends: true},
 	addThreadWord: {Import: wasm.Import{Module: "emterp", Name: "thread_word"}, Type: host.Signature("i>"), Suspends: true},
 }
 

@@ -36,7 +36,7 @@ type Program struct {
 	intrinsics []intrinsic // by imported function
 	shapes     []shape     // by type
 	cStack     cStack
-	inLibrary func(fn uint32) bool
+	inLibrary  func(fn uint32) bool
 	liveLocals sync.Map    // see liveAt
 	incomplete func() bool // see findIncomplete
 
@@ -98,7 +98,7 @@ func (p *Program) request(key buildKey) plan.Request {
 		suspends := p.Suspends[fn] || key.stopsAnywhere && kind == notIntrinsic
 		r.Imports = append(r.Imports, plan.Import{
 			Suspends: suspends, Setjmp: kind == setjmp, Longjmp: kind == longjmp, ReadsFrames: kind == copyLocals, UsesThreads: kind.usesThreads(),
-})
+		})
 	}
 	return r
 }

@@ -53,6 +53,7 @@ func (s split) start(t testing.TB, module []byte, seed uint64, output *bytes.Buf
 	m, err := lowering.Parse(module, lowering.Options{})
 	require.NoError(t, err)
 	g := &guest{random: rand.New(rand.NewPCG(seed, 0)), config: engine.Config{VirtualTime: true, Metered: s.stops, EagerLoops: seed%2 == 0}}
+	g.config.ScheduleSeed = s.scheduleSeed
 	program := func() *engine.Program {
 		return s.program(t, m, g.random, func(name wasm.Import) bool {
 			f, _ := builtIn(name)

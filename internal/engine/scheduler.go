@@ -39,8 +39,8 @@ type scheduler struct {
 	threads *threads // nil until the guest uses any
 	// nestedDrives counts the calls that imports are making. Threads cannot switch during those.
 	nestedDrives int
-	running *stack
-	idle    []*stack // kept for the next task
+	running      *stack
+	idle         []*stack // kept for the next task
 	// direct is the stack of the calls from Go that skip the scheduler. It is nil unless compiled code is instantiated.
 	direct *stack
 	// inDirectCall is one while such a call is in an import that has called the guest.

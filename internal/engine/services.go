@@ -1,12 +1,13 @@
 package engine
 
 import (
+	"unsafe"
+
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
-	"unsafe"
 )
 
 // services is an Instance as compiled code sees it.

@@ -65,7 +65,7 @@ func TestSpec(t *testing.T) {
 func TestProposals(t *testing.T) {
 	for _, proposal := range []struct{ folder, feature string }{
 		{"exception-handling", "exceptions"}, {"exception-handling/legacy", "exceptions"}, {"tail-call", "tail-call"}, {"extended-const", "extended-const"},
-{"threads", "threads"},
+		{"threads", "threads"},
 	} {
 		t.Run(proposal.folder, func(t *testing.T) {
 			runScripts(t, proposal.folder, testkit.ProposalFiles(t, proposal.folder), "--enable-tail-call", "--enable-"+proposal.feature)
@@ -133,6 +133,8 @@ func (r *specRun) command(c *specCommand) {
 		return
 	case slices.Contains(sharing[r.name], c.Line):
 		r.counts.sharing.Add(1)
+		return
+	case c.Text == "multiple tables": // the tests of threads are older than WebAssembly 2.0, which allows them
 		return
 	case c.Type == "assert_unlinkable":
 		r.unlinkable(c, where)

@@ -46,6 +46,8 @@ const (
 const (
 	// The first back end waits for about a sixtieth of the time that it will take, so that a small job does without it.
 	firstDelay, firstDelayPerByte = 3 * time.Millisecond, 4 * time.Nanosecond
+	// compileTimePerByte is about what the first back end takes.
+	compileTimePerByte = 150 * time.Nanosecond
 	// The faster back end waits for a tenth of the time that it will take, within bounds. Its work is kept if the run ends first.
 	delayPerByte       = time.Microsecond
 	minDelay, maxDelay = 200 * time.Millisecond, 2 * time.Second
@@ -59,7 +61,9 @@ type variant struct {
 	tiers []*tier // slowest first
 
 	interpreted func() *build
-	consulted   sync.Once    // the cache
+	consulted   sync.Once     // the cache
+	earlierWork time.Duration // see noteWork
+	noted       sync.Once
 	work        atomic.Int64 // nanoseconds that instances have run while a faster tier was to come
 }
 
@@ -130,7 +134,7 @@ func (v *variant) start(tiers int, wantsCompiled bool) (*build, error) {
 	if b := v.ready(tiers); b != nil {
 		return b, nil
 	}
-	if wantsCompiled || v.p.strategy.Waits || v.size < quickToCompile {
+	if wantsCompiled || v.p.strategy.Waits || v.size < quickToCompile || v.isOverdue() {
 		return v.tiers[0].wait(context.Background())
 	}
 	return v.interpreted(), nil
@@ -138,6 +142,10 @@ func (v *variant) start(tiers int, wantsCompiled bool) (*build, error) {
 
 // consultCache loads the fastest tier that has been compiled before: now if that is quick, or else in the background.
 func (v *variant) consultCache() {
+	if key, usable := v.workKey(); usable {
+		noted, _ := v.p.strategy.Cache.Get(key)
+		v.earlierWork, _ = time.ParseDuration(string(noted))
+	}
 	for _, t := range slices.Backward(v.tiers) {
 		if !t.isWorthMarking() || !t.wasCompiled() {
 			continue
@@ -153,6 +161,25 @@ func (v *variant) consultCache() {
 			return
 		}
 	}
+}
+
+// isOverdue reports whether earlier runs, all too short for a compile to end, have together spent as long on the VM as it takes.
+func (v *variant) isOverdue() bool { return v.earlierWork > compileTimePerByte*time.Duration(v.size) }
+
+// noteWork adds the time that this run has spent on the VM to that of earlier ones, if its first instance ends without compiled code.
+func (v *variant) noteWork() {
+	if key, usable := v.workKey(); usable && v.work.Load() > 0 && v.ready(len(v.tiers)) == nil {
+		v.p.strategy.Cache.Put(key, []byte((v.earlierWork + time.Duration(v.work.Load())).String()))
+	}
+}
+
+// workKey is usable for a module whose code is quicker to load than a short job is on the VM.
+func (v *variant) workKey() (key cache.Key, usable bool) {
+	if v.size > quickToLoad || !v.tiers[0].isWorthMarking() {
+		return key, false
+	}
+	key, usable = v.tiers[0].marker()
+	return cache.KeyOf("work", key.String()), usable
 }
 
 func (v *variant) compileFastest(ctx context.Context) (*build, error) {

@@ -15,9 +15,9 @@ type Instance struct {
 	Tasks                     []Task // oldest first
 	Fibers                    []Fiber
 	// Threads is nil until the guest has used any. Globals and Tasks are then those of the running one.
-	Threads *Threads
-	Serial                    uint64
-	Clock, FuelUsed           int64
+	Threads         *Threads
+	Serial          uint64
+	Clock, FuelUsed int64
 }
 
 // Task is a call from outside the guest.

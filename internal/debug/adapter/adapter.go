@@ -32,10 +32,10 @@ type Launch struct {
 // Launcher builds a program and starts it under a debugger.
 type Launcher func(l Launch, stdout, stderr io.Writer) (*emterp.Debugger, error)
 
-// thread is the only one.
-const thread = 1
-
 type server struct {
+	// threads holds the IDs of those at the last stop, and shownThreads of those whose frames have IDs.
+	threads, shownThreads []int
+
 	launcher Launcher
 
 	sending sync.Mutex
@@ -163,7 +163,7 @@ func (s *server) handle(message dap.Message, data []byte) (body any, err error) 
 		s.afterwards = func() { s.notify("terminated", nil) }
 		return nil, nil
 	case *dap.ThreadsRequest:
-		return dap.ThreadsResponseBody{Threads: []dap.Thread{{Id: thread, Name: "main"}}}, nil
+		return s.listThreads(), nil
 	case *dap.SetExceptionBreakpointsRequest:
 		if s.d == nil && len(r.Arguments.Filters) == 0 {
 			return nil, nil // traps and memory errors always stop
@@ -202,18 +202,18 @@ func (s *server) handleStopped(message dap.Message) (body any, err error) {
 	case *dap.ConfigurationDoneRequest:
 		s.afterwards = s.begin
 	case *dap.ContinueRequest:
-		s.move(emterp.Continue, "")
+		s.move(emterp.Continue, 0, "")
 		return dap.ContinueResponseBody{AllThreadsContinued: true}, nil
 	case *dap.NextRequest:
-		s.move(emterp.Next, r.Arguments.Granularity)
+		s.move(emterp.Next, r.Arguments.ThreadId, r.Arguments.Granularity)
 	case *dap.StepInRequest:
-		s.move(emterp.Step, r.Arguments.Granularity)
+		s.move(emterp.Step, r.Arguments.ThreadId, r.Arguments.Granularity)
 	case *dap.StepOutRequest:
-		s.move(emterp.Finish, "")
+		s.move(emterp.Finish, r.Arguments.ThreadId, "")
 	case *dap.StepBackRequest:
-		s.move(emterp.ReverseNext, r.Arguments.Granularity)
+		s.move(emterp.ReverseNext, r.Arguments.ThreadId, r.Arguments.Granularity)
 	case *dap.ReverseContinueRequest:
-		s.move(emterp.ReverseContinue, "")
+		s.move(emterp.ReverseContinue, 0, "")
 	case *dap.StackTraceRequest:
 		return s.stackTrace(r.Arguments), nil
 	case *dap.SourceRequest:

@@ -105,7 +105,7 @@ func (s *server) dataBreakpointInfo(a dap.DataBreakpointInfoArguments) dap.DataB
 func (s *server) named(a dap.DataBreakpointInfoArguments) (emterp.Variable, error) {
 	c, ok := s.container(a.VariablesReference)
 	if !ok {
-		return s.d.Evaluate(frameIndex(a.FrameId), a.Name)
+		return s.d.Evaluate(s.selectFrame(a.FrameId), a.Name)
 	}
 	first := 0
 	_, _ = fmt.Sscanf(a.Name, "[%d]", &first) // an element need not be looked for

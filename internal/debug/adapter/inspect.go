@@ -16,9 +16,6 @@ import (
 // These bound one response. Clients ask for the rest in pages.
 const maxFrames, maxChildren = 1000, 10_000
 
-// frameIndex turns a frame's ID, which counts from one, into its index. No ID means the innermost.
-func frameIndex(id int) int { return max(id-1, 0) }
-
 // listing stands in for the source of a function that has none. Its sourceReference counts from one.
 type listing struct{ instructions []emterp.Instruction }
 
@@ -63,12 +60,15 @@ func (s *server) source(a dap.SourceArguments) (any, error) {
 
 func (s *server) stackTrace(a dap.StackTraceArguments) dap.StackTraceResponseBody {
 	first, count := max(a.StartFrame, 0), min(cmp.Or(max(a.Levels, 0), maxFrames), maxFrames)
+	if s.d.SelectThread(cmp.Or(a.ThreadId, s.d.Thread())) != nil { // it has not begun, or has ended
+		return dap.StackTraceResponseBody{StackFrames: []dap.StackFrame{}}
+	}
 	// One frame more tells the client that it may ask again.
 	stack := s.d.Stack(first + count + 1)
 	body := dap.StackTraceResponseBody{StackFrames: []dap.StackFrame{}, TotalFrames: len(stack)}
 	for i := first; i < min(len(stack), first+count); i++ {
 		f := stack[i]
-		frame := dap.StackFrame{Id: i + 1, Name: f.Func, Line: f.Line - 1, Column: s.firstColumn, Source: &dap.Source{Name: filepath.Base(f.File), Path: f.File}}
+		frame := dap.StackFrame{Id: s.firstFrameID() + i, Name: f.Func, Line: f.Line - 1, Column: s.firstColumn, Source: &dap.Source{Name: filepath.Base(f.File), Path: f.File}}
 		if !f.Own {
 			frame.Source = &dap.Source{Name: f.Func + " (WebAssembly)"}
 			if frame.Source.SourceReference, frame.Line = s.disassembly(f); len(s.d.Files()) > 0 {
@@ -100,11 +100,11 @@ func (s *server) refer(c container) int {
 }
 
 func (s *server) scopes(a dap.ScopesArguments) (any, error) {
-	locals, err := s.d.Locals(frameIndex(a.FrameId))
+	locals, err := s.d.Locals(s.selectFrame(a.FrameId))
 	if err != nil {
 		return nil, err
 	}
-	globals, err := s.d.Globals(frameIndex(a.FrameId))
+	globals, err := s.d.Globals(s.selectFrame(a.FrameId))
 	refer := func(list []emterp.Variable) int {
 		return s.refer(container{len(list), func(i int) emterp.Variable { return list[i] }})
 	}
@@ -150,7 +150,7 @@ func (s *server) variables(a dap.VariablesArguments) (any, error) {
 }
 
 func (s *server) evaluate(a dap.EvaluateArguments) (any, error) {
-	v, err := s.d.Evaluate(frameIndex(a.FrameId), a.Expression)
+	v, err := s.d.Evaluate(s.selectFrame(a.FrameId), a.Expression)
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,10 @@ func (s *server) suspend() (resume func()) {
 	}
 }
 
-func (s *server) move(motion emterp.Motion, granularity dap.SteppingGranularity) {
+func (s *server) move(motion emterp.Motion, thread int, granularity dap.SteppingGranularity) {
+	if s.d.SelectThread(thread) != nil {
+		s.selectFrame(0)
+	}
 	if granularity == "instruction" {
 		if motion == emterp.ReverseNext {
 			motion = emterp.ReverseStepInstruction
@@ -82,7 +85,7 @@ func (s *server) move(motion emterp.Motion, granularity dap.SteppingGranularity)
 
 func (s *server) begin() {
 	// nvim-dap cannot pause a thread that it has not been told of.
-	s.notify("thread", dap.ThreadEventBody{Reason: "started", ThreadId: thread})
+	s.notify("thread", dap.ThreadEventBody{Reason: "started", ThreadId: mainThread})
 	if s.launch.From == "" {
 		s.run(emterp.ToMain)
 	} else {
@@ -97,7 +100,7 @@ var reasons = map[emterp.StopReason]string{
 // report tells the client how a run has ended.
 func (s *server) report(r *run) {
 	stop := r.stop
-	body := dap.StoppedEventBody{Reason: string(stop.Reason), ThreadId: thread, AllThreadsStopped: true}
+	body := dap.StoppedEventBody{Reason: string(stop.Reason), ThreadId: s.d.Thread(), AllThreadsStopped: true}
 	if reason, renamed := reasons[stop.Reason]; renamed {
 		body.Reason, body.Description = reason, string(stop.Reason)
 	}
@@ -126,6 +129,7 @@ func (s *server) report(r *run) {
 	if stop.Breakpoint.ID != 0 {
 		body.HitBreakpointIds = []int{stop.Breakpoint.ID}
 	}
+	s.noteThreads()
 	s.notify("stopped", body)
 }
 

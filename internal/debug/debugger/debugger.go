@@ -87,7 +87,7 @@ type session struct {
 	stop    Stop
 	// end is the tick after the guest's last, while it is stopped there.
 	end      tick
-	restored bool // from a snapshot
+	restored bool   // from a snapshot
 	followed uint32 // the thread that the motion under way follows
 }
 

@@ -2,7 +2,9 @@ package debugger
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/state"
 )
 

@@ -82,6 +82,8 @@ func (r *runner) call(name string, args *arguments) (result any, err error) {
 		})
 	case "clear":
 		err = r.interrupt(func(d *emterp.Debugger) error { return d.Delete(args.ID) })
+	case "thread":
+		err = r.whileStopped(func(*emterp.Debugger) error { return r.selectThread(args.ID) })
 	case "disassemble":
 		err = r.whileStopped(func(d *emterp.Debugger) error {
 			result, err = d.Disassemble(args.Frame, "")

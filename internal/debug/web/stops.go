@@ -35,6 +35,11 @@ func (r *runner) state(phase, status string) state {
 		for _, f := range r.debugger.Stack(maxStackFrames) {
 			s.Stack = append(s.Stack, stackFrame{place{f.File, f.Line}, f.Func, f.Offset, f.Own, f.Mode.String()})
 		}
+		if threads := r.debugger.Threads(); len(threads) > 1 && phase != exited {
+			for _, t := range threads {
+				s.Threads = append(s.Threads, thread{place{t.File, t.Line}, t.ID, t.Status, t.Func, t.Selected})
+			}
+		}
 	}
 	return s
 }
@@ -76,4 +81,15 @@ func (r *runner) report(stop emterp.Stop, err error) {
 		}
 		r.showStop(paused, "Paused"+at)
 	}
+}
+
+// selectThread shows the same stop again, in another thread.
+func (r *runner) selectThread(id int) error {
+	if err := r.debugger.SelectThread(id); err != nil {
+		return err
+	}
+	r.stops++
+	shown := r.state(paused, "")
+	r.view.amendState(func(s *state) { s.Stop, s.Stack, s.Threads = shown.Stop, shown.Stack, shown.Threads })
+	return nil
 }

@@ -18,6 +18,15 @@ type state struct {
 	Stop        int          `json:"stop"`
 	Stack       []stackFrame `json:"stack"`
 	Breakpoints []breakpoint `json:"breakpoints"`
+	Threads     []thread     `json:"threads,omitempty"` // if there are several
+}
+
+type thread struct {
+	place
+	ID       int    `json:"id"`
+	Status   string `json:"status"`
+	Function string `json:"function"`
+	Selected bool   `json:"selected"`
 }
 
 type place struct {

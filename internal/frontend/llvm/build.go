@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/enum"
+
 	"github.com/emterp/emterp/internal/frontend/llvm/object"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/sys/cache"
@@ -66,5 +69,19 @@ func Build(ctx context.Context, folder cache.Folder, job toolchain.Job, sources 
 		return nil, err
 	}
 	job.Inputs = append([]string{path}, others...)
-	return tools.Build(ctx, job)
+	module, err := tools.Build(ctx, job)
+	if i := slices.IndexFunc(sources, definesThreadLocal); err == nil && i >= 0 && toolchain.StartsThreads(module) {
+		return nil, fmt.Errorf("%s has a thread-local variable, and the program starts threads: compile that file with `emterp cc -c`", sources[i].Name)
+	}
+	return module, err
+}
+
+var threadLocalDefinition = regexp.MustCompile(`(?m)^\s*@\S+\s*=[\w\s]*\bthread_local\b`)
+
+// definesThreadLocal finds the variables that this front end makes ordinary ones.
+func definesThreadLocal(s Source) bool {
+	if s.Module == nil {
+		return threadLocalDefinition.Match(s.Text)
+	}
+	return slices.ContainsFunc(s.Module.Globals, func(g *ir.Global) bool { return g.TLSModel != enum.TLSModelNone })
 }

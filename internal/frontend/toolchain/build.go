@@ -187,13 +187,10 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 // UndefinedError is the error of a link that lacks symbols.
 type UndefinedError struct{ error }
 
-const (
-	noThreads = "threads are unsupported; use the fibers of <emscripten/fiber.h>"
-)
+const noOpenMP = "OpenMP is unsupported, and threads share one core: build without it"
 
 // advice explains the messages that clang and wasm-ld give for what emterp does not support.
 var advice = []struct{ message, explanation string }{
-	{`undefined symbol: (pthread_|thrd_)|single threaded system|named '(j?thread|this_thread|mutex|async)' in namespace 'std'|without support for threads`, noThreads},
 	{`undefined symbol: (fork|exec[lv][pe]*|waitpid|pipe)\b`, "processes are unsupported"},
 	{`(undefined symbol: |undeclared (function|identifier) ')SDL_`, "the program uses more of SDL than emterp has: see docs/sdl.md"},
 	{`UTF-(16|32) .* byte order mark`, "the compiler reads only UTF-8, so save the file as that"},
@@ -202,13 +199,13 @@ var advice = []struct{ message, explanation string }{
 
 // needsFullLibcxx matches the messages for what an installed libc++ lacks.
 const needsFullLibcxx = `with exceptions disabled|undefined symbol: (__cxa_(throw|allocate_exception|begin_catch)|_Unwind_|std::` + libcxxNamespace + `::|std::\S*filesystem::)|` +
-	`[fF]ilesystem>? library is not supported|named 'filesystem' in namespace 'std'`
+	`[fF]ilesystem>? library is not supported|named '(filesystem|j?thread|this_thread|mutex|async)' in namespace 'std'|single threaded system|without support for threads`
 
 // explain returns the advice for a tool's messages, if there is any.
 func (b *builder) explain(messages string) string {
 	p := b.cxx.found.Load()
 	if p != nil && !p.Exceptions && regexp.MustCompile(needsFullLibcxx).MatchString(messages) {
-		return ": the installed libc++ has no exceptions and no <filesystem>.\n" + sourcesAdvice(runtime.GOOS)
+		return ": the installed libc++ has no exceptions, no threads and no <filesystem>.\n" + sourcesAdvice(runtime.GOOS)
 	}
 	for _, a := range advice {
 		if regexp.MustCompile(a.message).MatchString(messages) {

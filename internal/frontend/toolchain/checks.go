@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,6 +46,9 @@ func addChecks(module []byte, nullGuard bool) ([]byte, error) {
 		return nil, err
 	}
 	checkFiberStacks(m)
+	if err := placeLocals(m); err != nil {
+		return nil, err
+	}
 	if nullGuard && leavesFirstPageFree(m) {
 		w := wasm.Writer(module)
 		w.Custom(wasm.NullGuardSection, []byte{1})
@@ -62,7 +64,7 @@ func leavesFirstPageFree(m *wasm.Module) bool {
 		!slices.ContainsFunc(m.Globals, func(g wasm.Global) bool { return g.Name == "__stack_pointer" && isLow(g.Init) })
 }
 
-// stackSetter is the runtime's function that moves the stack pointer, unless that would overflow a fiber's stack.
+// stackSetter is the runtime's function that moves the stack pointer, unless that would overflow a thread's or a fiber's stack.
 const stackSetter = "__emterp_set_stack_pointer"
 
 // checkFiberStacks turns each write of the stack pointer into a call of the setter, in the module's own
@@ -73,8 +75,7 @@ func checkFiberStacks(m *wasm.Module) {
 		return
 	}
 	setter := m.Exports[export].Index
-	call := binary.AppendUvarint([]byte{byte(wasm.OpCall)}, uint64(setter)|1<<28)
-	call[len(call)-1] = 0 // the bit above was only there to pad the index
+	call := append([]byte{byte(wasm.OpCall)}, padded(setter)...)
 	var in wasm.Instr
 	var stackPointer uint32
 	for r := (wasm.Reader{Data: m.Funcs[setter].Code}); r.More(); {

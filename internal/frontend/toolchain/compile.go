@@ -46,6 +46,9 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	if p.Exceptions && !slices.Contains(line, exceptions) {
 		exceptions = "-fwasm-exceptions"
 	}
+	if cxx {
+		line = slices.Concat(threadFlags, line)
+	}
 	return command(b.ctx, p.Compiler, commonFlags, []string{exceptions}, line), dirs, nil
 }
 
@@ -84,24 +87,31 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	}
 	rule, path := output+".d", b.spelling(source.path)
 	input := slices.Concat(flags, b.renaming([]string{path}, flags, sourcedir.Root), []string{"-x", source.language, path})
-	cmd, systemDirs, err := b.compiler(cxx, input, []string{"-MD", "-MT", "object", "-MF", rule, "-o", output, "-c"})
-	if err != nil {
-		return compiled{}, err
+	s := &survey{started: time.Now()}
+	run := func(more ...string) ([]byte, error) {
+		cmd, systemDirs, err := b.compiler(cxx, input, more, []string{"-MD", "-MT", "object", "-MF", rule, "-o", output, "-c"})
+		if err != nil {
+			return nil, err
+		}
+		if path == "-" {
+			cmd.Stdin = bytes.NewReader(text)
+		}
+		s.ours, s.systemDirs = b.headers.path, systemDirs
+		if err := b.run("compiling "+source.path, cmd); err != nil {
+			return nil, err
+		}
+		return os.ReadFile(output)
 	}
-	if path == "-" {
-		cmd.Stdin = bytes.NewReader(text)
+	object, err := run()
+	if err == nil && lostThreadSupport(object) {
+		object, err = run(append([]string{"-w"}, threadFlags...)...)
 	}
-	s := &survey{started: time.Now(), ours: b.headers.path, systemDirs: systemDirs}
-	if err := b.run("compiling "+source.path, cmd); err != nil {
-		return compiled{}, err
-	}
-	object, err := os.ReadFile(output)
 	if err != nil {
 		return compiled{}, err
 	}
 	extras := filesBeside(output, rule)
 	ruleText, err := os.ReadFile(rule)
-	object = b.markLongDouble(object, cxx, input, text, userFiles(dependencies(string(ruleText)), systemDirs))
+	object = b.markLongDouble(object, cxx, input, text, userFiles(dependencies(string(ruleText)), s.systemDirs))
 	object = b.noteOldC(object, source, flags, text)
 	tracked := err == nil && path != "-" && len(extras) == 0 && !slices.ContainsFunc(flags, untracked.match)
 	if tracked && s.take(dependencies(string(ruleText)), flags) && b.surveyClock(s, cxx, input) {

@@ -120,7 +120,7 @@ func (in *invocation) add(words []string) error {
 	case strings.HasPrefix(flag, "-T"):
 		return errors.New("-T: WebAssembly's linker has no scripts and no fixed addresses")
 	case flag == "-fopenmp" || strings.HasPrefix(flag, "-fopenmp="):
-		return errors.New("-fopenmp: " + noThreads)
+		return errors.New("-fopenmp: " + noOpenMP)
 	case patterns{"-fexceptions", "-fcxx-exceptions", "-fwasm-exceptions", "-fno-exceptions", "-fno-cxx-exceptions"}.match(flag):
 		in.exceptions = flag
 	case flag == anyCastsFlag:

@@ -18,9 +18,6 @@ import (
 	"github.com/emterp/emterp/internal/sys/parallel"
 )
 
-// libcxxThreads builds libc++ on <pthread.h>, which must then have conditions, keys and threads.
-const libcxxThreads = false
-
 // libcxxNamespace differs from that of any installed libc++, so that their objects are never confused.
 const libcxxNamespace = "__em"
 
@@ -29,7 +26,7 @@ var libcxxSettings = []string{
 	"-D_LIBCPP_ABI_VERSION=2", "-D_LIBCPP_ABI_NAMESPACE=" + libcxxNamespace, "-D_LIBCPP_NO_ABI_TAG",
 	"-D_LIBCPP_HARDENING_MODE_DEFAULT=_LIBCPP_HARDENING_MODE_NONE", "-D_LIBCPP_PSTL_BACKEND_SERIAL",
 	"-D_LIBCPP_DISABLE_VISIBILITY_ANNOTATIONS", "-D_LIBCXXABI_DISABLE_VISIBILITY_ANNOTATIONS",
-	feature("THREADS", libcxxThreads), feature("THREAD_API_PTHREAD", libcxxThreads),
+	feature("THREADS", true), feature("THREAD_API_PTHREAD", true),
 	feature("FILESYSTEM", true), feature("LOCALIZATION", true), feature("MONOTONIC_CLOCK", true), feature("MUSL_LIBC", true),
 	feature("RANDOM_DEVICE", true), feature("TERMINAL", true), feature("UNICODE", true), feature("WIDE_CHARACTERS", true),
 	feature("TIME_ZONE_DATABASE", false), feature("VENDOR_AVAILABILITY_ANNOTATIONS", false),
@@ -50,7 +47,6 @@ var (
 	libcxxFolders = []string{"libcxx/src", "libcxx/src/filesystem", "libcxx/src/ryu", "libcxxabi/src"}
 	// replacedSources define what libc++abi or emterp's runtime has too.
 	replacedSources = patterns{"new.cpp", "cxa_noexception.cpp", "cxa_thread_atexit.cpp"}
-	threadSources   = patterns{"atomic.cpp", "barrier.cpp", "condition_variable*", "future.cpp", "mutex*", "shared_mutex.cpp", "thread.cpp"}
 	// unrelatedHeaders are those of emterp's that libc++ does not include, so that it is not rebuilt when they change.
 	unrelatedHeaders = patterns{"SDL2*", "emscripten*", "readline*", "setjmp.h", "termios.h", "dlfcn.h"}
 )
@@ -70,15 +66,12 @@ func libcxxFiles(sources string) (files []libcxxFile) {
 		for _, name := range names {
 			base := filepath.Base(name)
 			info, err := fs.Stat(top, name)
-			if err != nil || replacedSources.match(base) || !libcxxThreads && threadSources.match(base) {
+			if err != nil || replacedSources.match(base) {
 				continue
 			}
 			flags := slices.Clone(libcxxFlags)
 			if folder == "libcxxabi/src" {
 				flags = append(flags, "-D_LIBCXXABI_BUILDING_LIBRARY")
-			}
-			if !libcxxThreads {
-				flags = append(flags, "-D_LIBCXXABI_HAS_NO_THREADS")
 			}
 			if base == "cxa_demangle.cpp" { // it is large, and its speed does not matter
 				flags = append(flags, "-Oz", "-fno-exceptions")
@@ -93,7 +86,7 @@ func libcxxFiles(sources string) (files []libcxxFile) {
 // libcxxKey leaves out the C compiler, so that toolchains with one libc share the library.
 func libcxxKey(p *profile, files []libcxxFile) cache.Key {
 	parts := slices.Concat([]string{"libc++ 1", fmt.Sprint(files), stampOf(p.Compiler[0]), stampOf(configHeader(p.Sources)), stampOf(p.libc())},
-		p.Compiler, p.Includes, commonFlags)
+		p.Compiler, p.Includes, commonFlags, threadFlags)
 	_ = eachEmbedded("include", func(name string, data []byte) error {
 		if !unrelatedHeaders.match(name) {
 			parts = append(parts, name, string(data))

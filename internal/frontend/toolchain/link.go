@@ -61,6 +61,11 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		}
 		args, inputs[i].path = append(args, arg), arg
 	}
+	hasLocals := func(input linkInput) bool { return bytes.Contains(input.data, []byte("__tls_base")) }
+	if p != b.c || found.refersTo("__cxa_thread_atexit") || slices.ContainsFunc(inputs, hasLocals) {
+		args = append(args, "--export="+localsExample)
+	}
+	users := len(args)
 	for _, library := range runtimeLibraries {
 		if library.prefixes == nil || found.refersTo(library.prefixes...) {
 			path, err := b.runtimeArchive(library.name)
@@ -80,7 +85,9 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		args = withRoomForNullGuard(args)
 	}
 	module, err := b.linkOldC(inputs, in.anyCasts, func(extra ...string) ([]byte, error) {
-		return b.runLinker(p, found, slices.Concat(args, extra), output)
+		return b.linkThreads(withoutLocks(slices.Concat(args[users:], p.Libraries)), func(flags ...string) ([]byte, error) {
+			return b.runLinker(p, found, slices.Concat(args, extra, flags), output)
+		})
 	})
 	if err == nil && !found.debug {
 		module, err = withoutDebugInfo(module)

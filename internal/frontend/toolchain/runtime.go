@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 	"os"
@@ -86,6 +87,9 @@ const exceptionsLibrary = "exceptions"
 // compileRuntime compiles one of emterp's own files, and returns the path of the object.
 func (b *builder) compileRuntime(cxx bool, source string, flags ...string) (string, error) {
 	standard := flagsFor(languages[filepath.Ext(source)], []string{"-std=gnu11", "-std=gnu++17"})
+	if text, _ := os.ReadFile(source); bytes.Contains(text, []byte("_Thread_local")) {
+		flags = slices.Concat(flags, threadFlags)
+	}
 	cmd, _, err := b.compiler(cxx, runtimeFlags, standard, flags, []string{rename(filepath.Dir(source), runtimeName), "-c", source, "-o", source + ".o"})
 	if err != nil {
 		return "", err

@@ -131,7 +131,7 @@ func File(t testing.TB, name, text string) string {
 // Wat assembles a module from the text format, with its names.
 func Wat(t testing.TB, text string) []byte {
 	t.Helper()
-	return Run(t, "wat2wasm", "--debug-names", "--enable-exceptions", "--enable-tail-call", "--enable-extended-const", "--output=-", File(t, "module.wat", text))
+	return Run(t, "wat2wasm", "--debug-names", "--enable-exceptions", "--enable-tail-call", "--enable-extended-const", "--enable-threads", "--output=-", File(t, "module.wat", text))
 }
 
 // Module assembles and validates a module.

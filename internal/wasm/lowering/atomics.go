@@ -1,6 +1,7 @@
 package lowering
 
 import (
+	"math"
 	"slices"
 
 	"github.com/emterp/emterp/internal/wasm"

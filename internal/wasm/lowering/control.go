@@ -22,9 +22,9 @@ import (
 type function struct {
 	*module
 	emitter
-	fn        uint32
-	w         *wasm.Walker
-	blocks    []block // as the walker's
+	fn     uint32
+	w      *wasm.Walker
+	blocks []block // as the walker's
 	// kept holds the locals in which each of the open catches, outermost first, keeps its exception for a rethrow.
 	kept    [][]uint32
 	catches int

@@ -8,6 +8,7 @@
 package lowering
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 

@@ -1,5 +1,5 @@
 // The toolbar, the stack and the breakpoints, and what ties the panels to the server's state.
-/** @import { Breakpoint, Place, StackFrame, State } from "./protocol.js" */
+/** @import { Breakpoint, Place, StackFrame, State, Thread } from "./protocol.js" */
 import { clearConsole, print } from "./console.js";
 import { baseName, byId, element, notify, remembered, replaceRows, span } from "./dom.js";
 import { drawScreen, focusScreen, setRunning } from "./screen.js";
@@ -45,6 +45,8 @@ function show(next) {
   document.title = `${state.program} · emterp`;
   byId("program", HTMLElement).textContent = state.program;
   replaceRows(byId("breakpoints", HTMLElement), state.breakpoints.map(breakpointRow));
+  byId("threads-panel", HTMLElement).hidden = !state.threads;
+  replaceRows(byId("threads", HTMLElement), (state.threads ?? []).map(threadRow));
   const isNewStop = kept.stop !== state.stop;
   kept.stop = state.stop;
   chooseFrame(isNewStop ? Math.max(state.stack.findIndex((frame) => frame.own), 0) : kept.frame, isNewStop);
@@ -72,6 +74,11 @@ const frameRow = (frame, index) => element("li", {},
   element("button", { className: frame.own ? "row" : "row library", ariaCurrent: String(index === kept.frame), onclick: () => chooseFrame(index, true) },
     element("span", { title: frame.function }, frame.function), span("place", frame.own ? placeName(frame) : ""),
     element("span", { className: `mode ${frame.mode}`, title: modeMeanings[frame.mode] }, frame.mode)));
+
+/** @type {(thread: Thread) => HTMLElement} */
+const threadRow = (thread) => element("li", {},
+  element("button", { className: "row", ariaCurrent: String(thread.selected), onclick: () => call("thread", { id: thread.id }).catch(notify) },
+    element("span", { title: thread.function }, `${thread.id} ${thread.function}`), span("place", placeName(thread)), span("mode", thread.status)));
 
 /** @param {Breakpoint} b */
 function breakpointRow(b) {

@@ -10,6 +10,15 @@ export interface State {
   stop: number;
   stack: StackFrame[];
   breakpoints: Breakpoint[];
+  /** Is there if the program has several. */
+  threads?: Thread[];
+}
+
+export interface Thread extends Place {
+  id: number;
+  status: "running" | "ready" | "waiting" | "blocked";
+  function: string;
+  selected: boolean;
 }
 
 export interface Place {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
-const { CHROMIUM, TETRIS, SECOND_TETRIS, ECHO, SCRATCH, SCREENSHOTS } = process.env;
+const { CHROMIUM, TETRIS, SECOND_TETRIS, ECHO, THREADS, SCRATCH, SCREENSHOTS } = process.env;
 
 const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
 const problems = [];
@@ -160,4 +160,13 @@ test("a console program, whose text stays text", async () => {
   await press(page, "Switch between light and dark");
   await page.reload();
   assert.notEqual(await ground(), light);
+});
+
+test("the threads of a deadlock", async () => {
+  const page = await open(THREADS);
+  await see(page, "#status", "deadlock");
+  await page.locator("#threads .row", { hasText: "2 take_both" }).click();
+  await seeVariable(page, "name", '.*"forwards"');
+  await page.locator("#threads .row", { hasText: "1 main" }).click();
+  await see(page, "#stack .row", "pthread_join");
 });

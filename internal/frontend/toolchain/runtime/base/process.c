@@ -2,7 +2,6 @@
 #include "internal.h"
 #include <dlfcn.h>
 #include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -73,43 +72,4 @@ __EMTERP_DEFAULT char *dlerror(void) {
   char *error = loader_error;
   loader_error = NULL;
   return error;
-}
-
-__EMTERP_DEFAULT void flockfile(FILE *stream) {}
-__EMTERP_DEFAULT int ftrylockfile(FILE *stream) { return 0; }
-__EMTERP_DEFAULT void funlockfile(FILE *stream) {}
-
-// The words of a mutex, and the values of its type, are musl's.
-#define TYPE(mutex) ((mutex)->__u.__i[0] & 3)
-#define DEPTH(mutex) ((mutex)->__u.__i[1])
-enum { RECURSIVE = 1 };
-
-__EMTERP_DEFAULT int pthread_mutex_init(pthread_mutex_t *mutex, const pthread_mutexattr_t *attributes) {
-  *mutex = (pthread_mutex_t){.__u.__i = {attributes ? attributes->__attr : 0}};
-  return 0;
-}
-
-__EMTERP_DEFAULT int pthread_mutex_destroy(pthread_mutex_t *mutex) { return 0; }
-
-__EMTERP_DEFAULT int pthread_mutex_trylock(pthread_mutex_t *mutex) {
-  if (DEPTH(mutex) > 0 && TYPE(mutex) != RECURSIVE) return EBUSY;
-  DEPTH(mutex)++;
-  return 0;
-}
-
-// No other thread could unlock it.
-__EMTERP_DEFAULT int pthread_mutex_lock(pthread_mutex_t *mutex) { return pthread_mutex_trylock(mutex) ? EDEADLK : 0; }
-
-__EMTERP_DEFAULT int pthread_mutex_unlock(pthread_mutex_t *mutex) {
-  if (DEPTH(mutex) == 0) return EPERM;
-  DEPTH(mutex)--;
-  return 0;
-}
-
-__EMTERP_DEFAULT int pthread_once(pthread_once_t *done, void (*initialize)(void)) {
-  if (!*done) {
-    *done = 1;
-    initialize();
-  }
-  return 0;
 }

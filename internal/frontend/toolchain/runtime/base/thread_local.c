@@ -1,4 +1,4 @@
-// The destructors of C++'s thread_local objects, for the one thread.
+// The destructors of C++'s thread_local objects.
 #include <emterp.h>
 #include <stdlib.h>
 
@@ -17,15 +17,19 @@ __EMTERP_DEFAULT int __cxa_thread_atexit(void (*run)(void *), void *object, void
   return 0;
 }
 
-_Noreturn void __real_exit(int);
-
-// The linker sends calls of exit here, since these objects go before any static one.
-__EMTERP_DEFAULT _Noreturn void __wrap_exit(int status) {
+void __emterp_destroy_locals(void) {
   while (newest) {
     struct destructor next = *newest;
     free(newest);
     newest = next.older;
     next.run(next.object);
   }
+}
+
+_Noreturn void __real_exit(int);
+
+// The linker sends calls of exit here, since these objects go before any static one.
+__EMTERP_DEFAULT _Noreturn void __wrap_exit(int status) {
+  __emterp_destroy_locals();
   __real_exit(status);
 }

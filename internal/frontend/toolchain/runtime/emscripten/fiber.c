@@ -4,21 +4,6 @@
 
 __EMTERP_BUILTIN(fiber_init) void __emterp_fiber_init(emscripten_fiber_t *key, em_arg_callback_func entry, void *arg, void *stack_top);
 __EMTERP_BUILTIN(fiber_drop) void __emterp_fiber_drop(emscripten_fiber_t *key);
-__EMTERP_BUILTIN(fiber_overflow) _Noreturn void __emterp_fiber_overflow(void);
-
-void *__emterp_stack_base, *__emterp_stack_limit;
-
-// What a leaf function of libc may use below the stack pointer.
-enum { RED_ZONE = 128 };
-
-// After linking, every function that moved the stack pointer calls this instead. A pointer that was not
-// on the fiber's stack is left alone: the host has abandoned that fiber.
-__attribute__((export_name("__emterp_set_stack_pointer"))) void __emterp_set_stack_pointer(uintptr_t next) {
-  uintptr_t now, base = (uintptr_t)__emterp_stack_base, limit = (uintptr_t)__emterp_stack_limit;
-  __asm__ volatile(".globaltype __stack_pointer, i32\nglobal.get __stack_pointer\nlocal.set %0" : "=r"(now));
-  if (now > limit && now <= base && (next < limit + RED_ZONE || next > base)) __emterp_fiber_overflow();
-  __asm__ volatile("local.get %0\nglobal.set __stack_pointer" : : "r"(next));
-}
 
 void emscripten_fiber_init(emscripten_fiber_t *fiber, em_arg_callback_func entry, void *arg, void *c_stack, size_t c_stack_size,
                            void *asyncify_stack, size_t asyncify_stack_size) {
