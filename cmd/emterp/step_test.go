@@ -87,6 +87,7 @@ int main(void) {
 
 func TestDebugAdapter(t *testing.T) {
 	testkit.Tool(t, "clang")
+	testkit.Tool(t, "zig")
 	if _, err := os.Stat(testkit.Path("node_modules", "@vscode", "debugadapter-testsupport")); err != nil {
 		testkit.Missing(t, "@vscode/debugadapter-testsupport (npm ci)")
 	}

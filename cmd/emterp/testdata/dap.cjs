@@ -81,8 +81,23 @@ async function failures(client) {
   assert.match((await client.exceptionInfoRequest({ threadId })).body.description, /null pointer dereference/);
 }
 
+async function throwing(client) {
+  const program = source("throw.cpp", "int fail() {\n  throw 7;\n}\nint main() {\n  try {\n    fail();\n  } catch (int n) {\n    return n - 7;\n  }\n}\n");
+  const configured = client.waitForEvent("initialized")
+    .then(() => client.setExceptionBreakpointsRequest({ filters: ["throw"] }))
+    .then(() => client.configurationDoneRequest());
+  const [stopped] = await Promise.all([client.waitForEvent("stopped"), configured, client.launch({ program })]);
+  assert.equal(stopped.body.reason, "exception");
+  const { stackFrames } = (await client.stackTraceRequest({ threadId })).body;
+  assert.deepEqual(stackFrames.filter((f) => f.source.path === program).map((f) => [f.name, f.line]), [["fail", 2], ["main", 6]]);
+  await client.setExceptionBreakpointsRequest({ filters: [] });
+  await Promise.all([client.waitForEvent("stopped"), client.reverseContinueRequest({ threadId })]);
+  const [exited] = await Promise.all([client.waitForEvent("exited"), client.continueRequest({ threadId })]);
+  assert.equal(exited.body.exitCode, 0);
+}
+
 (async () => {
-  for (const use of [bothWays, whileRunning, failures]) await session(use);
+  for (const use of [bothWays, whileRunning, failures, throwing]) await session(use);
   console.log("passed");
 })().catch((error) => {
   console.error(error);

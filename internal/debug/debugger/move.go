@@ -161,25 +161,46 @@ func (d *Debugger) motionRun(motion Motion, f *frame) *forwardRun {
 		return d.instructionRun()
 	case motion == Step || f == nil:
 		p.everywhere, p.visit = true, d.newLines(true).arrives
-	case motion == Finish && f.inlining == 0:
-		p.stopSet, p.visit = d.stackPlan(markFine), func(at *place) bool { return at.level < f.level }
 	case motion == Finish:
-		p.stopSet, p.visit = d.stackPlan(markFine), func(at *place) bool { return at.level <= f.level && d.depthOf(at) < f.nesting() }
+		p.stopSet, p.visit = d.stackPlan(markFine), d.finishes(f, p)
 	case !hasLines:
 		p.stopSet, p.visit = d.stackPlan(markCosts), func(at *place) bool { return at.level <= f.level }
 	default:
-		lines, lowest := d.newLines(true), f.nesting()
-		p.stopSet, p.visit = d.stackPlan(markFine), func(at *place) bool {
-			arrives := lines.arrives(at)
-			if at.level > lowest.level() {
-				return false
-			}
-			nesting := d.depthOf(at)
-			lowest = min(lowest, nesting)
-			return arrives && nesting == lowest
-		}
+		p.stopSet, p.visit = d.stackPlan(markFine), d.nextLine(f)
 	}
 	return p
+}
+
+// nextLine returns a visit that ends at the next line of a frame, or of what has called it.
+func (d *Debugger) nextLine(f *frame) func(*place) bool {
+	lines, lowest := d.newLines(true), f.nesting()
+	return func(at *place) bool {
+		arrives := lines.arrives(at)
+		if at.level > lowest.level() {
+			return false
+		}
+		nesting := d.depthOf(at)
+		lowest = min(lowest, nesting)
+		return arrives && nesting == lowest
+	}
+}
+
+// finishes returns a visit that ends once a frame has returned. An exception or a longjmp
+// leaves frames by returning too, and then the run goes on to the line that handles it.
+func (d *Debugger) finishes(f *frame, p *forwardRun) func(*place) bool {
+	m, nextLine, hasLines := d.code.module, d.nextLine(f), len(d.info.Files()) > 0
+	return func(at *place) bool {
+		atLine := nextLine(at)
+		hasLeft := at.level < f.level || f.inlining > 0 && at.level == f.level && d.depthOf(at) < f.nesting()
+		switch {
+		case !hasLeft || m.IsAdded(at.fn):
+			return false
+		case m.Lowering != nil && int32(d.in.Store().Global(m.Lowering.Thrown)[0]) != 0:
+			p.unwound = true
+			return false
+		}
+		return !p.unwound || atLine || !hasLines
+	}
 }
 
 func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop, error) {
@@ -230,20 +251,20 @@ func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop,
 		case hit != nil:
 			return d.hit(hit), nil
 		default:
-			return d.arrive(motion, f, &p.place, result)
+			return d.arrive(motion, f, p, result)
 		}
 	}
 }
 
 // arrive ends a motion that has reached its goal. result is where Finish finds a result in memory, if anywhere.
-func (d *Debugger) arrive(motion Motion, from *frame, at *place, result *debuginfo.Value) (Stop, error) {
-	stop := Stop{Reason: Stepped}
+func (d *Debugger) arrive(motion Motion, from *frame, p *forwardRun, result *debuginfo.Value) (Stop, error) {
+	stop, at := Stop{Reason: Stepped}, &p.place
 	switch {
 	case motion == ToMain:
 		err := d.checkpoint()
 		d.forgetBefore(d.history.latest(at.at))
 		return Stop{Reason: Entry}, err
-	case motion == Finish && from.inlining == 0 && at.level == from.level-1:
+	case motion == Finish && from.inlining == 0 && at.level == from.level-1 && !p.unwound:
 		stop.Returned = d.returned(from.site.fn, at.site, result)
 	}
 	return stop, nil

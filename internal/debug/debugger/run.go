@@ -53,6 +53,7 @@ type forwardRun struct {
 
 	place       place
 	visited     bool // visit has ended the run
+	unwound     bool // an exception or a longjmp has left the frame that is to finish
 	nested      bool // an import is calling the guest
 	crowded     bool // the history needs trimming
 	written     *change

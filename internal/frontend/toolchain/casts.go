@@ -107,13 +107,28 @@ func (b *builder) findCasts(o *objectFile, source item, flags []string, text []b
 		// The place is that of the parenthesis after what is declared.
 		before := files.before(warning[1], warning[2], warning[3])
 		if strings.HasSuffix(strings.TrimSpace(before), ")") || strings.Contains(before, "typedef") {
-			lines = append(lines, cast{anyShape, anyShape}.String())
+			shape := shapeOfDeclaration(before)
+			lines = append(lines, cast{shape, shape}.String())
 		} else if name := lastWord.FindStringSubmatch(before); name != nil && taken[name[1]] {
 			lines = append(lines, "loose "+name[1]+"\n")
 		}
 	}
 	slices.Sort(lines)
 	return strings.Join(slices.Compact(lines), "")
+}
+
+// declaredResult matches the start of a pointer's declaration whose result is plain to see.
+var declaredResult = regexp.MustCompile(`(\bvoid|\bint|\blong|\bchar|\bdouble|\*)\s*\(\s*\*[^()]*\)\s*$`)
+
+// shapeOfDeclaration reads the text before the empty parameter list of a pointer. The compiler reports any cast of its result.
+func shapeOfDeclaration(before string) callShape {
+	switch result := declaredResult.FindStringSubmatch(before); {
+	case result == nil:
+		return anyShape
+	case result[1] == "void":
+		return callShape{anyCount, 0}
+	}
+	return callShape{anyCount, 1}
 }
 
 // sourceLines holds the lines of files, by path.
