@@ -88,6 +88,7 @@ async function throwing(client) {
     .then(() => client.configurationDoneRequest());
   const [stopped] = await Promise.all([client.waitForEvent("stopped"), configured, client.launch({ program })]);
   assert.equal(stopped.body.reason, "exception");
+  assert.equal((await client.exceptionInfoRequest({ threadId })).body.description, "an exception is thrown");
   const { stackFrames } = (await client.stackTraceRequest({ threadId })).body;
   assert.deepEqual(stackFrames.filter((f) => f.source.path === program).map((f) => [f.name, f.line]), [["fail", 2], ["main", 6]]);
   await client.setExceptionBreakpointsRequest({ filters: [] });

@@ -228,6 +228,9 @@ func (s *server) handleStopped(message dap.Message) (body any, err error) {
 		return s.dataBreakpointInfo(r.Arguments), nil
 	case *dap.ExceptionInfoRequest:
 		stop := s.d.LastStop()
+		if stop.Breakpoint.Location == emterp.AnyThrow {
+			return dap.ExceptionInfoResponseBody{ExceptionId: throwFilter.Filter, Description: "an exception is thrown", BreakMode: "always"}, nil
+		}
 		return dap.ExceptionInfoResponseBody{ExceptionId: string(stop.Reason), Description: fmt.Sprint(stop.Err), BreakMode: "always"}, nil
 	default:
 		err = errors.New("emterp does not support this request")

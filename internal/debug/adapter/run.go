@@ -123,6 +123,8 @@ func (s *server) report(r *run) {
 		s.say("console", body.Text)
 	case stop.Reason == emterp.StopWatchpoint:
 		s.say("console", fmt.Sprintf("%s changed from %s to %s", stop.Breakpoint.Location, stop.Old, stop.New))
+	case stop.Breakpoint.Location == emterp.AnyThrow:
+		body.Reason = "exception"
 	case stop.Returned != "":
 		s.say("console", "returned "+stop.Returned)
 	}

@@ -17,6 +17,7 @@ import (
 //
 //	cast PARAMS RESULTS PARAMS RESULTS   a pointer of the first shape becomes one of the second
 //	loose NAME                           this function has no prototype, so a pointer with any parameters can hold it
+//	any NAME                             this function is cast to a type that is not known
 const castsSection = "emterp.casts"
 
 // anyCastsFlag is for the casts that the compiler does not report, such as those through void *.
@@ -44,18 +45,29 @@ func (c cast) String() string {
 	return fmt.Sprintf(castFormat, c.from.params, c.from.results, c.to.params, c.to.results)
 }
 
-// parseCasts reads castsSection.
-func parseCasts(text []byte) (casts []cast, loose map[string]bool) {
-	loose = map[string]bool{}
+// castNotes is what castsSection says.
+type castNotes struct {
+	casts          []cast
+	loose, unknown map[string]bool
+}
+
+func parseCastNotes(text []byte) castNotes {
+	n := castNotes{loose: map[string]bool{}, unknown: map[string]bool{}}
 	for line := range strings.Lines(string(text)) {
 		var c cast
-		if name, isLoose := strings.CutPrefix(line, "loose "); isLoose {
-			loose[strings.TrimSpace(name)] = true
-		} else if _, err := fmt.Sscanf(line, castFormat, &c.from.params, &c.from.results, &c.to.params, &c.to.results); err == nil && !slices.Contains(casts, c) {
-			casts = append(casts, c)
+		switch kind, name, _ := strings.Cut(strings.TrimSpace(line), " "); kind {
+		case "loose":
+			n.loose[name] = true
+		case "any":
+			n.unknown[name] = true
+		default:
+			_, err := fmt.Sscanf(line, castFormat, &c.from.params, &c.from.results, &c.to.params, &c.to.results)
+			if err == nil && !slices.Contains(n.casts, c) {
+				n.casts = append(n.casts, c)
+			}
 		}
 	}
-	return casts, loose
+	return n
 }
 
 var (
@@ -70,7 +82,8 @@ var (
 
 	warningLine = regexp.MustCompile(`(?m)^(.*):(\d+):(\d+): warning: (.*) \[-W([\w-]+)\]\r?$`)
 	quotedType  = regexp.MustCompile(`'([^']*)'(?: \(aka '([^']*)'\))?`)
-	// castToPlain is the one cast that clang never warns of.
+	// clang never warns of a cast to or from void (*)(void), so those are found in the text.
+	castOperand = regexp.MustCompile(`\)[\s(&]*([A-Za-z_$][\w$]*)\s*[,;:}\])]`)
 	castToPlain = regexp.MustCompile(`\(\s*void\s*\(\s*\*\s*\)\s*\(\s*void\s*\)\s*\)\s*&?[A-Za-z_]`)
 	lastWord    = regexp.MustCompile(`([\w$]+)\s*$`)
 )
@@ -80,24 +93,34 @@ func (b *builder) findCasts(o *objectFile, source item, flags []string, text []b
 	if len(o.Tables) == 0 || text == nil {
 		return ""
 	}
-	path := b.spelling(source.path)
-	cmd, _, err := b.compiler(false, slices.DeleteFunc(slices.Clone(flags), affectsWarnings.match), castWarnings, []string{"-x", source.language, path})
-	if err != nil {
-		return ""
+	ask := func(question ...string) string {
+		cmd, _, err := b.compiler(false, slices.DeleteFunc(slices.Clone(flags), affectsWarnings.match), question, []string{"-x", source.language, b.spelling(source.path)})
+		if err != nil {
+			return ""
+		}
+		cmd.Stdin = bytes.NewReader(text)
+		answer, _ := cmd.CombinedOutput() // the source has just compiled
+		return string(answer)
 	}
-	cmd.Stdin = bytes.NewReader(text)
-	messages, _ := cmd.CombinedOutput() // the source has just compiled
-
 	var lines []string
 	if castToPlain.Match(text) {
 		lines = append(lines, cast{anyShape, callShape{}}.String())
 	}
-	taken := map[string]bool{}
+	taken, plain := map[string]bool{}, map[string]bool{}
 	for _, f := range o.functions() {
-		taken[f.name] = f.taken
+		if taken[f.name] = f.taken; f.taken && f.signature.Equal(wasm.FuncType{}) {
+			plain[f.name] = true
+		}
+	}
+	if len(plain) > 0 {
+		for _, operand := range castOperand.FindAllStringSubmatch(ask("-E", "-P", "-w"), -1) {
+			if plain[operand[1]] {
+				lines = append(lines, "any "+operand[1]+"\n")
+			}
+		}
 	}
 	files := sourceLines{"<stdin>": strings.Split(string(text), "\n")}
-	for _, warning := range warningLine.FindAllStringSubmatch(string(messages), -1) {
+	for _, warning := range warningLine.FindAllStringSubmatch(ask(castWarnings...), -1) {
 		if warning[5] != "strict-prototypes" {
 			if c, found := castIn(warning[4]); found {
 				lines = append(lines, c.String())

@@ -18,8 +18,7 @@ var stdioSignatures = []string{"iiii", "jiji"}
 // pointerCasts is what a program says of its function pointers.
 type pointerCasts struct {
 	funcs *userFuncs
-	casts []cast
-	loose map[string]bool
+	castNotes
 }
 
 // disguises returns the shapes of the pointers that can hold a function, other than one of its own type.
@@ -28,6 +27,9 @@ func (c *pointerCasts) disguises(name string, t wasm.FuncType) (shapes []callSha
 	isInternal := strings.HasPrefix(name, "__") && declared == nil
 	if isCXXFunc := strings.Contains(name, "("); isInternal || isCXXFunc {
 		return nil
+	}
+	if c.unknown[name] {
+		return []callShape{anyShape}
 	}
 	add := func(shape callShape) {
 		if !slices.Contains(shapes, shape) {
@@ -60,8 +62,8 @@ func (p *patch) adaptIndirectCalls(funcs *userFuncs, anyCasts bool) {
 	if len(p.Elems) == 0 || p.Elems[0].Offset.Op != wasm.OpI32Const || p.Elems[0].Table != 0 || !p.hasFixedTable() {
 		return
 	}
-	c := pointerCasts{funcs: funcs}
-	if c.casts, c.loose = parseCasts(p.Custom(castsSection)); anyCasts {
+	c := pointerCasts{funcs, parseCastNotes(p.Custom(castsSection))}
+	if anyCasts {
 		c.casts = []cast{{anyShape, anyShape}}
 	}
 	pointers := p.Elems[0]

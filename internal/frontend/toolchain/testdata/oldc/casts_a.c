@@ -8,6 +8,8 @@ void each(void **items, visitor visit);
 static int total;
 static void count(const char *word) { total++; }
 static int measure(const char *word) { return total += strlen(word); }
+static void tick(void) { total += 100; }
+#define VISITOR(function) ((visitor)(function))
 static int finish(void) { return puts("ok"); }
 
 int main(void) {
@@ -15,8 +17,9 @@ int main(void) {
   visitor volatile same = (visitor)count;
   each(words, (visitor)count);
   each(words, (visitor)measure);
-  each(words, (visitor)free);
-  CHECK(total == 11);
+  each(words, VISITOR(tick));
+  CHECK(total == 211);
   CHECK((void (*)(const char *))same == count);
+  each(words, (visitor)free);
   atexit((void (*)(void))finish);
 }
