@@ -4,6 +4,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"net/netip"
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
@@ -27,14 +28,23 @@ type Config struct {
 	// Mounts adds host folders and file systems to the guest's in-memory one.
 	Mounts []Mount
 	// AcceptChangedFiles lets a restored or forked guest go on though its mounts, the host files that it
-	// has written or has open, or its standard input are not as they were.
+	// has written or has open, or its standard input are not as they were, or it cannot have its locks or ports again.
 	AcceptChangedFiles bool
 	// Bundles adds files packed by emterp pack.
 	Bundles []*Bundle
 	// LazyFiles adds files, each given as SRC@DST where SRC is a path or a URL, that are fetched as they are read.
 	LazyFiles []string
-	// AllowNet lists the hosts that the guest may download from: "name", "name:port", "*.domain" or "*".
+	// Cwd is the guest's first working directory, as a path in its own tree. A restored guest keeps its own.
+	Cwd string
+	// AllowNet lists the hosts that the guest may download from or connect to: "name", "name:port", "*.domain" or "*".
+	// A name may be an IP address.
 	AllowNet []string
+	// Listen lists where the guest may take connections and datagrams: "port" on loopback, or "address:port".
+	// With port 0 it may ask for any, and the system chooses. A guest that has only WASI's sockets is
+	// handed a TCP listener for each, as the descriptors from 4 on.
+	Listen []string
+	// OnListen is told of each address that is opened for the guest. The network is "tcp" or "udp".
+	OnListen func(network string, address netip.AddrPort)
 	// BaseURL is what the guest's relative URLs resolve against.
 	BaseURL string
 	// HTTPClient replaces http.DefaultClient.
@@ -77,13 +87,14 @@ type Config struct {
 	// wait. It must not block or use the instance.
 	OnReady func()
 	// OnWarning is told, on the goroutine that runs the guest, of failures that the guest survives: an
-	// [UnlistedError] for each new set of missing names, and why a download, a lazy read or a store failed.
+	// [UnlistedError] for each new set of missing names, why a download, a lazy read or a store failed, and why a socket was refused.
 	OnWarning func(error)
 	// OnGuestEnd is called by a [Debugger] before it closes a guest, which it also does to restart. It may
 	// use the instance's WrittenFiles.
 	OnGuestEnd func(*Instance)
 
 	resumed *wasi.Checkpoint // set by RestoreFile
+	revived bool             // the guest comes from a snapshot or a fork
 }
 
 // Mount makes the host folder Dir, or else the read-only FS, appear at Path in the guest.

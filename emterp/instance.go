@@ -11,7 +11,7 @@ import (
 )
 
 // Instance is one copy of a program, with its own memory, files and clock. It must be closed.
-// Only Pause may be called while another goroutine uses it.
+// Only Pause, Signal and SignalWaits may be called while another goroutine uses it.
 type Instance struct {
 	program  *Program
 	engine   *engine.Instance

@@ -10,6 +10,7 @@ import (
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/emscripten"
 	"github.com/emterp/emterp/internal/host/network"
 	"github.com/emterp/emterp/internal/host/sdl"
@@ -59,6 +60,14 @@ func startWASI(in *Instance, c *Config) (host.Service, error) {
 		Args: c.Args, Env: c.Env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr, Random: c.Random,
 		Network: c.policy(), MaxFileBytes: c.fileLimit(), Stoppable: c.Saveable || c.Fuel > 0, Warn: c.OnWarning,
 		Resumed: c.resumed, AcceptChanges: c.AcceptChangedFiles, Storage: storage.New(c.Storage),
+		Cwd: c.Cwd, OnListen: c.OnListen,
+	}
+	for _, text := range c.Listen {
+		grant, err := channel.ParseGrant(text)
+		if err != nil {
+			return nil, err
+		}
+		config.Listen = append(config.Listen, grant)
 	}
 	for _, m := range c.Mounts {
 		if m.FS != nil {
@@ -78,7 +87,20 @@ func startWASI(in *Instance, c *Config) (host.Service, error) {
 	if config.LazyFiles, err = parseSpecs(c.LazyFiles); err != nil {
 		return nil, err
 	}
-	return wasi.New(in.engine.Env, config)
+	service, err := wasi.New(in.engine.Env, config)
+	if err != nil || len(c.Listen) == 0 || c.revived || bindsSockets(in.program.engine.Module) {
+		return service, err
+	}
+	if err := service.HandListeners(); err != nil {
+		return nil, errors.Join(err, service.Close())
+	}
+	return service, nil
+}
+
+// bindsSockets reports whether a module makes its own sockets, as only emterp's C library can.
+func bindsSockets(m *wasm.Module) bool {
+	open := wasm.Import{Module: "emterp", Name: "sock_open"}
+	return slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], func(f wasm.Func) bool { return *f.Import == open })
 }
 
 // provided is an import with the library that it belongs to.

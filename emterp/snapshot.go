@@ -92,6 +92,7 @@ func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
 }
 
 func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest []byte) error) (*Instance, error) {
+	config.revived, config.Cwd = true, ""
 	in, err := p.instantiate(config, func(settings engine.Config) (*engine.Instance, error) {
 		restored, err := p.engine.Restore(settings, &s.State)
 		if err != nil {

@@ -144,7 +144,7 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 		return err
 	}
 	r.keeper.running = in
-	ctx, stop := untilSignal(cmd.Context())
+	ctx, stop := relaySignals(cmd.Context(), in, r.snapshot != "")
 	defer stop()
 	if r.timeout > 0 {
 		ctx, stop = context.WithTimeout(ctx, r.timeout)

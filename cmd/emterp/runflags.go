@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"net/http"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/wasi"
 )
 
@@ -41,7 +43,9 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&c.Env, "env", nil, "set an environment variable (`K=V`; K alone passes on the host's)")
 	flags.StringArrayVar(&r.bundles, "bundle", nil, "add the files in a `FILE` made by emterp pack")
 	flags.StringArrayVar(&c.LazyFiles, "lazy-file", nil, "add a file that is fetched as it is read, from a path or URL (`SRC@DST`)")
-	flags.StringArrayVar(&c.AllowNet, "allow-net", nil, "let the guest download from `HOST`")
+	flags.StringArrayVar(&c.AllowNet, "allow-net", nil, "let the guest download from, or connect to, `HOST[:PORT]`")
+	flags.StringArrayVar(&c.Listen, "listen", nil, "let the guest listen on `[HOST:]PORT`, on loopback unless HOST is given")
+	flags.StringVar(&c.Cwd, "cwd", "", "start the guest in `DIR`, a path in its own tree")
 	flags.StringVar(&c.BaseURL, "base-url", "", "resolve the guest's relative URLs against `URL`")
 	flags.StringVar(&c.Storage, "storage", "", "keep emscripten_idb data and SDL's preferences in `DIR` (default: in your data folder)")
 	flags.BoolVar(&c.VirtualTime, "virtual-time", false, "make sleeps advance a fake clock instead of waiting")
@@ -90,6 +94,15 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 	c.Saveable, c.Trace = r.snapshot != "", r.trace != ""
 	c.HTTPClient = &http.Client{Transport: shownDownloads{}}
 	c.OnWarning = func(err error) { say("warning: %v", err) }
+	for _, text := range c.Listen {
+		grant, err := channel.ParseGrant(text)
+		if err != nil {
+			return c, &statusError{statusUsage, err}
+		}
+		if grant.Port == 0 { // nothing else tells which port the system chose
+			c.OnListen = func(network string, at netip.AddrPort) { say("listening on %s %s", network, at) }
+		}
+	}
 	for _, variable := range r.base.Env {
 		if value, set := os.LookupEnv(variable); strings.Contains(variable, "=") {
 			c.Env = append(c.Env, variable)

@@ -1,4 +1,4 @@
-// Package network fetches URLs for a guest, from the hosts that the embedder allows and no others.
+// Package network says which hosts a guest may reach, and fetches URLs for it from those and no others.
 package network
 
 import (
@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -68,7 +70,20 @@ func (p Policy) check(target *url.URL) error {
 	if !ok || target.Hostname() == "" {
 		return fmt.Errorf("%q is not an http or https URL", target.Redacted())
 	}
-	name, port := strings.ToLower(target.Hostname()), cmp.Or(target.Port(), defaultPort)
+	return p.match(strings.ToLower(target.Hostname()), cmp.Or(target.Port(), defaultPort), target.Host)
+}
+
+// CheckHost returns why a socket may not reach a port of a host, given as an address or as a name in lower case.
+func (p Policy) CheckHost(name string, port uint16) error {
+	number := strconv.Itoa(int(port))
+	return p.match(name, number, net.JoinHostPort(name, number))
+}
+
+// CheckName returns why a name in lower case may not be looked up: none of its ports is allowed.
+func (p Policy) CheckName(name string) error { return p.match(name, "", name) }
+
+// match takes an empty port for any. The error calls the host shown.
+func (p Policy) match(name, port, shown string) error {
 	for _, entry := range p.Allow {
 		entry = strings.ToLower(strings.TrimSpace(entry))
 		allowed := url.URL{Host: entry}
@@ -77,12 +92,12 @@ func (p Policy) check(target *url.URL) error {
 		}
 		pattern := canonicalHost(allowed.Hostname())
 		matches := pattern == name || pattern == "*" || strings.HasPrefix(pattern, "*.") && strings.HasSuffix(name, pattern[1:])
-		if matches && cmp.Or(allowed.Port(), port) == port {
+		if matches && (port == "" || cmp.Or(allowed.Port(), port) == port) {
 			return nil
 		}
 	}
 	if slices.ContainsFunc(p.Allow, func(entry string) bool { return strings.ContainsAny(entry, "/,") }) {
-		return fmt.Errorf("%w: %q (each --allow-net takes one HOST or HOST:PORT, without a scheme or a path)", ErrDenied, target.Host)
+		return fmt.Errorf("%w: %q (each --allow-net takes one HOST or HOST:PORT, without a scheme or a path)", ErrDenied, shown)
 	}
-	return fmt.Errorf("%w: %q (--allow-net opens it)", ErrDenied, target.Host)
+	return fmt.Errorf("%w: %q (--allow-net opens it)", ErrDenied, shown)
 }

@@ -44,6 +44,31 @@ const (
 	ENOTCAPABLE  Errno = 76
 )
 
+// Those of signals, locks and sockets.
+const (
+	EINTR           Errno = 27
+	EADDRINUSE      Errno = 3
+	EADDRNOTAVAIL   Errno = 4
+	EAFNOSUPPORT    Errno = 5
+	EALREADY        Errno = 7
+	ECONNABORTED    Errno = 13
+	ECONNREFUSED    Errno = 14
+	ECONNRESET      Errno = 15
+	EDESTADDRREQ    Errno = 17
+	EHOSTUNREACH    Errno = 23
+	EINPROGRESS     Errno = 26
+	EISCONN         Errno = 30
+	EMSGSIZE        Errno = 35
+	ENETDOWN        Errno = 38
+	ENETUNREACH     Errno = 40
+	ENOBUFS         Errno = 42
+	ENOLCK          Errno = 46
+	ENOPROTOOPT     Errno = 50
+	ENOTCONN        Errno = 53
+	EPROTONOSUPPORT Errno = 66
+	ETIMEDOUT       Errno = 73
+)
+
 // causes is searched in order, since a system error may also match one of the general ones at the end.
 var causes = []struct {
 	cause error
@@ -54,6 +79,13 @@ var causes = []struct {
 	{syscall.EMFILE, EMFILE}, {syscall.ENFILE, EMFILE}, {syscall.ENAMETOOLONG, ENAMETOOLONG},
 	{syscall.ENOMEM, ENOMEM}, {syscall.ENOSPC, ENOSPC}, {syscall.ENOTEMPTY, ENOTEMPTY}, {syscall.EPERM, EPERM},
 	{syscall.EPIPE, EPIPE}, {syscall.EROFS, EROFS}, {syscall.ESPIPE, ESPIPE}, {syscall.EXDEV, EXDEV},
+	{syscall.EADDRINUSE, EADDRINUSE}, {syscall.EADDRNOTAVAIL, EADDRNOTAVAIL}, {syscall.EAFNOSUPPORT, EAFNOSUPPORT},
+	{syscall.EALREADY, EALREADY}, {syscall.ECONNABORTED, ECONNABORTED}, {syscall.ECONNREFUSED, ECONNREFUSED},
+	{syscall.ECONNRESET, ECONNRESET}, {syscall.EDESTADDRREQ, EDESTADDRREQ}, {syscall.EHOSTUNREACH, EHOSTUNREACH},
+	{syscall.EINPROGRESS, EINPROGRESS}, {syscall.EISCONN, EISCONN}, {syscall.EMSGSIZE, EMSGSIZE},
+	{syscall.ENETDOWN, ENETDOWN}, {syscall.ENETUNREACH, ENETUNREACH}, {syscall.ENOBUFS, ENOBUFS},
+	{syscall.ENOLCK, ENOLCK}, {syscall.ENOPROTOOPT, ENOPROTOOPT}, {syscall.ENOTCONN, ENOTCONN},
+	{syscall.EPROTONOSUPPORT, EPROTONOSUPPORT}, {syscall.ETIMEDOUT, ETIMEDOUT},
 	{fs.ErrNotExist, ENOENT}, {syscall.ENOTDIR, ENOTDIR}, {fs.ErrExist, EEXIST}, {fs.ErrPermission, EACCES},
 	{fs.ErrInvalid, EINVAL}, {errors.ErrUnsupported, ENOTSUP},
 }

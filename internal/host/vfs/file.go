@@ -37,7 +37,8 @@ type File struct {
 	fs      *FS
 	flags   Flags
 	listing []DirEntry
-	shares  int // the calls of Close that leave it open
+	shares  int    // the calls of Close that leave it open
+	id      fileID // zero until a lock needs it
 
 	// Of a file in a mount:
 	handle   fs.File
@@ -182,10 +183,12 @@ func (file *File) IsShared() bool { return file.shares > 0 }
 
 // Close closes the file for one of its users.
 func (file *File) Close() Errno {
+	file.dropRanges()
 	if file.IsShared() {
 		file.shares--
 		return OK
 	}
+	file.dropWhole()
 	file.setListing(nil)
 	if file.node != nil {
 		file.node.opens--

@@ -3,3 +3,6 @@ package vfs
 import "syscall"
 
 func accessAndChange(s *syscall.Stat_t) (int64, int64) { return s.Atimespec.Nano(), s.Ctimespec.Nano() }
+
+// The commands of fcntl for locks that belong to a handle, not to the process.
+const getHandleLock, setHandleLock = 92, 90 // F_OFD_GETLK, F_OFD_SETLK

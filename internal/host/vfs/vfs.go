@@ -60,6 +60,9 @@ type FS struct {
 	lazyFiles []lazyFile
 	mounted   map[*File]struct{} // the open files that lie in mounts
 
+	ranges map[fileID]*rangeLocks
+	wholes map[*File]*wholeLock
+
 	log *undo.Log
 	// writtenOnHost holds the guest paths of the host files that the guest has written, with their fingerprints if they are known.
 	writtenOnHost map[string]*fingerprint

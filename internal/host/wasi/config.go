@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/netip"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/network"
 	"github.com/emterp/emterp/internal/host/storage"
 )
@@ -32,8 +34,13 @@ type Config struct {
 	Bundles []*bundle.Bundle
 	// LazyFiles are read-only, and fetched as they are read. New asks each source for its size.
 	LazyFiles []bundle.Spec
-	// Network fetches lazy files. It need allow only the hosts that they redirect to.
+	// Cwd is the guest's first working directory, if that is not the root.
+	Cwd string
+	// Network governs outgoing sockets, and fetches lazy files, for which it need allow only the hosts that they redirect to.
 	Network network.Policy
+	// Listen governs incoming sockets. OnListen, if not nil, is told of each address that is opened for them.
+	Listen   []channel.Grant
+	OnListen func(network string, at netip.AddrPort)
 	// Storage, if not nil, is where /prefs outlasts the guest. The service logs all changes to it, and closes it.
 	Storage *storage.Folder
 	// Warn, if not nil, is told why a lazy file could not be read, or /prefs stored.

@@ -2,6 +2,7 @@ package wasi
 
 import (
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/stream"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
@@ -19,6 +20,7 @@ const (
 	opened
 	null
 	random
+	linked // to a pipe or a socket
 	roleCount
 )
 
@@ -78,6 +80,7 @@ const (
 
 type descriptor struct {
 	file  *vfs.File // nil for a stream, and for the preopened root until it is used
+	link  *link
 	role  role
 	flags uint8
 	// dropped rights, of this descriptor and of those opened through it
@@ -148,7 +151,25 @@ func (s *Service) vacate(fd uint32) (old descriptor) {
 	return old
 }
 
+// closeChannels closes every pipe and socket.
+func (s *Service) closeChannels() {
+	for i, d := range s.table {
+		if d.link != nil {
+			s.vacate(uint32(i)).close()
+		}
+	}
+	if s.group != nil {
+		s.group.Close()
+		s.group = nil
+	}
+}
+
 func (d descriptor) close() errno {
+	if d.link != nil {
+		if d.link.users--; d.link.users == 0 {
+			d.link.Close()
+		}
+	}
 	if d.file == nil {
 		return vfs.OK
 	}
@@ -158,6 +179,9 @@ func (d descriptor) close() errno {
 func (s *Service) fdClose(c *host.Call) errno {
 	if _, errno := s.descriptor(c.U32(0), 0); errno != vfs.OK {
 		return errno
+	}
+	if s.table[c.U32(0)].link != nil {
+		s.env.Wake() // another thread may wait on it
 	}
 	return s.vacate(c.U32(0)).close()
 }
@@ -183,6 +207,9 @@ func (s *Service) duplicate(d *descriptor) descriptor {
 		twin.role = opened
 		file.Share()
 	}
+	if d.link != nil {
+		d.link.users++
+	}
 	return twin
 }
 
@@ -202,6 +229,31 @@ func (s *Service) fdDup(c *host.Call) errno {
 			return errno
 		}
 	}
+	return s.duplicateOnto(c, to)
+}
+
+// fdDupFrom is fdDup onto the lowest free descriptor that is not below argument 1.
+func (s *Service) fdDupFrom(c *host.Call) errno {
+	_, errno := s.descriptor(c.U32(0), 0)
+	switch {
+	case errno != vfs.OK:
+		return errno
+	case c.U32(1) >= maxDescriptors:
+		return vfs.EINVAL
+	case !inMemory(c, c.U32(2), 4):
+		return vfs.EFAULT
+	}
+	to := int(c.U32(1))
+	for to < len(s.table) && s.table[to].role != free {
+		to++
+	}
+	if to == maxDescriptors {
+		return vfs.EMFILE
+	}
+	return s.duplicateOnto(c, to)
+}
+
+func (s *Service) duplicateOnto(c *host.Call, to int) errno {
 	if to != int(c.U32(0)) {
 		twin := s.duplicate(&s.table[c.U32(0)])
 		s.table = append(s.table, make([]descriptor, max(to+1-len(s.table), 0))...)
@@ -213,11 +265,11 @@ func (s *Service) fdDup(c *host.Call) errno {
 
 // setFlags sets those of a descriptor and of its duplicates.
 func (s *Service) setFlags(d *descriptor, flags uint8) {
-	if d.flags = flags; d.file != nil && !d.file.IsShared() {
+	if d.flags = flags; d.file != nil && !d.file.IsShared() || d.link != nil && d.link.users == 1 {
 		return
 	}
 	for i := range s.table {
-		if other := &s.table[i]; other.file == d.file && (d.file != nil || other.role == d.role) {
+		if other := &s.table[i]; other.file == d.file && other.link == d.link && (d.file != nil || other.role == d.role) {
 			other.flags = flags
 		}
 	}
@@ -241,6 +293,9 @@ func (s *Service) describe(d *descriptor) (kind vfs.Kind, own, below rights) {
 		if d.file.Flags()&vfs.Write != 0 {
 			own |= writingRights
 		}
+	case d.link != nil:
+		reads, writes := channel.Directions(d.link.Channel)
+		kind, own = vfs.Kind(d.link.Kind()), streamRights|when(reads, rightRead)|when(writes, rightWrite)
 	case d.role == null, d.role == random:
 		kind, own = vfs.CharDevice, streamRights|rightRead|rightWrite|rightSeek|rightTell
 	default:

@@ -54,10 +54,10 @@ var Funcs = []host.Func{
 	plain("proc_raise", "i", func(*Service, *host.Call) errno { return vfs.ENOSYS }),
 	plain("random_get", "ii", (*Service).randomGet),
 	plain("sched_yield", "", func(*Service, *host.Call) errno { return vfs.OK }),
-	plain("sock_accept", "iii", (*Service).notSocket),
-	plain("sock_recv", "iiiiii", (*Service).notSocket),
-	plain("sock_send", "iiiii", (*Service).notSocket),
-	plain("sock_shutdown", "ii", (*Service).notSocket),
+	waiting("sock_accept", "iii", (*Service).sockAccept),
+	waiting("sock_recv", "iiiiii", (*Service).sockRecv),
+	waiting("sock_send", "iiiii", (*Service).sockSend),
+	plain("sock_shutdown", "ii", (*Service).sockShutdown),
 
 	own("fd_dup", "iii", (*Service).fdDup),
 	own("fd_chdir", "ii", (*Service).fdChdir),
@@ -74,6 +74,27 @@ var Funcs = []host.Func{
 	own("tty_get", "ii", (*Service).ttyGet),
 	own("tty_set", "ii", (*Service).ttySet),
 	own("tty_size", "ii", (*Service).ttySize),
+
+	own("fd_dup_from", "iii", (*Service).fdDupFrom),
+	ownWaiting("fd_flock", "iii", (*Service).fdFlock),
+	ownWaiting("fd_lock", "iii", (*Service).fdLock),
+	own("fd_pipe", "i", (*Service).fdPipe),
+	ownWaiting("fd_poll", "iili", (*Service).fdPoll),
+	ownWaiting("fd_send", "iiiiii", (*Service).fdSend),
+	own("signal_nudge", "", (*Service).signalNudge),
+	own("signal_take", "i", (*Service).signalTake),
+	own("signal_watch", "l", (*Service).signalWatch),
+	own("timer_set", "iii", (*Service).timerSet),
+	own("sock_address", "iii", (*Service).sockAddress),
+	own("sock_bind", "ii", (*Service).sockBind),
+	ownWaiting("sock_connect", "ii", (*Service).sockConnect),
+	own("sock_listen", "ii", (*Service).sockListen),
+	own("sock_open", "iii", (*Service).sockOpen),
+	own("sock_option_get", "iii", (*Service).sockOptionGet),
+	own("sock_option_set", "iil", (*Service).sockOptionSet),
+	own("sock_pair", "ii", (*Service).sockPair),
+	ownWaiting("sock_receive", "iiiii", (*Service).sockReceive),
+	ownWaiting("sock_resolve", "iiiii", (*Service).sockResolve),
 }
 
 type errno = vfs.Errno
@@ -125,6 +146,12 @@ func waiting(name, params string, handle handler) host.Func {
 func own(name, params string, handle handler) host.Func {
 	f := plain(name, params, handle)
 	f.Module = "emterp"
+	return f
+}
+
+func ownWaiting(name, params string, handle handler) host.Func {
+	f := own(name, params, handle)
+	f.Suspends = true
 	return f
 }
 

@@ -61,6 +61,9 @@ func (s *Service) open(c *host.Call, open func(*vfs.File, string, vfs.Flags) (*v
 	if errno != vfs.OK {
 		return errno
 	}
+	if name == workingDevice && s.isPreopen(c.U32(0)) && how == openDirectory {
+		return s.openStart(c, fd)
+	}
 	dropped := s.table[c.U32(0)].droppedBelow
 	wanted &^= dropped
 	file, errno := open(dir, name, when(wanted&readingRights != 0, vfs.Read)|when(wanted&rightWrite != 0, vfs.Write)|

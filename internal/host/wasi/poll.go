@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
@@ -48,6 +49,15 @@ func (s *Service) pollOneoff(c *host.Call) errno {
 	// Even a sleep of no time is a place to stop.
 	mustBlock := kind == host.Sleep && !c.Wait.Retry
 
+	if kind == host.Input {
+		s.askChannels(func(ask func(uint32, channel.Events)) {
+			for subscription := range slices.Chunk(list, subscriptionSize) {
+				if subscription[8] != eventClock {
+					ask(le.Uint32(subscription[16:]), wantedBy(subscription))
+				}
+			}
+		})
+	}
 	events, until, awaitsInput := uint32(0), host.Forever, false
 	for subscription := range slices.Chunk(list, subscriptionSize) {
 		var errno errno
@@ -60,7 +70,7 @@ func (s *Service) pollOneoff(c *host.Call) errno {
 				continue
 			}
 		} else if size, hungUp, errno = s.readiness(subscription); errno == vfs.EAGAIN {
-			awaitsInput = true
+			awaitsInput = awaitsInput || s.table[le.Uint32(subscription[16:])].role == stdin
 			continue
 		}
 		event := [eventSize]byte{8: byte(errno), 10: subscription[8], 24: when(hungUp, byte(eventHangUp))}
@@ -71,7 +81,10 @@ func (s *Service) pollOneoff(c *host.Call) errno {
 	}
 	if events == 0 {
 		s.awaitsInput = awaitsInput
-		return block(c, kind, until)
+		if kind == host.Input {
+			s.watchChannels()
+		}
+		return s.await(c, kind, until)
 	}
 	return stored(c.PutU32(c.U32(3), events))
 }
@@ -96,6 +109,13 @@ func (s *Service) deadline(c *host.Call, subscription []byte) (int64, errno) {
 	return start + min(timeout, latest-start), vfs.OK
 }
 
+func wantedBy(subscription []byte) channel.Events {
+	if subscription[8] == eventWrite {
+		return channel.Writable
+	}
+	return channel.Readable
+}
+
 // readiness returns how many bytes a descriptor is known to have and whether its writer has gone, or EAGAIN.
 // Files are always ready.
 func (s *Service) readiness(subscription []byte) (int64, bool, errno) {
@@ -103,6 +123,14 @@ func (s *Service) readiness(subscription []byte) (int64, bool, errno) {
 	switch {
 	case errno != vfs.OK:
 		return 0, false, errno
+	case d.link != nil:
+		events := d.link.Events(wantedBy(subscription))
+		if events == 0 {
+			return 0, false, vfs.EAGAIN
+		} else if events&channel.Readable == 0 {
+			return 0, events&channel.HungUp != 0, vfs.OK
+		}
+		return d.link.Pending(), events&channel.HungUp != 0, vfs.OK
 	case subscription[8] == eventWrite, d.role == null, d.role == random:
 		return 0, false, vfs.OK
 	case d.role == stdin && s.input.Ready():

@@ -96,10 +96,3 @@ func (s *Service) clockTimeGet(c *host.Call) errno {
 	}
 	return vfs.EINVAL
 }
-
-func (s *Service) notSocket(c *host.Call) errno {
-	if _, errno := s.descriptor(c.U32(0), 0); errno != vfs.OK {
-		return errno
-	}
-	return vfs.ENOTSOCK
-}

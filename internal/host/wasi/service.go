@@ -1,4 +1,4 @@
-// Package wasi is WASI preview 1, with state that can be saved, and emterp's terminal imports.
+// Package wasi is WASI preview 1, with state that can be saved, and emterp's imports for the rest of POSIX.
 package wasi
 
 import (
@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/lazy"
 	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/host/stream"
@@ -43,6 +45,13 @@ type Service struct {
 	firstFree int // no descriptor below it is free
 	initial   [4]descriptor
 
+	signals     signals
+	retriesLock atomic.Bool
+	network     *channel.Config  // nil if it is closed
+	group       *channel.Group   // nil until it is needed
+	answers     []channel.Events // only spares each poll an allocation
+
+	cwd          string
 	fs           *vfs.FS // nil until it is needed
 	lazy         *lazy.Cache
 	bundles      []*bundle.Bundle
@@ -75,7 +84,14 @@ func New(env *host.Env, cfg Config) (*Service, error) {
 	s.table = s.initial[:]
 	wake := func() { env.Wake() }
 	s.input = stream.NewInput(cfg.Stdin, wake)
-	if err := s.mount(&cfg, wake); err != nil {
+	if len(cfg.Network.Allow) > 0 || len(cfg.Listen) > 0 {
+		s.network = &channel.Config{Policy: cfg.Network, Listen: cfg.Listen, OnListen: cfg.OnListen}
+	}
+	err := s.mount(&cfg, wake)
+	if err == nil && cfg.Cwd != "" {
+		err = s.startIn(cfg.Cwd)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -164,6 +180,7 @@ func (s *Service) Close() (err error) {
 		err = s.terminal.Restore()
 	}
 	s.input.Close()
+	s.closeChannels()
 	s.closeOutputs()
 	s.storePrefs(allFiles)
 	err = errors.Join(err, s.closeLog())

@@ -11,14 +11,16 @@ import (
 
 // stateFormat covers the file system's part too. Version 1 lacks what is expected of the host,
 // the time spent waiting, and modes. Version 2 lacks the storage and the place in a pipe.
-var stateFormat = record.Format{Name: "files and streams", Version: 3}
+// Version 3 lacks the first working directory, signals, timers, pipes, sockets and locks.
+var stateFormat = record.Format{Name: "files and streams", Version: 4}
 
 // sharesFile marks the saved role of a descriptor that has the file of an earlier one, whose number follows.
 const sharesFile = 0x80
 
 // Save records the arguments, environment, count of random
 // draws, input taken but not read, terminal mode, what is expected of the host, the time spent
-// waiting, descriptors, and the file system if it is in use.
+// waiting, the first working directory, signals, descriptors, pipes and sockets, and the file
+// system with its locks if it is in use.
 func (s *Service) Save() (record.Parts, error) {
 	w := stateFormat.NewWriter()
 	record.WriteList(w, s.args, w.Name)
@@ -35,6 +37,8 @@ func (s *Service) Save() (record.Parts, error) {
 	w.Signed(s.env.Idle.Total)
 	w.Signed(s.env.Idle.Since)
 	w.Flag(s.env.Idle.Waiting)
+	w.Name(s.cwd)
+	s.signals.save(w)
 	hasFiles := s.fs != nil || len(s.bundles) > 0
 	var files []*vfs.File
 	owners := map[*vfs.File]int{} // of the shared files
@@ -54,11 +58,15 @@ func (s *Service) Save() (record.Parts, error) {
 			}
 		}
 	}
+	s.saveChannels(w)
 	w.Flag(hasFiles)
 	if hasFiles {
 		if err := s.files().Save(w, files); err != nil {
 			return nil, err
 		}
+	}
+	for _, file := range files {
+		file.SaveLocks(w)
 	}
 	return w.Parts(), nil
 }
@@ -69,6 +77,7 @@ func (s *Service) Restore(data []byte) error {
 	var mode *stream.Mode
 	err := stateFormat.Read(data, func(r *record.Reader) { taken, mode = s.read(r) })
 	if err != nil {
+		s.closeChannels()
 		s.table = nil
 		return err
 	}
@@ -102,6 +111,10 @@ func (s *Service) read(r *record.Reader) (taken []byte, mode *stream.Mode) {
 		expected = readOutside(r)
 		s.env.Idle = host.Idle{Total: r.Signed(64), Since: r.Signed(64), Waiting: r.Flag()}
 	}
+	if r.Version > 3 {
+		s.cwd = r.Text()
+		s.signals.restore(r)
+	}
 	s.restoreDescriptors(r, func() {
 		if r.Err == nil {
 			r.Err = s.settle(expected)
@@ -134,6 +147,7 @@ func (s *Service) restoreDescriptors(r *record.Reader, beforeOpening func()) {
 		r.Fail(record.ErrDamaged)
 		return
 	}
+	s.closeChannels()
 	s.table, s.firstFree = s.initial[:0], 0
 	owners := map[int]uint32{} // of the duplicates
 	for i := range count {
@@ -145,6 +159,7 @@ func (s *Service) restoreDescriptors(r *record.Reader, beforeOpening func()) {
 			r.Fail(record.ErrDamaged)
 		}
 	}
+	s.restoreChannels(r)
 	var files []*vfs.File
 	hasFiles := r.Flag()
 	if hasFiles {
@@ -152,6 +167,7 @@ func (s *Service) restoreDescriptors(r *record.Reader, beforeOpening func()) {
 	} else {
 		beforeOpening()
 	}
+	s.restoreLocks(r, files)
 	for i := 0; i < count && r.Err == nil; i++ {
 		d := &s.table[i]
 		switch owner, isDuplicate := owners[i]; {

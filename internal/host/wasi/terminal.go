@@ -57,7 +57,7 @@ func (s *Service) readInput(c *host.Call, v vectors, nonblocking bool) (int, err
 		if state[stateArrived] = int64(n); s.env.Now() < state[stateDeadline] {
 			s.input.Unread(buffer[:n])
 			s.awaitsInput = true
-			return 0, block(c, host.Input, state[stateDeadline])
+			return 0, s.await(c, host.Input, state[stateDeadline])
 		}
 	} else if n == 0 {
 		return 0, inputErrno(err)

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
@@ -144,6 +145,10 @@ func (s *Service) fdRead(c *host.Call) errno {
 		if n > 0 && s.log != nil && s.input.IsPipe() {
 			s.log.TookInput()
 		}
+	case d.link != nil:
+		var got message
+		got, errno = s.receive(c, d, v, 0)
+		n = got.size
 	case d.role == null:
 	case d.role == random:
 		n, errno = s.readRandom(c, v)
@@ -182,11 +187,16 @@ func (s *Service) readFile(c *host.Call, v vectors, offset int64) (int, errno) {
 	return v.read(c, func(p []byte, done int64) (int, vfs.Errno) { return file.ReadAt(p, offset+done) })
 }
 
-func (s *Service) fdWrite(c *host.Call) errno {
-	d, v, errno := s.transfer(c, rightWrite, c.U32(3))
+func (s *Service) fdWrite(c *host.Call) errno { return s.write(c, c.U32(3)) }
+
+// write takes a descriptor and buffers from the first three arguments, and stores the count at result.
+func (s *Service) write(c *host.Call, result uint32) errno {
+	d, v, errno := s.transfer(c, rightWrite, result)
 	n := 0
 	switch {
 	case errno != vfs.OK:
+	case d.link != nil:
+		n, errno = s.send(c, d, v, 0, channel.Address{})
 	case d.role == stdout, d.role == stderr:
 		n, errno = s.writeStream(c, v, d.role)
 	case d.role == null, d.role == random:
@@ -200,7 +210,7 @@ func (s *Service) fdWrite(c *host.Call) errno {
 			d.file.Offset, _ = d.file.Size()
 		}
 	}
-	return report(c, c.U32(3), n, errno)
+	return report(c, result, n, errno)
 }
 
 func (s *Service) fdPwrite(c *host.Call) errno {

@@ -10,6 +10,16 @@ int mkstemp(char *);
 char *mkdtemp(char *);
 char *realpath(const char *__restrict, char *__restrict);
 #endif
+#ifdef __EMTERP_BSD
+char *mktemp(char *);
+int mkostemp(char *, int);
+int mkstemps(char *, int);
+int mkostemps(char *, int, int);
+void *memalign(size_t, size_t);
+void *valloc(size_t);
+const char *getprogname(void);
+void setprogname(const char *);
+#endif
 
 __EMTERP_END
 #endif

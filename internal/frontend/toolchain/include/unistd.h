@@ -16,7 +16,61 @@ int dup2(int, int);
 int chown(const char *, uid_t, gid_t);
 int lchown(const char *, uid_t, gid_t);
 int fchown(int, uid_t, gid_t);
-pid_t fork(void) __EMTERP_UNSUPPORTED("processes are unsupported");
+int fchownat(int, const char *, uid_t, gid_t, int);
+int pipe(int[2]);
+unsigned alarm(unsigned);
+int pause(void);
+char *ttyname(int);
+int ttyname_r(int, char *, size_t);
+
+int getgroups(int, gid_t[]);
+int setuid(uid_t);
+int seteuid(uid_t);
+int setgid(gid_t);
+int setegid(gid_t);
+pid_t getpgrp(void);
+pid_t getpgid(pid_t);
+pid_t getsid(pid_t);
+int setpgid(pid_t, pid_t);
+pid_t setsid(void);
+pid_t tcgetpgrp(int);
+int tcsetpgrp(int, pid_t);
+
+/* These fail with ENOSYS. */
+pid_t fork(void);
+int execl(const char *, const char *, ...);
+int execle(const char *, const char *, ...);
+int execlp(const char *, const char *, ...);
+int execv(const char *, char *const[]);
+int execve(const char *, char *const[], char *const[]);
+int execvp(const char *, char *const[]);
+int fexecve(int, char *const[], char *const[]);
+
+#ifdef __EMTERP_XSI
+int lockf(int, int, off_t);
+int nice(int);
+void sync(void);
+int setreuid(uid_t, uid_t);
+int setregid(gid_t, gid_t);
+#endif
+
+#ifdef __EMTERP_BSD
+int pipe2(int[2], int);
+int dup3(int, int, int);
+int getpagesize(void);
+int getdtablesize(void);
+char *getpass(const char *);
+int setgroups(size_t, const gid_t *);
+int chroot(const char *);
+pid_t vfork(void);
+int daemon(int, int);
+int execvpe(const char *, char *const[], char *const[]);
+#endif
+
+#ifdef _GNU_SOURCE
+int setresuid(uid_t, uid_t, uid_t);
+int setresgid(gid_t, gid_t, gid_t);
+#endif
 
 /* Programs ask for POSIX under #ifdef __linux__, and count on other systems to offer it even to strict
    ISO C. One that includes this header gets POSIX's usual additions to <stdio.h> and <string.h>. */

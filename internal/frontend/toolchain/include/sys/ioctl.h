@@ -4,6 +4,7 @@
 #include_next <sys/ioctl.h>
 
 #define TIOCGWINSZ 0x5413
+#define TIOCSWINSZ 0x5414
 struct winsize {
   unsigned short ws_row, ws_col, ws_xpixel, ws_ypixel;
 };

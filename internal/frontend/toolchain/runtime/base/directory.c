@@ -9,7 +9,7 @@ __EMTERP_BUILTIN(fd_chdir) int __emterp_fd_chdir(int working, int dir);
 __EMTERP_BUILTIN(fd_path) int __emterp_fd_path(int dir, char *buffer, size_t size);
 
 __EMTERP_DEFAULT int fchdir(int fd) {
-  int error = __emterp_fd_chdir(__emterp_cwd, fd);
+  int error = __emterp_fd_chdir(__emterp_working_directory(), fd);
   if (!error) __emterp_cwd_moved = 1;
   return result(error);
 }
@@ -26,9 +26,9 @@ __EMTERP_DEFAULT char *getcwd(char *buffer, size_t size) {
   char own[PATH_MAX];
   int error = EINVAL;
   if (!buffer) {
-    error = __emterp_fd_path(__emterp_cwd, own, size && size < PATH_MAX ? size : PATH_MAX);
+    error = __emterp_fd_path(__emterp_working_directory(), own, size && size < PATH_MAX ? size : PATH_MAX);
   } else if (size) {
-    error = __emterp_fd_path(__emterp_cwd, buffer, size);
+    error = __emterp_fd_path(__emterp_working_directory(), buffer, size);
   }
   if (result(error)) return NULL;
   if (buffer) return buffer;

@@ -33,14 +33,18 @@ extern int __emterp_cwd;
 // Whether that has left the root.
 extern int __emterp_cwd_moved;
 
+// Returns that descriptor, once it has moved to where the host wants the program to start.
+int __emterp_working_directory(void);
+
 // Returns the descriptor that a path starts from, and adjusts the path to it.
 static inline int locate(int dir, const char **path) {
-  if (**path != '/') return dir == AT_FDCWD ? __emterp_cwd : dir;
+  int working = __emterp_working_directory();
+  if (**path != '/') return dir == AT_FDCWD ? working : dir;
   if (!__emterp_cwd_moved) { // WASI itself has no absolute paths
     while (**path == '/') ++*path;
     if (!**path) *path = ".";
   }
-  return __emterp_cwd;
+  return working;
 }
 
 // The arguments of path_open that follow from open's flags.
@@ -52,3 +56,5 @@ int __emterp_decode_open(int flags, struct open_request *request);
 int __emterp_finish_open(int error, int fd, int flags);
 
 void __emterp_set_cloexec(int fd, int on);
+
+const char *__emterp_program_name(void);

@@ -50,3 +50,7 @@ __EMTERP_DEFAULT ssize_t readlinkat(int dir, const char *path, char *buffer, siz
 }
 
 __EMTERP_DEFAULT ssize_t readlink(const char *path, char *buffer, size_t size) { return readlinkat(AT_FDCWD, path, buffer, size); }
+
+// As on a disk that has no special files.
+__EMTERP_DEFAULT int mkfifo(const char *path, mode_t mode) { return result(EPERM); }
+__EMTERP_DEFAULT int mknod(const char *path, mode_t mode, dev_t device) { return result(EPERM); }

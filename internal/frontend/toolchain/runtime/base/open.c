@@ -6,6 +6,18 @@ int __emterp_cwd = 3, __emterp_cwd_moved;
 IF_LINKED int __emterp_open_masked(int dir, const char *path, int flags);
 IF_LINKED void __emterp_mapped_resize(int fd);
 
+// emterp opens /dev/cwd if it was given a working directory. Other hosts refuse an absolute path.
+int __emterp_working_directory(void) {
+  static int has_asked;
+  if (has_asked) return __emterp_cwd;
+  has_asked = 1;
+  __wasi_fd_t start;
+  if (__wasi_path_open(__emterp_cwd, 0, "/dev/cwd", __WASI_OFLAGS_DIRECTORY, 0, 0, 0, &start) == 0) {
+    __emterp_cwd_moved = __wasi_fd_renumber(start, __emterp_cwd) == 0;
+  }
+  return __emterp_cwd;
+}
+
 int __emterp_decode_open(int flags, struct open_request *request) {
   const __wasi_rights_t all = (__WASI_RIGHTS_POLL_FD_READWRITE << 1) - 1;
   const __wasi_rights_t reading = __WASI_RIGHTS_FD_READ | __WASI_RIGHTS_FD_READDIR;

@@ -45,3 +45,8 @@ __EMTERP_DEFAULT int fchown(int fd, uid_t user, gid_t group) {
   struct stat file;
   return fstat(fd, &file) ? -1 : keep_owner(&file, user, group);
 }
+
+__EMTERP_DEFAULT int fchownat(int dir, const char *path, uid_t user, gid_t group, int flags) {
+  struct stat file;
+  return fstatat(dir, path, &file, flags) ? -1 : keep_owner(&file, user, group);
+}

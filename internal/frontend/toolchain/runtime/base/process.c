@@ -1,5 +1,5 @@
 // One process with one thread, no shell and no dynamic loader.
-#include "internal.h"
+#include "signals.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
@@ -25,6 +25,7 @@ static clock_t read_clock(__wasi_clockid_t id) {
 
 // Not every WASI host has processor time.
 __EMTERP_DEFAULT clock_t clock(void) {
+  run_handlers();
   clock_t used = read_clock(__WASI_CLOCKID_PROCESS_CPUTIME_ID);
   return used >= 0 ? used : read_clock(__WASI_CLOCKID_MONOTONIC);
 }

@@ -1,96 +1,84 @@
-// Signals that a program sends to itself.
-#include <errno.h>
+// Delivering and blocking signals.
+#include "signals.h"
 #include <setjmp.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#define BIT(number) (1ull << ((number) - 1))
-#define UNCATCHABLE (BIT(SIGKILL) | BIT(SIGSTOP))
+#define BIT SIGNAL_BIT
 // Nothing could continue a stopped program, so the signals that stop one do nothing either.
 #define HARMLESS (BIT(SIGCHLD) | BIT(SIGURG) | BIT(SIGWINCH) | BIT(SIGCONT) | BIT(SIGSTOP) | BIT(SIGTSTP) | BIT(SIGTTIN) | BIT(SIGTTOU))
 
-static struct sigaction actions[_NSIG];
-static sigset_t blocked, pending;
+struct sigaction __emterp_actions[_NSIG];
+sigset_t __emterp_pending;
+
+__EMTERP_DEFAULT sigset_t *__emterp_signal_mask(void) {
+  static sigset_t blocked;
+  return &blocked;
+}
 
 // SIG_IGN and SIG_ERR are these functions' addresses.
 __EMTERP_DEFAULT void __SIG_IGN(int number) {}
 __EMTERP_DEFAULT void __SIG_ERR(int number) { abort(); }
 
-static int valid(int number) { return number > 0 && number < _NSIG; }
-
-static int fail(int error) {
-  errno = error;
-  return -1;
-}
-
-static void deliver(int number) {
-  struct sigaction action = actions[number];
-  if (action.sa_handler == SIG_IGN) return;
+static int deliver(int number) {
+  struct sigaction action = __emterp_actions[number];
+  if (action.sa_handler == SIG_IGN) return 0;
   if (action.sa_handler == SIG_DFL) {
     if (number == SIGABRT) abort();
     if (!(BIT(number) & HARMLESS)) _Exit(128 + number);
-    return;
+    return 0;
   }
-  if (action.sa_flags & SA_RESETHAND) actions[number] = (struct sigaction){0};
-  sigset_t before = blocked;
-  blocked |= (action.sa_mask | (action.sa_flags & SA_NODEFER ? 0 : BIT(number))) & ~UNCATCHABLE;
+  if (action.sa_flags & SA_RESETHAND) __emterp_actions[number] = (struct sigaction){0};
+  sigset_t *blocked = __emterp_signal_mask(), before = *blocked;
+  *blocked |= (action.sa_mask | (action.sa_flags & SA_NODEFER ? 0 : BIT(number))) & ~UNCATCHABLE;
   if (action.sa_flags & SA_SIGINFO) {
-    action.sa_sigaction(number, &(siginfo_t){.si_signo = number, .si_pid = getpid()}, NULL);
+    action.sa_sigaction(number, &(siginfo_t){.si_signo = number, .si_pid = getpid(), .si_uid = GUEST_ID}, NULL);
   } else {
     action.sa_handler(number);
   }
-  blocked = before;
+  *blocked = before;
+  return action.sa_flags & SA_RESTART ? HANDLED : HANDLED | INTERRUPTED;
 }
 
 // abort runs the handler even if the signal is blocked.
 void __emterp_handle_abort(void) {
-  if (actions[SIGABRT].sa_handler == SIG_DFL || actions[SIGABRT].sa_handler == SIG_IGN) return;
-  deliver(SIGABRT);
+  if (__emterp_actions[SIGABRT].sa_handler != SIG_DFL) deliver(SIGABRT);
 }
 
-static int deliver_pending(void) {
-  while (pending & ~blocked) {
-    int number = __builtin_ctzll(pending & ~blocked) + 1;
-    pending &= ~BIT(number);
-    deliver(number);
+int __emterp_deliver_pending(void) {
+  int outcome = 0;
+  for (sigset_t due; (due = __emterp_pending & ~*__emterp_signal_mask());) {
+    int number = __builtin_ctzll(due) + 1;
+    __emterp_pending &= ~BIT(number);
+    outcome |= deliver(number);
   }
-  return 0;
+  return outcome;
 }
 
 __EMTERP_DEFAULT int raise(int number) {
-  if (!valid(number)) return number == 0 ? 0 : fail(EINVAL);
-  pending |= BIT(number);
-  return deliver_pending();
-}
-
-__EMTERP_DEFAULT int kill(pid_t pid, int number) { return pid == 0 || pid == getpid() ? raise(number) : fail(ESRCH); }
-
-__EMTERP_DEFAULT int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-  if (!valid(number) || (action && BIT(number) & UNCATCHABLE)) return fail(EINVAL);
-  struct sigaction previous = actions[number];
-  if (action) actions[number] = *action;
-  if (old) *old = previous;
+  if (!is_signal(number)) return number == 0 ? 0 : result(EINVAL);
+  __emterp_pending |= BIT(number);
+  __emterp_deliver_pending();
+  if (__emterp_pending & BIT(number) && __emterp_nudge_waits) __emterp_nudge_waits();
   return 0;
 }
 
-// The signal stays unblocked in its handler, which may then leave by longjmp.
-__EMTERP_DEFAULT void (*signal(int number, void (*handler)(int)))(int) {
-  struct sigaction action = {.sa_handler = handler, .sa_flags = SA_NODEFER}, old;
-  return sigaction(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
-}
+// The program leads a group of its own.
+__EMTERP_DEFAULT int kill(pid_t pid, int number) { return pid == 0 || pid == getpid() || pid == -getpid() ? raise(number) : result(ESRCH); }
+__EMTERP_DEFAULT int killpg(pid_t group, int number) { return group < 0 ? result(EINVAL) : kill(-group, number); }
 
 __EMTERP_DEFAULT int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
-  sigset_t before = blocked;
-  if (set && how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK) return fail(EINVAL);
-  if (set) blocked = (how == SIG_BLOCK ? blocked | *set : how == SIG_UNBLOCK ? blocked & ~*set : *set) & ~UNCATCHABLE;
+  sigset_t *blocked = __emterp_signal_mask(), before = *blocked;
+  if (set && how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK) return result(EINVAL);
+  if (set) *blocked = (how == SIG_BLOCK ? before | *set : how == SIG_UNBLOCK ? before & ~*set : *set) & ~UNCATCHABLE;
   if (old) *old = before;
-  return deliver_pending();
+  if (__emterp_watch_signals) __emterp_watch_signals();
+  __emterp_deliver_pending();
+  return 0;
 }
 
 struct __jmp_buf_tag *__emterp_save_mask(sigjmp_buf buffer, int save) {
   buffer->__has_mask = save;
-  buffer->__mask = blocked;
+  buffer->__mask = *__emterp_signal_mask();
   return buffer;
 }
 
@@ -99,9 +87,14 @@ __EMTERP_DEFAULT void siglongjmp(sigjmp_buf buffer, int value) {
   longjmp(buffer, value);
 }
 
-__EMTERP_DEFAULT int sigpending(sigset_t *set) { return *set = pending, 0; }
+__EMTERP_DEFAULT int sigpending(sigset_t *set) {
+  run_handlers();
+  *set = __emterp_pending;
+  return 0;
+}
+
 __EMTERP_DEFAULT int sigemptyset(sigset_t *set) { return *set = 0, 0; }
 __EMTERP_DEFAULT int sigfillset(sigset_t *set) { return *set = ~0ull, 0; }
-__EMTERP_DEFAULT int sigaddset(sigset_t *set, int number) { return valid(number) ? (*set |= BIT(number), 0) : fail(EINVAL); }
-__EMTERP_DEFAULT int sigdelset(sigset_t *set, int number) { return valid(number) ? (*set &= ~BIT(number), 0) : fail(EINVAL); }
-__EMTERP_DEFAULT int sigismember(const sigset_t *set, int number) { return valid(number) ? (*set & BIT(number)) != 0 : fail(EINVAL); }
+__EMTERP_DEFAULT int sigaddset(sigset_t *set, int number) { return is_signal(number) ? (*set |= BIT(number), 0) : result(EINVAL); }
+__EMTERP_DEFAULT int sigdelset(sigset_t *set, int number) { return is_signal(number) ? (*set &= ~BIT(number), 0) : result(EINVAL); }
+__EMTERP_DEFAULT int sigismember(const sigset_t *set, int number) { return is_signal(number) ? (*set & BIT(number)) != 0 : result(EINVAL); }

@@ -25,6 +25,8 @@ static mode_t type_of(__wasi_filetype_t type) {
   case __WASI_FILETYPE_DIRECTORY: return S_IFDIR;
   case __WASI_FILETYPE_SYMBOLIC_LINK: return S_IFLNK;
   case __WASI_FILETYPE_CHARACTER_DEVICE: return S_IFCHR;
+  case __WASI_FILETYPE_SOCKET_DGRAM:
+  case __WASI_FILETYPE_SOCKET_STREAM: return S_IFSOCK;
   default: return S_IFIFO;
   }
 }
@@ -104,11 +106,16 @@ __EMTERP_DEFAULT int utime(const char *path, const struct utimbuf *times) {
   return utimensat(AT_FDCWD, path, times ? (struct timespec[]){{times->actime}, {times->modtime}} : NULL, 0);
 }
 
-__EMTERP_DEFAULT int utimes(const char *path, const struct timeval times[2]) {
+// Sets the times of a path, or without one of the descriptor.
+static int set_microseconds(int fd, const char *path, const struct timeval times[2], int flags) {
   struct timespec exact[2];
   for (int i = 0; times && i < 2; i++) {
     if (times[i].tv_usec < 0 || times[i].tv_usec >= SECOND / 1000) return result(EINVAL);
     exact[i] = (struct timespec){times[i].tv_sec, times[i].tv_usec * 1000};
   }
-  return utimensat(AT_FDCWD, path, times ? exact : NULL, 0);
+  return path ? utimensat(fd, path, times ? exact : NULL, flags) : futimens(fd, times ? exact : NULL);
 }
+
+__EMTERP_DEFAULT int utimes(const char *path, const struct timeval times[2]) { return set_microseconds(AT_FDCWD, path, times, 0); }
+__EMTERP_DEFAULT int lutimes(const char *path, const struct timeval times[2]) { return set_microseconds(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW); }
+__EMTERP_DEFAULT int futimes(int fd, const struct timeval times[2]) { return set_microseconds(fd, NULL, times, 0); }

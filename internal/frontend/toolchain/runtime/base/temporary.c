@@ -10,25 +10,25 @@
 enum { RANDOM_LENGTH = 6, ATTEMPTS = 100 };
 enum claim { CREATE_FILE, CREATE_FOLDER, NAME_ONLY };
 
-static int claim(const char *path, enum claim how) {
-  if (how == CREATE_FILE) return open(path, O_RDWR | O_CREAT | O_EXCL, 0600);
+static int claim(const char *path, enum claim how, int flags) {
+  if (how == CREATE_FILE) return open(path, (flags & ~O_ACCMODE) | O_RDWR | O_CREAT | O_EXCL, 0600);
   if (how == CREATE_FOLDER) return mkdir(path, 0700);
   if (access(path, F_OK) != 0) return 0;
   errno = EEXIST;
   return -1;
 }
 
-// Replaces the XXXXXX that ends path until the name is a new one.
-static int claim_unique(char *path, enum claim how) {
-  size_t length = strlen(path);
-  if (length < RANDOM_LENGTH || strcmp(path + length - RANDOM_LENGTH, "XXXXXX") != 0) {
+// Replaces the XXXXXX before the path's suffix until the name is a new one.
+static int claim_suffixed(char *path, int suffix_length, enum claim how, int flags) {
+  long length = (long)strlen(path) - suffix_length;
+  if (suffix_length < 0 || length < RANDOM_LENGTH || memcmp(path + length - RANDOM_LENGTH, "XXXXXX", RANDOM_LENGTH) != 0) {
     errno = EINVAL;
     return -1;
   }
   unsigned char *tail = (unsigned char *)path + length - RANDOM_LENGTH;
   for (int attempt = 0; attempt < ATTEMPTS && getentropy(tail, RANDOM_LENGTH) == 0; attempt++) {
     for (int i = 0; i < RANDOM_LENGTH; i++) tail[i] = "abcdefghijklmnopqrstuvwxyz012345"[tail[i] % 32];
-    int result = claim(path, how);
+    int result = claim(path, how, flags);
     if (result >= 0) return result;
     if (errno != EEXIST) break;
   }
@@ -36,6 +36,16 @@ static int claim_unique(char *path, enum claim how) {
   return -1;
 }
 
+static int claim_unique(char *path, enum claim how) { return claim_suffixed(path, 0, how, 0); }
+
+__EMTERP_DEFAULT char *mktemp(char *path) {
+  if (claim_unique(path, NAME_ONLY) < 0) *path = 0;
+  return path;
+}
+
+__EMTERP_DEFAULT int mkostemps(char *path, int suffix_length, int flags) { return claim_suffixed(path, suffix_length, CREATE_FILE, flags); }
+__EMTERP_DEFAULT int mkstemps(char *path, int suffix_length) { return claim_suffixed(path, suffix_length, CREATE_FILE, 0); }
+__EMTERP_DEFAULT int mkostemp(char *path, int flags) { return claim_suffixed(path, 0, CREATE_FILE, flags); }
 __EMTERP_DEFAULT int mkstemp(char *path) { return claim_unique(path, CREATE_FILE); }
 __EMTERP_DEFAULT char *mkdtemp(char *path) { return claim_unique(path, CREATE_FOLDER) < 0 ? NULL : path; }
 

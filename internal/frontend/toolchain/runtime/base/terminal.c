@@ -72,6 +72,10 @@ __EMTERP_DEFAULT int tcsetattr(int fd, int when, const struct termios *t) {
 // Writes are complete when they return.
 __EMTERP_DEFAULT int tcdrain(int fd) { return isatty(fd) ? 0 : -1; }
 
+// Neither means anything on a terminal that is no serial line.
+__EMTERP_DEFAULT int tcsendbreak(int fd, int duration) { return tcdrain(fd); }
+__EMTERP_DEFAULT int tcflow(int fd, int action) { return action < TCOOFF || action > TCION ? result(EINVAL) : tcdrain(fd); }
+
 __EMTERP_DEFAULT int tcflush(int fd, int queue) {
   struct mode mode;
   if (queue != TCIFLUSH && queue != TCOFLUSH && queue != TCIOFLUSH) return result(EINVAL);
@@ -90,6 +94,7 @@ __EMTERP_DEFAULT speed_t cfgetispeed(const struct termios *t) { return t->c_ispe
 __EMTERP_DEFAULT speed_t cfgetospeed(const struct termios *t) { return t->c_ospeed; }
 __EMTERP_DEFAULT int cfsetispeed(struct termios *t, speed_t speed) { return t->c_ispeed = speed, 0; }
 __EMTERP_DEFAULT int cfsetospeed(struct termios *t, speed_t speed) { return t->c_ospeed = speed, 0; }
+__EMTERP_DEFAULT int cfsetspeed(struct termios *t, speed_t speed) { return t->c_ispeed = t->c_ospeed = speed, 0; }
 
 static int window_size(int fd, struct winsize *window) {
   uint32_t size[2];

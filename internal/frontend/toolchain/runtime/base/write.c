@@ -1,6 +1,8 @@
 // These replace libc's, so that a shared mapping shows what is written to its file.
-#include "internal.h"
+#include "signals.h"
 
+// A write to a pipe or a socket can suspend, which only a program that makes them should pay for.
+IF_LINKED int __emterp_write_waiting(int fd, const struct iovec *vectors, int count, size_t *size);
 IF_LINKED void __emterp_mapped_write(int fd, const struct iovec *vectors, size_t size, off_t offset);
 IF_LINKED void __emterp_mapped_resize(int fd);
 
@@ -13,7 +15,9 @@ static ssize_t written(int error, int fd, const struct iovec *vectors, size_t si
 
 static inline __attribute__((always_inline)) ssize_t write_vectors(int fd, const struct iovec *vectors, int count) {
   size_t size = 0;
-  int error = count < 0 ? EINVAL : __wasi_fd_write(fd, (const __wasi_ciovec_t *)vectors, count, &size);
+  if (count < 0) return result(EINVAL);
+  int error = __emterp_write_waiting ? __emterp_write_waiting(fd, vectors, count, &size)
+                                     : __wasi_fd_write(fd, (const __wasi_ciovec_t *)vectors, count, &size);
   return written(error, fd, vectors, size, -1);
 }
 
@@ -25,7 +29,11 @@ static ssize_t write_vectors_at(int fd, const struct iovec *vectors, int count, 
 
 __EMTERP_DEFAULT ssize_t writev(int fd, const struct iovec *vectors, int count) { return write_vectors(fd, vectors, count); }
 
-__EMTERP_DEFAULT ssize_t write(int fd, const void *data, size_t size) { return write_vectors(fd, &(struct iovec){(void *)data, size}, 1); }
+// writev runs no handlers: stdio calls it with a buffer half emptied, and many handlers print.
+__EMTERP_DEFAULT ssize_t write(int fd, const void *data, size_t size) {
+  run_handlers();
+  return write_vectors(fd, &(struct iovec){(void *)data, size}, 1);
+}
 
 __EMTERP_DEFAULT ssize_t pwritev(int fd, const struct iovec *vectors, int count, off_t offset) {
   return write_vectors_at(fd, vectors, count, offset);

@@ -1,0 +1,65 @@
+// How the calls that wait meet signals.
+//
+// The host collects the signals that come from outside, and ends every wait with EINTR when one arrives. The runtime
+// then takes them, runs the handlers, and decides whether the program sees that error or the call begins again.
+#include "internal.h"
+#include <signal.h>
+#include <time.h>
+
+#define SIGNAL_BIT(number) (1ull << ((number) - 1))
+#define UNCATCHABLE (SIGNAL_BIT(SIGKILL) | SIGNAL_BIT(SIGSTOP))
+
+static inline int is_signal(int number) { return number > 0 && number < _NSIG; }
+
+// What came of delivering signals: a handler ran, and one ran that lacks SA_RESTART.
+enum { HANDLED = 1, INTERRUPTED = 2 };
+
+extern struct sigaction __emterp_actions[_NSIG];
+extern sigset_t __emterp_pending;
+// Returns the signals that the running thread blocks. A program with threads replaces this.
+sigset_t *__emterp_signal_mask(void);
+// Delivers the pending signals that are not blocked.
+int __emterp_deliver_pending(void);
+
+// These are linked only into a program that can get signals from outside, and only outside.c may leave out IF_LINKED.
+#ifndef OUTSIDE
+#define OUTSIDE IF_LINKED
+#endif
+// Takes what has arrived, and delivers it.
+OUTSIDE int __emterp_handle_signals(void);
+// Takes what has arrived, and asks the host for the signals that the program now handles, ignores or blocks.
+OUTSIDE void __emterp_watch_signals(void);
+// Ends the waits of other threads, so that they look at the pending signals.
+OUTSIDE void __emterp_nudge_waits(void);
+
+static inline int run_handlers(void) { return __emterp_handle_signals ? __emterp_handle_signals() : 0; }
+
+// Whether a call that SA_RESTART applies to must be made again.
+static inline int must_restart(int error) { return error == EINTR && __emterp_handle_signals && !(run_handlers() & INTERRUPTED); }
+
+// Durations are in nanoseconds.
+enum { NANOSECONDS = 1000000000, NO_TIMEOUT = -1 };
+
+static inline int is_duration(const struct timespec *time) { return time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < NANOSECONDS; }
+
+static inline int64_t to_nanoseconds(const struct timespec *time) {
+  return time->tv_sec >= INT64_MAX / NANOSECONDS ? INT64_MAX : time->tv_sec * NANOSECONDS + time->tv_nsec;
+}
+
+static inline struct timespec from_nanoseconds(int64_t time) { return (struct timespec){time / NANOSECONDS, time % NANOSECONDS}; }
+
+static inline int64_t monotonic_now(void) {
+  __wasi_timestamp_t now = 0;
+  (void)__wasi_clock_time_get(__WASI_CLOCKID_MONOTONIC, 1, &now);
+  return now;
+}
+
+// Returns what is left of a timeout that began at start.
+static inline int64_t time_left(int64_t timeout, int64_t start) {
+  if (timeout <= 0) return timeout;
+  int64_t passed = monotonic_now() - start;
+  return passed < timeout ? timeout - passed : 0;
+}
+
+struct pollfd;
+__EMTERP_BUILTIN(fd_poll) int __emterp_fd_poll(struct pollfd *list, size_t count, int64_t timeout, int *ready);
