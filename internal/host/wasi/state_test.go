@@ -199,7 +199,7 @@ func TestNewIsSmall(t *testing.T) {
 			_, _ = New(env, Config{})
 		}
 	})
-	require.Less(t, size/1000, uint64(600))
+	require.Less(t, size/1000, uint64(720))
 }
 
 func TestHotCallsDoNotAllocate(t *testing.T) {

@@ -1,5 +1,4 @@
 // Signals from outside the program: asking for them, timers, and waiting.
-#define OUTSIDE
 #include "signals.h"
 #include <sys/time.h>
 

@@ -21,16 +21,13 @@ sigset_t *__emterp_signal_mask(void);
 // Delivers the pending signals that are not blocked.
 int __emterp_deliver_pending(void);
 
-// These are linked only into a program that can get signals from outside, and only outside.c may leave out IF_LINKED.
-#ifndef OUTSIDE
-#define OUTSIDE IF_LINKED
-#endif
+// These are linked only into a program that can get signals from outside.
 // Takes what has arrived, and delivers it.
-OUTSIDE int __emterp_handle_signals(void);
+IF_LINKED int __emterp_handle_signals(void);
 // Takes what has arrived, and asks the host for the signals that the program now handles, ignores or blocks.
-OUTSIDE void __emterp_watch_signals(void);
+IF_LINKED void __emterp_watch_signals(void);
 // Ends the waits of other threads, so that they look at the pending signals.
-OUTSIDE void __emterp_nudge_waits(void);
+IF_LINKED void __emterp_nudge_waits(void);
 
 static inline int run_handlers(void) { return __emterp_handle_signals ? __emterp_handle_signals() : 0; }
 
