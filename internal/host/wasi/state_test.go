@@ -199,7 +199,7 @@ func TestNewIsSmall(t *testing.T) {
 			_, _ = New(env, Config{})
 		}
 	})
-	require.Less(t, size/1000, uint64(720))
+	require.Less(t, size/1000, uint64(680))
 }
 
 func TestHotCallsDoNotAllocate(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,7 +74,8 @@ func TestSignaturesAreWazeros(t *testing.T) {
 		f := funcNamed(name)
 		require.Equal(t, string(definition.ParamTypes()), string(valueTypes(f.Type.Params)), name)
 		require.Equal(t, string(definition.ResultTypes()), string(valueTypes(f.Type.Results)), name)
-		require.Equal(t, name == "fd_read" || name == "fd_pread" || name == "poll_oneoff", f.Suspends, name)
+		waits := []string{"fd_read", "fd_pread", "poll_oneoff", "sock_accept", "sock_recv", "sock_send"}
+		require.Equal(t, slices.Contains(waits, name), f.Suspends, name)
 	}
 }
 
