@@ -31,11 +31,16 @@ func plainWazero(config wazero.RuntimeConfig, module []byte, sleep api.GoModuleF
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
 	must(runtime.NewHostModuleBuilder("env").NewFunctionBuilder().
 		WithGoModuleFunction(sleep, []api.ValueType{api.ValueTypeI32}, nil).Export("emscripten_sleep").Instantiate(ctx))
-	// A lowered module still has these imports, and never calls them.
-	must(runtime.NewHostModuleBuilder(lowering.SetJump.Module).
-		NewFunctionBuilder().WithFunc(func(uint32) uint32 { return 0 }).Export(lowering.SetJump.Name).
-		NewFunctionBuilder().WithFunc(func(uint32, uint32) {}).Export(lowering.LongJump.Name).Instantiate(ctx))
-	return runtime, must(runtime.CompileModule(ctx, module))
+	compiled := must(runtime.CompileModule(ctx, module))
+	// These programs never call emterp's own imports, or can do without what they give.
+	others := runtime.NewHostModuleBuilder("emterp")
+	for _, f := range compiled.ImportedFunctions() {
+		if from, name, _ := f.Import(); from == "emterp" {
+			others.NewFunctionBuilder().WithGoFunction(api.GoFunc(func(_ context.Context, stack []uint64) { clear(stack) }), f.ParamTypes(), f.ResultTypes()).Export(name)
+		}
+	}
+	must(others.Instantiate(ctx))
+	return runtime, compiled
 }
 
 func (g *guest) wazeroConfig(args []string, output *bytes.Buffer) wazero.ModuleConfig {

@@ -1,6 +1,8 @@
 package rewrite
 
 import (
+	"slices"
+
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -57,7 +59,7 @@ func (r *Rewriter) openDispatch() {
 		d.fuel += int64(in.Op.Fuel())
 		switch {
 		case in.Op == wasm.OpBrTable:
-			d.labels, d.open = append(in.Labels, in.Index), d.blocks
+			d.labels, d.open = slices.Concat(in.Labels, []uint32{in.Index}), d.blocks
 			r.dispatches = append(r.dispatches, d)
 			return
 		case in.Op == wasm.OpBlock && wasm.BlockType(in.Lo) == wasm.EmptyBlock:
