@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/asyncify"
+	"github.com/emterp/emterp/internal/state/container"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -34,7 +35,7 @@ func asyncifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rewritten, warnings, err := asyncify.Transform(module, options)
+			rewritten, warnings, err := asyncify.Transform(container.WithoutLauncher(module), options)
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}

@@ -135,6 +135,7 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 	if config.NoInterrupt {
 		postponeCollection()
 	}
+	describeTerminal(&config, p)
 	r.keeper.warnIfUnstored(p)
 	loaded := progress.timed("loading " + filepath.Base(inputs[0]))
 	r.keeper.watchOutput(&config)

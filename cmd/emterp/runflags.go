@@ -23,6 +23,7 @@ type runFlags struct {
 	compileFlags
 	keeper                     keeper
 	screen                     screenFlags
+	inherit                    inheritFlags
 	base                       emterp.Config // what the flags set as they are
 	dirs, bundles              []string
 	maxMemory, trace, snapshot string
@@ -35,6 +36,7 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags.SetInterspersed(false)
 	r.compileFlags.register(flags)
 	r.screen.register(flags)
+	r.inherit.register(flags)
 	flags.StringVar(&r.backend, "backend", string(emterp.Auto), "compile with `NAME`: wazero, llvm, or auto to start at once and move to the fastest")
 	completeFrom(cmd, "backend", "auto", "wazero", "llvm")
 	flags.StringVar(&r.precompiled, "precompiled", "", "run the machine code in a `FILE` made by emterp precompile, which you must trust")
@@ -119,6 +121,9 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 			return c, &statusError{statusUsage, err}
 		}
 		c.Mounts = append(c.Mounts, emterp.Mount{Path: dir.Guest, Dir: dir.Host, ReadOnly: dir.ReadOnly})
+	}
+	if err := r.inherit.apply(&c, inputs[0]); err != nil {
+		return c, err
 	}
 	for _, path := range r.bundles {
 		b, err := emterp.OpenBundle(path)

@@ -125,6 +125,7 @@ func (s *stepFlags) open(cmd *cobra.Command, build *compileFlags, inputs []strin
 		return nil, err
 	}
 	s.keeper.rememberInputs(p, inputs)
+	describeTerminal(&config, p)
 	defer p.Close() //nolint:errcheck // the debugger keeps it, and reports what freeing it does
 	if s.from == "" {
 		return p.Debug(config, options, nil)

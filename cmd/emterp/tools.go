@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
 
 	"github.com/spf13/cobra"
 
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/frontend/buildenv"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/sys/cache"
@@ -31,7 +34,7 @@ func toolCommand(name, short, example string) func() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				err = tools.Driver(cmd.Context(), name, args, os.Stdin, os.Stdout, os.Stderr)
+				err = tools.Finishing(finishProgram).Driver(cmd.Context(), name, args, os.Stdin, os.Stdout, os.Stderr)
 				if _, said := errors.AsType[*exec.ExitError](err); said {
 					return &statusError{status: statusFailure}
 				}
@@ -39,6 +42,21 @@ func toolCommand(name, short, example string) func() *cobra.Command {
 			},
 		}
 	}
+}
+
+// finishProgram packs in the files that a link asks for and, in a build, makes the program executable.
+func finishProgram(linked toolchain.Linked) ([]byte, error) {
+	launcher, err := buildenv.Launcher(linked)
+	if err != nil || len(linked.Preload) == 0 {
+		return append(launcher, linked.Module...), err
+	}
+	p, err := emterp.Compile(linked.Module, &emterp.CompileOptions{Preload: linked.Preload})
+	if err != nil {
+		return nil, err
+	}
+	file := bytes.NewBuffer(launcher)
+	_, err = p.WriteTo(file)
+	return file.Bytes(), errors.Join(err, p.Close())
 }
 
 func packCommand() *cobra.Command {

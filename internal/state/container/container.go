@@ -44,8 +44,18 @@ func checksum(parts ...[]byte) (sum uint32) {
 	return sum
 }
 
+// WithoutLauncher skips the lines of shell that make a program executable, if it begins with some.
+func WithoutLauncher(data []byte) []byte {
+	if !bytes.HasPrefix(data, []byte("#!")) {
+		return data
+	}
+	// A script has no NUL, and a module begins with one.
+	return data[max(bytes.IndexByte(data, 0), 0):]
+}
+
 // Read splits a .emt file or a plain module into parts that alias data. It does not read the bundles.
 func Read(data []byte) (*File, error) {
+	data = WithoutLauncher(data)
 	sections, err := wasm.Sections(data)
 	if err != nil {
 		return nil, err

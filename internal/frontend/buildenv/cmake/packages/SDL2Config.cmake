@@ -1,0 +1,17 @@
+# emterp's SDL. The compiler has its headers, and the linker adds it to any program that calls it.
+set(SDL2_PREFIX "@SYSTEM@")
+set(SDL2_LIBDIR "@SYSTEM@/lib")
+set(SDL2_INCLUDE_DIR "@SYSTEM@/include/SDL2")
+set(SDL2_INCLUDE_DIRS "${SDL2_INCLUDE_DIR}")
+set(SDL2_LIBRARY SDL2::SDL2)
+set(SDL2_LIBRARIES SDL2::SDL2)
+set(SDL2_STATIC_LIBRARIES SDL2::SDL2-static)
+set(SDL2MAIN_LIBRARY SDL2::SDL2main)
+foreach(emterp_part SDL2 SDL2-static SDL2main)
+  set(SDL2_${emterp_part}_FOUND TRUE)
+  if(NOT TARGET SDL2::${emterp_part})
+    add_library(SDL2::${emterp_part} STATIC IMPORTED)
+    set_target_properties(SDL2::${emterp_part} PROPERTIES
+      IMPORTED_LOCATION "${SDL2_LIBDIR}/libSDL2.a" INTERFACE_INCLUDE_DIRECTORIES "${SDL2_INCLUDE_DIR}")
+  endif()
+endforeach()

@@ -1,0 +1,101 @@
+package buildenv
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/emterp/emterp/internal/frontend/toolchain"
+)
+
+// builtIn are the libraries that a build system may look for as files. The linker has their functions anyway.
+var builtIn = []string{"c", "m", "dl", "pthread", "rt", "util", "SDL2", "SDL2main"}
+
+// system returns a path in the folder that stands for /usr.
+func (b *Build) system(name string) string {
+	return filepath.Join(b.Root, toolchain.SearchFolder, name)
+}
+
+func (b *Build) writeSystem(name, text string) error {
+	return b.write(filepath.Join(filepath.Base(toolchain.SearchFolder), name), text)
+}
+
+// packagePath is where pkg-config looks.
+func (b *Build) packagePath() string {
+	dirs := []string{filepath.Join(b.prefix, "lib", "pkgconfig"), filepath.Join(b.prefix, "share", "pkgconfig"), b.system("lib/pkgconfig")}
+	return strings.Join(dirs, string(filepath.ListSeparator))
+}
+
+// writePackages tells pkg-config of SDL, and of an installed curses under each of its names.
+func (b *Build) writePackages() error {
+	describe := func(name, version, library string) error {
+		text := fmt.Sprintf("Name: %s\nDescription: %[1]s for emterp\nVersion: %s\nLibs: -l%s\nCflags:\n", name, version, library)
+		return b.writeSystem("lib/pkgconfig/"+name+".pc", text)
+	}
+	err := describe("sdl2", sdlVersion(), "SDL2")
+	for _, dir := range []string{"ncursesw", "ncurses", "."} {
+		header, missing := os.ReadFile(filepath.Join(b.prefix, "include", dir, "curses.h"))
+		if missing != nil {
+			continue
+		}
+		version := versionIn(header, "NCURSES_VERSION_MAJOR", "NCURSES_VERSION_MINOR", "NCURSES_VERSION_PATCH")
+		for _, name := range toolchain.CursesNames {
+			err = errors.Join(err, describe(name, version, name))
+		}
+		break
+	}
+	return err
+}
+
+func sdlVersion() string {
+	header, _ := fs.ReadFile(toolchain.Headers(), "SDL2/SDL_version.h") // it is embedded
+	return versionIn(header, "SDL_MAJOR_VERSION", "SDL_MINOR_VERSION", "SDL_PATCHLEVEL")
+}
+
+// versionIn joins the numbers that a header defines under these names.
+func versionIn(header []byte, macros ...string) string {
+	parts := slices.Repeat([]string{"0"}, len(macros))
+	for i, macro := range macros {
+		if match := regexp.MustCompile(`#define\s+` + macro + `\s+(\d+)`).FindSubmatch(header); match != nil {
+			parts[i] = string(match[1])
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
+func (b *Build) sdlConfig() string {
+	return `for flag; do
+  case $flag in
+    --version) echo ` + sdlVersion() + ` ;;
+    --cflags) echo -D_REENTRANT ;;
+    --libs | --static-libs) echo -lSDL2 ;;
+    --prefix | --exec-prefix) echo ` + quote(b.system("")) + ` ;;
+    --prefix=* | --exec-prefix=*) ;;
+    *) echo "sdl2-config: unknown flag $flag" >&2; exit 1 ;;
+  esac
+done`
+}
+
+// writeSearchFolder lays out headers and libraries for a build system that looks for files. The compiler never reads these headers.
+func (b *Build) writeSearchFolder() error {
+	headers := toolchain.Headers()
+	err := fs.WalkDir(headers, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := fs.ReadFile(headers, name)
+		if err != nil {
+			return err
+		}
+		return b.writeSystem("include/"+name, string(text))
+	})
+	for _, name := range builtIn {
+		err = errors.Join(err, b.writeSystem("lib/lib"+name+".a", "!<arch>\n"))
+	}
+	return err
+}
