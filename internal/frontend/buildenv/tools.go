@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/emterp/emterp/internal/frontend/toolchain"
 )
 
 // toolPrefix begins the name of each tool that no other program has.
@@ -24,7 +26,8 @@ type tool struct {
 var pinned = []string{"EMTERP_CC", "EMTERP_LIBCXX", "WASI_SDK_PATH", "WASI_SYSROOT"}
 
 func (b *Build) toolList() []tool {
-	settings := "export EMTERP_PREFIX=" + quote(b.prefix) + " " + launcherVariable + "=" + quote(b.path(launcherFile))
+	settings := "export EMTERP_PREFIX=" + quote(b.prefix) + " " + launcherVariable + "=" + quote(b.path(launcherFile)) +
+		" " + toolchain.HeadersVariable + "=" + quote(b.path(""))
 	for _, name := range pinned {
 		if value := os.Getenv(name); value != "" {
 			settings += " " + name + "=" + quote(value)

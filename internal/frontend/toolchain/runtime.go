@@ -65,7 +65,34 @@ func (b *builder) installHeaders() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if kept, err := keptHeaders(); err == nil && os.Symlink(kept, dir) == nil {
+		return dir, nil
+	}
 	return dir, extract("include", dir)
+}
+
+// HeadersVariable names a folder in which a build keeps emterp's headers, so that its hundreds of compiles need not each write them.
+const HeadersVariable = "EMTERP_HEADERS"
+
+// keptHeaders returns this version's headers in that folder.
+func keptHeaders() (string, error) {
+	top := os.Getenv(HeadersVariable)
+	if !filepath.IsAbs(top) {
+		return "", fs.ErrNotExist
+	}
+	dir := filepath.Join(top, "headers-"+embeddedID())
+	if exists(dir) {
+		return dir, nil
+	}
+	partial, err := os.MkdirTemp(top, "partial-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(partial) //nolint:errcheck // it is left only if a parallel compile was first
+	if err := extract("include", partial); err != nil {
+		return "", err
+	}
+	return dir, os.Rename(partial, dir)
 }
 
 // extract copies an embedded folder.
