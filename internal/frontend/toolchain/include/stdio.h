@@ -3,9 +3,11 @@
 #define EMTERP_STDIO_H
 #define tmpfile __wasi_tmpfile
 #define tmpnam __wasi_tmpnam
+#define tempnam __wasi_tempnam
 #include_next <stdio.h>
 #undef tmpfile
 #undef tmpnam
+#undef tempnam
 #include <emterp.h>
 __EMTERP_BEGIN
 
@@ -25,6 +27,9 @@ int pclose(FILE *);
 void flockfile(FILE *);
 int ftrylockfile(FILE *);
 void funlockfile(FILE *);
+#endif
+#ifdef __EMTERP_XSI
+char *tempnam(const char *, const char *);
 #endif
 
 __EMTERP_END

@@ -19,6 +19,10 @@ void *memalign(size_t, size_t);
 void *valloc(size_t);
 const char *getprogname(void);
 void setprogname(const char *);
+int rpmatch(const char *);
+#endif
+#ifdef _GNU_SOURCE
+char *canonicalize_file_name(const char *);
 #endif
 
 __EMTERP_END

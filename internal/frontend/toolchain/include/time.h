@@ -13,6 +13,9 @@ extern char *tzname[2];
 extern long timezone;
 extern int daylight;
 #endif
+#ifdef __EMTERP_BSD
+time_t timelocal(struct tm *);
+#endif
 
 __EMTERP_END
 #endif

@@ -52,12 +52,14 @@ int nice(int);
 void sync(void);
 int setreuid(uid_t, uid_t);
 int setregid(gid_t, gid_t);
+pid_t setpgrp(void);
 #endif
 
 #ifdef __EMTERP_BSD
 int pipe2(int[2], int);
 int dup3(int, int, int);
 int getpagesize(void);
+char *getwd(char *);
 int getdtablesize(void);
 char *getpass(const char *);
 int setgroups(size_t, const gid_t *);
@@ -70,6 +72,11 @@ int execvpe(const char *, char *const[], char *const[]);
 #ifdef _GNU_SOURCE
 int setresuid(uid_t, uid_t, uid_t);
 int setresgid(gid_t, gid_t, gid_t);
+int getresuid(uid_t *, uid_t *, uid_t *);
+int getresgid(gid_t *, gid_t *, gid_t *);
+char *get_current_dir_name(void);
+int euidaccess(const char *, int);
+int eaccess(const char *, int);
 #endif
 
 /* Programs ask for POSIX under #ifdef __linux__, and count on other systems to offer it even to strict
