@@ -36,6 +36,7 @@ var sections = []struct {
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
+	{"sockets", echoServer},
 }
 
 var ctx = context.Background()

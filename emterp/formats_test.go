@@ -71,3 +71,15 @@ func TestEveryServiceOpensWhatEachVersionStored(t *testing.T) {
 		})
 	}
 }
+
+func TestStoredPipesSocketsLocksAndTimersOpen(t *testing.T) {
+	p, err := emterp.CompileFiles(t.Context(), nil, testkit.Path("testdata", "formats", "channels.wasm"))
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, p.Close()) })
+	file, err := os.ReadFile(testkit.Path("testdata", "formats", "channels-v4.snap"))
+	require.NoError(t, err)
+	var output bytes.Buffer
+	in := kept(t)(p.Restore(bytes.NewReader(file), emterp.Config{Stdout: &output, VirtualTime: true}))
+	require.NoError(t, in.Run(t.Context()))
+	assert.Equal(t, "piped", output.String())
+}

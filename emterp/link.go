@@ -88,7 +88,7 @@ func startWASI(in *Instance, c *Config) (host.Service, error) {
 		return nil, err
 	}
 	service, err := wasi.New(in.engine.Env, config)
-	if err != nil || len(c.Listen) == 0 || c.revived || bindsSockets(in.program.engine.Module) {
+	if err != nil || len(c.Listen) == 0 || c.revived || !needsListeners(in.program.engine.Module) {
 		return service, err
 	}
 	if err := service.HandListeners(); err != nil {
@@ -97,10 +97,12 @@ func startWASI(in *Instance, c *Config) (host.Service, error) {
 	return service, nil
 }
 
-// bindsSockets reports whether a module makes its own sockets, as only emterp's C library can.
-func bindsSockets(m *wasm.Module) bool {
-	open := wasm.Import{Module: "emterp", Name: "sock_open"}
-	return slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], func(f wasm.Func) bool { return *f.Import == open })
+// needsListeners reports whether a module accepts connections but cannot make a socket, which only emterp's C library can.
+func needsListeners(m *wasm.Module) bool {
+	imports := func(name wasm.Import) bool {
+		return slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], func(f wasm.Func) bool { return *f.Import == name })
+	}
+	return imports(wasm.Import{Module: "wasi_snapshot_preview1", Name: "sock_accept"}) && !imports(wasm.Import{Module: "emterp", Name: "sock_open"})
 }
 
 // provided is an import with the library that it belongs to.

@@ -80,6 +80,7 @@ func (s *Socket) open() error {
 		h.close()
 		return err
 	}
+	s.group.wake() // another thread may wait for it, and has had nothing to watch
 	return nil
 }
 
@@ -237,7 +238,7 @@ func (s *Socket) Connect(to Address) errno {
 	default:
 		return errno
 	}
-	s.peer, s.local, s.quiet = to.AddrPort, s.handle.localAddress(), 0
+	s.peer, s.local, s.quiet = to.AddrPort, s.handle.localAddress(), when(s.state == connecting, Writable)
 	return errno
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
 
@@ -122,6 +123,13 @@ func busyGuest(t testing.TB, cfg Config) *guest {
 	g.open("d/kept", 0, readWrite)
 	g.open("m/file", 0, rightRead)
 	g.entries(g.open("d", 0, rightReaddir), 0)
+	g.must("fd_flock", g.open("tmp/file", 0, rightRead), lockTry, vfs.SharedLock)
+	g.must("fd_pipe", resultAt)
+	require.Equal(t, vfs.OK, g.write(g.u32(resultAt+4), "piped"))
+	g.must("sock_pair", channel.Datagram, resultAt)
+	require.Equal(t, vfs.OK, g.write(g.u32(resultAt), "paired"))
+	g.must("sock_open", channel.IPv4, channel.Stream, resultAt)
+	g.must("timer_set", 0, vectorAt, eventsAt)
 	return g
 }
 
