@@ -107,8 +107,20 @@ type decoder struct {
 	names                     []byte
 }
 
-// DigestOf returns a module's Digest, which is worked out when first called.
-func DigestOf(data []byte) func() [sha256.Size]byte {
+// Shell returns a module that has only the Source, Digest and Customs of one. It takes next to no time.
+func Shell(data []byte) (*Module, error) {
+	sections, err := Sections(data)
+	d := decoder{m: &Module{Source: data, Digest: digestOf(data)}}
+	for _, s := range sections {
+		if d.Reader = (Reader{Data: s.Data}); s.ID == SectionCustom {
+			d.section(s.ID)
+		}
+	}
+	return d.m, err
+}
+
+// digestOf returns a module's Digest, which is worked out when first called.
+func digestOf(data []byte) func() [sha256.Size]byte {
 	return sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(data) })
 }
 
@@ -118,7 +130,7 @@ func Decode(data []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := decoder{m: &Module{Source: data, Digest: DigestOf(data)}}
+	d := decoder{m: &Module{Source: data, Digest: digestOf(data)}}
 	last := -1
 	for _, s := range sections {
 		if s.ID != SectionCustom {

@@ -4,7 +4,11 @@ import "slices"
 
 // Encode writes the module in the binary format. It does not update Func.Offset.
 func (m *Module) Encode() []byte {
-	out := Writer(Header)
+	code := 0
+	for i := range m.Funcs {
+		code += len(m.Funcs[i].Code) + len(m.Funcs[i].Name) + 16 // with room for its other parts
+	}
+	out := append(make(Writer, 0, len(Header)+code+code/16), Header...)
 	var s vectorWriter
 	for _, t := range m.Types {
 		s.next().Byte(0x60)
@@ -31,6 +35,7 @@ func (m *Module) Encode() []byte {
 	if m.hasDataCount || slices.ContainsFunc(m.Datas, func(d Data) bool { return d.Mode == Passive }) {
 		out.Section(SectionDataCount, number(uint32(len(m.Datas))))
 	}
+	s.Writer = slices.Grow(s.Writer, code)
 	for _, f := range m.Funcs[m.ImportedFuncs():] {
 		var locals Writer
 		locals.Locals(f.Locals)

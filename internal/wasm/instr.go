@@ -79,10 +79,31 @@ func (r *Reader) catch() Catch {
 	return c
 }
 
+const notOneByte Immediate = 0xff
+
+// oneByteImmediates is a small table for the usual opcodes, since reading instructions is most of a cold start.
+var oneByteImmediates = func() (table [256]Immediate) {
+	for op := range table {
+		if table[op] = opInfos[op].Imm; opInfos[op].Name == "" {
+			table[op] = notOneByte
+		}
+	}
+	return table
+}()
+
 // Instr decodes the next instruction into in, reusing in.Labels.
 func (r *Reader) Instr(in *Instr) {
-	in.Op = r.opcode()
-	switch imm := opInfos[in.Op].Imm; imm {
+	imm := notOneByte
+	if r.Pos < len(r.Data) {
+		in.Op, imm = Opcode(r.Data[r.Pos]), oneByteImmediates[r.Data[r.Pos]]
+	}
+	if imm == notOneByte {
+		in.Op = r.opcode()
+		imm = opInfos[in.Op].Imm
+	} else {
+		r.Pos++
+	}
+	switch imm {
 	case ImmNone:
 	case ImmBlock:
 		in.Lo = uint64(r.blockType())

@@ -11,3 +11,9 @@ func (m *Module) findNullGuard() uint32 {
 	}
 	return PageSize
 }
+
+// SetCustoms replaces the module's custom sections, and what follows from them.
+func (m *Module) SetCustoms(customs []Custom) {
+	m.Customs = customs
+	m.NullGuard = m.findNullGuard()
+}

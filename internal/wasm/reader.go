@@ -63,6 +63,14 @@ func (r *Reader) Bytes(n uint32) []byte {
 
 // U32 reads an unsigned LEB128 number.
 func (r *Reader) U32() uint32 {
+	if r.Pos < len(r.Data) && r.Data[r.Pos] < 0x80 {
+		r.Pos++
+		return uint32(r.Data[r.Pos-1])
+	}
+	return r.longU32()
+}
+
+func (r *Reader) longU32() uint32 {
 	var value uint32
 	for shift := 0; ; shift += 7 {
 		b := r.Byte()

@@ -126,7 +126,10 @@ func (w *Walker) Beneath() []ValType {
 }
 
 func (w *Walker) push(types ...ValType) {
-	if w.Stack = append(w.Stack, types...); len(w.Stack) > MaxOperands {
+	for _, t := range types { // mostly one, for which append would call memmove
+		w.Stack = append(w.Stack, t)
+	}
+	if len(w.Stack) > MaxOperands {
 		w.r.Failf("more than %d operands on the stack", MaxOperands)
 	}
 }
@@ -148,7 +151,11 @@ func (w *Walker) pop(want ValType) ValType {
 
 func (w *Walker) popAll(types ...ValType) {
 	for i := len(types) - 1; i >= 0; i-- {
-		w.pop(types[i])
+		if top := len(w.Stack) - 1; top >= w.Label(0).Height && w.Stack[top] == types[i] {
+			w.Stack = w.Stack[:top]
+		} else {
+			w.pop(types[i])
+		}
 	}
 }
 
@@ -194,8 +201,12 @@ func (w *Walker) labelTypes(depth uint32) []ValType {
 func (w *Walker) apply() {
 	switch info := &opInfos[w.Op]; {
 	case w.r.Err != nil:
+	case w.Op == OpLocalGet && int(w.Index) < len(w.Locals) && len(w.Stack) < MaxOperands: // a third of all instructions
+		w.Stack = append(w.Stack, w.Locals[w.Index])
 	case info.Fixed:
-		w.checkImmediate(info)
+		if info.Imm != ImmNone && info.Imm != ImmI32 {
+			w.checkImmediate(info)
+		}
 		w.popAll(info.Params...)
 		w.push(info.Results...)
 	case w.Op.Is(Control):

@@ -84,10 +84,10 @@ func (f *function) instruction() error {
 		f.tailCall()
 	case w.Op == wasm.OpCall && f.jumps.isLongjmp[w.Index]:
 		f.beginLongjmp(&f.emitter)
-		f.raise()
-	case w.Op.IsCall():
+		f.raise(w.Offset, f.at(0).handler)
+	case w.Op.IsCall() && f.callMayThrow(&w.Instr):
 		f.Raw(w.Bytes())
-		f.checkCall()
+		f.checkCall(w.Offset, f.at(0).handler)
 	case w.Op == wasm.OpRefNull && wasm.ValType(w.Lo) == wasm.ExnRef:
 		f.Const(wasm.ZeroOf(f.exceptions.refType))
 	case w.Op == wasm.OpSelectT:
@@ -225,7 +225,7 @@ func (f *function) throw() {
 		f.info.Throws = append(f.info.Throws, w.Offset)
 		f.storePayload(w.Index)
 		f.assign(f.info.Thrown, f.exceptions.ids[w.Index])
-		f.raise()
+		f.raise(w.Offset, f.at(0).handler)
 		return
 	case wasm.OpRethrow:
 		for i, register := range slices.Backward(f.exceptions.state) {
@@ -240,20 +240,18 @@ func (f *function) throw() {
 	f.br(f.at(0).handler)
 }
 
-// raise leaves the current instruction for its handler.
-func (f *function) raise() {
-	f.assign(f.info.Site, int32(f.w.Offset))
-	f.br(f.at(0).handler)
+// raise leaves the instruction at a site for its handler.
+func (f *function) raise(site uint32, handler label) {
+	f.assign(f.info.Site, int32(site))
+	f.br(handler)
 }
 
-func (f *function) checkCall() {
-	if !f.exceptions.mayThrow[f.graph.Target(&f.w.Instr)] {
-		return
-	}
+// checkCall follows a call that may throw.
+func (f *function) checkCall(site uint32, handler label) {
 	f.getGlobal(f.info.Thrown)
 	if f.exceptions.keepsTrail {
-		f.when(f.raise)
+		f.when(func() { f.raise(site, handler) })
 	} else {
-		f.brIf(f.at(0).handler)
+		f.brIf(handler)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/emterp/emterp/internal/sys/parallel"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/internal/wasm/callgraph"
 )
@@ -60,7 +61,8 @@ func (r *Result) Module(original *wasm.Module, parse func([]byte) (*wasm.Module,
 	if err != nil {
 		return nil, afterLowering(err)
 	}
-	m.Lowering, m.Customs, m.NullGuard, m.Digest = &r.Lowering, original.Customs, original.NullGuard, original.Digest
+	m.Lowering, m.Digest = &r.Lowering, original.Digest
+	m.SetCustoms(original.Customs)
 	return m, nil
 }
 
@@ -96,7 +98,17 @@ func Lower(source *wasm.Module, o Options) (Result, error) {
 	m.planTails()
 	m.planJumps()
 	anchors := make([][]wasm.Anchor, len(source.Funcs))
-	for fn := uint32(source.ImportedFuncs()); fn < m.info.FirstAdded; fn++ {
+	first := source.ImportedFuncs()
+	_ = parallel.Each(len(source.Funcs)-first, func(_ *struct{}, i int) error {
+		if fn := uint32(first + i); m.onlyPasses(fn) {
+			anchors[fn] = m.lowerPassing(fn)
+		}
+		return nil
+	})
+	for fn := uint32(first); fn < m.info.FirstAdded; fn++ {
+		if anchors[fn] != nil {
+			continue
+		}
 		if anchors[fn], err = m.lowerFunction(fn); err != nil {
 			return Result{}, fmt.Errorf("function %s: %w", source.FuncName(fn), err)
 		}
@@ -111,7 +123,7 @@ func Lower(source *wasm.Module, o Options) (Result, error) {
 	if err != nil {
 		return Result{}, afterLowering(err)
 	}
-	m.info.FromSites = place(source, encoded, anchors[source.ImportedFuncs():])
+	m.info.FromSites = place(source, encoded, anchors[first:])
 	return Result{encoded.Source, m.info}, nil
 }
 

@@ -33,7 +33,7 @@ func TestLoweredCodeIsFrozen(t *testing.T) {
 			fmt.Fprintln(sum, f.Offset, f.Locals, f.Code)
 		}
 	}
-	assert.Equal(t, "96fb5a61fa799c4af1e7185b111daefe5624a8a5332b4d9b19170518264b0c5a", fmt.Sprintf("%x", sum.Sum(nil)))
+	assert.Equal(t, "74c5fea3048b575870c0f0eb1aa090a12a0eae0c4f1e3ad7a6c5d8c97382d299", fmt.Sprintf("%x", sum.Sum(nil)))
 }
 
 func TestOffsetsFollowTheirInstructions(t *testing.T) {
@@ -56,7 +56,7 @@ func TestOffsetsFollowTheirInstructions(t *testing.T) {
 			}
 		}
 	}
-	assert.Equal(t, 3, calls)
+	assert.Equal(t, 4, calls)
 }
 
 func TestRefusals(t *testing.T) {

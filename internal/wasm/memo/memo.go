@@ -51,12 +51,14 @@ func Key(m *wasm.Module, parts ...string) (key cache.Key, usable bool) {
 	return cache.KeyOf(append(parts, prefixOf(m))...), true
 }
 
+func (memo Memo) key(step, inputs string) cache.Key { return cache.KeyOf(memo.prefix, step, inputs) }
+
 // Bytes returns what compute gave, or gives, for a step whose other inputs are given.
 func Bytes(memo Memo, step string, inputs string, compute func() []byte) []byte {
 	if memo.prefix == "" {
 		return compute()
 	}
-	key := cache.KeyOf(memo.prefix, step, inputs)
+	key := memo.key(step, inputs)
 	data, found := memo.folder.Get(key)
 	if !found {
 		data = compute()

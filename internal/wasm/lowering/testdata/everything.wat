@@ -13,6 +13,7 @@
   (func $throws (param i32) (result i32) (throw $cxx (local.get 0)))
   (func $even (param i32) (result i32) (return_call $odd (local.get 0)))
   (func $odd (param i32) (result i32) (return_call_indirect (param i32) (result i32) (local.get 0) (local.get 0)))
+  (func $passes (param i32) (result i32) (block (result i32) (br_table 0 1 (call $throws (local.get 0)) (local.get 0))) (br_if 0 (local.get 0)))
   (func $once (result i32) (return_call $throws (i32.const 1)))
   (func $legacy (result i32)
     (try (result i32)
