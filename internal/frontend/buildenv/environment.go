@@ -27,11 +27,10 @@ func (b *Build) Environment() []string {
 		}
 		set(t.variable, command)
 	}
-	for compiler, variables := range map[string][]string{"cc": {"CC_FOR_BUILD", "BUILD_CC", "HOSTCC"}, "c++": {"CXX_FOR_BUILD", "HOSTCXX"}} {
-		for _, name := range variables {
-			if path := hostProgram(compiler); path != "" && os.Getenv(name) == "" {
-				set(name, path)
-			}
+	// BUILD_CC and HOSTCC stay unset: outside a cross build, scripts give those the flags that they found for CC.
+	for name, compiler := range map[string]string{"CC_FOR_BUILD": "cc", "CXX_FOR_BUILD": "c++"} {
+		if path := hostProgram(compiler); path != "" && os.Getenv(name) == "" {
+			set(name, path)
 		}
 	}
 	for _, name := range []string{"EMTERP_PREFIX", "PREFIX", "prefix"} {
