@@ -35,7 +35,7 @@ func (f *inheritFlags) apply(c *emterp.Config, program string) error {
 		if c.Cwd == "" {
 			c.Cwd = filepath.ToSlash(physical(cwd))
 		}
-		c.Args[0] = program
+		c.Args[0] = calledAs(program)
 		for _, entry := range os.Environ() {
 			if name, _, _ := strings.Cut(entry, "="); name != "" && !hasVariable(c.Env, name) {
 				c.Env = append(c.Env, entry)
@@ -49,6 +49,18 @@ func (f *inheritFlags) apply(c *emterp.Config, program string) error {
 		}
 	}
 	return nil
+}
+
+// calledAs returns the name that a native program would find in argv[0]. A launcher is a script, and so is
+// told its whole path even when the shell found it on PATH.
+func calledAs(program string) string {
+	name := filepath.Base(program)
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if dir != "." && strings.TrimSuffix(dir, "/")+"/"+name == program {
+			return name
+		}
+	}
+	return program
 }
 
 // outermost returns the folders that exist and lie in no other, both as named and without their links.

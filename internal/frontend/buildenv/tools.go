@@ -50,6 +50,9 @@ func (b *Build) toolList() []tool {
 		script := "export PKG_CONFIG_LIBDIR=" + quote(b.packagePath()) + "\nunset PKG_CONFIG_SYSROOT_DIR\n" + run(program, "--static")
 		list = append(list, tool{"pkg-config", "PKG_CONFIG", []string{"pkg-config", "pkgconf"}, script})
 	}
+	if program := hostProgram("install"); program != "" { // with -s, it runs the strip on PATH
+		list = append(list, tool{"install", "INSTALL", nil, "PATH=" + quote(b.path("bin")) + ":$PATH\n" + run(program)})
+	}
 	return append(list, tool{"sdl2-config", "SDL2_CONFIG", []string{"sdl2-config"}, b.sdlConfig()})
 }
 
