@@ -21,8 +21,11 @@ const (
 	null
 	random
 	linked // to a pipe or a socket
+	tty    // the terminal: it reads as stdin does, and writes to whichever output is a terminal
 	roleCount
 )
+
+func (r role) readsInput() bool { return r == stdin || r == tty }
 
 func (r role) hasFile() bool { return r == preopen || r == opened }
 
@@ -277,6 +280,9 @@ func (s *Service) setFlags(d *descriptor, flags uint8) {
 
 // terminalOf returns the terminal that a descriptor is, or nil.
 func (s *Service) terminalOf(role role) *stream.Terminal {
+	if role == tty {
+		return s.modeTerminal()
+	}
 	return stream.TerminalOf([roleCount]any{stdin: s.stdin, stdout: s.stdout, stderr: s.stderr}[role])
 }
 
@@ -296,6 +302,8 @@ func (s *Service) describe(d *descriptor) (kind vfs.Kind, own, below rights) {
 	case d.link != nil:
 		reads, writes := channel.Directions(d.link.Channel)
 		kind, own = vfs.Kind(d.link.Kind()), streamRights|when(reads, rightRead)|when(writes, rightWrite)
+	case d.role == tty:
+		kind, own = vfs.CharDevice, streamRights|rightRead|rightWrite
 	case d.role == null, d.role == random:
 		kind, own = vfs.CharDevice, streamRights|rightRead|rightWrite|rightSeek|rightTell
 	default:

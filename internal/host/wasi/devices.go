@@ -27,12 +27,23 @@ func (s *Service) openDevice(dir *vfs.File, name string) (descriptor, errno) {
 	if device, ok := devices[name]; ok {
 		return descriptor{role: device}, vfs.OK
 	}
+	if name == "/dev/tty" && s.terminalOf(stdin) != nil && s.terminalOf(s.screen()) != nil {
+		return descriptor{role: tty}, vfs.OK
+	}
 	if fd, ok := aliases[name]; ok {
 		if d, errno := s.descriptor(fd, 0); errno == vfs.OK {
 			return s.duplicate(d), vfs.OK
 		}
 	}
 	return descriptor{}, vfs.ENOENT
+}
+
+// screen returns the output that /dev/tty writes to.
+func (s *Service) screen() role {
+	if s.terminalOf(stdout) != nil {
+		return stdout
+	}
+	return stderr
 }
 
 func (s *Service) statDevice(dir *vfs.File, name string) (vfs.Stat, errno) {

@@ -70,7 +70,7 @@ func (s *Service) pollOneoff(c *host.Call) errno {
 				continue
 			}
 		} else if size, hungUp, errno = s.readiness(subscription); errno == vfs.EAGAIN {
-			awaitsInput = awaitsInput || s.table[le.Uint32(subscription[16:])].role == stdin
+			awaitsInput = awaitsInput || s.table[le.Uint32(subscription[16:])].role.readsInput()
 			continue
 		}
 		event := [eventSize]byte{8: byte(errno), 10: subscription[8], 24: when(hungUp, byte(eventHangUp))}
@@ -133,10 +133,10 @@ func (s *Service) readiness(subscription []byte) (int64, bool, errno) {
 		return d.link.Pending(), events&channel.HungUp != 0, vfs.OK
 	case subscription[8] == eventWrite, d.role == null, d.role == random:
 		return 0, false, vfs.OK
-	case d.role == stdin && s.input.Ready():
+	case d.role.readsInput() && s.input.Ready():
 		size, hungUp := s.input.Pending()
 		return size, hungUp, vfs.OK
-	case d.role == stdin:
+	case d.role.readsInput():
 		return 0, false, vfs.EAGAIN
 	case d.role != opened:
 		return 0, false, vfs.EBADF

@@ -89,14 +89,17 @@ func (s *Service) events(fd uint32, wanted channel.Events) channel.Events {
 		return d.link.Events(wanted)
 	case d.role == stdout, d.role == stderr:
 		return wanted & channel.Writable
-	case d.role != stdin:
+	case !d.role.readsInput():
 		return wanted & (channel.Readable | channel.Writable)
-	case wanted&channel.Readable == 0:
-		return 0
-	case !s.input.Ready():
+	}
+	events := when(d.role == tty, wanted&channel.Writable)
+	if wanted&channel.Readable == 0 {
+		return events
+	}
+	if !s.input.Ready() {
 		s.awaitsInput = true
-		return 0
+		return events
 	}
 	_, hungUp := s.input.Pending()
-	return channel.Readable | when(hungUp, channel.HungUp)
+	return events | channel.Readable | when(hungUp, channel.HungUp)
 }

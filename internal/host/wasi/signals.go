@@ -14,7 +14,7 @@ type signals struct {
 	// Any goroutine may use these two.
 	watched, arrived atomic.Uint64
 	// round counts the guest's takings. A wait that began in an earlier round is interrupted as well,
-	// since the thread that took the signal may have it blocked.
+	// since its thread may be the one that waits for the signal.
 	round  int64
 	timers *[timerCount]timer // nil until one is set
 }

@@ -71,3 +71,22 @@ func TestTerminal(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, original, final)
 }
+
+func TestTheTerminalOpensByName(t *testing.T) {
+	require.Equal(t, vfs.ENOENT, newGuest(t, Config{}).tryOpen("dev/tty", 0, readWrite))
+
+	keyboard, terminal, err := pty.Open()
+	require.NoError(t, err)
+	t.Cleanup(func() { _, _ = terminal.Close(), keyboard.Close() })
+	g := newGuest(t, Config{Stdin: terminal, Stderr: terminal})
+	fd := g.open("dev/tty", 0, readWrite)
+	g.hop()
+	require.Equal(t, vfs.OK, g.write(fd, "?"))
+	shown := make([]byte, 1)
+	_, err = keyboard.Read(shown)
+	require.NoError(t, err)
+	require.Equal(t, "?", string(shown))
+	_, err = keyboard.WriteString("yes\n")
+	require.NoError(t, err)
+	require.Equal(t, "yes\n", g.read(fd, 10))
+}

@@ -140,7 +140,7 @@ func (s *Service) fdRead(c *host.Call) errno {
 	n := 0
 	switch {
 	case errno != vfs.OK:
-	case d.role == stdin:
+	case d.role.readsInput():
 		n, errno = s.readInput(c, v, d.flags&flagNonblock != 0)
 		if n > 0 && s.log != nil && s.input.IsPipe() {
 			s.log.TookInput()
@@ -199,6 +199,8 @@ func (s *Service) write(c *host.Call, result uint32) errno {
 		n, errno = s.send(c, d, v, 0, channel.Address{})
 	case d.role == stdout, d.role == stderr:
 		n, errno = s.writeStream(c, v, d.role)
+	case d.role == tty:
+		n, errno = s.writeStream(c, v, s.screen())
 	case d.role == null, d.role == random:
 		n = v.total
 	case d.role != opened:

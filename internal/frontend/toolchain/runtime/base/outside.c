@@ -13,21 +13,23 @@ __EMTERP_BUILTIN(signal_nudge) int __emterp_signal_nudge(void);
 __EMTERP_BUILTIN(timer_set) int __emterp_timer_set(int which, const struct timer *setting, struct timer *old);
 
 static sigset_t watched, claimed, ever_blocked;
-static int has_timers;
+// Whether anything can have arrived. It stays set, since a signal may be on its way when the program stops asking for it.
+static int has_asked;
 
 static void take_arrivals(void) {
   sigset_t arrived = 0;
-  if (watched || has_timers) __emterp_signal_take(&arrived);
+  if (has_asked) __emterp_signal_take(&arrived);
   __emterp_pending |= arrived;
 }
 
-// Threads block different signals, so one that any has blocked stays watched.
+// A signal that was once blocked stays watched, which spares most changes of the mask a call.
 void __emterp_watch_signals(void) {
-  ever_blocked |= *__emterp_signal_mask();
+  ever_blocked |= __emterp_blocked;
   sigset_t wanted = claimed | ever_blocked;
   if (wanted != watched) __emterp_signal_watch(wanted);
-  take_arrivals();
   watched = wanted;
+  has_asked |= wanted != 0;
+  take_arrivals();
 }
 
 int __emterp_handle_signals(void) {
@@ -87,8 +89,8 @@ static int await_handler(void) {
 __EMTERP_DEFAULT int pause(void) { return await_handler(); }
 
 __EMTERP_DEFAULT int sigsuspend(const sigset_t *mask) {
-  sigset_t before = *__emterp_signal_mask();
-  *__emterp_signal_mask() = *mask & ~UNCATCHABLE;
+  sigset_t before = __emterp_blocked;
+  __emterp_blocked = *mask & ~UNCATCHABLE;
   await_handler();
   sigprocmask(SIG_SETMASK, &before, NULL);
   return result(EINTR);
@@ -132,7 +134,7 @@ static int set_timer(int which, const struct itimerval *value, struct itimerval 
   if (value) setting = (struct timer){from_timeval(value->it_value), from_timeval(value->it_interval)};
   if (result(__emterp_timer_set(which, value ? &setting : NULL, &previous))) return -1;
   if (old) *old = (struct itimerval){.it_value = to_timeval(previous.left), .it_interval = to_timeval(previous.interval)};
-  has_timers = 1;
+  has_asked = 1;
   __emterp_handle_signals();
   return 0;
 }

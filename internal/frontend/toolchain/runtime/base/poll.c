@@ -12,8 +12,8 @@ static int await_events(struct pollfd *list, size_t count, int64_t timeout, cons
   sigset_t before = 0;
   int handled = 0, ready = 0, error = EINTR;
   if (mask && __emterp_handle_signals) {
-    before = *__emterp_signal_mask();
-    *__emterp_signal_mask() = *mask & ~UNCATCHABLE;
+    before = __emterp_blocked;
+    __emterp_blocked = *mask & ~UNCATCHABLE;
     handled = run_handlers();
   }
   int64_t start = timeout > 0 && __emterp_handle_signals ? monotonic_now() : 0, left = timeout;
@@ -21,7 +21,7 @@ static int await_events(struct pollfd *list, size_t count, int64_t timeout, cons
     left = time_left(timeout, start);
     handled = run_handlers();
   }
-  if (mask && __emterp_handle_signals) *__emterp_signal_mask() = before;
+  if (mask && __emterp_handle_signals) __emterp_blocked = before;
   run_handlers(); // a program whose descriptors are always ready must get its signals too
   return error ? result(error) : ready;
 }

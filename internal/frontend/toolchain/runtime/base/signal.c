@@ -8,12 +8,7 @@
 #define HARMLESS (BIT(SIGCHLD) | BIT(SIGURG) | BIT(SIGWINCH) | BIT(SIGCONT) | BIT(SIGSTOP) | BIT(SIGTSTP) | BIT(SIGTTIN) | BIT(SIGTTOU))
 
 struct sigaction __emterp_actions[_NSIG];
-sigset_t __emterp_pending;
-
-__EMTERP_DEFAULT sigset_t *__emterp_signal_mask(void) {
-  static sigset_t blocked;
-  return &blocked;
-}
+sigset_t __emterp_pending, __emterp_blocked;
 
 // SIG_IGN and SIG_ERR are these functions' addresses.
 __EMTERP_DEFAULT void __SIG_IGN(int number) {}
@@ -28,14 +23,14 @@ static int deliver(int number) {
     return 0;
   }
   if (action.sa_flags & SA_RESETHAND) __emterp_actions[number] = (struct sigaction){0};
-  sigset_t *blocked = __emterp_signal_mask(), before = *blocked;
-  *blocked |= (action.sa_mask | (action.sa_flags & SA_NODEFER ? 0 : BIT(number))) & ~UNCATCHABLE;
+  sigset_t before = __emterp_blocked;
+  __emterp_blocked |= (action.sa_mask | (action.sa_flags & SA_NODEFER ? 0 : BIT(number))) & ~UNCATCHABLE;
   if (action.sa_flags & SA_SIGINFO) {
     action.sa_sigaction(number, &(siginfo_t){.si_signo = number, .si_pid = getpid(), .si_uid = GUEST_ID}, NULL);
   } else {
     action.sa_handler(number);
   }
-  *blocked = before;
+  __emterp_blocked = before;
   return action.sa_flags & SA_RESTART ? HANDLED : HANDLED | INTERRUPTED;
 }
 
@@ -46,7 +41,7 @@ void __emterp_handle_abort(void) {
 
 int __emterp_deliver_pending(void) {
   int outcome = 0;
-  for (sigset_t due; (due = __emterp_pending & ~*__emterp_signal_mask());) {
+  for (sigset_t due; (due = __emterp_pending & ~__emterp_blocked);) {
     int number = __builtin_ctzll(due) + 1;
     __emterp_pending &= ~BIT(number);
     outcome |= deliver(number);
@@ -67,9 +62,9 @@ __EMTERP_DEFAULT int kill(pid_t pid, int number) { return pid == 0 || pid == get
 __EMTERP_DEFAULT int killpg(pid_t group, int number) { return group < 0 ? result(EINVAL) : kill(-group, number); }
 
 __EMTERP_DEFAULT int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
-  sigset_t *blocked = __emterp_signal_mask(), before = *blocked;
+  sigset_t before = __emterp_blocked;
   if (set && how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK) return result(EINVAL);
-  if (set) *blocked = (how == SIG_BLOCK ? before | *set : how == SIG_UNBLOCK ? before & ~*set : *set) & ~UNCATCHABLE;
+  if (set) __emterp_blocked = (how == SIG_BLOCK ? before | *set : how == SIG_UNBLOCK ? before & ~*set : *set) & ~UNCATCHABLE;
   if (old) *old = before;
   if (__emterp_watch_signals) __emterp_watch_signals();
   __emterp_deliver_pending();
@@ -78,7 +73,7 @@ __EMTERP_DEFAULT int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
 
 struct __jmp_buf_tag *__emterp_save_mask(sigjmp_buf buffer, int save) {
   buffer->__has_mask = save;
-  buffer->__mask = *__emterp_signal_mask();
+  buffer->__mask = __emterp_blocked;
   return buffer;
 }
 

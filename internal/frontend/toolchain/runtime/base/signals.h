@@ -15,9 +15,8 @@ static inline int is_signal(int number) { return number > 0 && number < _NSIG; }
 enum { HANDLED = 1, INTERRUPTED = 2 };
 
 extern struct sigaction __emterp_actions[_NSIG];
-extern sigset_t __emterp_pending;
-// Returns the signals that the running thread blocks. A program with threads replaces this.
-sigset_t *__emterp_signal_mask(void);
+// Threads share both sets.
+extern sigset_t __emterp_pending, __emterp_blocked;
 // Delivers the pending signals that are not blocked.
 int __emterp_deliver_pending(void);
 
