@@ -180,7 +180,10 @@ func linkFlags(found *symbols, library bool) []string {
 	if library || found.bindings {
 		flags = append(flags, "--export=malloc", "--export=free")
 	}
-	if found.refersTo("fcntl") { // fopen calls it too, but needs none of the commands that WASI lacks
+	if found.undefined["sysconf"] {
+		flags = append(flags, "--wrap=sysconf")
+	}
+	if found.undefined["fcntl"] { // fopen calls it too, but needs none of the commands that WASI lacks
 		flags = append(flags, "--undefined=__emterp_control")
 	}
 	if found.refersTo("__cxa_thread_atexit") {

@@ -17,6 +17,7 @@ int mkstemps(char *, int);
 int mkostemps(char *, int, int);
 void *memalign(size_t, size_t);
 void *valloc(size_t);
+size_t malloc_usable_size(void *);
 const char *getprogname(void);
 void setprogname(const char *);
 int rpmatch(const char *);

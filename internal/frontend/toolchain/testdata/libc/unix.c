@@ -34,6 +34,7 @@ static void processes(void) {
   assert(setuid(getuid()) == 0 && getpgrp() == getpid() && nice(3) == 3);
   assert(getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur >= 8 << 20 && limit.rlim_cur < 9 << 20);
   assert(setrlimit(RLIMIT_NOFILE, &(struct rlimit){100, 200}) == 0 && getdtablesize() == 100);
+  assert(sysconf(_SC_OPEN_MAX) == 100 && sysconf(_SC_PAGESIZE) == getpagesize());
   FAILS(setrlimit(RLIMIT_NOFILE, &((struct rlimit){100, 300})), EPERM);
   assert(uname(&system) == 0 && strcmp(system.machine, "wasm32") == 0);
   _Static_assert(B300 < B9600, "baud rates");
