@@ -237,7 +237,7 @@ func (file *File) RestoreLocks(r *record.Reader) error {
 		r.Fail(record.ErrDamaged)
 	}
 	if r.Err != nil {
-		return nil
+		return nil //nolint:nilerr // r has it
 	}
 	errno := file.LockWhole(whole)
 	if len(held) > 0 && errno == OK {
