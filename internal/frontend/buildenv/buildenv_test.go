@@ -52,5 +52,5 @@ func TestToolsSurviveOddFolderNames(t *testing.T) {
 	cmd.Dir, cmd.Env = root, b.Environment()
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	assert.Contains(t, string(output), "cc a b\nrun --inherit --inherit-dir="+root+" ")
+	assert.Contains(t, string(output), " a b\nrun --inherit --inherit-dir="+root+" ")
 }

@@ -35,9 +35,10 @@ func (b *Build) toolList() []tool {
 	}
 	run := func(words ...string) string { return "exec " + quote(words...) + ` "$@"` }
 	archiver := b.tools.Archiver()
+	// Much C refuses a system that it does not know. C++ cannot claim Linux, since that would change the types of libc++.
 	list := []tool{
-		{"cc", "CC", []string{"cc", "gcc"}, settings + "\n" + run(b.emterp, "cc")},
-		{"c++", "CXX", []string{"c++", "g++"}, settings + "\n" + run(b.emterp, "c++")},
+		{"cc", "CC", []string{"cc", "gcc"}, settings + "\n" + run(b.emterp, "cc", "-D__unix__", "-D__unix", "-D__linux__", "-D__linux")},
+		{"c++", "CXX", []string{"c++", "g++"}, settings + "\n" + run(b.emterp, "c++", "-D__unix__", "-D__unix")},
 		{"ar", "AR", []string{"ar"}, run(archiver...)},
 		{"ranlib", "RANLIB", []string{"ranlib"}, `for file; do case $file in -*) ;; *) ` + quote(archiver...) + ` s "$file" || exit ;; esac; done`},
 		{"strip", "STRIP", []string{"strip"}, "# Lists and stack traces need the names of functions, so this leaves them in."},

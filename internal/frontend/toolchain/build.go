@@ -173,6 +173,9 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 	if inputs, err = mergeCommons(inputs); err != nil {
 		return nil, err
 	}
+	if err := yieldToProgram(inputs); err != nil {
+		return nil, err
+	}
 	if in.partial {
 		return b.linkPartly(inputs)
 	}

@@ -1,9 +1,11 @@
 package toolchain
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -32,6 +34,50 @@ func (b *builder) linkShared(inputs []linkInput) ([]byte, error) {
 		return nil, err
 	}
 	return os.ReadFile(output)
+}
+
+// yieldToProgram lets a program define a name that a library defines too, where that library would be
+// a shared one on the host. Old programs have their own LINES, for example. It changes the libraries in place.
+func yieldToProgram(inputs []linkInput) error {
+	var libraries, objects []linkInput
+	for _, input := range inputs {
+		switch {
+		case !bytes.HasPrefix(input.data, []byte(archiveMagic)):
+			objects = append(objects, input)
+		case standsForShared(input.name):
+			libraries = append(libraries, input)
+		}
+	}
+	if len(libraries) == 0 {
+		return nil
+	}
+	eachDefinition := func(inputs []linkInput, visit func(objectSymbol)) error {
+		return eachInputObject(inputs, func(o *objectFile) {
+			for _, s := range o.symbols {
+				if (s.kind == symbolFunction || s.kind == symbolData) && s.flags&(flagUndefined|flagLocal|flagWeak) == 0 {
+					visit(s)
+				}
+			}
+		})
+	}
+	own := map[string]bool{}
+	if err := eachDefinition(objects, func(s objectSymbol) { own[s.name] = true }); err != nil {
+		return err
+	}
+	return eachDefinition(libraries, func(s objectSymbol) {
+		if own[s.name] {
+			*s.lowFlags |= flagWeak
+		}
+	})
+}
+
+// standsForShared reports whether an archive is named as a shared library, or is an installed one.
+func standsForShared(path string) bool {
+	if match := libraryFile.FindStringSubmatch(filepath.Base(path)); match != nil && match[2] != ".a" {
+		return true
+	}
+	prefix, err := Prefix()
+	return err == nil && isBelow(prefix, path)
 }
 
 // isIndexed reports whether an archive of wasm objects has an index with symbols in it.
