@@ -134,10 +134,29 @@ func (b *builder) findCasts(o *objectFile, source item, flags []string, text []b
 			lines = append(lines, cast{shape, shape}.String())
 		} else if name := lastWord.FindStringSubmatch(before); name != nil && taken[name[1]] {
 			lines = append(lines, "loose "+name[1]+"\n")
+		} else if name != nil {
+			for _, word := range wordsPassedTo(name[1], text) {
+				if taken[word] { // with no prototype to convert to, the compiler sees no cast
+					lines = append(lines, "any "+word+"\n")
+				}
+			}
 		}
 	}
 	slices.Sort(lines)
 	return strings.Join(slices.Compact(lines), "")
+}
+
+var identifier = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
+
+// wordsPassedTo returns the identifiers from each call of a function to the end of its statement.
+func wordsPassedTo(function string, text []byte) (words []string) {
+	if !bytes.Contains(text, []byte(function)) {
+		return nil
+	}
+	for _, call := range regexp.MustCompile(`\b`+regexp.QuoteMeta(function)+`\s*\(([^;{]*)`).FindAllSubmatch(text, -1) {
+		words = append(words, identifier.FindAllString(string(call[1]), -1)...)
+	}
+	return words
 }
 
 // declaredResult matches the start of a pointer's declaration whose result is plain to see.

@@ -36,7 +36,7 @@ func buildFiles(t *testing.T, tc *Toolchain, paths []string, flags ...string) []
 
 func TestOldCRunsAsItDoesNatively(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
-		for _, name := range []string{"common", "calls", "casts", "pointers"} {
+		for _, name := range []string{"common", "calls", "casts", "pointers", "handed"} {
 			for _, level := range []string{"-O0", "-O2"} {
 				module := buildFiles(t, tc, oldProgram(t, name), level, "-fcommon")
 				assert.Equal(t, "ok\n", output(t, module), name+level)

@@ -1,0 +1,3 @@
+void each(const char *text, int (*put)(int)) {
+  while (*text) put(*text++);
+}
