@@ -19,7 +19,7 @@ static int has_asked;
 static void take_arrivals(void) {
   sigset_t arrived = 0;
   if (has_asked) __emterp_signal_take(&arrived);
-  __emterp_pending |= arrived;
+  add_signals(arrived);
 }
 
 // A signal that was once blocked stays watched, which spares most changes of the mask a call.
@@ -34,7 +34,7 @@ void __emterp_watch_signals(void) {
 
 int __emterp_handle_signals(void) {
   take_arrivals();
-  return __emterp_pending ? __emterp_deliver_pending() : 0;
+  return pending_signals() ? __emterp_deliver_pending() : 0;
 }
 
 void __emterp_nudge_waits(void) { __emterp_signal_nudge(); }
@@ -100,12 +100,12 @@ __EMTERP_DEFAULT int sigtimedwait(const sigset_t *set, siginfo_t *info, const st
   if (limit && !is_duration(limit)) return result(EINVAL);
   int64_t timeout = limit ? to_nanoseconds(limit) : NO_TIMEOUT, start = monotonic_now();
   ever_blocked |= *set & ~UNCATCHABLE;
-  for (__emterp_watch_signals(); !(__emterp_pending & *set); take_arrivals()) {
+  for (__emterp_watch_signals(); !(pending_signals() & *set); take_arrivals()) {
     if (__emterp_deliver_pending()) return result(EINTR);
     if (await_signal(time_left(timeout, start)) != EINTR) return result(EAGAIN);
   }
-  int number = __builtin_ctzll(__emterp_pending & *set) + 1;
-  __emterp_pending &= ~SIGNAL_BIT(number);
+  int number = __builtin_ctzll(pending_signals() & *set) + 1;
+  take_signal(number);
   if (info) *info = (siginfo_t){.si_signo = number, .si_pid = getpid(), .si_uid = GUEST_ID};
   return number;
 }

@@ -8,7 +8,7 @@
 #define HARMLESS (BIT(SIGCHLD) | BIT(SIGURG) | BIT(SIGWINCH) | BIT(SIGCONT) | BIT(SIGSTOP) | BIT(SIGTSTP) | BIT(SIGTTIN) | BIT(SIGTTOU))
 
 struct sigaction __emterp_actions[_NSIG];
-sigset_t __emterp_pending, __emterp_blocked;
+sigset_t __emterp_pending;
 
 // SIG_IGN and SIG_ERR are these functions' addresses.
 __EMTERP_DEFAULT void __SIG_IGN(int number) {}
@@ -41,9 +41,9 @@ void __emterp_handle_abort(void) {
 
 int __emterp_deliver_pending(void) {
   int outcome = 0;
-  for (sigset_t due; (due = __emterp_pending & ~__emterp_blocked);) {
+  for (sigset_t due; (due = pending_signals() & ~__emterp_blocked);) {
     int number = __builtin_ctzll(due) + 1;
-    __emterp_pending &= ~BIT(number);
+    take_signal(number);
     outcome |= deliver(number);
   }
   return outcome;
@@ -51,7 +51,7 @@ int __emterp_deliver_pending(void) {
 
 __EMTERP_DEFAULT int raise(int number) {
   if (!is_signal(number)) return number == 0 ? 0 : result(EINVAL);
-  __emterp_pending |= BIT(number);
+  add_signals(BIT(number));
   __emterp_deliver_pending();
   if (__emterp_pending & BIT(number) && __emterp_nudge_waits) __emterp_nudge_waits();
   return 0;
@@ -84,7 +84,7 @@ __EMTERP_DEFAULT void siglongjmp(sigjmp_buf buffer, int value) {
 
 __EMTERP_DEFAULT int sigpending(sigset_t *set) {
   run_handlers();
-  *set = __emterp_pending;
+  *set = pending_signals();
   return 0;
 }
 

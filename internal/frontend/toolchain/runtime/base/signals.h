@@ -3,6 +3,7 @@
 // The host collects the signals that come from outside, and ends every wait with EINTR when one arrives. The runtime
 // then takes them, runs the handlers, and decides whether the program sees that error or the call begins again.
 #include "internal.h"
+#include "thread.h"
 #include <signal.h>
 #include <time.h>
 
@@ -15,8 +16,22 @@ static inline int is_signal(int number) { return number > 0 && number < _NSIG; }
 enum { HANDLED = 1, INTERRUPTED = 2 };
 
 extern struct sigaction __emterp_actions[_NSIG];
-// Threads share both sets.
-extern sigset_t __emterp_pending, __emterp_blocked;
+extern sigset_t __emterp_pending;
+// The signals that the running thread blocks.
+#define __emterp_blocked (__emterp_self->blocked)
+
+// Returns the signals that wait for the program or for the running thread.
+static inline sigset_t pending_signals(void) { return __emterp_pending | __emterp_self->pending; }
+
+static inline void take_signal(int number) {
+  *(__emterp_self->pending & SIGNAL_BIT(number) ? &__emterp_self->pending : &__emterp_pending) &= ~SIGNAL_BIT(number);
+}
+
+// Offers the signals that this thread blocks to the others, and returns those that are left.
+IF_LINKED sigset_t __emterp_pass_signals(sigset_t signals);
+
+static inline void add_signals(sigset_t signals) { __emterp_pending |= __emterp_pass_signals ? __emterp_pass_signals(signals) : signals; }
+
 // Delivers the pending signals that are not blocked.
 int __emterp_deliver_pending(void);
 

@@ -13,6 +13,8 @@ __EMTERP_BUILTIN(thread_word) void __emterp_thread_word(void *address);
 extern void *__emterp_stack_base, *__emterp_stack_limit;
 // It is defined in a program that has thread_local objects.
 __EMTERP_DEFAULT void __emterp_destroy_locals(void);
+// It is defined in a program that handles signals.
+__EMTERP_DEFAULT void __emterp_nudge_waits(void);
 
 static int others;  // threads beside the main one that have not ended
 
@@ -79,7 +81,7 @@ __EMTERP_DEFAULT int pthread_create(pthread_t *result, const pthread_attr_t *att
   pthread_attr_init(&defaults);
   struct __pthread *thread = allocate((const struct attributes *)(attr ? attr : &defaults));
   if (!thread) return EAGAIN;
-  thread->run = run, thread->argument = argument;
+  thread->run = run, thread->argument = argument, thread->blocked = __emterp_self->blocked;
   if ((thread->id = __emterp_spawn(thread)) < 0) {
     free(thread);
     return EAGAIN;
@@ -153,12 +155,31 @@ void __emterp_heed_cancel(void) {
   if (__emterp_self->cancel_state == PTHREAD_CANCEL_ENABLE) pthread_exit(PTHREAD_CANCELED);
 }
 
-void __emterp_renew_cancel(void) { __emterp_thread_cancel(__emterp_self->id, __emterp_heed_cancel); }
+// This runs on top of an import that waits, which the nudge ends with EINTR.
+static void heed_interruption(void) {
+  heed_cancel();
+  if (__emterp_self->pending && __emterp_nudge_waits) __emterp_nudge_waits();
+}
+
+void __emterp_interrupt(struct __pthread *thread) {
+  __emterp_thread_cancel(thread->id, heed_interruption);
+  if (thread->cancellable_wait) wake(thread->cancellable_wait, INT_MAX);
+}
+
+// A thread that waits for another does not see signals arrive, so the one that does hands them over.
+sigset_t __emterp_pass_signals(sigset_t signals) {
+  for (struct __pthread *thread = &__emterp_main_thread; thread && signals & __emterp_self->blocked; thread = thread->next) {
+    sigset_t taken = signals & __emterp_self->blocked & ~thread->blocked;
+    if (!taken || !thread->cancellable_wait) continue;
+    thread->pending |= taken, signals &= ~taken;
+    wake(thread->cancellable_wait, INT_MAX);
+  }
+  return signals;
+}
 
 __EMTERP_DEFAULT int pthread_cancel(pthread_t thread) {
   if (thread->ended) return 0;
   thread->cancelled = 1;
-  __emterp_thread_cancel(thread->id, __emterp_heed_cancel);
-  if (thread->cancellable_wait) wake(thread->cancellable_wait, INT_MAX);
+  __emterp_interrupt(thread);
   return 0;
 }

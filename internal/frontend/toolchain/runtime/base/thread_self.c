@@ -27,7 +27,7 @@ __EMTERP_DEFAULT int pthread_setcancelstate(int state, int *old) {
   if (state != PTHREAD_CANCEL_ENABLE && state != PTHREAD_CANCEL_DISABLE) return EINVAL;
   if (old) *old = __emterp_self->cancel_state;
   __emterp_self->cancel_state = state;
-  if (__emterp_self->cancelled && state == PTHREAD_CANCEL_ENABLE) __emterp_renew_cancel();
+  if (__emterp_self->cancelled && state == PTHREAD_CANCEL_ENABLE) __emterp_interrupt(__emterp_self);
   return 0;
 }
 

@@ -3,6 +3,9 @@
 
 #include "thread.h"
 
+// It is defined in a program that can send or get a signal.
+__EMTERP_DEFAULT int __emterp_deliver_pending(void);
+
 enum { BILLION = 1000000000, FUTEX_TIMED_OUT = 2 };
 
 int __emterp_wait(int *word, int expected, clockid_t clock, const struct timespec *deadline) {
@@ -29,7 +32,8 @@ int __emterp_wait_cancellably(int *word, int expected, clockid_t clock, const st
   struct __pthread *self = __emterp_self;
   if (self->cancelled && self->cancel_state == PTHREAD_CANCEL_ENABLE) return 0;
   self->cancellable_wait = word;
-  int error = __emterp_wait(word, expected, clock, deadline);
+  int error = has_signal() ? 0 : __emterp_wait(word, expected, clock, deadline);
   self->cancellable_wait = NULL;
+  if (has_signal()) __emterp_deliver_pending();
   return error;
 }
