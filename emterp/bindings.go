@@ -38,14 +38,14 @@ func startImports(in *Instance, c *Config) (host.Service, error) {
 func (in *Instance) bindings() *bindings { return in.services[0].(*bindings) }
 
 func (b *bindings) Close() error {
-	b.dropOperations(0)
+	b.dropWhere(func(*Operation) bool { return true })
 	b.handles.values, b.lastContext = nil, nil
 	return nil
 }
 
 // unclaimed reports whether the guest waits for a restored operation that the embedder has not seen.
 func (b *bindings) unclaimed() bool {
-	return len(b.operations) > 0 && b.operations[len(b.operations)-1].unclaimed
+	return slices.ContainsFunc(b.operations, func(op *Operation) bool { return op.unclaimed })
 }
 
 func (b *bindings) Save() (record.Parts, error) {
@@ -75,7 +75,7 @@ func (b *bindings) Restore(data []byte) error {
 	if err := bindingsFormat.Read(data, decoded.read); err != nil {
 		return err
 	}
-	if len(decoded.Handles) > MaxHandles || len(decoded.Operations) > state.MaxTasks || !decoded.Driven.fits(b.in.program.engine.Module) {
+	if len(decoded.Handles) > MaxHandles || len(decoded.Operations) > state.MaxTasks+state.MaxThreads || !decoded.Driven.fits(b.in.program.engine.Module) {
 		return errBindingsDamaged
 	}
 	b.lastID, b.driven, b.handles.last, b.handles.values = decoded.LastID, decoded.Driven, decoded.LastHandle, map[Handle]any{}

@@ -33,7 +33,7 @@ func FuzzRestoreBindings(f *testing.F) {
 	f.Add([]byte("\x01" + `{"Driven":{"Func":1,"Returned":true,"Loan":{"Addresses":[9],"Handles":[4]}},"Handles":[0]}`))
 	f.Fuzz(func(t *testing.T, state []byte) {
 		in := waiting(t)
-		if in.bindings().dropOperations(0); in.bindings().Restore(state) != nil {
+		if in.bindings().dropAbandoned(0); in.bindings().Restore(state) != nil {
 			return
 		}
 		for _, op := range in.Pending() {

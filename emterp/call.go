@@ -116,13 +116,13 @@ func (b *bindings) invoke(ctx context.Context, fn uint32, values []uint64) error
 	if in.frozen != nil { // thaw is not inlined
 		in.thaw()
 	}
-	below, events := len(b.operations), in.engine.Stats.Suspensions+in.engine.Env.Scheduled
+	below, events := b.lastID, in.engine.Stats.Suspensions+in.engine.Env.Scheduled
 	err := in.engine.Call(ctx, fn, values)
 	if in.engine.Stats.Suspensions+in.engine.Env.Scheduled != events && in.InProgress() {
 		in.engine.Env.Wake() // it may have taken a wake-up that was for the call beneath, or shortened that call's wait
 	}
 	if err != nil || b.torn {
-		b.dropOperations(below)
+		b.dropAbandoned(below)
 		return b.noteEnd(ctx, in.explain(err))
 	}
 	in.unflushed = true
@@ -308,7 +308,7 @@ func hasOnlyCallbacks(m *wasm.Module) bool {
 
 // ended follows the end of the call that Run and Resume drive, and passes its error on.
 func (b *bindings) ended(ctx context.Context, err error) error {
-	b.dropOperations(0)
+	b.dropAbandoned(0)
 	err = b.noteEnd(ctx, err)
 	call := b.driven
 	if call == nil || call.Ended {

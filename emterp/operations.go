@@ -98,8 +98,8 @@ func (op *Operation) settle(results []reflect.Value, err error) {
 }
 
 // Pending returns the operations that have not been completed, oldest first. There is more than one
-// only if a call was made on top of a stopped one. After Restore or Fork, nothing works on them until
-// the caller completes them or passes them to [Instance.Retry].
+// only if the guest has threads, or a call was made on top of a stopped one. After Restore or Fork,
+// nothing works on them until the caller completes them or passes them to [Instance.Retry].
 func (in *Instance) Pending() (pending []*Operation) {
 	for _, op := range in.bindings().operations {
 		op.unclaimed = false
@@ -215,7 +215,7 @@ func (f *goFunc) callAsync(service host.Service, c *host.Call) (status host.Stat
 	if !done {
 		return c.Block(host.Transfer, host.Forever)
 	}
-	if b.dropOperations(at); err == nil {
+	if b.dropWhere(func(op *Operation) bool { return op.ID == uint64(c.Wait.State[0]) }); err == nil {
 		err = f.deliver(b, c, results)
 	}
 	return f.end(c, err)
@@ -231,14 +231,30 @@ func (b *bindings) outcome(op *Operation) (results []datum, done bool, err error
 	return op.packed, op.done, op.err
 }
 
-// dropOperations ends those from an index on. Only the newest call can run, so operations form a stack.
-func (b *bindings) dropOperations(from int) {
-	for _, op := range b.operations[min(from, len(b.operations)):] {
+// dropAbandoned ends the operations after an ID, once their call is over. Those that other threads wait for go on.
+func (b *bindings) dropAbandoned(after uint64) {
+	if len(b.operations) == 0 {
+		return
+	}
+	awaited := map[uint64]bool{}
+	for fn, wait := range b.in.engine.ThreadWaits {
+		if _, isOurs := b.in.engine.Bindings[fn].Service.(*bindings); isOurs {
+			awaited[uint64(wait.State[0])] = true
+		}
+	}
+	b.dropWhere(func(op *Operation) bool { return !awaited[op.ID] && op.ID > after })
+}
+
+func (b *bindings) dropWhere(isOver func(*Operation) bool) {
+	b.operations = slices.DeleteFunc(b.operations, func(op *Operation) bool {
+		if !isOver(op) {
+			return false
+		}
 		op.mu.Lock()
+		defer op.mu.Unlock()
 		if op.done = true; op.cancel != nil {
 			op.cancel()
 		}
-		op.mu.Unlock()
-	}
-	b.operations = slices.Delete(b.operations, min(from, len(b.operations)), len(b.operations))
+		return true
+	})
 }

@@ -30,6 +30,21 @@ func (in *Instance) Waiting() (Wait, bool) {
 	return Wait{p.fn, p.values[:in.Program.shape(p.fn).params], p.wait}, true
 }
 
+// ThreadWaits yields the imports that threads other than the main one wait in. Those outlive a call from Go.
+func (in *Instance) ThreadWaits(yield func(fn uint32, wait *host.Wait) bool) {
+	sc := &in.scheduler
+	if sc.threads == nil {
+		return
+	}
+	for _, th := range sc.threads.all[1:] {
+		for _, t := range sc.tasksOf(th) {
+			if p := &t.stack.pending; p.active && in.Program.isImport(p.fn) && !yield(p.fn, &p.wait) {
+				return
+			}
+		}
+	}
+}
+
 // Await blocks until Resume is worth calling, or ctx ends.
 func (in *Instance) Await(ctx context.Context) {
 	if w, waiting := in.Waiting(); waiting && !in.skipsTime(&w.Wait) {
