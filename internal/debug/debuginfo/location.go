@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -143,6 +144,7 @@ const (
 	opDup, opDrop, opOver, opSwap, opNeg, opNot, opPlusUconst = 0x12, 0x13, 0x14, 0x16, 0x1f, 0x20, 0x23
 	opLit0, opLit31, opFbreg, opPiece, opDerefSize            = 0x30, 0x4f, 0x91, 0x93, 0x94
 	opImplicitValue, opStackValue, opAddrx, opWasmLocation    = 0x9e, 0x9f, 0xa1, 0xed
+	opTLSAddress, opGNUTLSAddress                             = 0x9b, 0xe0
 )
 
 // locationOperators works on 32-bit values, as the generic type of wasm32 is.
@@ -272,6 +274,8 @@ func (m *locator) operate(op byte, t *Type) error {
 		m.implicit = r.Bytes(r.U32())
 	case op == opWasmLocation:
 		return m.wasmLocation()
+	case op == opTLSAddress || op == opGNUTLSAddress:
+		return m.threadLocal()
 	default:
 		return m.compute(op, t)
 	}
@@ -306,6 +310,17 @@ func (m *locator) compute(op byte, t *Type) error {
 		// A guess would be worse than no value.
 		return fmt.Errorf("%w (DWARF operation %#x)", errOptimizedOut, op)
 	}
+	return nil
+}
+
+// threadLocal turns the offset of a thread-local variable into its address in the thread that is shown.
+func (m *locator) threadLocal() error {
+	base := slices.IndexFunc(m.Info.module.Globals, func(g wasm.Global) bool { return g.Name == "__tls_base" })
+	offset := m.pop()
+	if base < 0 || offset == 0xffffffff { // the linker dropped it
+		return errOptimizedOut
+	}
+	m.push(m.Global(uint32(base)) + offset)
 	return nil
 }
 
