@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/state"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -65,5 +66,59 @@ func TestWASIThreads(t *testing.T) {
 		require.ErrorIs(t, g.Call(t.Context(), g.export(t, "stall"), nil), engine.ErrDeadlock, s.name)
 		assert.EqualValues(t, 5306, g.result(t, "run"), s.name)
 		assert.Len(t, g.Threads(), 1, s.name)
+	}
+}
+
+// stalled has two threads that wait for ever, and two that spin.
+const stalled = `(module
+	(import "wasi" "thread-spawn" (func $spawn (param i32) (result i32)))
+	(import "env" "memory" (memory 1 1 shared))
+	(global (mut i32) (i32.const 0))
+	(func (export "wasi_thread_start") (param $id i32) (param $spins i32)
+		(loop (br_if 0 (local.get $spins)))
+		(drop (memory.atomic.wait32 (i32.const 0) (i32.const 0) (i64.const -1))))
+	(func (export "run")
+		(drop (call $spawn (i32.const 0))) (drop (call $spawn (i32.const 1))) (drop (call $spawn (i32.const 1)))
+		(drop (memory.atomic.wait32 (i32.const 0) (i32.const 0) (i64.const -1)))))`
+
+func TestDamagedThreadsAreRefused(t *testing.T) {
+	t.Parallel()
+	g := split{modes: splits[0].modes, backend: splits[0].backend, stops: true}.instance(t, stalled, 0)
+	require.NoError(t, g.Begin(g.export(t, "run"), nil))
+	g.SetFuel(1000)
+	outcome, err := g.Run(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, engine.OutOfFuel, outcome)
+
+	const main, blocked, running, ready = 0, 1, 2, 3
+	for name, damage := range map[string]func(*state.Threads){
+		"nothing":               func(*state.Threads) {},
+		"no threads":            func(s *state.Threads) { s.All = nil },
+		"no main thread":        func(s *state.Threads) { s.All = s.All[1:] },
+		"one ID twice":          func(s *state.Threads) { s.All[blocked].ID = s.All[running].ID },
+		"an ID yet to come":     func(s *state.Threads) { s.LastID-- },
+		"none runs":             func(s *state.Threads) { s.All[running].Status = state.Blocked },
+		"two run":               func(s *state.Threads) { s.All[blocked].Status = state.Running },
+		"an unknown status":     func(s *state.Threads) { s.All[blocked].Status = state.ThreadStatuses },
+		"a wait in no import":   func(s *state.Threads) { s.All[ready].Status, s.Ready = state.Waiting, nil },
+		"a stranger is ready":   func(s *state.Threads) { s.Ready[0] = 99 },
+		"one is ready twice":    func(s *state.Threads) { s.Ready = append(s.Ready, s.Ready...) },
+		"a thread has no task":  func(s *state.Threads) { s.All[blocked].Tasks = nil },
+		"main has no task":      func(s *state.Threads) { s.All[main].Tasks = nil },
+		"main has a start":      func(s *state.Threads) { s.All[main].Tasks = s.All[blocked].Tasks },
+		"a thread has no start": func(s *state.Threads) { s.All[blocked].Tasks = s.All[main].Tasks },
+		"globals are missing":   func(s *state.Threads) { s.All[ready].Globals = nil },
+		"a word outside memory": func(s *state.Threads) { s.Words = []uint32{1<<16 - 3} },
+		"a negative turn":       func(s *state.Threads) { s.TurnEnd = -1 },
+	} {
+		saved, err := g.State()
+		require.NoError(t, err)
+		require.Equal(t, state.Running, saved.Threads.All[running].Status)
+		damage(saved.Threads)
+		restored, err := g.Program.Restore(g.config, saved)
+		assert.Equal(t, name == "nothing", err == nil, "%s: %v", name, err)
+		if err == nil {
+			require.NoError(t, restored.Close())
+		}
 	}
 }

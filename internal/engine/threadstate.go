@@ -81,10 +81,14 @@ func (in *Instance) importThread(saved *state.Thread) (th *thread, err error) {
 		return nil, err
 	}
 	if th.status >= state.ThreadStatuses || !hasRightTasks(th.id, th.status, th.tasks) ||
-		th.status == state.Waiting && !th.tasks[len(th.tasks)-1].stack.pending.active {
+		th.status == state.Waiting && !in.isInImport(th.tasks[len(th.tasks)-1].stack) {
 		return nil, errBadThreads
 	}
 	return th, nil
+}
+
+func (g *guest) isInImport(s *stack) bool {
+	return s.pending.active && g.Program.isImport(s.pending.fn)
 }
 
 // hasRightTasks reports whether a thread has its start at the bottom, and only there. The main one has none, and may be between calls.

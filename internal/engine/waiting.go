@@ -38,7 +38,7 @@ func (in *Instance) ThreadWaits(yield func(fn uint32, wait *host.Wait) bool) {
 	}
 	for _, th := range sc.threads.all[1:] {
 		for _, t := range sc.tasksOf(th) {
-			if p := &t.stack.pending; p.active && in.Program.isImport(p.fn) && !yield(p.fn, &p.wait) {
+			if p := &t.stack.pending; in.isInImport(t.stack) && !yield(p.fn, &p.wait) {
 				return
 			}
 		}
