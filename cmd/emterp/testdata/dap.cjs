@@ -97,8 +97,24 @@ async function throwing(client) {
   assert.equal(exited.body.exitCode, 0);
 }
 
+async function threads(client) {
+  const deadlock = path.join(program, "../../../testdata/deadlock.c");
+  const [stopped] = await Promise.all([client.waitForEvent("stopped"), client.configurationSequence(), client.launch({ program: deadlock })]);
+  assert.match(stopped.body.text, /deadlock/);
+  assert.deepEqual((await client.threadsRequest()).body.threads.map((t) => t.name), ["main", "thread 2", "thread 3"]);
+  const ownFrame = async (threadId) => (await client.stackTraceRequest({ threadId })).body.stackFrames.find((f) => f.source.path === deadlock);
+  const frames = [await ownFrame(1), await ownFrame(2), await ownFrame(3)];
+  assert.deepEqual(frames.map((f) => f.line), [21, 12, 12]);
+  assert.match(await client.value("name", frames[1].id), /"forwards"/);
+  assert.match(await client.value("name", frames[2].id), /"backwards"/);
+  const [stepped] = await Promise.all([client.waitForEvent("stopped"), client.stepBackRequest({ threadId: 2 })]);
+  assert.equal(stepped.body.threadId, 2);
+  await Promise.all([client.waitForEvent("stopped"), client.reverseContinueRequest({ threadId: 2 })]);
+  assert.deepEqual((await client.threadsRequest()).body.threads.map((t) => t.name), ["main"]);
+}
+
 (async () => {
-  for (const use of [bothWays, whileRunning, failures, throwing]) await session(use);
+  for (const use of [bothWays, whileRunning, failures, throwing, threads]) await session(use);
   console.log("passed");
 })().catch((error) => {
   console.error(error);

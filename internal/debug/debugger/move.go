@@ -111,7 +111,11 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 		return d.stop, nil
 	}
 	d.showOutputAtSafepoint()
-	return d.stop, d.checkpointEvery(d.interval()) // many short moves end no slice
+	err = d.checkpointEvery(d.interval()) // many short moves end no slice
+	if errors.Is(stop.Err, engine.ErrDeadlock) {
+		d.selectBlockedThread()
+	}
+	return d.stop, err
 }
 
 // isOutermost counts the first frame of main as that, if the user knows the program only from there on.

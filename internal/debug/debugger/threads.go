@@ -60,6 +60,21 @@ func (d *Debugger) SelectThread(id int) error {
 	return nil
 }
 
+// selectBlockedThread leaves a thread whose end has made a deadlock, since it has no frame of the program's own.
+func (d *Debugger) selectBlockedThread() {
+	for f := range d.frames {
+		if f.Own {
+			return
+		}
+	}
+	for _, t := range d.in.Threads() {
+		if t.Status == state.Blocked {
+			d.in.ViewThread(t.ID)
+			return
+		}
+	}
+}
+
 // threadLevel puts the frames of other threads deeper than any of the one that a motion follows, so that it passes over them.
 func (d *Debugger) threadLevel() int {
 	const distinct = 1 << 16
