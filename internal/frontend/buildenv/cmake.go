@@ -95,8 +95,7 @@ func (b *Build) CMakeArgs() ([]string, error) {
 		}
 		return b.write(name, values.Replace(string(text)))
 	})
-	args := []string{"--no-warn-unused-cli", "-DCMAKE_TOOLCHAIN_FILE=" + b.path("cmake/toolchain.cmake")}
-	return args, errors.Join(err, b.writeSearchFolder())
+	return []string{"-C", b.path("cmake/cache.cmake")}, errors.Join(err, b.writeSearchFolder())
 }
 
 // cmakeList makes a list to go between double quotes.

@@ -97,5 +97,22 @@ func (b *Build) writeSearchFolder() error {
 	for _, name := range builtIn {
 		err = errors.Join(err, b.writeSystem("lib/lib"+name+".a", "!<arch>\n"))
 	}
-	return err
+	return errors.Join(err, b.linkCurses())
+}
+
+// linkCurses gives an installed curses the other names that a search may be for.
+func (b *Build) linkCurses() error {
+	for _, installed := range toolchain.CursesNames {
+		target := filepath.Join(b.prefix, "lib", "lib"+installed+".a")
+		if !exists(target) {
+			continue
+		}
+		for _, name := range toolchain.CursesNames {
+			if err := os.Symlink(target, b.system("lib/lib"+name+".a")); err != nil && !errors.Is(err, fs.ErrExist) {
+				return err
+			}
+		}
+		break
+	}
+	return nil
 }

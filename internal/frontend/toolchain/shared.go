@@ -77,7 +77,8 @@ func standsForShared(path string) bool {
 		return true
 	}
 	prefix, err := Prefix()
-	return err == nil && isBelow(prefix, path)
+	target, _ := os.Readlink(path) // a build has other names for curses
+	return err == nil && (isBelow(prefix, path) || isBelow(prefix, target))
 }
 
 // isIndexed reports whether an archive of wasm objects has an index with symbols in it.
