@@ -126,7 +126,7 @@ func (w *Walker) Beneath() []ValType {
 }
 
 func (w *Walker) push(types ...ValType) {
-	for _, t := range types { // mostly one, for which append would call memmove
+	for _, t := range types { //nolint:staticcheck // mostly one, for which append would call memmove
 		w.Stack = append(w.Stack, t)
 	}
 	if len(w.Stack) > MaxOperands {

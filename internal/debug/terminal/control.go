@@ -142,11 +142,12 @@ func (t *Terminal) catch(event string) error {
 
 func describeBreakpoint(b emterp.Breakpoint) string {
 	text := fmt.Sprintf("Breakpoint %d in %s", b.ID, b.Func)
-	if b.Watch {
+	switch {
+	case b.Watch:
 		text = fmt.Sprintf("Watchpoint %d on %s", b.ID, b.Location)
-	} else if b.Location == emterp.AnyThrow {
+	case b.Location == emterp.AnyThrow:
 		text = fmt.Sprintf("Breakpoint %d at every throw", b.ID)
-	} else if b.File != "" {
+	case b.File != "":
 		text += fmt.Sprintf(" at %s:%d", shortPath(b.File), b.Line)
 	}
 	if b.Condition != "" {

@@ -30,7 +30,7 @@ func TestLoweredCodeIsFrozen(t *testing.T) {
 		m, err := lowering.Parse(module, lowering.Options{})
 		require.NoError(t, err)
 		for _, f := range m.Funcs {
-			fmt.Fprintln(sum, f.Offset, f.Locals, f.Code)
+			fmt.Fprintf(sum, "%v %v %v\n", f.Offset, f.Locals, f.Code)
 		}
 	}
 	assert.Equal(t, "74c5fea3048b575870c0f0eb1aa090a12a0eae0c4f1e3ad7a6c5d8c97382d299", fmt.Sprintf("%x", sum.Sum(nil)))
