@@ -109,6 +109,11 @@ func TestCases(t *testing.T) {
 		require.NoError(t, err)
 		for _, d := range dialects {
 			t.Run(filepath.Base(source)+"/"+d.String(), func(t *testing.T) {
+				if filepath.Base(source) == "threads.c" {
+					_, err := llvm.Build(t.Context(), cache.Default, toolchain.Job{Inputs: d.emit(t, nil, source)})
+					assert.ErrorContains(t, err, "has a thread-local variable, and the program starts threads")
+					return
+				}
 				assert.Equal(t, string(want), run(t, buildIR(t, d.emit(t, nil, source)...)).output)
 			})
 		}

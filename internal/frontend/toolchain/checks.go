@@ -49,6 +49,9 @@ func addChecks(module []byte, nullGuard bool) ([]byte, error) {
 	if err := placeLocals(m); err != nil {
 		return nil, err
 	}
+	if module, err = withoutLayoutExports(m); err != nil {
+		return nil, err
+	}
 	if nullGuard && leavesFirstPageFree(m) {
 		w := wasm.Writer(module)
 		w.Custom(wasm.NullGuardSection, []byte{1})

@@ -192,6 +192,13 @@ func (b *builder) linkPartly(inputs []linkInput) ([]byte, error) {
 		}
 		args = append(args, arg)
 	}
+	if slices.ContainsFunc(inputs, func(input linkInput) bool { return bytes.Contains(input.data, []byte("__wasm_lpad_context")) }) {
+		object, err := b.compileEmbedded("landing_pad.c")
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, object)
+	}
 	if err := b.run("linking", command(b.ctx, b.c.Linker, args)); err != nil {
 		return nil, err
 	}

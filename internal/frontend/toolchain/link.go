@@ -211,15 +211,7 @@ func (b *builder) adaptMain(mains map[string]wasm.FuncType) ([]string, error) {
 	if _, ok := mains["__main_void"]; ok || !odd {
 		return nil, nil
 	}
-	text, err := embedded.ReadFile("runtime/odd_main.c")
-	if err != nil {
-		return nil, err
-	}
-	source, err := b.scratchFile("odd_main.c", text)
-	if err != nil {
-		return nil, err
-	}
-	object, err := b.compileRuntime(false, source, `-DSYMBOL="`+symbol+`"`,
+	object, err := b.compileEmbedded("odd_main.c", `-DSYMBOL="`+symbol+`"`,
 		fmt.Sprint("-DRESULTS=", len(main.Results)), fmt.Sprint("-DPARAMS=", len(main.Params)))
 	return []string{object}, err
 }

@@ -124,6 +124,19 @@ func (b *builder) compileRuntime(cxx bool, source string, flags ...string) (stri
 	return source + ".o", b.run("compiling emterp's "+filepath.Base(source), cmd)
 }
 
+// compileEmbedded is compileRuntime for a C file that belongs to no library.
+func (b *builder) compileEmbedded(name string, flags ...string) (string, error) {
+	text, err := embedded.ReadFile("runtime/" + name)
+	if err != nil {
+		return "", err
+	}
+	source, err := b.scratchFile(name, text)
+	if err != nil {
+		return "", err
+	}
+	return b.compileRuntime(false, source, flags...)
+}
+
 // runtimeArchive returns the path of a runtime library, built for this toolchain.
 func (b *builder) runtimeArchive(name string) (string, error) {
 	cxx := name == exceptionsLibrary

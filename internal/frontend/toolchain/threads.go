@@ -91,13 +91,13 @@ func withoutLocks(archives []string) []string {
 	return slices.DeleteFunc(slices.Clone(archives), func(path string) bool { return strings.Contains(filepath.Base(path), "c++") })
 }
 
-// localsExample is the runtime's function that returns the address of a thread-local variable.
-const localsExample = "__emterp_locals_example"
+// The functions of the runtime's thread_layout.c.
+const localsExample, localsStart, localsSize = "__emterp_locals_example", "__emterp_locals_start", "__emterp_locals_size"
 
 // placeLocals lets each thread have its own thread-local variables, in the module's own bytes. For a memory that is not
 // shared, the linker makes their base a constant, and does not tell their size. Some versions also add the base twice.
 func placeLocals(m *wasm.Module) error {
-	example, start, size := constantIn(m, localsExample), constantIn(m, "__emterp_locals_start"), constantIn(m, "__emterp_locals_size")
+	example, start, size := constantIn(m, localsExample), constantIn(m, localsStart), constantIn(m, localsSize)
 	if example == nil {
 		return nil
 	}
@@ -123,6 +123,19 @@ func placeLocals(m *wasm.Module) error {
 		}
 	}
 	return nil
+}
+
+// withoutLayoutExports returns the bytes of a module that placeLocals is done with.
+func withoutLayoutExports(m *wasm.Module) ([]byte, error) {
+	if constantIn(m, localsExample) == nil {
+		return m.Source, nil
+	}
+	p, err := newPatch(m.Source) // only the bytes hold the changed global
+	if err != nil {
+		return nil, err
+	}
+	p.dropExports([]string{localsExample, localsStart, localsSize})
+	return p.finish()
 }
 
 // constantIn returns the bytes of the first i32.const in an exported function, if the linker has filled it in.

@@ -169,7 +169,7 @@ func (c *Compiler) Compile(ctx context.Context, job *Job) ([]byte, error) {
 		return nil, ctx.Err()
 	case err == nil:
 		return object.Bytes(), nil
-	case cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime() >= limit.Truncate(time.Second)*9/10:
+	case ranOutOfTime(cmd.ProcessState, limit):
 		return nil, fmt.Errorf("%w: %s took over %s", ErrLimit, filepath.Base(c.path), limit.Round(time.Second))
 	case strings.Contains(messages.String(), "out of memory") || strings.Contains(messages.String(), "bad_alloc"):
 		return nil, fmt.Errorf("%w: %s needed over %d MiB", ErrLimit, filepath.Base(c.path), MaxMemory>>20)
@@ -178,11 +178,17 @@ func (c *Compiler) Compile(ctx context.Context, job *Job) ([]byte, error) {
 	return nil, fmt.Errorf("%s failed: %s", filepath.Base(c.path), cmp.Or(first, err.Error()))
 }
 
+// ranOutOfTime knows the kernel's warning signal. A compiler that survives that is killed a second later.
+func ranOutOfTime(state *os.ProcessState, limit time.Duration) bool {
+	status, _ := state.Sys().(syscall.WaitStatus)
+	return status.Signal() == syscall.SIGXCPU || state.UserTime()+state.SystemTime() >= limit.Truncate(time.Second)
+}
+
 // restrain limits processor time, since a compiler in the background may get little of the clock's.
 // The calls fail only if the compiler has ended already.
 func restrain(pid int, limit time.Duration, background bool) {
 	seconds := uint64(max(limit/time.Second, 1))
-	_ = unix.Prlimit(pid, unix.RLIMIT_CPU, &unix.Rlimit{Cur: seconds, Max: seconds}, nil)
+	_ = unix.Prlimit(pid, unix.RLIMIT_CPU, &unix.Rlimit{Cur: seconds, Max: seconds + 1}, nil)
 	_ = unix.Prlimit(pid, unix.RLIMIT_AS, &unix.Rlimit{Cur: MaxMemory, Max: MaxMemory}, nil)
 	_ = unix.Prlimit(pid, unix.RLIMIT_CORE, &unix.Rlimit{}, nil)
 	if background {
