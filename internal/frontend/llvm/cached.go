@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/emterp/emterp/internal/sys/cache"
@@ -12,11 +11,10 @@ import (
 
 // compileCached is Compile through the cache, where all sources are text.
 func compileCached(folder cache.Folder, sources []Source, relocatable bool) (*Output, error) {
-	version, err := compilerVersion()
-	if err != nil || slices.ContainsFunc(sources, func(s Source) bool { return s.Module != nil }) {
+	if cache.Build() == "" || slices.ContainsFunc(sources, func(s Source) bool { return s.Module != nil }) {
 		return Compile(sources, relocatable)
 	}
-	parts := [][]byte{fmt.Appendln(nil, "llvm", version, relocatable)}
+	parts := [][]byte{fmt.Appendln(nil, "llvm", cache.Build(), relocatable)}
 	for _, s := range sources {
 		parts = append(parts, []byte(s.Name), []byte(s.Folder), s.Text)
 	}
@@ -24,7 +22,8 @@ func compileCached(folder cache.Folder, sources []Source, relocatable bool) (*Ou
 	if entry, ok := folder.Get(key); ok && gob.NewDecoder(bytes.NewReader(entry)).Decode(out) == nil {
 		return out, nil
 	}
-	if out, err = Compile(sources, relocatable); err != nil {
+	out, err := Compile(sources, relocatable)
+	if err != nil {
 		return nil, err
 	}
 	var entry bytes.Buffer
@@ -32,17 +31,4 @@ func compileCached(folder cache.Folder, sources []Source, relocatable bool) (*Ou
 		folder.Put(key, entry.Bytes())
 	}
 	return out, nil
-}
-
-// compilerVersion changes whenever the running program, and so perhaps this compiler, does.
-func compilerVersion() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano()), nil
 }

@@ -25,9 +25,9 @@ type linkInput struct {
 }
 
 func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
-	parts := [][]byte{fmt.Append(nil, "module 2", in.anyCasts, b.c.Stamp, embeddedID(), libcxxFlags, in.cxx, in.noEntry)}
+	parts := [][]byte{fmt.Append(nil, "module", cache.Build(), in.anyCasts, b.c.Stamp, in.cxx, in.noEntry)}
 	found := newSymbols()
-	cacheable := true
+	cacheable := cache.Build() != "" // emterp changes what the linker wrote
 	for _, input := range inputs {
 		parts = append(parts, []byte(input.arg), input.data)
 		if input.arg != "" {

@@ -5,9 +5,6 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
-	"os"
-	"runtime/debug"
-	"sync"
 
 	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/wasm"
@@ -22,30 +19,19 @@ type Memo struct {
 // worthwhileSize is the size of a module from which the cache is faster than the work.
 const worthwhileSize = 64 << 10
 
-// generator tells this build of emterp from every other, since any may generate different code.
-var generator = sync.OnceValue(func() string {
-	path, _ := os.Executable()
-	file, err := os.Stat(path)
-	build, known := debug.ReadBuildInfo()
-	if err != nil || !known {
-		return ""
-	}
-	return fmt.Sprint(path, file.Size(), file.ModTime().UnixNano(), build)
-})
-
 // For returns the Memo of a decoded module.
 func For(folder cache.Folder, m *wasm.Module) Memo {
-	if len(m.Source) < worthwhileSize || generator() == "" {
+	if len(m.Source) < worthwhileSize || cache.Build() == "" {
 		return Memo{}
 	}
 	return Memo{folder, prefixOf(m)}
 }
 
-func prefixOf(m *wasm.Module) string { return fmt.Sprintf("%s %x", generator(), m.Digest()) }
+func prefixOf(m *wasm.Module) string { return fmt.Sprintf("%s %x", cache.Build(), m.Digest()) }
 
 // Key names what this build of emterp makes of a module of any size, if the build can be told from others.
 func Key(m *wasm.Module, parts ...string) (key cache.Key, usable bool) {
-	if generator() == "" || m.Digest == nil {
+	if cache.Build() == "" || m.Digest == nil {
 		return key, false
 	}
 	return cache.KeyOf(append(parts, prefixOf(m))...), true

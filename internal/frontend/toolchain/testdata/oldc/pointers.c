@@ -1,9 +1,9 @@
 // Without prototypes, no cast is needed to mix signatures.
 #include "check.h"
-#include <signal.h>
+#include <stdlib.h>
 
 static int total;
-static void on_signal() { total += 100; }
+static compare() { total += 100; return 0; }
 static none() { return 1; }
 static two(a, b) { return a + b; }
 static void quiet(a) { total += a; }
@@ -14,8 +14,8 @@ main() {
   CHECK(commands[0].run(3, 4) == 1);
   CHECK(commands[1].run(3, 4) == 7);
   commands[2].run(3, 4);
-  signal(SIGUSR1, on_signal);
-  raise(SIGUSR1);
+  char pair[2] = "";
+  qsort(pair, 2, 1, compare);
   CHECK(total == 103);
   puts("ok");
 }
