@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log"
 	"os"
 	"os/exec"
 	"strings"
@@ -121,7 +122,11 @@ func (g *guest) asyncified(list []byte) []byte {
 		check(os.WriteFile(path+".list", list, 0o644))
 		args = append(args, "--pass-arg=asyncify-onlylist@@"+path+".list")
 	}
-	check(exec.Command("wasm-opt", args...).Run())
+	if messages, err := exec.Command("wasm-opt", args...).CombinedOutput(); err != nil {
+		first, _, _ := bytes.Cut(messages, []byte("\n"))
+		log.Printf("wasm-opt refuses %s: %s", g.name, first)
+		return nil
+	}
 	return must(os.ReadFile(path))
 }
 

@@ -23,7 +23,14 @@ func threadsModule(t *testing.T, name string, flags ...string) []byte {
 }
 
 func TestThreadsAmongSignalsAndPipes(t *testing.T) {
-	p := programOf(t, threadsModule(t, "posix.c"), nil)
+	for _, name := range []string{"posix.c", "semaphores.c"} {
+		t.Run(name, func(t *testing.T) { passesWithRestores(t, programOf(t, threadsModule(t, name), nil)) })
+	}
+}
+
+// passesWithRestores runs a program under several schedules, and restores it at each wait.
+func passesWithRestores(t *testing.T, p *emterp.Program) {
+	t.Helper()
 	for seed := range uint64(3) {
 		var output strings.Builder
 		config := emterp.Config{VirtualTime: true, ScheduleSeed: seed, Stdout: &output, Stderr: &output}

@@ -12,7 +12,7 @@ __EMTERP_BUILTIN(signal_nudge) int __emterp_signal_nudge(void);
 // Without a setting it only reads the timer.
 __EMTERP_BUILTIN(timer_set) int __emterp_timer_set(int which, const struct timer *setting, struct timer *old);
 
-static sigset_t watched, claimed, ever_blocked;
+static sigset_t watched, claimed, ignored, ever_blocked;
 // Whether anything can have arrived. It stays set, since a signal may be on its way when the program stops asking for it.
 static int has_asked;
 
@@ -39,6 +39,11 @@ int __emterp_handle_signals(void) {
 
 void __emterp_nudge_waits(void) { __emterp_signal_nudge(); }
 
+int __emterp_expects_signals(void) {
+  const sigset_t faults = SIGNAL_BIT(SIGABRT) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGFPE) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(SIGPIPE) | SIGNAL_BIT(SIGSEGV);
+  return (claimed & ~ignored & ~faults) != 0;
+}
+
 static int set_action(int number, const struct sigaction *action, struct sigaction *old) {
   if (!is_signal(number) || (action && SIGNAL_BIT(number) & UNCATCHABLE)) return result(EINVAL);
   struct sigaction previous = __emterp_actions[number];
@@ -46,6 +51,7 @@ static int set_action(int number, const struct sigaction *action, struct sigacti
     __emterp_handle_signals(); // what has come so far belongs to the old action
     __emterp_actions[number] = *action;
     claimed = action->sa_handler == SIG_DFL ? claimed & ~SIGNAL_BIT(number) : claimed | SIGNAL_BIT(number);
+    ignored = action->sa_handler == SIG_IGN ? ignored | SIGNAL_BIT(number) : ignored & ~SIGNAL_BIT(number);
     __emterp_watch_signals();
     if (action->sa_handler == SIG_IGN) __emterp_pending &= ~SIGNAL_BIT(number);
   }
@@ -75,14 +81,13 @@ __EMTERP_DEFAULT int siginterrupt(int number, int on) {
   return 0;
 }
 
-// Returns EINTR if a signal may have come, and 0 when the time is up.
-static int await_signal(int64_t timeout) {
+int __emterp_await_signal(int64_t timeout) {
   int ready;
   return __emterp_fd_poll(NULL, 0, timeout, &ready);
 }
 
 static int await_handler(void) {
-  while (!__emterp_handle_signals()) await_signal(NO_TIMEOUT);
+  while (!__emterp_handle_signals()) __emterp_await_signal(NO_TIMEOUT);
   return result(EINTR);
 }
 
@@ -102,7 +107,7 @@ __EMTERP_DEFAULT int sigtimedwait(const sigset_t *set, siginfo_t *info, const st
   ever_blocked |= *set & ~UNCATCHABLE;
   for (__emterp_watch_signals(); !(pending_signals() & *set); take_arrivals()) {
     if (__emterp_deliver_pending()) return result(EINTR);
-    if (await_signal(time_left(timeout, start)) != EINTR) return result(EAGAIN);
+    if (__emterp_await_signal(time_left(timeout, start)) != EINTR) return result(EAGAIN);
   }
   int number = __builtin_ctzll(pending_signals() & *set) + 1;
   take_signal(number);

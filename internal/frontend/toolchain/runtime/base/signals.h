@@ -42,6 +42,10 @@ IF_LINKED int __emterp_handle_signals(void);
 IF_LINKED void __emterp_watch_signals(void);
 // Ends the waits of other threads, so that they look at the pending signals.
 IF_LINKED void __emterp_nudge_waits(void);
+// Whether the program has a handler that a signal from outside could run.
+IF_LINKED int __emterp_expects_signals(void);
+// Returns EINTR if a signal or a nudge may have come, and 0 when the time is up.
+IF_LINKED int __emterp_await_signal(int64_t timeout);
 
 static inline int run_handlers(void) { return __emterp_handle_signals ? __emterp_handle_signals() : 0; }
 

@@ -1,6 +1,4 @@
-// Conditions, read-write locks, barriers and semaphores.
-#include <semaphore.h>
-
+// Conditions, read-write locks and barriers.
 #include "thread.h"
 
 struct condition {
@@ -129,49 +127,4 @@ __EMTERP_DEFAULT int pthread_barrier_wait(pthread_barrier_t *barrier) {
   b->arrived = 0;
   wake(&b->count, INT_MAX);
   return PTHREAD_BARRIER_SERIAL_THREAD;
-}
-
-struct semaphore {
-  int value, waiters;
-};
-
-static int fail(int error) {
-  errno = error;
-  return -1;
-}
-
-__EMTERP_DEFAULT int sem_init(sem_t *sem, int shared, unsigned value) {
-  if (value > INT_MAX) return fail(EINVAL);
-  *(struct semaphore *)sem = (struct semaphore){.value = value};
-  return 0;
-}
-
-__EMTERP_DEFAULT int sem_destroy(sem_t *sem) { return 0; }
-__EMTERP_DEFAULT int sem_getvalue(sem_t *sem, int *value) { return *value = ((struct semaphore *)sem)->value, 0; }
-
-__EMTERP_DEFAULT int sem_trywait(sem_t *sem) {
-  struct semaphore *s = (struct semaphore *)sem;
-  return s->value > 0 ? (s->value--, 0) : fail(EAGAIN);
-}
-
-__EMTERP_DEFAULT int sem_timedwait(sem_t *sem, const struct timespec *deadline) {
-  struct semaphore *s = (struct semaphore *)sem;
-  for (heed_cancel(); s->value == 0; heed_cancel()) {
-    s->waiters++;
-    int error = __emterp_wait_cancellably(&s->value, 0, CLOCK_REALTIME, deadline);
-    s->waiters--;
-    if (error && s->value == 0) return fail(error);
-  }
-  s->value--;
-  return 0;
-}
-
-__EMTERP_DEFAULT int sem_wait(sem_t *sem) { return sem_timedwait(sem, NULL); }
-
-__EMTERP_DEFAULT int sem_post(sem_t *sem) {
-  struct semaphore *s = (struct semaphore *)sem;
-  if (s->value == INT_MAX) return fail(EOVERFLOW);
-  s->value++;
-  if (s->waiters) wake(&s->value, 1);
-  return 0;
 }
