@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -121,6 +122,26 @@ func TestADatagramServerAnswersWhoeverAsks(t *testing.T) {
 		whileServing(t, in, func() { echoes(t, conn, "datagram") })
 		finish(t, in, conn)
 	}
+}
+
+func TestADatagramServerMayConnectToASender(t *testing.T) {
+	var output strings.Builder
+	p := posixProgram(t, "network.c")
+	config, address := listening(&output)
+	in := waitingGuest(t, p, config, "serve-one")
+	conn := dial(t, "udp", *address)
+	require.NoError(t, conn.SetDeadline(time.Now().Add(time.Minute)))
+	whileServing(t, in, func() { echoes(t, conn, "first") })
+	saved := snapshotOf(t, in)
+	require.NoError(t, in.Close())
+
+	in = kept(t)(p.Restore(saved, config))
+	if conn.RemoteAddr().String() != address.String() {
+		t.Skip("another process took the port")
+	}
+	whileServing(t, in, func() { echoes(t, conn, "second") })
+	finish(t, in, conn)
+	assert.Empty(t, output.String())
 }
 
 // hostEcho starts echo servers, and returns their ports by network.

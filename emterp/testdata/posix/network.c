@@ -63,6 +63,17 @@ static void serve_datagrams(void) {
   }
 }
 
+// As netcat does, it joins its socket to the first sender.
+static void serve_one_sender(void) {
+  char data[100];
+  struct sockaddr_storage sender;
+  socklen_t length = sizeof sender;
+  int fd = bound(SOCK_DGRAM), size;
+  check(recvfrom(fd, data, sizeof data, MSG_PEEK, (struct sockaddr *)&sender, &length));
+  check(connect(fd, (struct sockaddr *)&sender, length));
+  while ((size = check(read(fd, data, sizeof data))) != 1 || *data != '.') check(write(fd, data, size));
+}
+
 static void ask(const char *host, const char *port, int type) {
   struct addrinfo *to = find(host, port, type & ~SOCK_NONBLOCK);
   int fd = check(socket(AF_INET, type, 0)), status = connect(fd, to->ai_addr, to->ai_addrlen);
@@ -82,6 +93,7 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "serve")) serve(0);
   if (!strcmp(argv[1], "serve-threads")) serve(1);
   if (!strcmp(argv[1], "serve-udp")) serve_datagrams();
+  if (!strcmp(argv[1], "serve-one")) serve_one_sender();
   if (!strcmp(argv[1], "tcp")) ask(argv[2], argv[3], SOCK_STREAM);
   if (!strcmp(argv[1], "tcp-nonblocking")) ask(argv[2], argv[3], SOCK_STREAM | SOCK_NONBLOCK);
   if (!strcmp(argv[1], "udp")) ask(argv[2], argv[3], SOCK_DGRAM);

@@ -135,6 +135,12 @@ func (o *options) set(option Option, value int64) errno {
 	return vfs.OK
 }
 
+// usualValues are what the guest reads of an option that it has not set. They are the same on every host.
+var usualValues = [optionCount]int64{
+	optionSendBuffer: capacity, optionReceiveBuffer: capacity,
+	optionKeepIdle: 7200, optionKeepInterval: 75, optionKeepCount: 9, optionTimeToLive: 64,
+}
+
 func (o options) get(option Option, kind Kind) (int64, errno) {
 	value, isSet := o[option]
 	switch {
@@ -142,8 +148,8 @@ func (o options) get(option Option, kind Kind) (int64, errno) {
 		return 0, vfs.ENOPROTOOPT
 	case option == optionType:
 		return int64(kind), vfs.OK
-	case !isSet && (option == optionSendBuffer || option == optionReceiveBuffer):
-		return capacity, vfs.OK
+	case !isSet:
+		return usualValues[option], vfs.OK
 	}
 	return value, vfs.OK
 }

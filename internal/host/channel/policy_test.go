@@ -116,6 +116,15 @@ func TestASnapshotGrantsNoAddress(t *testing.T) {
 	}
 }
 
+func TestAnOptionThatWasReadCanBeSetAgain(t *testing.T) {
+	s, _ := NewGroup(Config{}, 0, nil, nil).Open(IPv4, Stream)
+	for _, option := range []Option{optionSendBuffer, optionKeepIdle, optionKeepInterval, optionKeepCount, optionTimeToLive} {
+		value, errno := s.Option(option)
+		require.Equal(t, vfs.OK, errno)
+		assert.Positive(t, value, "the system refuses zero for option %d", option)
+	}
+}
+
 func TestPipesAreHeldToTheLimit(t *testing.T) {
 	g := NewGroup(Config{}, 20*capacity, func() {}, nil)
 	var last [2]Channel

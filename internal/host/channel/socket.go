@@ -222,7 +222,7 @@ func (s *Socket) Connect(to Address) errno {
 	case to.Family != s.family:
 		return vfs.EAFNOSUPPORT
 	}
-	if errno := s.group.permit(to.AddrPort); errno != vfs.OK {
+	if errno := s.permit(to.AddrPort); errno != vfs.OK {
 		return errno
 	}
 	err := s.open()
@@ -240,6 +240,14 @@ func (s *Socket) Connect(to Address) errno {
 	}
 	s.peer, s.local, s.quiet = to.AddrPort, s.handle.localAddress(), when(s.state == connecting, Writable)
 	return errno
+}
+
+// permit adds to what the group permits the senders that the socket may answer.
+func (s *Socket) permit(peer netip.AddrPort) errno {
+	if s.senders[peer] {
+		return vfs.OK
+	}
+	return s.group.permit(peer)
 }
 
 func (s *Socket) finishConnecting() errno {
@@ -336,6 +344,8 @@ func (s *Socket) sendDatagram(p []byte, to Address) (int, errno) {
 	switch {
 	case to.Family == 0 && !s.peer.IsValid():
 		return 0, vfs.EDESTADDRREQ
+	case s.isLostAnswer(cmp.Or(to.AddrPort, s.peer)):
+		return len(p), vfs.OK
 	case to.Family == 0 || to.AddrPort == s.peer:
 		if s.state != connected { // it was, before a restore
 			if errno := s.Connect(AddressOf(s.peer)); errno != vfs.OK {
@@ -346,13 +356,9 @@ func (s *Socket) sendDatagram(p []byte, to Address) (int, errno) {
 		return n, s.outcome(err, Writable)
 	case to.Family != s.family:
 		return 0, vfs.EAFNOSUPPORT
-	case s.senders[to.AddrPort]:
-	case to.AddrPort == s.lastSender && s.group.check(to.AddrPort) != nil:
-		return len(p), vfs.OK
-	default:
-		if errno := s.group.permit(to.AddrPort); errno != vfs.OK {
-			return 0, errno
-		}
+	}
+	if errno := s.permit(to.AddrPort); errno != vfs.OK {
+		return 0, errno
 	}
 	err := s.open()
 	if err == nil {
@@ -362,6 +368,11 @@ func (s *Socket) sendDatagram(p []byte, to Address) (int, errno) {
 		s.state, s.local = bound, s.handle.localAddress()
 	}
 	return when(err == nil, len(p)), s.outcome(err, Writable)
+}
+
+// isLostAnswer reports whether only a datagram from before a restore gave the socket the right to send to a peer.
+func (s *Socket) isLostAnswer(to netip.AddrPort) bool {
+	return to == s.lastSender && !s.senders[to] && s.group.check(to) != nil
 }
 
 // Pending implements Channel.

@@ -85,11 +85,7 @@ func (p Policy) CheckName(name string) error { return p.match(name, "", name) }
 // match takes an empty port for any. The error calls the host shown.
 func (p Policy) match(name, port, shown string) error {
 	for _, entry := range p.Allow {
-		entry = strings.ToLower(strings.TrimSpace(entry))
-		allowed := url.URL{Host: entry}
-		if strings.Count(entry, ":") > 1 && !strings.HasPrefix(entry, "[") {
-			allowed.Host = "[" + entry + "]" // a bare IPv6 address has no port
-		}
+		allowed := parseEntry(entry)
 		pattern := canonicalHost(allowed.Hostname())
 		matches := pattern == name || pattern == "*" || strings.HasPrefix(pattern, "*.") && strings.HasSuffix(name, pattern[1:])
 		if matches && (port == "" || cmp.Or(allowed.Port(), port) == port) {
@@ -99,5 +95,27 @@ func (p Policy) match(name, port, shown string) error {
 	if slices.ContainsFunc(p.Allow, func(entry string) bool { return strings.ContainsAny(entry, "/,") }) {
 		return fmt.Errorf("%w: %q (each --allow-net takes one HOST or HOST:PORT, without a scheme or a path)", ErrDenied, shown)
 	}
+	if i := slices.IndexFunc(p.Allow, misplacesPort); i >= 0 {
+		return fmt.Errorf("%w: %q (--allow-net takes HOST or HOST:PORT, with a port up to 65535, not %q)", ErrDenied, shown, p.Allow[i])
+	}
 	return fmt.Errorf("%w: %q (--allow-net opens it)", ErrDenied, shown)
+}
+
+func parseEntry(entry string) url.URL {
+	entry = strings.ToLower(strings.TrimSpace(entry))
+	if strings.Count(entry, ":") > 1 && !strings.HasPrefix(entry, "[") {
+		entry = "[" + entry + "]" // a bare IPv6 address has no port
+	}
+	return url.URL{Host: entry}
+}
+
+// misplacesPort reports whether an entry is a port alone, or has one that is no number of a port.
+func misplacesPort(entry string) bool {
+	isPort := func(text string) bool {
+		_, err := strconv.ParseUint(text, 10, 16)
+		return err == nil
+	}
+	allowed := parseEntry(entry)
+	host, port, err := net.SplitHostPort(allowed.Host)
+	return isPort(allowed.Host) || err == nil && (host == "" || !isPort(port))
 }

@@ -96,3 +96,10 @@ func TestTenRedirectsAreFollowed(t *testing.T) {
 	_, err = policy.Do(t.Context(), strings.Repeat("x", 11), nil)
 	assert.ErrorContains(t, err, "more than 10 redirects")
 }
+
+func TestADenialNamesAnEntryWithAWrongPort(t *testing.T) {
+	for _, entry := range []string{"8080", ":8080", "localhost:http", "localhost:99999"} {
+		assert.ErrorContains(t, Policy{Allow: []string{entry}}.CheckHost("localhost", 8080), `not "`+entry+`"`)
+	}
+	assert.ErrorContains(t, Policy{Allow: []string{"::1", "[::1]:80", "localhost:80"}}.CheckHost("localhost", 8080), "--allow-net opens it")
+}
