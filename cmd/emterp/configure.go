@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -108,17 +109,28 @@ func become(command, env []string) error {
 		}
 	}
 	path, err := exec.LookPath(command[0])
-	if err != nil && exists(command[0]) && !strings.Contains(command[0], "/") {
-		return fmt.Errorf("%s is not on PATH: for the one in this folder, write ./%[1]s", command[0])
-	}
 	if err != nil {
-		return err
+		return notRunnable(command[0], err)
 	}
 	err = syscall.Exec(path, command, env)
 	if errors.Is(err, syscall.ENOEXEC) { // an old script without #!
 		err = syscall.Exec("/bin/sh", append([]string{"sh", path}, command[1:]...), env)
 	}
 	return fmt.Errorf("%s: %w", command[0], err)
+}
+
+// notRunnable explains why a search for a command failed.
+func notRunnable(name string, err error) error {
+	isPath := strings.Contains(name, "/")
+	switch {
+	case exists(name) && !isPath:
+		return fmt.Errorf("%s is not on PATH: for the one in this folder, write ./%[1]s", name)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%s is not executable: if it is a script, write sh %[1]s", name)
+	case strings.Contains(name, "="):
+		return fmt.Errorf("%s is not a command: put variables before emterp, or after the command", name)
+	}
+	return err
 }
 
 func exists(path string) bool {

@@ -24,8 +24,11 @@ type CMakeCall struct {
 }
 
 var (
-	cmakeModes      = []string{"--build", "--install", "--open", "--workflow", "--find-package", "--version", "--list-presets", "-E", "-P"}
-	cmakeTakesValue = []string{"-S", "-B", "-C", "-D", "-U", "-G", "-T", "-A", "--preset", "--install-prefix", "--toolchain"}
+	cmakeModes = []string{"--build", "--install", "--open", "--workflow", "--find-package", "--version", "--list-presets", "-E", "-P",
+		"-h", "-H", "-help", "-usage", "-version"}
+	cmakeTakesValue = []string{"-S", "-B", "-C", "-D", "-U", "-G", "-T", "-A", "-W", "--preset", "--install-prefix", "--toolchain",
+		"--log-level", "--loglevel", "--graphviz", "--debug-find-pkg", "--debug-find-var", "--trace-format", "--trace-source", "--trace-redirect",
+		"--profiling-format", "--profiling-output"}
 )
 
 // ReadCMakeArgs finds the folders as cmake does. With a preset, the root is the working folder.
@@ -43,7 +46,7 @@ func ReadCMakeArgs(args []string) (CMakeCall, error) {
 		switch {
 		case strings.HasPrefix(arg, "--toolchain") || strings.HasPrefix(arg, "-DCMAKE_TOOLCHAIN_FILE"):
 			return call, errors.New("emterp cmake gives CMake a toolchain file, so it cannot take another")
-		case strings.HasPrefix(arg, "-S"):
+		case strings.HasPrefix(arg, "-S"), strings.HasPrefix(arg, "-H"): // the second is its old spelling
 			call.Source = strings.TrimPrefix(arg[2:], "=")
 		case strings.HasPrefix(arg, "-B"):
 			call.Root = strings.TrimPrefix(arg[2:], "=")

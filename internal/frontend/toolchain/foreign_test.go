@@ -48,6 +48,9 @@ func TestTheHostsHeadersAreLeftOut(t *testing.T) {
 	kept := "-Iinclude -I /usr/share/library -isystem /usr/local/src/game/include -I/usr/local/lib/for-emterp/include -D -I/usr/include -I/usr/included"
 	assert.Equal(t, strings.Fields(kept), withoutHostHeaders(strings.Fields(dropped+" "+kept)))
 
+	passedOn := "-Wp,-DA,-I/usr/include,-isystem,/usr/include,-Ilib -Xpreprocessor -I/usr/include -Xclang -isystem -Xclang /usr/include -Xclang -Ilib"
+	assert.Equal(t, []string{"-Wp,-DA,-Ilib", "-Xclang", "-Ilib"}, withoutHostHeaders(strings.Fields(passedOn)))
+
 	if exists("/usr/include") {
 		link := filepath.Join(t.TempDir(), "link")
 		require.NoError(t, os.Symlink("/usr/include", link))

@@ -26,18 +26,32 @@ var (
 	libraryFile = regexp.MustCompile(`^lib(.+?)(\.a|\.so(\.\d+)*|(\.\d+)*\.dylib|\.tbd)$`)
 )
 
-// withoutHostHeaders drops the flags that would search the host's headers.
+// withoutHostHeaders drops the flags that would search the host's headers, also where another flag passes them on.
 func withoutHostHeaders(flags []string) (kept []string) {
-	for i := 0; i < len(flags); i++ {
-		words := flags[i : i+1]
-		if takesValue.match(flags[i]) && i+1 < len(flags) {
-			words = flags[i : i+2]
-			i++
+	for len(flags) > 0 {
+		flag := flags[0]
+		if list, ok := strings.CutPrefix(flag, "-Wp,"); ok {
+			if rest := withoutHostHeaders(strings.Split(list, ",")); len(rest) > 0 {
+				kept = append(kept, "-Wp,"+strings.Join(rest, ","))
+			}
+			flags = flags[1:]
+			continue
 		}
-		dirs := searchDirs([]string{strings.TrimPrefix(strings.Join(words, ""), "-Wp,")})
-		if len(dirs) == 0 || !isHostFolder(dirs[0]) {
-			kept = append(kept, words...)
+		size := 1
+		if takesValue.match(flag) && len(flags) > 1 {
+			size = 2
 		}
+		meant := strings.Join(flags[:size], "")
+		if size == 2 && (flag == "-Xpreprocessor" || flag == "-Xclang") {
+			meant = flags[1]
+			if takesValue.match(meant) && len(flags) > 3 && flags[2] == flag {
+				size, meant = 4, meant+flags[3]
+			}
+		}
+		if dirs := searchDirs([]string{meant}); len(dirs) == 0 || !isHostFolder(dirs[0]) {
+			kept = append(kept, flags[:size]...)
+		}
+		flags = flags[size:]
 	}
 	return kept
 }
