@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -46,6 +47,18 @@ func waitingGuest(t *testing.T, p *emterp.Program, config emterp.Config, args ..
 	require.NoError(t, err)
 	require.False(t, done)
 	return in
+}
+
+func TestAnAlarmRingsInASleepThatIsResumedLate(t *testing.T) {
+	var output strings.Builder
+	in := kept(t)(posixProgram(t, "overslept.c").Instantiate(emterp.Config{Stdout: &output}))
+	done, err := in.Resume(t.Context())
+	require.NoError(t, err)
+	if !done {
+		time.Sleep(100 * time.Millisecond)
+		require.NoError(t, in.Run(t.Context()))
+	}
+	assert.Equal(t, "rang\n", output.String())
 }
 
 func TestLocksExcludeOthersAndAreTakenAgain(t *testing.T) {

@@ -14,6 +14,7 @@ __EMTERP_DEFAULT int clock_nanosleep(clockid_t clock, int flags, const struct ti
     handled = run_handlers();
   }
   if (handled && rest && !flags) *rest = from_nanoseconds(wait.u.u.clock.timeout);
+  if (!error) run_handlers(); // a guest that is resumed late finds both a signal and the end of its sleep
   return error ? error : event.error;
 }
 
