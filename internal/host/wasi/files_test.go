@@ -211,7 +211,7 @@ func TestEntriesOfAllDirectoriesBeingReadAreCounted(t *testing.T) {
 }
 
 func TestInMemoryFilesHoldAGibibyteByDefault(t *testing.T) {
-	if testkit.RanCapped(t, 1<<30) {
+	if testkit.RanCapped(t, 3<<29) {
 		return
 	}
 	g := newGuest(t, Config{})

@@ -28,6 +28,7 @@ var logged = regexp.MustCompile(`\w+_test\.go:\d+: .*`)
 func RanCapped(t *testing.T, memoryCap uint64, env ...string) bool {
 	if os.Getenv(cappedVariable) != "" {
 		go watchMemory(memoryCap * RaceFactor)
+		t.Cleanup(func() { checkMemory(memoryCap * RaceFactor) }) // a quick test may end between two looks
 		return false
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), timeCap*RaceFactor)
@@ -46,12 +47,16 @@ func RanCapped(t *testing.T, memoryCap uint64, env ...string) bool {
 }
 
 func watchMemory(limit uint64) {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for range time.Tick(5 * time.Millisecond) {
-		metrics.Read(samples)
-		if held := samples[0].Value.Uint64() - samples[1].Value.Uint64(); held > limit {
-			fmt.Fprintf(os.Stderr, "the test holds %d MiB, and its cap is %d MiB\n", held>>20, limit>>20)
-			os.Exit(1)
-		}
+		checkMemory(limit)
+	}
+}
+
+func checkMemory(limit uint64) {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	if held := samples[0].Value.Uint64() - samples[1].Value.Uint64(); held > limit {
+		fmt.Fprintf(os.Stderr, "the test holds %d MiB, and its cap is %d MiB\n", held>>20, limit>>20)
+		os.Exit(1)
 	}
 }
