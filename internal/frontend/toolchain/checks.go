@@ -73,12 +73,10 @@ const stackSetter = "__emterp_set_stack_pointer"
 // checkFiberStacks turns each write of the stack pointer into a call of the setter, in the module's own
 // bytes. The linker pads the index of either instruction to five bytes, so the two are of one length.
 func checkFiberStacks(m *wasm.Module) {
-	export := slices.IndexFunc(m.Exports, func(e wasm.Export) bool { return e.Name == stackSetter })
-	if export < 0 {
+	setter, found := exportedFunc(m, stackSetter)
+	if !found {
 		return
 	}
-	setter := m.Exports[export].Index
-	call := append([]byte{byte(wasm.OpCall)}, padded(setter)...)
 	var in wasm.Instr
 	var stackPointer uint32
 	for r := (wasm.Reader{Data: m.Funcs[setter].Code}); r.More(); {
@@ -91,8 +89,9 @@ func checkFiberStacks(m *wasm.Module) {
 		for r := (wasm.Reader{Data: f.Code}); r.More() && r.Err == nil && uint32(fn) != setter; {
 			start := r.Pos
 			r.Instr(&in)
-			if in.Op == wasm.OpGlobalSet && in.Index == stackPointer && r.Pos-start == len(call) {
-				copy(f.Code[start:], call)
+			if in.Op == wasm.OpGlobalSet && in.Index == stackPointer && r.Pos-start == 1+paddedSize {
+				f.Code[start] = byte(wasm.OpCall)
+				overwriteNumber(f.Code[start+1:r.Pos], setter)
 			}
 		}
 	}

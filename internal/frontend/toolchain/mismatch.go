@@ -52,7 +52,7 @@ func (p *patch) findStandIns(funcs *userFuncs) map[uint32]uint32 {
 		if !isStandIn {
 			continue
 		}
-		if callee, exported := p.exportedFunc(name); exported && callee != uint32(fn) {
+		if callee, exported := exportedFunc(p.Module, name); exported && callee != uint32(fn) {
 			callees[uint32(fn)] = callee
 		} else if static := slices.IndexFunc(p.Funcs, func(f wasm.Func) bool { return f.Name == name }); static >= 0 {
 			callees[uint32(fn)] = uint32(static)

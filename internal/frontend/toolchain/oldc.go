@@ -96,7 +96,7 @@ func (b *builder) linkOldC(inputs []linkInput, anyCasts bool, link func(extra ..
 	var flags, addedExports, pointers []string
 	for _, name := range miscalled {
 		// Only an export keeps a function that has no proper call, and says where it is.
-		if _, exported := p.exportedFunc(name); !exported {
+		if _, exported := exportedFunc(p.Module, name); !exported {
 			flags, addedExports = append(flags, "--export-if-defined="+name), append(addedExports, name)
 		}
 		if funcs.pointers[name] != nil {

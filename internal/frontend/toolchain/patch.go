@@ -62,6 +62,9 @@ func (p *patch) redirect(site *callSite, index uint32) {
 	p.changed = true
 }
 
+// paddedSize is that of the numbers that a linker fills in.
+const paddedSize = 5
+
 // overwriteNumber changes a LEB128 number, and keeps its length.
 func overwriteNumber(encoded []byte, value uint32) {
 	for i := range encoded {
@@ -83,8 +86,9 @@ func (p *patch) addTable(start wasm.Const, items []wasm.Const) uint32 {
 	return index
 }
 
-func (p *patch) exportedFunc(name string) (fn uint32, found bool) {
-	for _, e := range p.Exports {
+// exportedFunc is Module.Export for a module that has only been decoded.
+func exportedFunc(m *wasm.Module, name string) (fn uint32, found bool) {
+	for _, e := range m.Exports {
 		if e.Name == name && e.Kind == wasm.ExternFunc {
 			return e.Index, true
 		}

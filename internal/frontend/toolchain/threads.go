@@ -3,7 +3,6 @@ package toolchain
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
@@ -113,14 +112,12 @@ func placeLocals(m *wasm.Module) error {
 		return errThreadLink
 	}
 	locals := m.Datas[segment]
-	copy(start, padded(uint32(locals.Offset.Lo)))
-	copy(size, padded(uint32(len(locals.Bytes))))
+	overwriteNumber(start, uint32(locals.Offset.Lo))
+	overwriteNumber(size, uint32(len(locals.Bytes)))
 	definition := globalDefinition(m, base)
 	definition[1] = 1 // it is mutable
-	if value := definition[3 : len(definition)-1]; offset >= locals.Offset.Lo {
-		for i := range value {
-			value[i] &= 0x80 // zero, at the same length
-		}
+	if offset >= locals.Offset.Lo {
+		overwriteNumber(definition[3:len(definition)-1], 0)
 	}
 	return nil
 }
@@ -140,12 +137,12 @@ func withoutLayoutExports(m *wasm.Module) ([]byte, error) {
 
 // constantIn returns the bytes of the first i32.const in an exported function, if the linker has filled it in.
 func constantIn(m *wasm.Module, export string) []byte {
-	i := slices.IndexFunc(m.Exports, func(e wasm.Export) bool { return e.Name == export })
-	if i < 0 {
+	fn, found := exportedFunc(m, export)
+	if !found {
 		return nil
 	}
 	var in wasm.Instr
-	for r := (wasm.Reader{Data: m.Funcs[m.Exports[i].Index].Code}); r.More(); {
+	for r := (wasm.Reader{Data: m.Funcs[fn].Code}); r.More(); {
 		before := r.Pos
 		if r.Instr(&in); in.Op == wasm.OpI32Const && r.Pos-before == 1+paddedSize {
 			return r.Data[before+1 : r.Pos]
@@ -166,13 +163,4 @@ func globalDefinition(m *wasm.Module, index int) (definition []byte) {
 		definition = r.Data[before:r.Pos]
 	}
 	return definition
-}
-
-// paddedSize is that of the numbers that a linker fills in.
-const paddedSize = 5
-
-func padded(number uint32) []byte {
-	encoded := binary.AppendUvarint(nil, uint64(number)|1<<35)[:paddedSize]
-	encoded[paddedSize-1] &^= 0x80 // the bit above was only there to pad it
-	return encoded
 }
