@@ -71,7 +71,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		return compiled{}, err
 	}
 	cwd, _ := os.Getwd()
-	key := cache.KeyOf(slices.Concat([]string{"object 4", p.Stamp, embeddedID(), os.Getenv("SOURCE_DATE_EPOCH"),
+	key := cache.KeyOf(slices.Concat([]string{"object 4", p.Stamp, headersID(), os.Getenv("SOURCE_DATE_EPOCH"),
 		cwd, b.root, source.path, source.language, string(text)}, flags)...)
 	if entry, ok := b.cache.Get(key); ok {
 		var m manifest

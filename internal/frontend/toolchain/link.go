@@ -66,14 +66,12 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		args = append(args, "--export="+localsExample)
 	}
 	users := len(args)
-	for _, library := range runtimeLibraries {
-		if library.prefixes == nil || found.refersTo(library.prefixes...) {
-			path, err := b.runtimeArchive(library.name)
-			if err != nil {
-				return nil, err
-			}
-			args = append(args, path)
+	for _, library := range librariesFor(found) {
+		path, err := b.runtimeArchive(library)
+		if err != nil {
+			return nil, err
 		}
+		args = append(args, path)
 	}
 	if usesLongDouble(found, inputs) {
 		args = append(args, longDoubleSupport(p)...)
@@ -123,7 +121,7 @@ var reportFlags = []string{"--export=__emterp_unwound", "--export=__emterp_uncau
 // runLinker adds the profile's libraries to args, and returns the module that the linker writes to output.
 func (b *builder) runLinker(p *profile, found *symbols, args []string, output string) ([]byte, error) {
 	if p.Exceptions {
-		unwinder, err := b.runtimeArchive(exceptionsLibrary)
+		unwinder, err := b.runtimeArchive(runtimeLibrary{name: exceptionsLibrary})
 		if err != nil {
 			return nil, err
 		}
@@ -188,6 +186,9 @@ func linkFlags(found *symbols, library bool) []string {
 	}
 	if found.refersTo("__cxa_thread_atexit") {
 		flags = append(flags, "--wrap=exit")
+	}
+	if needsBackgroundThread(found) {
+		flags = append(flags, "--undefined="+backgroundThread)
 	}
 	for _, name := range found.kept {
 		flags = append(flags, "--export="+name)

@@ -22,13 +22,30 @@ var embedded embed.FS
 type runtimeLibrary struct {
 	name     string
 	prefixes []string // none means always
+	needs    []string // libraries further down the list, whose private headers it may include
 }
 
 var runtimeLibraries = []runtimeLibrary{
-	{"base", nil},
-	{"emscripten", []string{"emscripten_"}},
-	{"SDL2", []string{"SDL_"}},
-	{"readline", []string{"readline", "rl_", "add_history", "using_history", "clear_history"}},
+	{name: "base"},
+	{name: "emscripten", prefixes: []string{"emscripten_"}},
+	{name: "SDL", prefixes: []string{"SDL1_"}, needs: []string{"SDL2"}},
+	{name: "SDL2_mixer", prefixes: []string{"Mix_"}, needs: []string{"SDL2"}},
+	{name: "SDL2_image", prefixes: []string{"IMG_"}, needs: []string{"SDL2"}},
+	{name: "SDL2_ttf", prefixes: []string{"TTF_"}, needs: []string{"SDL2"}},
+	{name: "SDL2", prefixes: []string{"SDL_"}},
+	{name: "readline", prefixes: []string{"readline", "rl_", "add_history", "using_history", "clear_history"}},
+}
+
+// librariesFor returns the runtime libraries that objects with these symbols need.
+func librariesFor(found *symbols) (libraries []runtimeLibrary) {
+	var needed []string
+	for _, library := range runtimeLibraries {
+		if library.prefixes == nil || found.refersTo(library.prefixes...) || slices.Contains(needed, library.name) {
+			libraries = append(libraries, library)
+			needed = append(needed, library.needs...)
+		}
+	}
+	return libraries
 }
 
 func isRuntimeLibrary(name string) bool {
@@ -49,15 +66,32 @@ func eachEmbedded(dir string, visit func(name string, data []byte) error) error 
 	})
 }
 
-// embeddedID changes with the headers, the runtime and the flags that they are built with.
-var embeddedID = sync.OnceValue(func() string {
+// digestOf changes with the embedded files for which keep is true.
+func digestOf(dir string, keep func(name string) bool) string {
 	parts := [][]byte{[]byte(strings.Join(slices.Concat(commonFlags, runtimeFlags), " "))}
-	_ = eachEmbedded(".", func(name string, data []byte) error {
-		parts = append(parts, []byte(name), data)
+	_ = eachEmbedded(dir, func(name string, data []byte) error {
+		if keep(name) {
+			parts = append(parts, []byte(name), data)
+		}
 		return nil
 	})
 	return cache.KeyOf(parts...).String()[:16]
-})
+}
+
+// headersID changes with the headers, and with the flags that everything is built with.
+var headersID = sync.OnceValue(func() string { return digestOf("include", func(string) bool { return true }) })
+
+// id changes with the files that the library is built from.
+func (l runtimeLibrary) id() string {
+	usesSDL := strings.HasPrefix(l.name, "SDL")
+	return digestOf(".", func(name string) bool {
+		parts := strings.Split(name, "/")
+		if parts[0] == "include" {
+			return usesSDL || !strings.HasPrefix(parts[1], "SDL")
+		}
+		return parts[1] == l.name || slices.Contains(l.needs, parts[1]) && strings.HasSuffix(name, ".h")
+	})
+}
 
 // installHeaders returns a folder with emterp's headers. It is the build's own, since the cache may go at any time.
 func (b *builder) installHeaders() (string, error) {
@@ -80,7 +114,7 @@ func keptHeaders() (string, error) {
 	if !filepath.IsAbs(top) {
 		return "", fs.ErrNotExist
 	}
-	dir := filepath.Join(top, "headers-"+embeddedID())
+	dir := filepath.Join(top, "headers-"+headersID())
 	if exists(dir) {
 		return dir, nil
 	}
@@ -138,23 +172,27 @@ func (b *builder) compileEmbedded(name string, flags ...string) (string, error) 
 }
 
 // runtimeArchive returns the path of a runtime library, built for this toolchain.
-func (b *builder) runtimeArchive(name string) (string, error) {
+func (b *builder) runtimeArchive(library runtimeLibrary) (string, error) {
+	name := library.name
 	cxx := name == exceptionsLibrary
 	p, err := b.profile(cxx)
 	if err != nil {
 		return "", err
 	}
-	key := cache.KeyOf("runtime 1", p.Stamp, embeddedID(), name)
+	key := cache.KeyOf("runtime 1", p.Stamp, library.id(), name)
 	if archive, ok := b.cache.Get(key); ok {
 		return b.scratchFile(name+".a", archive)
 	}
-	dir, err := b.scratch(name)
+	top, err := b.scratch(name)
 	if err != nil {
 		return "", err
 	}
-	if err := extract("runtime/"+name, dir); err != nil {
-		return "", err
+	for _, folder := range append([]string{name}, library.needs...) {
+		if err := extract("runtime/"+folder, filepath.Join(top, folder)); err != nil {
+			return "", err
+		}
 	}
+	dir := filepath.Join(top, name)
 	sources, _ := fs.Glob(os.DirFS(dir), "*.c*")
 	objects := make([]string, len(sources))
 	err = parallel.Each(len(sources), func(_ *struct{}, i int) (err error) {

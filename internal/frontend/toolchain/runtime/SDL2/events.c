@@ -9,15 +9,13 @@ static Uint32 head, length;
 static bool consumed; // the program has removed an event since it last called SDL_PumpEvents
 static Uint8 ignored[(SDL_LASTEVENT + 1) / 8];
 
-__EMTERP_DEFAULT Sint64 run_timers(void) { return FOREVER; }
-__EMTERP_DEFAULT void drop_timers(void) {}
-
 Uint64 SDL_GetPerformanceCounter(void) { return __emterp_sdl_now(); }
 Uint64 SDL_GetPerformanceFrequency(void) { return SECOND; }
 Uint32 SDL_GetTicks(void) { return SDL_GetTicks64(); }
 
 Uint64 SDL_GetTicks64(void) {
   static Sint64 start = -1;
+  feed_speaker(); // a program may wait by watching the clock
   Sint64 now = __emterp_sdl_now();
   if (start < 0) start = now;
   return (now - start) / MILLISECOND;
@@ -85,7 +83,7 @@ static void pump_input(bool replace) {
 }
 
 void SDL_PumpEvents(void) {
-  run_timers();
+  run_background();
   // A program that only looks at the keyboard's state never empties the queue.
   pump_input(crowded() && !consumed);
   consumed = false;
@@ -93,14 +91,14 @@ void SDL_PumpEvents(void) {
 
 // Timers wait for an empty queue, so that a loop that drains it ends. Input cannot: a program's own events may never let it empty.
 int SDL_PollEvent(SDL_Event *event) {
-  if (!length) run_timers();
+  if (!length) run_background();
   pump_input(false);
   return take(event, 1, !event, 0, UINT32_MAX);
 }
 
 void wait_until(Sint64 deadline, bool or_event) {
   for (;;) {
-    Sint64 next = run_timers();
+    Sint64 next = run_background();
     if (or_event && SDL_PollEvent(NULL)) return;
     __emterp_sdl_wait(SDL_min(next, deadline), or_event);
     if ((next > deadline && !or_event) || __emterp_sdl_now() > deadline) return;

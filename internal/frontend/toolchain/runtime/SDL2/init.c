@@ -33,6 +33,7 @@ Uint32 SDL_WasInit(Uint32 flags) { return flags ? started & flags : started; }
 void SDL_QuitSubSystem(Uint32 flags) {
   if (flags & SDL_INIT_VIDEO) SDL_DestroyWindow(the_window);
   if (flags & SDL_INIT_TIMER) drop_timers();
+  if (flags & SDL_INIT_AUDIO) close_audio();
   if (flags & SDL_INIT_EVENTS) SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
   started &= ~flags;
 }

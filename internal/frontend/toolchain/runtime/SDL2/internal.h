@@ -21,6 +21,12 @@
 #define encode_utf8 __sdl_encode_utf8
 #define run_timers __sdl_run_timers
 #define drop_timers __sdl_drop_timers
+#define run_audio __sdl_run_audio
+#define close_audio __sdl_close_audio
+#define run_background __sdl_run_background
+#define feed_speaker __sdl_feed_speaker
+#define reschedule __sdl_reschedule
+#define start_background_thread __sdl_start_background_thread
 #define wait_until __sdl_wait_until
 #define to_logical __sdl_to_logical
 #define window_resized __sdl_window_resized
@@ -71,14 +77,23 @@ void push_window_event(SDL_WindowEventID id, int data1, int data2);
 void take_input(const struct input *input);
 void encode_utf8(Uint32 character, char out[5]);
 
-// wait_until suspends, and runs the timers that come due. With or_event it ends at the first event.
+// wait_until suspends, and does the background work that comes due. With or_event it ends at the first event.
 void wait_until(Sint64 deadline, bool or_event);
 
-// These do nothing unless a program uses timers or a renderer, and so links their real versions.
-// That keeps the timers' indirect call, which the analysis must assume may suspend, out of the others.
-// run_timers returns when the next is due.
+// Background work is that of timers and of sound. These do what is due unless a thread does it, and return when more will be.
+Sint64 run_background(void);
+Sint64 feed_speaker(void);
+// reschedule must be called when such work may have come due sooner.
+enum background_work { TIMERS, SOUND };
+void reschedule(enum background_work work);
+
+// These do nothing unless a program uses timers, sound or a renderer, and so links their real versions.
+// That keeps the callbacks' indirect calls, which the analysis must assume may suspend, out of the others.
+// The two that run return when they are next due.
 Sint64 run_timers(void);
 void drop_timers(void);
+Sint64 run_audio(void);
+void close_audio(void);
 void to_logical(Sint32 *x, Sint32 *y, Sint32 *dx, Sint32 *dy);
 void window_resized(SDL_Renderer *renderer);
 void release_renderer(SDL_Renderer *renderer);

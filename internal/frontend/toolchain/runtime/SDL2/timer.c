@@ -1,4 +1,4 @@
-// Timers. There is no thread for them: they run when the program waits or looks for events.
+// Timers. See background.c for where they run.
 #include "internal.h"
 
 static struct timer {
@@ -21,7 +21,8 @@ SDL_TimerID SDL_AddTimer(Uint32 interval, SDL_TimerCallback callback, void *arg)
   if (t == timers + SDL_arraysize(timers)) return SDL_SetError("Too many timers"), 0;
   used = SDL_max(used, (size_t)(t - timers + 1));
   *t = (struct timer){++last_id, __emterp_sdl_now() + interval * MILLISECOND, interval, callback, arg};
-  return t->id;
+  reschedule(TIMERS);
+  return last_id;
 }
 
 SDL_bool SDL_RemoveTimer(SDL_TimerID id) {

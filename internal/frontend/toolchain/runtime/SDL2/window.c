@@ -16,6 +16,7 @@ __EMTERP_DEFAULT void window_resized(SDL_Renderer *renderer) {}
 __EMTERP_DEFAULT void release_renderer(SDL_Renderer *renderer) {}
 
 void show_screen(void) {
+  feed_speaker();
   screen.frames++;
   __emterp_sdl_present(&screen);
 }
