@@ -13,6 +13,13 @@ typedef enum {
 typedef enum { SDL_TEXTUREACCESS_STATIC, SDL_TEXTUREACCESS_STREAMING, SDL_TEXTUREACCESS_TARGET } SDL_TextureAccess;
 typedef enum { SDL_FLIP_NONE, SDL_FLIP_HORIZONTAL, SDL_FLIP_VERTICAL } SDL_RendererFlip;
 typedef enum { SDL_ScaleModeNearest, SDL_ScaleModeLinear, SDL_ScaleModeBest } SDL_ScaleMode;
+typedef enum { SDL_TEXTUREMODULATE_NONE, SDL_TEXTUREMODULATE_COLOR, SDL_TEXTUREMODULATE_ALPHA } SDL_TextureModulate;
+
+typedef struct SDL_Vertex {
+  SDL_FPoint position;
+  SDL_Color color;
+  SDL_FPoint tex_coord;
+} SDL_Vertex;
 
 typedef struct SDL_RendererInfo {
   const char *name;
@@ -20,11 +27,14 @@ typedef struct SDL_RendererInfo {
   int max_texture_width, max_texture_height;
 } SDL_RendererInfo;
 
+int SDL_GetNumRenderDrivers(void);
+int SDL_GetRenderDriverInfo(int index, SDL_RendererInfo *info);
 SDL_Renderer *SDL_CreateRenderer(SDL_Window *window, int index, Uint32 flags);
 SDL_Renderer *SDL_CreateSoftwareRenderer(SDL_Surface *surface);
 int SDL_CreateWindowAndRenderer(int w, int h, Uint32 flags, SDL_Window **window, SDL_Renderer **renderer);
 void SDL_DestroyRenderer(SDL_Renderer *renderer);
 SDL_Renderer *SDL_GetRenderer(SDL_Window *window);
+SDL_Window *SDL_RenderGetWindow(SDL_Renderer *renderer);
 int SDL_GetRendererInfo(SDL_Renderer *renderer, SDL_RendererInfo *info);
 int SDL_GetRendererOutputSize(SDL_Renderer *renderer, int *w, int *h);
 int SDL_RenderSetVSync(SDL_Renderer *renderer, int enable);
@@ -34,6 +44,7 @@ SDL_Texture *SDL_GetRenderTarget(SDL_Renderer *renderer);
 int SDL_RenderSetLogicalSize(SDL_Renderer *renderer, int w, int h);
 void SDL_RenderGetLogicalSize(SDL_Renderer *renderer, int *w, int *h);
 int SDL_RenderSetIntegerScale(SDL_Renderer *renderer, SDL_bool enable);
+SDL_bool SDL_RenderGetIntegerScale(SDL_Renderer *renderer);
 int SDL_RenderSetScale(SDL_Renderer *renderer, float x, float y);
 void SDL_RenderGetScale(SDL_Renderer *renderer, float *x, float *y);
 int SDL_RenderSetViewport(SDL_Renderer *renderer, const SDL_Rect *rect);
@@ -42,6 +53,7 @@ int SDL_RenderSetClipRect(SDL_Renderer *renderer, const SDL_Rect *rect);
 void SDL_RenderGetClipRect(SDL_Renderer *renderer, SDL_Rect *rect);
 SDL_bool SDL_RenderIsClipEnabled(SDL_Renderer *renderer);
 void SDL_RenderWindowToLogical(SDL_Renderer *renderer, int x, int y, float *logical_x, float *logical_y);
+void SDL_RenderLogicalToWindow(SDL_Renderer *renderer, float logical_x, float logical_y, int *x, int *y);
 int SDL_SetRenderDrawColor(SDL_Renderer *renderer, Uint8 r, Uint8 g, Uint8 b, Uint8 a);
 int SDL_GetRenderDrawColor(SDL_Renderer *renderer, Uint8 *r, Uint8 *g, Uint8 *b, Uint8 *a);
 int SDL_SetRenderDrawBlendMode(SDL_Renderer *renderer, SDL_BlendMode mode);
@@ -70,6 +82,12 @@ int SDL_RenderCopyEx(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_Rec
                      double degrees, const SDL_Point *center, SDL_RendererFlip flip);
 int SDL_RenderCopyExF(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_Rect *from, const SDL_FRect *to,
                       double degrees, const SDL_FPoint *center, SDL_RendererFlip flip);
+int SDL_RenderGeometry(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_Vertex *vertices, int vertex_count, const int *indices,
+                       int index_count);
+int SDL_RenderGeometryRaw(SDL_Renderer *renderer, SDL_Texture *texture, const float *xy, int xy_stride, const SDL_Color *color,
+                          int color_stride, const float *uv, int uv_stride, int vertex_count, const void *indices, int index_count,
+                          int index_size);
+int SDL_RenderFlush(SDL_Renderer *renderer);
 int SDL_RenderReadPixels(SDL_Renderer *renderer, const SDL_Rect *rect, Uint32 format, void *pixels, int pitch);
 void SDL_RenderPresent(SDL_Renderer *renderer);
 
@@ -79,6 +97,7 @@ void SDL_DestroyTexture(SDL_Texture *texture);
 int SDL_QueryTexture(SDL_Texture *texture, Uint32 *format, int *access, int *w, int *h);
 int SDL_UpdateTexture(SDL_Texture *texture, const SDL_Rect *rect, const void *pixels, int pitch);
 int SDL_LockTexture(SDL_Texture *texture, const SDL_Rect *rect, void **pixels, int *pitch);
+int SDL_LockTextureToSurface(SDL_Texture *texture, const SDL_Rect *rect, SDL_Surface **surface);
 void SDL_UnlockTexture(SDL_Texture *texture);
 int SDL_SetTextureColorMod(SDL_Texture *texture, Uint8 r, Uint8 g, Uint8 b);
 int SDL_GetTextureColorMod(SDL_Texture *texture, Uint8 *r, Uint8 *g, Uint8 *b);
@@ -87,6 +106,9 @@ int SDL_GetTextureAlphaMod(SDL_Texture *texture, Uint8 *alpha);
 int SDL_SetTextureBlendMode(SDL_Texture *texture, SDL_BlendMode mode);
 int SDL_GetTextureBlendMode(SDL_Texture *texture, SDL_BlendMode *mode);
 int SDL_SetTextureScaleMode(SDL_Texture *texture, SDL_ScaleMode mode);
+int SDL_GetTextureScaleMode(SDL_Texture *texture, SDL_ScaleMode *mode);
+int SDL_SetTextureUserData(SDL_Texture *texture, void *data);
+void *SDL_GetTextureUserData(SDL_Texture *texture);
 
 __EMTERP_END
 #endif

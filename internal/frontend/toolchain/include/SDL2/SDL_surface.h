@@ -11,6 +11,7 @@ __EMTERP_BEGIN
 #define SDL_PREALLOC 1
 #define SDL_RLEACCEL 2
 #define SDL_DONTFREE 4
+#define SDL_SIMD_ALIGNED 8
 #define SDL_MUSTLOCK(surface) ((void)(surface), 0)
 
 typedef struct SDL_Surface {
@@ -24,7 +25,7 @@ typedef struct SDL_Surface {
   /* The rest is private: how the surface is drawn onto others. */
   SDL_BlendMode blend_;
   SDL_Color tint_;
-  SDL_bool keyed_;
+  SDL_bool keyed_, rle_;
   Uint32 key_;
 } SDL_Surface;
 
@@ -36,6 +37,7 @@ void SDL_FreeSurface(SDL_Surface *surface);
 int SDL_LockSurface(SDL_Surface *surface);
 void SDL_UnlockSurface(SDL_Surface *surface);
 int SDL_SetSurfaceRLE(SDL_Surface *surface, int enable);
+SDL_bool SDL_HasSurfaceRLE(SDL_Surface *surface);
 int SDL_SetSurfacePalette(SDL_Surface *surface, SDL_Palette *palette);
 int SDL_SetColorKey(SDL_Surface *surface, int enable, Uint32 key);
 int SDL_GetColorKey(SDL_Surface *surface, Uint32 *key);
@@ -53,12 +55,16 @@ SDL_Surface *SDL_DuplicateSurface(SDL_Surface *surface);
 SDL_Surface *SDL_ConvertSurface(SDL_Surface *surface, const SDL_PixelFormat *format, Uint32 flags);
 SDL_Surface *SDL_ConvertSurfaceFormat(SDL_Surface *surface, Uint32 format, Uint32 flags);
 int SDL_ConvertPixels(int w, int h, Uint32 from_format, const void *from, int from_pitch, Uint32 to_format, void *to, int to_pitch);
+int SDL_PremultiplyAlpha(int w, int h, Uint32 from_format, const void *from, int from_pitch, Uint32 to_format, void *to, int to_pitch);
 int SDL_FillRect(SDL_Surface *surface, const SDL_Rect *rect, Uint32 pixel);
 int SDL_FillRects(SDL_Surface *surface, const SDL_Rect *rects, int count, Uint32 pixel);
 int SDL_UpperBlit(SDL_Surface *source, const SDL_Rect *from, SDL_Surface *target, SDL_Rect *to);
 int SDL_UpperBlitScaled(SDL_Surface *source, const SDL_Rect *from, SDL_Surface *target, SDL_Rect *to);
+int SDL_LowerBlit(SDL_Surface *source, SDL_Rect *from, SDL_Surface *target, SDL_Rect *to);
+int SDL_LowerBlitScaled(SDL_Surface *source, SDL_Rect *from, SDL_Surface *target, SDL_Rect *to);
+int SDL_SoftStretch(SDL_Surface *source, const SDL_Rect *from, SDL_Surface *target, const SDL_Rect *to);
+int SDL_SoftStretchLinear(SDL_Surface *source, const SDL_Rect *from, SDL_Surface *target, const SDL_Rect *to);
 #define SDL_BlitSurface SDL_UpperBlit
-#define SDL_LowerBlit SDL_UpperBlit
 #define SDL_BlitScaled SDL_UpperBlitScaled
 
 SDL_Surface *SDL_LoadBMP_RW(SDL_RWops *stream, int close);

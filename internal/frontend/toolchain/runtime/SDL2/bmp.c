@@ -108,19 +108,32 @@ SDL_Surface *SDL_LoadBMP_RW(SDL_RWops *stream, int close) {
 
 static bool encode(const SDL_Surface *s, SDL_RWops *stream) {
   bool alpha = s->format->Amask;
-  Uint32 header = alpha ? V4_HEADER : INFO_HEADER, start = FILE_HEADER + header, size = s->pitch * s->h;
+  const SDL_Palette *palette = s->format->palette;
+  Uint32 colors = palette ? palette->ncolors : 0, row_size = bytes_in_row(s->format, s->w), padding = -row_size % 4;
+  Uint32 header = alpha ? V4_HEADER : INFO_HEADER, start = FILE_HEADER + header + 4 * colors, size = (row_size + padding) * s->h;
   Uint32 fields[3 + V4_HEADER / 4] = {start + size, 0, start, header, s->w, s->h, 1 | s->format->BitsPerPixel << 16,
-                                      alpha ? BIT_FIELDS : PLAIN, size, [13] = 0xff0000, 0xff00, 0xff, 0xff000000, 0x57696e20};
-  bool ok = SDL_RWwrite(stream, "BM", 2, 1) && SDL_RWwrite(stream, fields, start - 2, 1);
-  for (int y = s->h - 1; ok && y >= 0; y--) ok = SDL_RWwrite(stream, pixel_at(s, 0, y), s->pitch, 1);
-  return ok || (SDL_SetError("Error writing to datastream"), false);
+                                      alpha ? BIT_FIELDS : PLAIN, size, [11] = colors, [13] = 0xff0000, 0xff00, 0xff, 0xff000000, 0x57696e20};
+  bool ok = SDL_RWwrite(stream, "BM", 2, 1) && SDL_RWwrite(stream, fields, FILE_HEADER + header - 2, 1);
+  for (Uint32 i = 0; ok && i < colors; i++) ok = SDL_RWwrite(stream, &(Uint32){from_color(palette->colors[i])}, 4, 1);
+  for (int y = s->h - 1; ok && y >= 0; y--)
+    ok = SDL_RWwrite(stream, pixel_at(s, 0, y), 1, row_size) == row_size && SDL_RWwrite(stream, "\0\0", 1, padding) == padding;
+  if (!ok) SDL_SetError("Error writing to datastream");
+  return ok;
+}
+
+static bool save(SDL_Surface *surface, SDL_RWops *stream) {
+  REQUIRE(surface, false);
+  bool alpha = surface->format->Amask || surface->keyed_;
+  if (surface->format->format == SDL_PIXELFORMAT_INDEX8 && !alpha) return check_surface(surface) && encode(surface, stream);
+  SDL_Surface *converted = SDL_ConvertSurfaceFormat(surface, alpha ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_BGR24, 0);
+  bool ok = converted && encode(converted, stream);
+  SDL_FreeSurface(converted);
+  return ok;
 }
 
 int SDL_SaveBMP_RW(SDL_Surface *surface, SDL_RWops *stream, int close) {
   if (!stream) return -1;
-  bool alpha = surface && (surface->format->Amask || surface->keyed_);
-  SDL_Surface *converted = SDL_ConvertSurfaceFormat(surface, alpha ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_BGR24, 0);
-  bool ok = converted && encode(converted, stream);
-  SDL_FreeSurface(converted);
-  return (close && SDL_RWclose(stream)) || !ok ? -1 : 0;
+  bool ok = save(surface, stream);
+  if (close && SDL_RWclose(stream)) return -1;
+  return ok ? 0 : -1;
 }

@@ -1,9 +1,6 @@
 // Points, lines, rectangles and copies, from a program's coordinates to the canvas.
 #include "render.h"
 
-// area is a rectangle in a program's coordinates. Doubles hold both its ints and its floats.
-struct area { double x, y, w, h; };
-
 static struct area whole_area(const SDL_Renderer *r) {
   return (struct area){0, 0, r->view.port.w / r->view.scale.x, r->view.port.h / r->view.scale.y};
 }
@@ -11,67 +8,114 @@ static struct area whole_area(const SDL_Renderer *r) {
 #define AREA(rect) ((rect) ? (struct area){(rect)->x, (rect)->y, (rect)->w, (rect)->h} : whole_area(renderer))
 
 // FOR_EACH is the body of a function that takes an array.
-#define FOR_EACH(items, first, action)    \
+#define FOR_EACH(items, action)           \
   REQUIRE_RENDERER(-1);                   \
   REQUIRE(items, -1);                     \
-  for (int i = first; i < count; i++) action; \
+  for (int i = 0; i < count; i++) action; \
   return 0
 
+// FAR is a distance in pixels that lies outside every surface, and that a float still holds exactly.
+enum { FAR = 1 << 20 };
+
+// The products are rounded to floats, as SDL's are.
 static SDL_Rect in_pixels(const struct view *v, struct area a) {
-  return (SDL_Rect){v->port.x + coordinate(a.x * v->scale.x), v->port.y + coordinate(a.y * v->scale.y),
-                    coordinate(a.w * v->scale.x), coordinate(a.h * v->scale.y)};
+  float x = a.x * v->scale.x, y = a.y * v->scale.y, w = a.w * v->scale.x, h = a.h * v->scale.y;
+  return (SDL_Rect){coordinate(floor(v->port.x)) + coordinate(x), coordinate(floor(v->port.y)) + coordinate(y), coordinate(w), coordinate(h)};
 }
 
 static void fill_on(SDL_Renderer *r, SDL_Surface *s, struct area a) {
-  if (a.w < 0) a.x += a.w, a.w = -a.w;
-  if (a.h < 0) a.y += a.h, a.h = -a.h;
-  if (!(a.w > 0 && a.h > 0)) return;
+  if (a.w < 0) a = (struct area){a.x + a.w, a.y, -a.w, a.h};
+  if (a.h < 0) a = (struct area){a.x, a.y + a.h, a.w, -a.h};
   // Cut off what lies far outside, so that the rest keeps its far edge.
-  double far = -(double)MAX_IMAGE_SIDE * 1024, left = far / r->view.scale.x, top = far / r->view.scale.y;
-  if (a.x < left) a.w -= left - a.x, a.x = left;
-  if (a.y < top) a.h -= top - a.y, a.y = top;
+  double left = -FAR / r->view.scale.x, top = -FAR / r->view.scale.y;
+  if (a.x < left) a = (struct area){left, a.y, a.w - (left - a.x), a.h};
+  if (a.y < top) a = (struct area){a.x, top, a.w, a.h - (top - a.y)};
+  if (!(a.w > 0 && a.h > 0)) return;
   SDL_Rect pixels = in_pixels(&r->view, a);
-  pixels.w = SDL_max(pixels.w, 1), pixels.h = SDL_max(pixels.h, 1);
+  pixels.w = SDL_max(pixels.w, 1);
+  pixels.h = SDL_max(pixels.h, 1);
   paint_rect(s, pixels, r->color, r->blend);
 }
 
 static int fill(SDL_Renderer *r, struct area a) {
   SDL_Surface s = canvas(r);
-  return fill_on(r, &s, a), 0;
+  fill_on(r, &s, a);
+  return 0;
 }
 
-// line leaves out its first point if the last line ended there, which blending would show.
-static int line(SDL_Renderer *r, double from_x, double from_y, double to_x, double to_y, bool joined) {
-  int x = coordinate(from_x), y = coordinate(from_y), end_x = coordinate(to_x), end_y = coordinate(to_y), first_x = x, first_y = y;
-  // Clipping moves the ends a little, so it is only for lines too long to walk.
-  SDL_Rect near = {-MAX_IMAGE_SIDE, -MAX_IMAGE_SIDE, 3 * MAX_IMAGE_SIDE, 3 * MAX_IMAGE_SIDE};
-  if (!SDL_IntersectRectAndLine(&near, &x, &y, &end_x, &end_y)) return 0;
-  SDL_Surface s = canvas(r);
-  int across = abs(end_x - x), down = abs(end_y - y), step_x = end_x < x ? -1 : 1, step_y = end_y < y ? -1 : 1;
-  int major = SDL_max(across, down), minor = SDL_min(across, down), skip = joined && x == first_x && y == first_y;
-  if (!minor) {
-    if (skip && !major) return 0;
-    x += across ? skip * step_x : 0, y += down ? skip * step_y : 0;
-    return fill_on(r, &s, (struct area){SDL_min(x, end_x), SDL_min(y, end_y), abs(end_x - x) + 1, abs(end_y - y) + 1}), 0;
+struct place { double x, y; };
+
+static bool same_place(struct place a, struct place b) { return a.x == b.x && a.y == b.y; }
+
+static void straight_line(SDL_Renderer *r, SDL_Surface *s, struct place from, struct place to, bool with_end) {
+  struct area a = {SDL_min(from.x, to.x), SDL_min(from.y, to.y), fabs(to.x - from.x) + 1, fabs(to.y - from.y) + 1};
+  if (!with_end && from.x == to.x) {
+    a.y += to.y < from.y;
+    a.h--;
+  } else if (!with_end) {
+    a.x += to.x < from.x;
+    a.w--;
   }
-  for (int i = 0, error = 2 * minor - major; i <= major; i++, error += 2 * minor) {
-    if (i >= skip) fill_on(r, &s, (struct area){x, y, 1, 1});
+  fill_on(r, s, a);
+}
+
+// line draws the part that lies within a rectangle. Its end is drawn if asked for, or if it was cut.
+static void line(SDL_Renderer *r, SDL_Surface *s, SDL_Rect within, struct place from, struct place to, bool with_end) {
+  if (from.x == to.x || from.y == to.y) return straight_line(r, s, from, to, with_end);
+  int x = coordinate(round(from.x)), y = coordinate(round(from.y));
+  SDL_Point whole = {coordinate(round(to.x)), coordinate(round(to.y))}, end = whole;
+  if (!SDL_IntersectRectAndLine(&within, &x, &y, &end.x, &end.y)) return;
+  int across = abs(end.x - x), down = abs(end.y - y), step_x = end.x < x ? -1 : 1, step_y = end.y < y ? -1 : 1;
+  int major = SDL_max(across, down), minor = SDL_min(across, down);
+  int count = major + (with_end || end.x != whole.x || end.y != whole.y);
+  for (int i = 0, error = 2 * minor - major; i < count; i++, error += 2 * minor) {
+    fill_on(r, s, (struct area){x, y, 1, 1});
     bool diagonal = error >= 0;
     if (diagonal) error -= 2 * major;
     if (diagonal || across >= down) x += step_x;
     if (diagonal || across < down) y += step_y;
   }
-  return 0;
+}
+
+// path is a series of lines being drawn. Each leaves its end to the next, since blending would show a point drawn twice.
+struct path {
+  SDL_Renderer *renderer;
+  SDL_Surface canvas;
+  bool scaled;
+  SDL_Rect within; // in the program's coordinates
+  int points;
+  bool moved;
+  struct place first, last;
+};
+
+// Without a scale, SDL cuts a line's ends to whole pixels and clips it, which shifts it a little.
+static struct path path_on(SDL_Renderer *r) {
+  struct path p = {r, canvas(r), r->view.scale.x != 1 || r->view.scale.y != 1};
+  SDL_Rect port = rounded_down(r->view.port), clip = p.canvas.clip_rect;
+  if (p.scaled) p.within = (SDL_Rect){-MAX_IMAGE_SIDE, -MAX_IMAGE_SIDE, 3 * MAX_IMAGE_SIDE, 3 * MAX_IMAGE_SIDE};
+  else p.within = (SDL_Rect){clip.x - port.x, clip.y - port.y, clip.w, clip.h};
+  return p;
+}
+
+static void extend(struct path *p, double x, double y, bool is_last) {
+  struct place to = p->scaled ? (struct place){x, y} : (struct place){coordinate(x), coordinate(y)};
+  if (!p->points++) {
+    p->first = p->last = to;
+    return;
+  }
+  bool with_end = is_last && !(p->moved && same_place(to, p->first));
+  line(p->renderer, &p->canvas, p->within, p->last, to, with_end && p->scaled);
+  if (with_end && !p->scaled) fill_on(p->renderer, &p->canvas, (struct area){to.x, to.y, 1, 1});
+  p->moved |= !same_place(p->last, to);
+  p->last = to;
 }
 
 static int outline(SDL_Renderer *r, struct area a) {
-  if (a.w < 0) a.x += a.w - 1, a.w = 2 - a.w;
-  if (a.h < 0) a.y += a.h - 1, a.h = 2 - a.h;
-  if (a.w <= 2 || a.h <= 2) return fill(r, a);
-  fill(r, (struct area){a.x, a.y, a.w, 1});
-  fill(r, (struct area){a.x, a.y + a.h - 1, a.w, 1});
-  fill(r, (struct area){a.x, a.y + 1, 1, a.h - 2});
-  return fill(r, (struct area){a.x + a.w - 1, a.y + 1, 1, a.h - 2});
+  double right = a.x + a.w - 1, bottom = a.y + a.h - 1;
+  struct place corners[] = {{a.x, a.y}, {right, a.y}, {right, bottom}, {a.x, bottom}, {a.x, a.y}};
+  struct path p = path_on(r);
+  for (int i = 0; i < 5; i++) extend(&p, corners[i].x, corners[i].y, i == 4);
+  return 0;
 }
 
 int SDL_RenderDrawPointF(SDL_Renderer *renderer, float x, float y) {
@@ -110,35 +154,43 @@ int SDL_RenderFillRectF(SDL_Renderer *renderer, const SDL_FRect *rect) {
 }
 
 int SDL_RenderDrawPoints(SDL_Renderer *renderer, const SDL_Point *points, int count) {
-  FOR_EACH(points, 0, SDL_RenderDrawPoint(renderer, points[i].x, points[i].y));
+  FOR_EACH(points, SDL_RenderDrawPoint(renderer, points[i].x, points[i].y));
 }
 
 int SDL_RenderDrawPointsF(SDL_Renderer *renderer, const SDL_FPoint *points, int count) {
-  FOR_EACH(points, 0, SDL_RenderDrawPointF(renderer, points[i].x, points[i].y));
+  FOR_EACH(points, SDL_RenderDrawPointF(renderer, points[i].x, points[i].y));
 }
 
 int SDL_RenderDrawLines(SDL_Renderer *renderer, const SDL_Point *points, int count) {
-  FOR_EACH(points, 1, line(renderer, points[i - 1].x, points[i - 1].y, points[i].x, points[i].y, i > 1));
+  REQUIRE_RENDERER(-1);
+  REQUIRE(points, -1);
+  struct path p = path_on(renderer);
+  for (int i = 0; i < count; i++) extend(&p, points[i].x, points[i].y, i == count - 1);
+  return 0;
 }
 
 int SDL_RenderDrawLinesF(SDL_Renderer *renderer, const SDL_FPoint *points, int count) {
-  FOR_EACH(points, 1, line(renderer, points[i - 1].x, points[i - 1].y, points[i].x, points[i].y, i > 1));
+  REQUIRE_RENDERER(-1);
+  REQUIRE(points, -1);
+  struct path p = path_on(renderer);
+  for (int i = 0; i < count; i++) extend(&p, points[i].x, points[i].y, i == count - 1);
+  return 0;
 }
 
 int SDL_RenderDrawRects(SDL_Renderer *renderer, const SDL_Rect *rects, int count) {
-  FOR_EACH(rects, 0, SDL_RenderDrawRect(renderer, rects + i));
+  FOR_EACH(rects, SDL_RenderDrawRect(renderer, rects + i));
 }
 
 int SDL_RenderDrawRectsF(SDL_Renderer *renderer, const SDL_FRect *rects, int count) {
-  FOR_EACH(rects, 0, SDL_RenderDrawRectF(renderer, rects + i));
+  FOR_EACH(rects, SDL_RenderDrawRectF(renderer, rects + i));
 }
 
 int SDL_RenderFillRects(SDL_Renderer *renderer, const SDL_Rect *rects, int count) {
-  FOR_EACH(rects, 0, SDL_RenderFillRect(renderer, rects + i));
+  FOR_EACH(rects, SDL_RenderFillRect(renderer, rects + i));
 }
 
 int SDL_RenderFillRectsF(SDL_Renderer *renderer, const SDL_FRect *rects, int count) {
-  FOR_EACH(rects, 0, SDL_RenderFillRectF(renderer, rects + i));
+  FOR_EACH(rects, SDL_RenderFillRectF(renderer, rects + i));
 }
 
 // prepare_copy checks a copy, and cuts its source to the texture. It returns 1 if there is something to draw.
@@ -153,7 +205,9 @@ static int prepare_copy(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_
 // copy is apart from rotation so that programs without it do not link the trigonometry.
 static int copy(SDL_Renderer *r, SDL_Texture *texture, SDL_Rect from, struct area to, SDL_RendererFlip flip) {
   SDL_Surface s = canvas(r);
-  return blit(texture->surface, from, &s, in_pixels(&r->view, to), flip), 0;
+  if (texture->scale_mode == SDL_ScaleModeNearest) blit(texture->surface, from, &s, in_pixels(&r->view, to), flip);
+  else blit_linear(texture->surface, from, &s, in_pixels(&r->view, to), flip);
+  return 0;
 }
 
 static int copy_rotated(SDL_Renderer *r, SDL_Texture *texture, SDL_Rect from, struct area to, double degrees,
@@ -161,7 +215,8 @@ static int copy_rotated(SDL_Renderer *r, SDL_Texture *texture, SDL_Rect from, st
   if (fmod(degrees, 360) == 0) return copy(r, texture, from, to, flip);
   SDL_Surface s = canvas(r);
   SDL_FPoint pivot = {(center ? center->x : to.w / 2) * r->view.scale.x, (center ? center->y : to.h / 2) * r->view.scale.y};
-  return blit_rotated(texture->surface, from, &s, in_pixels(&r->view, to), flip, degrees, pivot), 0;
+  blit_rotated(texture->surface, from, &s, in_pixels(&r->view, to), flip, degrees, pivot, texture->scale_mode != SDL_ScaleModeNearest);
+  return 0;
 }
 
 int SDL_RenderCopy(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_Rect *from, const SDL_Rect *to) {
@@ -171,7 +226,9 @@ int SDL_RenderCopy(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_Rect 
 }
 
 int SDL_RenderCopyF(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_Rect *from, const SDL_FRect *to) {
-  return SDL_RenderCopyExF(renderer, texture, from, to, 0, NULL, SDL_FLIP_NONE);
+  SDL_Rect cut;
+  int status = prepare_copy(renderer, texture, from, &cut);
+  return status > 0 ? copy(renderer, texture, cut, AREA(to), SDL_FLIP_NONE) : status;
 }
 
 int SDL_RenderCopyExF(SDL_Renderer *renderer, SDL_Texture *texture, const SDL_Rect *from, const SDL_FRect *to,

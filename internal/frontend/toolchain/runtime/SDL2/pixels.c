@@ -9,17 +9,26 @@ static const struct layout {
   const char *name;
   Uint32 r, g, b, a;
 } layouts[] = {
+    FORMAT(INDEX1MSB, 0, 0, 0, 0),
+    FORMAT(INDEX1LSB, 0, 0, 0, 0),
+    FORMAT(INDEX4MSB, 0, 0, 0, 0),
+    FORMAT(INDEX4LSB, 0, 0, 0, 0),
     FORMAT(INDEX8, 0, 0, 0, 0),
     FORMAT(RGB332, 0xe0, 0x1c, 0x03, 0),
     FORMAT(RGB444, 0x0f00, 0x00f0, 0x000f, 0),
+    FORMAT(BGR444, 0x000f, 0x00f0, 0x0f00, 0),
     FORMAT(RGB555, 0x7c00, 0x03e0, 0x001f, 0),
     FORMAT(BGR555, 0x001f, 0x03e0, 0x7c00, 0),
     FORMAT(RGB565, 0xf800, 0x07e0, 0x001f, 0),
     FORMAT(BGR565, 0x001f, 0x07e0, 0xf800, 0),
     FORMAT(ARGB4444, 0x0f00, 0x00f0, 0x000f, 0xf000),
     FORMAT(RGBA4444, 0xf000, 0x0f00, 0x00f0, 0x000f),
+    FORMAT(ABGR4444, 0x000f, 0x00f0, 0x0f00, 0xf000),
+    FORMAT(BGRA4444, 0x00f0, 0x0f00, 0xf000, 0x000f),
     FORMAT(ARGB1555, 0x7c00, 0x03e0, 0x001f, 0x8000),
     FORMAT(RGBA5551, 0xf800, 0x07c0, 0x003e, 0x0001),
+    FORMAT(ABGR1555, 0x001f, 0x03e0, 0x7c00, 0x8000),
+    FORMAT(BGRA5551, 0x003e, 0x07c0, 0xf800, 0x0001),
     FORMAT(BGR24, 0xff0000, 0xff00, 0xff, 0),
     FORMAT(RGB24, 0xff, 0xff00, 0xff0000, 0),
     FORMAT(RGB888, 0xff0000, 0xff00, 0xff, 0),
@@ -48,8 +57,11 @@ SDL_bool SDL_PixelFormatEnumToMasks(Uint32 format, int *bits, Uint32 *r, Uint32 
 
 Uint32 SDL_MasksToPixelFormatEnum(int bits, Uint32 r, Uint32 g, Uint32 b, Uint32 a) {
   EACH_LAYOUT(l) {
-    bool same = l->r == r && l->g == g && l->b == b && l->a == a && (int)SDL_BYTESPERPIXEL(l->format) * 8 == ((bits + 7) & ~7);
-    if (r ? same : depth_of(l->format) == bits) return l->format;
+    int depth = depth_of(l->format);
+    bool same_depth = depth == bits || (depth + bits == 15 + 16 && abs(depth - bits) == 1);
+    // SDL tells the two formats of 24 bits apart by their red alone.
+    bool same_masks = l->r == r && (bits == 24 || (l->g == g && l->b == b && l->a == a));
+    if (r && bits >= 8 ? same_depth && same_masks : depth == bits) return l->format;
   }
   return SDL_PIXELFORMAT_UNKNOWN;
 }
@@ -60,28 +72,40 @@ static void describe(Uint32 mask, Uint8 *shift, Uint8 *loss) {
 }
 
 SDL_PixelFormat *SDL_AllocFormat(Uint32 format) {
-  SDL_PixelFormat f = {.format = format, .BitsPerPixel = depth_of(format), .BytesPerPixel = SDL_BYTESPERPIXEL(format)};
+  SDL_PixelFormat f = {.format = format, .BitsPerPixel = depth_of(format), .BytesPerPixel = (depth_of(format) + 7) / 8, .refcount = 1};
   if (!SDL_PixelFormatEnumToMasks(format, &(int){0}, &f.Rmask, &f.Gmask, &f.Bmask, &f.Amask)) return NULL;
   describe(f.Rmask, &f.Rshift, &f.Rloss);
   describe(f.Gmask, &f.Gshift, &f.Gloss);
   describe(f.Bmask, &f.Bshift, &f.Bloss);
   describe(f.Amask, &f.Ashift, &f.Aloss);
   SDL_PixelFormat *made = malloc(sizeof f);
-  if (!made || (format == SDL_PIXELFORMAT_INDEX8 && !(f.palette = SDL_AllocPalette(256)))) return free(made), SDL_OutOfMemory(), NULL;
-  *made = f;
+  if (made) *made = f;
+  else SDL_OutOfMemory();
   return made;
 }
 
 void SDL_FreeFormat(SDL_PixelFormat *format) {
-  if (format) SDL_FreePalette(format->palette);
+  if (!format || --format->refcount > 0) return;
+  SDL_FreePalette(format->palette);
   free(format);
 }
 
+int SDL_SetPixelFormatPalette(SDL_PixelFormat *format, SDL_Palette *palette) {
+  REQUIRE(format, -1);
+  if (palette && (format->BitsPerPixel > 8 || palette->ncolors > 1 << format->BitsPerPixel))
+    return SDL_SetError("The palette does not suit the format");
+  if (palette) palette->refcount++;
+  SDL_FreePalette(format->palette);
+  format->palette = palette;
+  return 0;
+}
+
+// Every palette has room for any byte as an index.
 SDL_Palette *SDL_AllocPalette(int count) {
-  if (count < 1 || count > 256) return SDL_InvalidParamError("count"), NULL;
-  SDL_Palette *palette = malloc(sizeof *palette + 256 * sizeof(SDL_Color));
-  if (!palette) return SDL_OutOfMemory(), NULL;
-  *palette = (SDL_Palette){count, memset(palette + 1, 255, 256 * sizeof(SDL_Color)), 1, 1};
+  REQUIRE(count >= 1 && count <= 65536, NULL);
+  SDL_Palette *palette = calloc(1, sizeof *palette + SDL_max(count, 256) * sizeof(SDL_Color));
+  if (palette) *palette = (SDL_Palette){count, memset(palette + 1, 255, count * sizeof(SDL_Color)), 1, 1};
+  else SDL_OutOfMemory();
   return palette;
 }
 
@@ -109,6 +133,14 @@ Uint32 nearest_color(const SDL_Palette *palette, Uint32 color) {
   return best;
 }
 
+bool palette_has_alpha(const SDL_Palette *palette) {
+  for (int i = 0; i < palette->ncolors; i++) {
+    Uint8 alpha = palette->colors[i].a;
+    if (alpha != palette->colors[0].a || (alpha != 0 && alpha != 255)) return true;
+  }
+  return false;
+}
+
 Uint32 SDL_MapRGBA(const SDL_PixelFormat *format, Uint8 r, Uint8 g, Uint8 b, Uint8 a) { return pack(format, argb(a, r, g, b)); }
 Uint32 SDL_MapRGB(const SDL_PixelFormat *format, Uint8 r, Uint8 g, Uint8 b) { return SDL_MapRGBA(format, r, g, b, 255); }
 
@@ -119,4 +151,12 @@ void SDL_GetRGBA(Uint32 pixel, const SDL_PixelFormat *format, Uint8 *r, Uint8 *g
 
 void SDL_GetRGB(Uint32 pixel, const SDL_PixelFormat *format, Uint8 *r, Uint8 *g, Uint8 *b) {
   SDL_GetRGBA(pixel, format, r, g, b, &(Uint8){0});
+}
+
+void SDL_CalculateGammaRamp(float gamma, Uint16 *ramp) {
+  REQUIRE(gamma >= 0 && ramp, (void)0);
+  for (int i = 0; i < 256; i++) {
+    if (gamma == 0 || gamma == 1) ramp[i] = gamma * i * 0x101;
+    else ramp[i] = pow(i / 256.0, 1 / gamma) * 65535 + 0.5;
+  }
 }

@@ -2,7 +2,10 @@
 #pragma once
 
 #define blit __sdl_blit
+#define blit_linear __sdl_blit_linear
 #define blit_rotated __sdl_blit_rotated
+#define check_blit __sdl_check_blit
+#define palette_has_alpha __sdl_palette_has_alpha
 #define paint_rect __sdl_paint_rect
 #define copy_bytes __sdl_copy_bytes
 #define copy_rows __sdl_copy_rows
@@ -27,6 +30,8 @@ INLINE Uint32 unpack(const SDL_PixelFormat *f, Uint32 pixel) {
 }
 
 Uint32 nearest_color(const SDL_Palette *palette, Uint32 color);
+// palette_has_alpha is false if all colours are opaque, or if all have the alpha of 0 that SDL 1 programs leave.
+bool palette_has_alpha(const SDL_Palette *palette);
 
 INLINE Uint32 pack(const SDL_PixelFormat *f, Uint32 color) {
   if (f->palette) return nearest_color(f->palette, color);
@@ -46,6 +51,7 @@ INLINE void store_pixel(Uint8 *p, int size, Uint32 pixel) {
   if (size == 3) p[2] = pixel >> 16;
 }
 
+// pixel_at needs an x of 0 in a surface of 1 or 4 bits.
 INLINE Uint8 *pixel_at(const SDL_Surface *s, int x, int y) { return (Uint8 *)s->pixels + y * s->pitch + x * s->format->BytesPerPixel; }
 INLINE SDL_Rect bounds(const SDL_Surface *s) { return (SDL_Rect){0, 0, s->w, s->h}; }
 
@@ -56,12 +62,31 @@ void copy_bytes(void *to, const void *from, size_t size);
 void copy_rows(void *to, int to_pitch, const void *from, int from_pitch, int row_size, int rows);
 // check_pixels sets an error unless the rows lie in memory and do not overlap.
 bool check_pixels(const void *pixels, int pitch, int row_size, int rows);
+INLINE int bytes_in_row(const SDL_PixelFormat *f, int w) { return f->BitsPerPixel < 8 ? (w * f->BitsPerPixel + 7) / 8 : w * f->BytesPerPixel; }
 // check_surface is for pixels and a pitch that a program may have attached after making the surface.
-INLINE bool check_surface(const SDL_Surface *s) { return check_pixels(s->pixels, s->pitch, s->w * s->format->BytesPerPixel, s->h); }
+INLINE bool check_surface(const SDL_Surface *s) { return check_pixels(s->pixels, s->pitch, bytes_in_row(s->format, s->w), s->h); }
+// check_target is check_surface for one that is drawn on.
+INLINE bool check_target(const SDL_Surface *s) {
+  if (s->format->BitsPerPixel >= 8) return check_surface(s);
+  SDL_SetError("A surface of fewer than 8 bits cannot be drawn on");
+  return false;
+}
+bool check_blit(const SDL_Surface *source, const SDL_Surface *target);
 bool check_blend_mode(SDL_BlendMode mode);
+
+// as_stored returns a view of the surface that is drawn without its key, tint and blend mode.
+INLINE SDL_Surface as_stored(const SDL_Surface *s) {
+  SDL_Surface view = *s;
+  view.blend_ = SDL_BLENDMODE_NONE;
+  view.keyed_ = SDL_FALSE;
+  view.tint_ = to_color(0xffffffff);
+  return view;
+}
 
 // These draw inside the target's clip rectangle. The rectangle from must lie inside the source.
 void paint_rect(SDL_Surface *target, SDL_Rect rect, Uint32 color, SDL_BlendMode mode);
 void blit(const SDL_Surface *source, SDL_Rect from, SDL_Surface *target, SDL_Rect to, SDL_RendererFlip flip);
+// blit_linear filters, and ignores the colour key.
+void blit_linear(const SDL_Surface *source, SDL_Rect from, SDL_Surface *target, SDL_Rect to, SDL_RendererFlip flip);
 void blit_rotated(const SDL_Surface *source, SDL_Rect from, SDL_Surface *target, SDL_Rect to, SDL_RendererFlip flip,
-                  double degrees, SDL_FPoint center);
+                  double degrees, SDL_FPoint center, bool linear);

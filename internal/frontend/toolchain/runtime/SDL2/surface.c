@@ -1,4 +1,4 @@
-// Surfaces: making, converting, and cutting blits to size.
+// Surfaces: making them, and their settings.
 #include "internal.h"
 
 bool check_pixels(const void *pixels, int pitch, int row_size, int rows) {
@@ -10,19 +10,23 @@ bool check_pixels(const void *pixels, int pitch, int row_size, int rows) {
   return true;
 }
 
-bool check_blend_mode(SDL_BlendMode mode) {
-  return ((unsigned)mode <= SDL_BLENDMODE_MUL && !(mode & (mode - 1))) || (SDL_Unsupported(), false);
-}
-
 // without_pixels makes all of a surface but its pixels.
 static SDL_Surface *without_pixels(int w, int h, Uint32 format) {
   if (w < 0 || h < 0 || w > MAX_IMAGE_SIDE || h > MAX_IMAGE_SIDE)
     return SDL_SetError("An image cannot be %dx%d: its sides are limited to %d", w, h, MAX_IMAGE_SIDE), NULL;
   SDL_PixelFormat *f = SDL_AllocFormat(format);
   if (!f) return NULL;
-  SDL_Surface *s = malloc(sizeof *s);
-  if (!s) return SDL_FreeFormat(f), SDL_OutOfMemory(), NULL;
-  *s = (SDL_Surface){.format = f, .w = w, .h = h, .pitch = (w * f->BytesPerPixel + 3) & ~3, .clip_rect = {0, 0, w, h}, .refcount = 1,
+  bool indexed = SDL_ISPIXELFORMAT_INDEXED(format);
+  if (indexed) f->palette = SDL_AllocPalette(1 << f->BitsPerPixel);
+  SDL_Surface *s = indexed && !f->palette ? NULL : malloc(sizeof *s);
+  if (!s) {
+    SDL_FreeFormat(f);
+    SDL_OutOfMemory();
+    return NULL;
+  }
+  // A bitmap is black on white.
+  if (f->BitsPerPixel == 1) f->palette->colors[1] = to_color(0xff000000);
+  *s = (SDL_Surface){.format = f, .w = w, .h = h, .pitch = (bytes_in_row(f, w) + 3) & ~3, .clip_rect = {0, 0, w, h}, .refcount = 1,
                      .blend_ = f->Amask ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE, .tint_ = {255, 255, 255, 255}};
   return s;
 }
@@ -66,21 +70,31 @@ void SDL_UnlockSurface(SDL_Surface *surface) {
   if (surface && surface->locked) surface->locked--;
 }
 
+// The wish for run-length encoding is remembered, and changes nothing.
 int SDL_SetSurfaceRLE(SDL_Surface *surface, int enable) {
   REQUIRE(surface, -1);
+  surface->rle_ = enable != 0;
   return 0;
 }
 
+SDL_bool SDL_HasSurfaceRLE(SDL_Surface *surface) { return surface && surface->rle_; }
+
 int SDL_SetSurfacePalette(SDL_Surface *surface, SDL_Palette *palette) {
-  REQUIRE(surface && palette && surface->format->palette, -1);
-  palette->refcount++;
-  SDL_FreePalette(surface->format->palette);
-  return surface->format->palette = palette, 0;
+  REQUIRE(surface, -1);
+  // SDL accepts a palette for any surface, and draws with it only if that is indexed.
+  if (!SDL_ISPIXELFORMAT_INDEXED(surface->format->format)) return 0;
+  REQUIRE(palette, -1);
+  return SDL_SetPixelFormatPalette(surface->format, palette);
 }
 
 int SDL_SetColorKey(SDL_Surface *surface, int enable, Uint32 key) {
   REQUIRE(surface, -1);
-  return surface->keyed_ = enable != 0, surface->key_ = key, 0;
+  const SDL_Palette *palette = surface->format->palette;
+  if (palette && key >= (Uint32)palette->ncolors) return SDL_InvalidParamError("key");
+  if (enable & SDL_RLEACCEL) surface->rle_ = SDL_TRUE;
+  surface->keyed_ = enable != 0;
+  surface->key_ = key;
+  return 0;
 }
 
 SDL_bool SDL_HasColorKey(SDL_Surface *surface) { return surface && surface->keyed_; }
@@ -123,95 +137,11 @@ int SDL_GetSurfaceBlendMode(SDL_Surface *surface, SDL_BlendMode *mode) {
 SDL_bool SDL_SetClipRect(SDL_Surface *surface, const SDL_Rect *rect) {
   REQUIRE(surface, SDL_FALSE);
   SDL_Rect all = bounds(surface);
-  return SDL_IntersectRect(rect ? rect : &all, &all, &surface->clip_rect);
+  if (rect) return SDL_IntersectRect(rect, &all, &surface->clip_rect);
+  surface->clip_rect = all;
+  return SDL_TRUE;
 }
 
 void SDL_GetClipRect(SDL_Surface *surface, SDL_Rect *rect) {
   if (surface) PUT(rect, surface->clip_rect);
-}
-
-int SDL_FillRects(SDL_Surface *surface, const SDL_Rect *rects, int count, Uint32 pixel) {
-  REQUIRE(surface && rects, -1);
-  for (int i = 0; i < count; i++)
-    if (SDL_FillRect(surface, rects + i, pixel)) return -1;
-  return 0;
-}
-
-// convert copies every pixel as it is, to a surface of the same size.
-static void convert(SDL_Surface source, SDL_Surface *target) {
-  source.blend_ = SDL_BLENDMODE_NONE, source.keyed_ = SDL_FALSE, source.tint_ = to_color(0xffffffff);
-  blit(&source, bounds(&source), target, bounds(target), SDL_FLIP_NONE);
-}
-
-// clear_keyed makes the target's pixels transparent where the source has its key.
-static void clear_keyed(const SDL_Surface *source, SDL_Surface *target) {
-  const SDL_PixelFormat *from = source->format, *to = target->format;
-  Uint32 mask = from->palette ? 0xff : from->Rmask | from->Gmask | from->Bmask;
-  for (int y = 0; y < source->h; y++) {
-    for (int x = 0; x < source->w; x++) {
-      Uint8 *p = pixel_at(target, x, y);
-      if (!((load_pixel(pixel_at(source, x, y), from->BytesPerPixel) ^ source->key_) & mask))
-        store_pixel(p, to->BytesPerPixel, load_pixel(p, to->BytesPerPixel) & ~to->Amask);
-    }
-  }
-}
-
-SDL_Surface *SDL_ConvertSurface(SDL_Surface *surface, const SDL_PixelFormat *format, Uint32 flags) {
-  REQUIRE(surface && format, NULL);
-  if (!check_surface(surface)) return NULL;
-  SDL_Surface *made = SDL_CreateRGBSurfaceWithFormat(0, surface->w, surface->h, 0, format->format);
-  if (!made) return NULL;
-  if (format->palette) SDL_SetPaletteColors(made->format->palette, format->palette->colors, 0, format->palette->ncolors);
-  convert(*surface, made);
-  made->tint_ = surface->tint_, made->clip_rect = surface->clip_rect;
-  bool blends = (format->Amask && (surface->format->Amask || surface->keyed_)) || surface->tint_.a < 255;
-  made->blend_ = blends ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE;
-  if (surface->keyed_ && format->Amask) clear_keyed(surface, made);
-  else if (surface->keyed_) SDL_SetColorKey(made, 1, pack(format, unpack(surface->format, surface->key_)));
-  return made;
-}
-
-SDL_Surface *SDL_DuplicateSurface(SDL_Surface *surface) { return SDL_ConvertSurface(surface, surface ? surface->format : NULL, 0); }
-
-SDL_Surface *SDL_ConvertSurfaceFormat(SDL_Surface *surface, Uint32 format, Uint32 flags) {
-  SDL_PixelFormat *f = SDL_AllocFormat(format);
-  SDL_Surface *made = f ? SDL_ConvertSurface(surface, f, flags) : NULL;
-  SDL_FreeFormat(f);
-  return made;
-}
-
-int SDL_ConvertPixels(int w, int h, Uint32 from_format, const void *from, int from_pitch, Uint32 to_format, void *to, int to_pitch) {
-  REQUIRE(from && to, -1);
-  SDL_Surface *source = SDL_CreateRGBSurfaceWithFormatFrom((void *)from, w, h, 0, from_pitch, from_format);
-  SDL_Surface *target = source ? SDL_CreateRGBSurfaceWithFormatFrom(to, w, h, 0, to_pitch, to_format) : NULL;
-  if (target) convert(*source, target);
-  SDL_FreeSurface(source);
-  SDL_FreeSurface(target);
-  return target ? 0 : -1;
-}
-
-// blit_between draws the part of whole that the source has, on the matching part of place.
-static int blit_between(SDL_Surface *source, SDL_Rect whole, SDL_Surface *target, SDL_Rect place, SDL_Rect *drawn) {
-  SDL_Rect all = bounds(source), from, to = {place.x, place.y, 0, 0};
-  if (SDL_IntersectRect(&whole, &all, &from)) {
-    if (!check_surface(source) || !check_surface(target)) return -1;
-    double scale_x = (double)place.w / whole.w, scale_y = (double)place.h / whole.h;
-    to = (SDL_Rect){coordinate(round(place.x + ((double)from.x - whole.x) * scale_x)),
-                    coordinate(round(place.y + ((double)from.y - whole.y) * scale_y)),
-                    coordinate(round(from.w * scale_x)), coordinate(round(from.h * scale_y))};
-    blit(source, from, target, to, SDL_FLIP_NONE);
-  }
-  if (drawn && !SDL_IntersectRect(&to, &target->clip_rect, drawn)) drawn->w = drawn->h = 0;
-  return 0;
-}
-
-int SDL_UpperBlit(SDL_Surface *source, const SDL_Rect *from, SDL_Surface *target, SDL_Rect *to) {
-  REQUIRE(source && target, -1);
-  SDL_Rect whole = from ? *from : bounds(source);
-  return blit_between(source, whole, target, (SDL_Rect){to ? to->x : 0, to ? to->y : 0, whole.w, whole.h}, to);
-}
-
-int SDL_UpperBlitScaled(SDL_Surface *source, const SDL_Rect *from, SDL_Surface *target, SDL_Rect *to) {
-  REQUIRE(source && target, -1);
-  return blit_between(source, from ? *from : bounds(source), target, to ? *to : bounds(target), to);
 }

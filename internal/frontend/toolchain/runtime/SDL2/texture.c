@@ -6,13 +6,20 @@
 static SDL_Texture *spare, first_textures[256];
 static size_t first_used;
 
+static SDL_ScaleMode hinted_scale_mode(void) {
+  const char *hint = SDL_GetHint(SDL_HINT_RENDER_SCALE_QUALITY);
+  if (!hint) return SDL_ScaleModeNearest;
+  if (*hint == '1' || !strcasecmp(hint, "linear")) return SDL_ScaleModeLinear;
+  return *hint == '2' || !strcasecmp(hint, "best") ? SDL_ScaleModeBest : SDL_ScaleModeNearest;
+}
+
 static SDL_Texture *adopt(SDL_Renderer *renderer, SDL_Surface *surface, SDL_TextureAccess access) {
   if (!surface) return NULL;
   SDL_Texture *t = spare;
   if (t) spare = t->next;
   else t = first_used < SDL_arraysize(first_textures) ? &first_textures[first_used++] : malloc(sizeof *t);
   if (!t) return SDL_FreeSurface(surface), SDL_OutOfMemory(), NULL;
-  *t = (SDL_Texture){renderer, surface, access, renderer->textures, &renderer->textures};
+  *t = (SDL_Texture){renderer, surface, access, renderer->textures, &renderer->textures, hinted_scale_mode()};
   if (t->next) t->next->link = &t->next;
   return renderer->textures = t;
 }
@@ -20,18 +27,26 @@ static SDL_Texture *adopt(SDL_Renderer *renderer, SDL_Surface *surface, SDL_Text
 SDL_Texture *SDL_CreateTexture(SDL_Renderer *renderer, Uint32 format, int access, int w, int h) {
   REQUIRE_RENDERER(NULL);
   if (w <= 0 || h <= 0) return SDL_SetError("Texture dimensions can't be 0"), NULL;
-  if (format == SDL_PIXELFORMAT_INDEX8) return SDL_SetError("Palettized textures are not supported"), NULL;
+  if (SDL_ISPIXELFORMAT_INDEXED(format)) return SDL_SetError("Palettized textures are not supported"), NULL;
   SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, w, h, 0, format ? format : SDL_PIXELFORMAT_ARGB8888);
   if (surface) surface->blend_ = SDL_BLENDMODE_NONE;
   return adopt(renderer, surface, access);
 }
 
+// format_for is the surface's own format, if that is recommended and has room for its transparency.
+static Uint32 format_for(const SDL_Surface *s) {
+  const SDL_PixelFormat *f = s->format;
+  if (s->keyed_ && !f->Amask) return f->format == SDL_PIXELFORMAT_BGR888 ? SDL_PIXELFORMAT_ABGR8888 : SDL_PIXELFORMAT_ARGB8888;
+  for (int i = 0; i < TEXTURE_FORMATS; i++)
+    if (native_formats[i] == f->format) return f->format;
+  return f->Amask || (f->palette && palette_has_alpha(f->palette)) ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_RGB888;
+}
+
 SDL_Texture *SDL_CreateTextureFromSurface(SDL_Renderer *renderer, SDL_Surface *surface) {
   REQUIRE_RENDERER(NULL);
-  REQUIRE(surface && surface->pixels, NULL);
-  bool alpha = surface->format->Amask || surface->format->palette || surface->keyed_;
-  SDL_Surface *copy = SDL_ConvertSurfaceFormat(surface, alpha ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_RGB888, 0);
-  if (copy && !surface->keyed_) copy->blend_ = surface->blend_;
+  REQUIRE(surface && surface->pixels && surface->w && surface->h, NULL);
+  SDL_Surface *copy = SDL_ConvertSurfaceFormat(surface, format_for(surface), 0);
+  if (copy) copy->blend_ = surface->keyed_ ? SDL_BLENDMODE_BLEND : surface->blend_;
   return adopt(renderer, copy, SDL_TEXTUREACCESS_STATIC);
 }
 
@@ -39,6 +54,7 @@ void SDL_DestroyTexture(SDL_Texture *texture) {
   if (!texture || !texture->renderer) return;
   if (texture->renderer->target == texture) SDL_SetRenderTarget(texture->renderer, NULL);
   if ((*texture->link = texture->next)) texture->next->link = texture->link;
+  SDL_UnlockTexture(texture);
   SDL_FreeSurface(texture->surface);
   *texture = (SDL_Texture){.next = spare};
   spare = texture;
@@ -69,7 +85,26 @@ int SDL_LockTexture(SDL_Texture *texture, const SDL_Rect *rect, void **pixels, i
   return *pixels = pixel_at(texture->surface, r.x, r.y), *pitch = texture->surface->pitch, 0;
 }
 
-void SDL_UnlockTexture(SDL_Texture *texture) {}
+int SDL_LockTextureToSurface(SDL_Texture *texture, const SDL_Rect *rect, SDL_Surface **surface) {
+  REQUIRE_TEXTURE(-1);
+  REQUIRE(surface, -1);
+  SDL_UnlockTexture(texture);
+  SDL_Rect r = bounds(texture->surface);
+  if (rect) SDL_IntersectRect(rect, &r, &r);
+  void *pixels;
+  int pitch;
+  if (SDL_LockTexture(texture, &r, &pixels, &pitch)) return -1;
+  SDL_Surface *lent = SDL_CreateRGBSurfaceWithFormatFrom(pixels, r.w, r.h, 0, pitch, texture->surface->format->format);
+  if (!lent) return -1;
+  *surface = texture->locked_surface = lent;
+  return 0;
+}
+
+void SDL_UnlockTexture(SDL_Texture *texture) {
+  if (!texture || !texture->renderer) return;
+  SDL_FreeSurface(texture->locked_surface);
+  texture->locked_surface = NULL;
+}
 
 static SDL_Surface *surface_of(SDL_Texture *texture) { return texture ? texture->surface : NULL; }
 
@@ -80,8 +115,25 @@ int SDL_GetTextureAlphaMod(SDL_Texture *t, Uint8 *alpha) { return SDL_GetSurface
 int SDL_SetTextureBlendMode(SDL_Texture *t, SDL_BlendMode mode) { return SDL_SetSurfaceBlendMode(surface_of(t), mode); }
 int SDL_GetTextureBlendMode(SDL_Texture *t, SDL_BlendMode *mode) { return SDL_GetSurfaceBlendMode(surface_of(t), mode); }
 
-// Scaling always takes the nearest pixel.
 int SDL_SetTextureScaleMode(SDL_Texture *texture, SDL_ScaleMode mode) {
   REQUIRE_TEXTURE(-1);
+  texture->scale_mode = mode;
   return 0;
+}
+
+int SDL_GetTextureScaleMode(SDL_Texture *texture, SDL_ScaleMode *mode) {
+  REQUIRE_TEXTURE(-1);
+  PUT(mode, texture->scale_mode);
+  return 0;
+}
+
+int SDL_SetTextureUserData(SDL_Texture *texture, void *data) {
+  REQUIRE_TEXTURE(-1);
+  texture->user_data = data;
+  return 0;
+}
+
+void *SDL_GetTextureUserData(SDL_Texture *texture) {
+  REQUIRE_TEXTURE(NULL);
+  return texture->user_data;
 }

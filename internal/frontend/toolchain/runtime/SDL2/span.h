@@ -1,0 +1,65 @@
+// Drawing works on spans: runs of pixels in a row, each widened to 32 bits, four of them at a time.
+#pragma once
+#include "internal.h"
+#include <wasm_simd128.h>
+
+#define load_brush __sdl_load_brush
+#define load_color_brush __sdl_load_color_brush
+#define read_span __sdl_read_span
+#define draw_span __sdl_draw_span
+#define draw_indices __sdl_draw_indices
+#define sample_linear __sdl_sample_linear
+
+#define SIMD __attribute__((target("simd128")))
+
+// SPAN is the most pixels in a span. ONE is a pixel's width in the fixed point of a walk.
+enum { SPAN = 256, ONE = 1 << 16 };
+
+typedef Uint32 Quad __attribute__((vector_size(16), aligned(1), may_alias));
+typedef Uint16 Halves __attribute__((vector_size(16)));
+
+SIMD INLINE Quad four_of(Uint32 value) { return (Quad){value, value, value, value}; }
+
+// times is a * b / 255 for each of the 16 bytes, rounded down.
+SIMD INLINE Quad times(Quad a, Quad b) {
+  Halves even = ((Halves)a & 0xff) * ((Halves)b & 0xff);
+  Halves odd = ((Halves)a >> 8) * ((Halves)b >> 8);
+  return (Quad)((even + 1 + (even >> 8)) >> 8 | ((odd + 1 + (odd >> 8)) & 0xff00));
+}
+
+// walk steps along a row or column of a source.
+struct walk { Sint32 at, step; };
+
+// walk_of starts in the middle of the first pixel that is not skipped.
+INLINE struct walk walk_of(int from_size, int to_size, Sint64 skipped, bool flipped) {
+  Sint32 step = from_size == to_size ? ONE : from_size * ONE / to_size;
+  Sint32 at = step / 2 + skipped * step;
+  return flipped ? (struct walk){from_size * ONE - 1 - at, -step} : (struct walk){at, step};
+}
+
+// brush says how pixels of one format are drawn on those of another.
+struct brush {
+  const SDL_PixelFormat *source, *target; // a null source means 0xAARRGGBB
+  SDL_BlendMode mode;
+  Uint32 tint;
+  Uint32 opaque; // the alpha to add to a source that has none
+  bool keyed;
+  Uint32 key, key_mask;
+  // Each byte of these says where that byte of a pixel comes from, on its way to or from 0xAARRGGBB.
+  Uint32 from_source, from_target, to_target;
+  Sint16 nearest[256]; // the entries of the target's palette that have been looked up, or -1
+};
+
+void load_brush(struct brush *b, const SDL_Surface *source, const SDL_Surface *target);
+// load_color_brush is for spans of 0xAARRGGBB.
+void load_color_brush(struct brush *b, SDL_BlendMode mode, Uint32 tint, const SDL_Surface *target);
+
+// read_span returns pixels of a row, either where they are or in the buffer.
+const Uint32 *read_span(const SDL_PixelFormat *f, const Uint8 *row, struct walk x, int count, Uint32 *buffer);
+// draw_span needs room for SPAN pixels, unless the source has 32 bits.
+void draw_span(struct brush *b, const Uint32 *pixels, Uint8 *out, int count);
+// draw_indices is a shortcut from 8 bits with a palette to 32, without blending. The count is a multiple of 4.
+void draw_indices(const struct brush *b, const Uint8 *indices, Uint8 *out, int count);
+
+// sample_linear returns the colour at a place inside the rectangle, measured from its corner.
+Uint32 sample_linear(const SDL_Surface *source, SDL_Rect from, float x, float y);
