@@ -55,6 +55,8 @@ type Config struct {
 
 	// OnFrame receives each frame that an SDL program presents, on the goroutine that runs it. An error is a trap.
 	OnFrame func(ScreenFrame) error
+	// OnSound receives an SDL program's sound in the same way, each piece at the time when it should begin.
+	OnSound func(Sound) error
 	// EventScript holds input for an SDL program, sorted by time. A restored guest skips what it has had.
 	EventScript []Event
 	// Events carries input to an SDL program as it runs.

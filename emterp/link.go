@@ -12,6 +12,7 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/emscripten"
+	"github.com/emterp/emterp/internal/host/mp3"
 	"github.com/emterp/emterp/internal/host/network"
 	"github.com/emterp/emterp/internal/host/sdl"
 	"github.com/emterp/emterp/internal/host/storage"
@@ -34,6 +35,7 @@ var libraries = [...]library{
 		return emscripten.New(in.engine.Env, emscripten.Config{Network: c.policy(), Storage: in.wasi().Storage(), Warn: c.OnWarning}), nil
 	}},
 	{"sdl", sdl.Funcs, startSDL},
+	{"mp3", mp3.Funcs, func(*Instance, *Config) (host.Service, error) { return new(mp3.Service), nil }},
 	{"lineage", lineageFuncs, startLineage},
 }
 

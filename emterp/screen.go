@@ -79,6 +79,9 @@ func startSDL(in *Instance, c *Config) (host.Service, error) {
 	if onFrame := c.OnFrame; onFrame != nil {
 		config.OnFrame = func(f sdl.Frame) error { return onFrame(ScreenFrame(f)) }
 	}
+	if onSound := c.OnSound; onSound != nil {
+		config.OnSound = func(s sdl.Sound) error { return onSound(Sound(s)) }
+	}
 	if c.Events != nil {
 		config.Queue = &c.Events.queue
 	}

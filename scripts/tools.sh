@@ -7,7 +7,7 @@ packages=(
   clang lld llvm wasi-libc libclang-rt-14-dev-wasm32 libc++-14-dev-wasm32 libc++abi-14-dev-wasm32
   clang-14 lld-14 llvm-14 clang-19 lld-19 llvm-19 libclang-rt-19-dev-wasm32
   gcc gdb make cmake autoconf pkg-config git csmith libcsmith-dev duktape-dev ldc chromium qemu-user zip
-  libsdl2-dev libsdl2-mixer-dev libsdl2-image-dev libsdl2-ttf-dev libsdl1.2-dev fonts-dejavu-core vorbis-tools lame
+  libsdl2-dev libsdl2-mixer-dev libsdl2-image-dev libsdl2-ttf-dev libsdl1.2-dev fonts-dejavu-core vorbis-tools lame sox
 )
 command -v npm >/dev/null || packages+=(nodejs npm)
 # Debian's wabt cannot convert seven of the core tests, its binaryen is too old, and it has neither zig nor golangci-lint.

@@ -133,7 +133,7 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 		c.Bundles = append(c.Bundles, b)
 	}
 	r.keeper.prepare(&c, inputs)
-	err = r.screen.apply(&c)
+	err = r.screen.apply(&c, inputs)
 	return c, err
 }
 

@@ -13,15 +13,22 @@ import (
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
-// screenFlags give an SDL program a screen and input without a browser.
-type screenFlags struct{ frames, input string }
+// screenFlags give an SDL program a screen, a speaker and input without a browser.
+type screenFlags struct{ frames, audio, input string }
 
 func (s *screenFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&s.frames, "frames", "", "write each frame that an SDL program presents to `DIR`, as PNG")
+	flags.StringVar(&s.audio, "audio", "", "record an SDL program's sound in `FILE`, as WAV")
 	flags.StringVar(&s.input, "input", "", "play the key and mouse events in `FILE` to an SDL program")
 }
 
-func (s *screenFlags) apply(c *emterp.Config) error {
+func (s *screenFlags) apply(c *emterp.Config, inputs []string) error {
+	if s.audio != "" {
+		if err := checkWritable(s.audio, inputs); err != nil {
+			return err
+		}
+		c.OnSound = (&recording{path: s.audio}).add
+	}
 	if s.input != "" {
 		f, err := os.Open(s.input)
 		if err != nil {

@@ -19,11 +19,12 @@ const (
 
 // runner shares one debugger among requests, and moves it in the background.
 type runner struct {
-	view   viewState
-	events emterp.EventQueue
-	input  *input
-	name   string
-	paused bool // restarts stop at main
+	view     viewState
+	speakers speakers
+	events   emterp.EventQueue
+	input    *input
+	name     string
+	paused   bool // restarts stop at main
 	// The sources are read at the start, so that they are those of the build and can be had at any time.
 	files   []string
 	sources map[string]source
@@ -67,6 +68,13 @@ func newRunner(program *emterp.Program, options Options) (r *runner, err error) 
 			return nil
 		}
 		return options.Config.OnFrame(frame)
+	}
+	r.speakers.listeners = map[chan []byte]struct{}{}
+	config.OnSound = func(sound emterp.Sound) error {
+		if r.speakers.play(sound); options.Config.OnSound == nil {
+			return nil
+		}
+		return options.Config.OnSound(sound)
 	}
 	if r.debugger, err = program.Debug(config, emterp.DebugOptions{Native: true}, options.Snapshot); err != nil {
 		return nil, err

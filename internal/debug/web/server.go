@@ -74,6 +74,7 @@ func Start(listener net.Listener, program *emterp.Program, options Options) (*Se
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(page))
 	routes.HandleFunc("GET /socket", s.serveSocket)
+	routes.HandleFunc("GET /sound", r.speakers.serve)
 	routes.HandleFunc("POST /api/{name}", s.serveCall)
 	routes.HandleFunc("GET /snapshot", s.download)
 	routes.HandleFunc("POST /snapshot", s.upload)

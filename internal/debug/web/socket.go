@@ -26,7 +26,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	case s.pages <- struct{}{}:
 		defer func() { <-s.pages }()
 	default:
-		http.Error(w, fmt.Sprintf("%d pages are open already", maxPages), http.StatusServiceUnavailable)
+		refusePage(w)
 		return
 	}
 	conn, err := websocket.Accept(w, r, nil)
@@ -43,6 +43,10 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		_ = sendUpdates(ctx, conn, &s.runner.view, ready) // it ends only with the connection
 	}()
 	s.receive(ctx, conn, ready)
+}
+
+func refusePage(w http.ResponseWriter) {
+	http.Error(w, fmt.Sprintf("%d pages are open already", maxPages), http.StatusServiceUnavailable)
 }
 
 // sendUpdates sends one update at a time, each once the page is ready. What changes meanwhile is merged.

@@ -54,9 +54,9 @@ func hop(t *testing.T, program *emterp.Program, config emterp.Config) string {
 		require.NoError(t, instance.Save(&snapshot))
 		restored, err := program.Restore(&snapshot, config)
 		require.NoError(t, err)
-		before, _ := instance.Screen()
+		before, wasShown := instance.Screen()
 		after, shown := restored.Screen()
-		require.True(t, shown && before.Number == after.Number && bytes.Equal(before.Pixels, after.Pixels), "the screen is restored")
+		require.True(t, shown == wasShown && before.Number == after.Number && bytes.Equal(before.Pixels, after.Pixels), "the screen is restored")
 		require.NoError(t, instance.Close())
 		instance = restored
 	}

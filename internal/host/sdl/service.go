@@ -15,6 +15,8 @@ import (
 type Config struct {
 	// OnFrame receives each presented frame. An error is a trap.
 	OnFrame func(Frame) error
+	// OnSound receives what the speaker plays. An error is a trap.
+	OnSound func(Sound) error
 	// Script holds events in the order of their times.
 	Script []Event
 	Queue  *Queue
@@ -52,6 +54,7 @@ var Funcs = []host.Func{
 	declare("sdl_wait", "li>", true, (*Service).wait),
 	declare("sdl_poll", "i>i", false, (*Service).poll),
 	declare("sdl_present", "i>", false, (*Service).present),
+	declare("sdl_play", "iiil>", false, (*Service).play),
 }
 
 func declare(name, signature string, suspends bool, call func(*Service, *host.Call) host.Status) host.Func {

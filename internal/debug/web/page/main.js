@@ -4,6 +4,7 @@ import { clearConsole, print } from "./console.js";
 import { baseName, byId, element, notify, remembered, replaceRows, span } from "./dom.js";
 import { drawScreen, focusScreen, setRunning } from "./screen.js";
 import { call, connect, request } from "./server.js";
+import { listen } from "./sound.js";
 import { loadFiles, markLines, reveal, revealInstructions } from "./source.js";
 import { showVariables } from "./variables.js";
 
@@ -136,6 +137,7 @@ byId("theme", HTMLButtonElement).onclick = () => {
 connect({
   open() {
     clearConsole();
+    listen();
     loadFiles().catch(notify);
   },
   close: () => show(undefined),
