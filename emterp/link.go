@@ -12,8 +12,10 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/emscripten"
+	"github.com/emterp/emterp/internal/host/font"
 	"github.com/emterp/emterp/internal/host/mp3"
 	"github.com/emterp/emterp/internal/host/network"
+	"github.com/emterp/emterp/internal/host/picture"
 	"github.com/emterp/emterp/internal/host/sdl"
 	"github.com/emterp/emterp/internal/host/storage"
 	"github.com/emterp/emterp/internal/host/wasi"
@@ -36,8 +38,12 @@ var libraries = [...]library{
 	}},
 	{"sdl", sdl.Funcs, startSDL},
 	{"mp3", mp3.Funcs, func(*Instance, *Config) (host.Service, error) { return new(mp3.Service), nil }},
+	{"picture", picture.Funcs, startStateless},
+	{"font", font.Funcs, startStateless},
 	{"lineage", lineageFuncs, startLineage},
 }
+
+func startStateless(*Instance, *Config) (host.Service, error) { return host.Stateless{}, nil }
 
 func (c *Config) policy() network.Policy {
 	return network.Policy{Allow: c.AllowNet, BaseURL: c.BaseURL, Client: c.HTTPClient}
