@@ -52,6 +52,7 @@ func New(env *host.Env, config Config) *Service { return &Service{env: env, conf
 var Funcs = []host.Func{
 	declare("sdl_now", ">l", false, func(s *Service, c *host.Call) host.Status { return c.Return(uint64(s.env.Observe())) }),
 	declare("sdl_wait", "li>", true, (*Service).wait),
+	declare("sdl_wake", ">", false, (*Service).wake),
 	declare("sdl_poll", "i>i", false, (*Service).poll),
 	declare("sdl_present", "i>", false, (*Service).present),
 	declare("sdl_play", "iiil>", false, (*Service).play),
@@ -85,13 +86,25 @@ func (s *Service) gather(now int64) int64 {
 var errNoInput = errors.New("the program waits for an SDL event, and none will come: " +
 	"play events with --input FILE, or run it with emterp serve")
 
-// wait(until, or_input) always suspends once.
+// hasEvents reads the guest's count of queued events. Programs that were built before it had an address pass 1.
+func hasEvents(c *host.Call, address uint32) bool {
+	count, ok := c.Read(address, 4)
+	return ok && address > 1 && binary.LittleEndian.Uint32(count) != 0
+}
+
+// wake has the threads that wait for an event look at the count again.
+func (s *Service) wake(*host.Call) host.Status {
+	s.env.Wake()
+	return host.Done
+}
+
+// wait(until, events) always suspends once. Unless events is null, input or a queued event ends it.
 func (s *Service) wait(c *host.Call) host.Status {
 	until, now := int64(c.Stack[0]), s.env.Now()
 	s.NoWaitSinceFrame = false
 	kind, next := host.Sleep, host.Forever
 	if c.U32(1) != 0 {
-		if kind, next = host.Input, s.gather(now); len(s.Pending) > 0 {
+		if kind, next = host.Input, s.gather(now); len(s.Pending) > 0 || hasEvents(c, c.U32(1)) {
 			until = 0
 		}
 	}

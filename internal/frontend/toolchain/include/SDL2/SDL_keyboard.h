@@ -24,6 +24,15 @@ SDL_Keycode SDL_GetKeyFromName(const char *name);
 void SDL_StartTextInput(void);
 void SDL_StopTextInput(void);
 SDL_bool SDL_IsTextInputActive(void);
+void SDL_SetModState(SDL_Keymod state);
+void SDL_ResetKeyboard(void);
+
+/* There is no input method, and no keyboard on the screen. */
+void SDL_SetTextInputRect(const SDL_Rect *rect);
+void SDL_ClearComposition(void);
+SDL_bool SDL_IsTextInputShown(void);
+SDL_bool SDL_HasScreenKeyboardSupport(void);
+SDL_bool SDL_IsScreenKeyboardShown(SDL_Window *window);
 
 __EMTERP_END
 #endif

@@ -15,17 +15,26 @@ typedef enum {
   SDL_LOG_PRIORITY_ERROR, SDL_LOG_PRIORITY_CRITICAL, SDL_NUM_LOG_PRIORITIES
 } SDL_LogPriority;
 
+#define SDL_MAX_LOG_MESSAGE 4096
+
+SDL_LogPriority SDL_LogGetPriority(int category);
+void SDL_LogResetPriorities(void);
 void SDL_LogSetAllPriority(SDL_LogPriority priority);
 void SDL_LogSetPriority(int category, SDL_LogPriority priority);
 void SDL_LogMessageV(int category, SDL_LogPriority priority, const char *format, va_list args);
-void SDL_LogMessage(int category, SDL_LogPriority priority, const char *format, ...) __attribute__((__format__(printf, 3, 4)));
-#define SDL_Log(...) SDL_LogInfo(SDL_LOG_CATEGORY_APPLICATION, __VA_ARGS__)
-#define SDL_LogVerbose(category, ...) SDL_LogMessage(category, SDL_LOG_PRIORITY_VERBOSE, __VA_ARGS__)
-#define SDL_LogDebug(category, ...) SDL_LogMessage(category, SDL_LOG_PRIORITY_DEBUG, __VA_ARGS__)
-#define SDL_LogInfo(category, ...) SDL_LogMessage(category, SDL_LOG_PRIORITY_INFO, __VA_ARGS__)
-#define SDL_LogWarn(category, ...) SDL_LogMessage(category, SDL_LOG_PRIORITY_WARN, __VA_ARGS__)
-#define SDL_LogError(category, ...) SDL_LogMessage(category, SDL_LOG_PRIORITY_ERROR, __VA_ARGS__)
-#define SDL_LogCritical(category, ...) SDL_LogMessage(category, SDL_LOG_PRIORITY_CRITICAL, __VA_ARGS__)
+void SDL_LogMessage(int category, SDL_LogPriority priority, const char *format, ...) SDL_PRINTF_VARARG_FUNC(3);
+void SDL_Log(const char *format, ...) SDL_PRINTF_VARARG_FUNC(1);
+void SDL_LogVerbose(int category, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+void SDL_LogDebug(int category, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+void SDL_LogInfo(int category, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+void SDL_LogWarn(int category, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+void SDL_LogError(int category, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+void SDL_LogCritical(int category, const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+
+typedef void (*SDL_LogOutputFunction)(void *arg, int category, SDL_LogPriority priority, const char *message);
+
+void SDL_LogSetOutputFunction(SDL_LogOutputFunction output, void *arg);
+void SDL_LogGetOutputFunction(SDL_LogOutputFunction *output, void **arg);
 
 __EMTERP_END
 #endif

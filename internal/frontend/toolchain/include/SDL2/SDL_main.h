@@ -4,7 +4,11 @@
 #include "SDL_stdinc.h"
 __EMTERP_BEGIN
 
-#define SDL_SetMainReady() ((void)0)
+#define SDLMAIN_DECLSPEC
+
+typedef int (*SDL_main_func)(int argc, char *argv[]);
+
+void SDL_SetMainReady(void);
 
 __EMTERP_END
 #endif

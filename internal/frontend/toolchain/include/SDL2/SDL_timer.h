@@ -1,7 +1,7 @@
 /* The clock, delays and timers. */
 #ifndef SDL_timer_h_
 #define SDL_timer_h_
-#include "SDL_stdinc.h"
+#include "SDL_error.h"
 __EMTERP_BEGIN
 
 typedef int SDL_TimerID;

@@ -14,6 +14,8 @@ typedef struct SDL_version { Uint8 major, minor, patch; } SDL_version;
 #define SDL_COMPILEDVERSION SDL_VERSIONNUM(SDL_MAJOR_VERSION, SDL_MINOR_VERSION, SDL_PATCHLEVEL)
 #define SDL_VERSION_ATLEAST(major, minor, patch) (SDL_COMPILEDVERSION >= SDL_VERSIONNUM(major, minor, patch))
 void SDL_GetVersion(SDL_version *version);
+const char *SDL_GetRevision(void);
+int SDL_GetRevisionNumber(void);
 
 __EMTERP_END
 #endif

@@ -1,44 +1,61 @@
-// A machine without joysticks or game controllers.
+// The devices that this machine lacks: force feedback, sensors and touch.
 #include "internal.h"
 
-static void *no_joystick(void) { return SDL_SetError("There are 0 joysticks available"), NULL; }
+static int no_haptic(void) { return SDL_SetError("There are 0 haptic devices available"); }
+static int no_sensor(void) { return SDL_SetError("There are 0 sensors available"); }
+static int no_touch(void) { return SDL_SetError("There are 0 touch devices available"); }
 
-int SDL_NumJoysticks(void) { return 0; }
-SDL_Joystick *SDL_JoystickOpen(int index) { return no_joystick(); }
-void SDL_JoystickClose(SDL_Joystick *joystick) {}
-void SDL_JoystickUpdate(void) {}
-int SDL_JoystickEventState(int state) { return state == SDL_QUERY ? SDL_ENABLE : state; }
-const char *SDL_JoystickName(SDL_Joystick *joystick) { return no_joystick(); }
-int SDL_JoystickNumAxes(SDL_Joystick *joystick) { return no_joystick(), -1; }
-int SDL_JoystickNumButtons(SDL_Joystick *joystick) { return no_joystick(), -1; }
-Sint16 SDL_JoystickGetAxis(SDL_Joystick *joystick, int axis) { return 0; }
-Uint8 SDL_JoystickGetButton(SDL_Joystick *joystick, int button) { return 0; }
-Uint8 SDL_JoystickGetHat(SDL_Joystick *joystick, int hat) { return SDL_HAT_CENTERED; }
+int SDL_NumHaptics(void) { return 0; }
+int SDL_MouseIsHaptic(void) { return 0; }
+int SDL_JoystickIsHaptic(SDL_Joystick *joystick) { return 0; }
+const char *SDL_HapticName(int index) { return null_after(no_haptic()); }
+int SDL_HapticOpened(int index) { return 0; }
+SDL_Haptic *SDL_HapticOpen(int index) { return null_after(no_haptic()); }
+SDL_Haptic *SDL_HapticOpenFromMouse(void) { return null_after(no_haptic()); }
+SDL_Haptic *SDL_HapticOpenFromJoystick(SDL_Joystick *joystick) { return null_after(no_haptic()); }
+void SDL_HapticClose(SDL_Haptic *haptic) {}
+unsigned SDL_HapticQuery(SDL_Haptic *haptic) { return zero_after(no_haptic()); }
+int SDL_HapticIndex(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticNumAxes(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticNumEffects(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticNumEffectsPlaying(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticEffectSupported(SDL_Haptic *haptic, SDL_HapticEffect *effect) { return no_haptic(); }
+int SDL_HapticNewEffect(SDL_Haptic *haptic, SDL_HapticEffect *effect) { return no_haptic(); }
+int SDL_HapticUpdateEffect(SDL_Haptic *haptic, int id, SDL_HapticEffect *effect) { return no_haptic(); }
+int SDL_HapticRunEffect(SDL_Haptic *haptic, int id, Uint32 times) { return no_haptic(); }
+int SDL_HapticStopEffect(SDL_Haptic *haptic, int id) { return no_haptic(); }
+void SDL_HapticDestroyEffect(SDL_Haptic *haptic, int id) {}
+int SDL_HapticGetEffectStatus(SDL_Haptic *haptic, int id) { return no_haptic(); }
+int SDL_HapticSetGain(SDL_Haptic *haptic, int gain) { return no_haptic(); }
+int SDL_HapticSetAutocenter(SDL_Haptic *haptic, int strength) { return no_haptic(); }
+int SDL_HapticPause(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticUnpause(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticStopAll(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticRumbleSupported(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticRumbleInit(SDL_Haptic *haptic) { return no_haptic(); }
+int SDL_HapticRumblePlay(SDL_Haptic *haptic, float strength, Uint32 ms) { return no_haptic(); }
+int SDL_HapticRumbleStop(SDL_Haptic *haptic) { return no_haptic(); }
 
-// Games keep these names in their settings.
-static const char *const button_names[SDL_CONTROLLER_BUTTON_MAX] = {
-    "a", "b", "x", "y", "back", "guide", "start", "leftstick", "rightstick", "leftshoulder", "rightshoulder",
-    "dpup", "dpdown", "dpleft", "dpright", "misc1", "paddle1", "paddle2", "paddle3", "paddle4", "touchpad",
-};
+int SDL_NumSensors(void) { return 0; }
+void SDL_SensorUpdate(void) {}
+const char *SDL_SensorGetDeviceName(int index) { return null_after(no_sensor()); }
+SDL_SensorType SDL_SensorGetDeviceType(int index) { return no_sensor(); }
+SDL_SensorID SDL_SensorGetDeviceInstanceID(int index) { return no_sensor(); }
+SDL_Sensor *SDL_SensorOpen(int index) { return null_after(no_sensor()); }
+SDL_Sensor *SDL_SensorFromInstanceID(SDL_SensorID id) { return null_after(no_sensor()); }
+const char *SDL_SensorGetName(SDL_Sensor *sensor) { return null_after(no_sensor()); }
+SDL_SensorType SDL_SensorGetType(SDL_Sensor *sensor) { return no_sensor(); }
+SDL_SensorID SDL_SensorGetInstanceID(SDL_Sensor *sensor) { return no_sensor(); }
+int SDL_SensorGetData(SDL_Sensor *sensor, float *data, int count) { return no_sensor(); }
+void SDL_SensorClose(SDL_Sensor *sensor) {}
 
-const char *SDL_GameControllerGetStringForButton(SDL_GameControllerButton button) {
-  return (unsigned)button < SDL_CONTROLLER_BUTTON_MAX ? button_names[button] : NULL;
-}
-
-SDL_GameControllerButton SDL_GameControllerGetButtonFromString(const char *name) {
-  for (int i = 0; name && i < SDL_CONTROLLER_BUTTON_MAX; i++)
-    if (!strcasecmp(name, button_names[i])) return i;
-  return SDL_CONTROLLER_BUTTON_INVALID;
-}
-
-int SDL_GameControllerAddMappingsFromRW(SDL_RWops *stream, int close) {
-  if (stream && close) SDL_RWclose(stream);
-  return stream ? 0 : -1;
-}
-
-SDL_bool SDL_IsGameController(int index) { return SDL_FALSE; }
-SDL_GameController *SDL_GameControllerOpen(int index) { return no_joystick(); }
-void SDL_GameControllerClose(SDL_GameController *controller) {}
-const char *SDL_GameControllerName(SDL_GameController *controller) { return no_joystick(); }
-Sint16 SDL_GameControllerGetAxis(SDL_GameController *controller, SDL_GameControllerAxis axis) { return 0; }
-Uint8 SDL_GameControllerGetButton(SDL_GameController *controller, SDL_GameControllerButton button) { return 0; }
+int SDL_GetNumTouchDevices(void) { return 0; }
+SDL_TouchID SDL_GetTouchDevice(int index) { return zero_after(no_touch()); }
+const char *SDL_GetTouchName(int index) { return null_after(no_touch()); }
+SDL_TouchDeviceType SDL_GetTouchDeviceType(SDL_TouchID device) { return no_touch(); }
+int SDL_GetNumTouchFingers(SDL_TouchID device) { return zero_after(no_touch()); }
+SDL_Finger *SDL_GetTouchFinger(SDL_TouchID device, int index) { return null_after(no_touch()); }
+int SDL_RecordGesture(SDL_TouchID device) { return device < 0; } // a negative one means all that there are
+int SDL_SaveAllDollarTemplates(SDL_RWops *stream) { return 0; }
+int SDL_SaveDollarTemplate(SDL_GestureID gesture, SDL_RWops *stream) { return SDL_SetError("Unknown gesture"); }
+int SDL_LoadDollarTemplates(SDL_TouchID device, SDL_RWops *stream) { return no_touch(); }

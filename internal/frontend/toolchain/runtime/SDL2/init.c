@@ -1,86 +1,67 @@
-// Starting and ending, errors, and what a program may ask about its surroundings.
-#include <sys/stat.h>
+// Starting and ending. Subsystems are counted: each ends when it has been quit as often as it was started.
+#include "core.h"
 
-#include "internal.h"
+static Uint32 starts[32]; // by the number of a subsystem's bit
+static Uint32 *const event_starts = &starts[__builtin_ctz(SDL_INIT_EVENTS)];
 
-static Uint32 started;
-static char error[256];
+__EMTERP_DEFAULT void start_pads(Uint32 subsystems) {}
+__EMTERP_DEFAULT void stop_pads(Uint32 subsystems) {}
+__EMTERP_DEFAULT void forget_hints(void) {}
+__EMTERP_DEFAULT void forget_log_priorities(void) {}
 
-int SDL_SetError(const char *format, ...) {
-  char text[sizeof error]; // an argument may be the last error
-  va_list args;
-  va_start(args, format);
-  vsnprintf(text, sizeof text, format, args);
-  va_end(args);
-  strcpy(error, text);
-  return -1;
+static Uint32 with_dependencies(Uint32 flags) {
+  if (flags & SDL_INIT_GAMECONTROLLER) flags |= SDL_INIT_JOYSTICK;
+  if (flags & (SDL_INIT_VIDEO | SDL_INIT_AUDIO | SDL_INIT_JOYSTICK)) flags |= SDL_INIT_EVENTS;
+  return flags & SDL_INIT_EVERYTHING;
 }
 
-const char *SDL_GetError(void) { return error; }
-void SDL_ClearError(void) { error[0] = 0; }
+// Video and joysticks each start the events once more for themselves, as in SDL.
+static int holds_on_events(Uint32 subsystems) { return !!(subsystems & SDL_INIT_VIDEO) + !!(subsystems & SDL_INIT_JOYSTICK); }
 
 int SDL_InitSubSystem(Uint32 flags) {
   SDL_GetTicks64(); // starts the count
-  if (flags & SDL_INIT_GAMECONTROLLER) flags |= SDL_INIT_JOYSTICK;
-  if (flags & (SDL_INIT_VIDEO | SDL_INIT_AUDIO | SDL_INIT_JOYSTICK)) flags |= SDL_INIT_EVENTS;
-  started |= flags & SDL_INIT_EVERYTHING;
+  SDL_ClearError();
+  flags = with_dependencies(flags);
+  Uint32 fresh = flags & ~SDL_WasInit(0);
+  if (fresh & SDL_INIT_EVENTS) start_events();
+  start_pads(fresh);
+  for (int bit = 0; bit < 32; bit++) starts[bit] += flags >> bit & 1;
+  *event_starts += holds_on_events(fresh);
   return 0;
 }
 
 int SDL_Init(Uint32 flags) { return SDL_InitSubSystem(flags); }
-Uint32 SDL_WasInit(Uint32 flags) { return flags ? started & flags : started; }
+
+Uint32 SDL_WasInit(Uint32 flags) {
+  Uint32 started = 0;
+  for (int bit = 0; bit < 32; bit++)
+    if (starts[bit]) started |= 1u << bit;
+  return flags ? started & flags : started;
+}
+
+static void stop(Uint32 subsystems) {
+  stop_pads(subsystems);
+  if (subsystems & SDL_INIT_AUDIO) close_audio();
+  if (subsystems & SDL_INIT_VIDEO) SDL_DestroyWindow(the_window);
+  if (subsystems & SDL_INIT_TIMER) drop_timers();
+  if (subsystems & SDL_INIT_EVENTS) stop_events();
+}
 
 void SDL_QuitSubSystem(Uint32 flags) {
-  if (flags & SDL_INIT_VIDEO) SDL_DestroyWindow(the_window);
-  if (flags & SDL_INIT_TIMER) drop_timers();
-  if (flags & SDL_INIT_AUDIO) close_audio();
-  if (flags & SDL_INIT_EVENTS) SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
-  started &= ~flags;
+  flags = with_dependencies(flags);
+  Uint32 before = SDL_WasInit(0);
+  for (int bit = 0; bit < 32; bit++)
+    if (starts[bit]) starts[bit] -= flags >> bit & 1;
+  Uint32 released = holds_on_events(before & ~SDL_WasInit(0));
+  *event_starts -= SDL_min(released, *event_starts);
+  stop(before & ~SDL_WasInit(0));
 }
 
-void SDL_Quit(void) { SDL_QuitSubSystem(SDL_INIT_EVERYTHING); }
-void SDL_GetVersion(SDL_version *version) { SDL_VERSION(version); }
-const char *SDL_GetPlatform(void) { return "emterp"; }
-char *SDL_GetBasePath(void) { return strdup("/"); }
-
-char *SDL_GetPrefPath(const char *organization, const char *application) {
-  REQUIRE(application, NULL);
-  char *path;
-  bool organized = organization && *organization;
-  if (asprintf(&path, "/prefs/%s%s%s/", organized ? organization : "", organized ? "/" : "", application) < 0)
-    return SDL_OutOfMemory(), NULL;
-  for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-    *slash = 0;
-    mkdir(path, 0700);
-    *slash = '/';
-  }
-  return path;
+void SDL_Quit(void) {
+  SDL_zeroa(starts);
+  stop(SDL_INIT_EVERYTHING);
+  forget_hints();
+  forget_log_priorities();
 }
 
-static struct hint {
-  char name[64], value[64];
-  SDL_HintPriority priority;
-} hints[32];
-
-// find_hint returns the hint's entry, or else a free one.
-static struct hint *find_hint(const char *name) {
-  for (struct hint *h = hints; name && h < hints + SDL_arraysize(hints); h++)
-    if (!*h->name || !strcmp(h->name, name)) return h;
-  return NULL;
-}
-
-SDL_bool SDL_SetHintWithPriority(const char *name, const char *value, SDL_HintPriority priority) {
-  struct hint *h = find_hint(name);
-  if (!h || priority < h->priority || strlen(name) >= sizeof h->name || (value && strlen(value) >= sizeof h->value)) return SDL_FALSE;
-  strcpy(h->name, name);
-  strcpy(h->value, value ? value : "");
-  h->priority = priority;
-  return SDL_TRUE;
-}
-
-SDL_bool SDL_SetHint(const char *name, const char *value) { return SDL_SetHintWithPriority(name, value, SDL_HINT_NORMAL); }
-
-const char *SDL_GetHint(const char *name) {
-  struct hint *h = find_hint(name);
-  return h && *h->value ? h->value : NULL;
-}
+void SDL_SetMainReady(void) {}

@@ -30,6 +30,10 @@
 #define REQUIRE(parameter, failure) \
   if (!(parameter)) return SDL_InvalidParamError(#parameter), failure
 
+// These give the result that stands for failure, as in `return null_after(SDL_OutOfMemory())`.
+INLINE void *null_after(int error) { return NULL; }
+INLINE int zero_after(int error) { return 0; }
+
 enum { MAX_IMAGE_SIDE = 16384, MAX_WINDOW_SIDE = 4096, WINDOW_ID = 1, REFRESH_RATE = 60 };
 
 // The host's side, in internal/host/sdl, reads these two structures.
@@ -38,11 +42,16 @@ struct screen {
   Uint32 w, h, frames, flags;
   char title[128];
 };
-enum { SCREEN_HIDES_CURSOR = 1, SCREEN_CAPTURES_MOUSE = 2 };
+enum { SCREEN_HIDES_CURSOR = 1, SCREEN_CAPTURES_MOUSE = 2, SCREEN_CURSOR_SHIFT = 8 }; // the byte there is an SDL_SystemCursor
 
 struct input {
-  enum { IN_KEY_DOWN = 1, IN_KEY_UP, IN_TEXT, IN_MOVE, IN_MOVE_BY, IN_BUTTON_DOWN, IN_BUTTON_UP, IN_WHEEL, IN_RELEASE, IN_QUIT } kind;
-  Sint32 code, character, x, y;
+  enum {
+    IN_KEY_DOWN = 1, IN_KEY_UP, IN_TEXT, IN_MOVE, IN_MOVE_BY, IN_BUTTON_DOWN, IN_BUTTON_UP, IN_WHEEL, IN_RELEASE, IN_QUIT,
+    IN_PAD_ATTACH, IN_PAD_DETACH, IN_PAD_DOWN, IN_PAD_UP, IN_PAD_AXIS
+  } kind;
+  Sint32 code;
+  union { Sint32 character, pad; };
+  Sint32 x, y;
 };
 
 #define SECOND 1000000000LL
@@ -50,7 +59,9 @@ struct input {
 #define FOREVER INT64_MAX
 
 __EMTERP_BUILTIN(sdl_now) Sint64 __emterp_sdl_now(void);
-__EMTERP_BUILTIN(sdl_wait) void __emterp_sdl_wait(Sint64 until, int or_input);
+// Given the count of queued events, a wait also ends at input, or at a wake if the count is not zero by then.
+__EMTERP_BUILTIN(sdl_wait) void __emterp_sdl_wait(Sint64 until, const Uint32 *events);
+__EMTERP_BUILTIN(sdl_wake) void __emterp_sdl_wake(void);
 __EMTERP_BUILTIN(sdl_poll) int __emterp_sdl_poll(struct input *input);
 __EMTERP_BUILTIN(sdl_present) void __emterp_sdl_present(const struct screen *screen);
 
@@ -59,6 +70,9 @@ struct SDL_Window {
   int w, h;
   SDL_Surface *surface;
   SDL_Renderer *renderer;
+  SDL_Point position, min_size, max_size; // a limit of zero is none
+  SDL_Rect mouse_rect;
+  SDL_DisplayMode mode;
 };
 
 extern struct screen screen;

@@ -1,0 +1,1 @@
+/* The counterpart of begin_code.h, which leaves nothing to undo. */
