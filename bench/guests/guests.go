@@ -28,6 +28,9 @@ func sources(name string) (inputs, flags []string, err error) {
 	if inputs, _ = filepath.Glob(filepath.Join(folder(), name+".c*")); len(inputs) == 0 {
 		return nil, nil, fmt.Errorf("there is no guest %s", name)
 	}
+	if name == "blits" {
+		return inputs, []string{"-lSDL2"}, nil
+	}
 	if name != "javascript" {
 		return inputs, nil, nil
 	}
@@ -77,7 +80,7 @@ func BuildNative(ctx context.Context, name, output string) error {
 	if filepath.Ext(inputs[0]) == ".cpp" {
 		compiler = "g++"
 	}
-	args := slices.Concat([]string{"-O2", "-I" + filepath.Join(folder(), "native")}, flags, inputs, []string{"-lm", "-o", output})
+	args := slices.Concat([]string{"-O2", "-I" + filepath.Join(folder(), "native")}, inputs, flags, []string{"-lm", "-o", output})
 	if said, err := exec.CommandContext(ctx, compiler, args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", compiler, err, said)
 	}

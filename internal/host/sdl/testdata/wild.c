@@ -47,6 +47,16 @@ int main(int argc, char **argv) {
   }
   late->pitch = 32;
   assert(SDL_BlitSurface(late, NULL, image, NULL) == 0);
+  SDL_Surface *bitmap = SDL_CreateRGBSurface(0, 9, 9, 1, 0, 0, 0, 0);
+  REFUSED(SDL_FillRect(bitmap, NULL, 1) < 0);
+  REFUSED(SDL_BlitSurface(image, NULL, bitmap, NULL) < 0);
+  REFUSED(!SDL_CreateSoftwareRenderer(bitmap));
+  REFUSED(SDL_SetColorKey(bitmap, SDL_TRUE, 2) < 0);
+  SDL_LockSurface(bitmap);
+  REFUSED(SDL_BlitSurface(bitmap, NULL, image, NULL) < 0);
+  REFUSED(SDL_SetTextureBlendMode(t, SDL_ComposeCustomBlendMode(2, 2, SDL_BLENDOPERATION_SUBTRACT, 2, 2, SDL_BLENDOPERATION_ADD)) < 0);
+  SDL_Texture *video = SDL_CreateTexture(r, SDL_PIXELFORMAT_YV12, SDL_TEXTUREACCESS_STREAMING, 15, 15);
+  REFUSED(SDL_LockTexture(video, &(SDL_Rect){0, 0, 4, 4}, &pixels, &pitch) < 0);
   REFUSED(SDL_RenderClear(NULL) < 0);
   REFUSED(SDL_RenderCopy(r, NULL, NULL, NULL) < 0);
   REFUSED(!SDL_LoadBMP("missing.bmp"));
@@ -69,6 +79,20 @@ int main(int argc, char **argv) {
     SDL_UpdateTexture(t, RECT, data, 64);
     SDL_RenderCopy(r, t, RECT, RECT), SDL_RenderCopyExF(r, t, RECT, FRECT, wild_float(), NULL, pick(4));
     SDL_FillRect(target, RECT, 1), SDL_BlitSurface(image, RECT, target, RECT), SDL_BlitScaled(image, RECT, target, RECT);
+
+    SDL_SetTextureScaleMode(t, pick(2));
+    SDL_SoftStretch(late, RECT, target, RECT);
+    SDL_SoftStretchLinear(late, pick(2) ? NULL : RECT, target, RECT);
+    SDL_LowerBlit(image, RECT, target, RECT);
+    SDL_LowerBlitScaled(image, RECT, target, RECT);
+    SDL_Vertex corners[3];
+    for (int i = 0; i < 3; i++) corners[i] = (SDL_Vertex){{wild_float(), wild_float()}, {1, 2, 3, 200}, {pick(2), pick(9) ? 1 : wild_float()}};
+    SDL_RenderGeometry(r, pick(2) ? t : NULL, corners, 3, (int[]){0, 1, pick(9) ? 2 : wild()}, 3);
+    SDL_FRect *ends = FRECT;
+    SDL_IntersectFRectAndLine(FRECT, &ends->x, &ends->y, &ends->w, &ends->h);
+    SDL_RenderDrawLineF(r, wild_float(), wild_float(), wild_float(), wild_float());
+    SDL_UpdateTexture(video, RECT, data, wild());
+    SDL_UpdateYUVTexture(video, RECT, (Uint8 *)data, wild(), (Uint8 *)data, wild(), (Uint8 *)data, wild());
 
     Uint8 file[2048] = {0};
     SDL_SaveBMP_RW(image, SDL_RWFromMem(file, sizeof file), 1);

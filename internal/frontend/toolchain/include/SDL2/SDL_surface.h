@@ -67,6 +67,14 @@ int SDL_SoftStretchLinear(SDL_Surface *source, const SDL_Rect *from, SDL_Surface
 #define SDL_BlitSurface SDL_UpperBlit
 #define SDL_BlitScaled SDL_UpperBlitScaled
 
+typedef enum {
+  SDL_YUV_CONVERSION_JPEG, SDL_YUV_CONVERSION_BT601, SDL_YUV_CONVERSION_BT709, SDL_YUV_CONVERSION_AUTOMATIC
+} SDL_YUV_CONVERSION_MODE;
+
+void SDL_SetYUVConversionMode(SDL_YUV_CONVERSION_MODE mode);
+SDL_YUV_CONVERSION_MODE SDL_GetYUVConversionMode(void);
+SDL_YUV_CONVERSION_MODE SDL_GetYUVConversionModeForResolution(int w, int h);
+
 SDL_Surface *SDL_LoadBMP_RW(SDL_RWops *stream, int close);
 int SDL_SaveBMP_RW(SDL_Surface *surface, SDL_RWops *stream, int close);
 #define SDL_LoadBMP(path) SDL_LoadBMP_RW(SDL_RWFromFile(path, "rb"), 1)

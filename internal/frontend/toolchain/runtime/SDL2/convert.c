@@ -1,5 +1,5 @@
 // Converting surfaces and pixels to another format.
-#include "internal.h"
+#include "yuv.h"
 
 static void convert(const SDL_Surface *source, SDL_Surface *target) {
   SDL_Surface plain = as_stored(source);
@@ -95,10 +95,18 @@ SDL_Surface *SDL_ConvertSurfaceFormat(SDL_Surface *surface, Uint32 format, Uint3
   return made;
 }
 
+static int convert_yuv(int w, int h, Uint32 from_format, const void *from, int from_pitch, Uint32 to_format, void *to, int to_pitch) {
+  SDL_Surface *target = SDL_CreateRGBSurfaceWithFormatFrom(to, w, h, 0, to_pitch, to_format);
+  int status = target ? draw_yuv(from_format, from, from_pitch, target, bounds(target)) : -1;
+  SDL_FreeSurface(target);
+  return status;
+}
+
 int SDL_ConvertPixels(int w, int h, Uint32 from_format, const void *from, int from_pitch, Uint32 to_format, void *to, int to_pitch) {
   REQUIRE(from && to, -1);
   if (from_format != to_format && (SDL_ISPIXELFORMAT_INDEXED(from_format) || SDL_ISPIXELFORMAT_INDEXED(to_format)))
     return SDL_SetError("Indexed pixel formats not supported");
+  if (is_yuv(from_format)) return convert_yuv(w, h, from_format, from, from_pitch, to_format, to, to_pitch);
   SDL_Surface *source = SDL_CreateRGBSurfaceWithFormatFrom((void *)from, w, h, 0, from_pitch, from_format);
   SDL_Surface *target = source ? SDL_CreateRGBSurfaceWithFormatFrom(to, w, h, 0, to_pitch, to_format) : NULL;
   bool possible = target && check_target(target);

@@ -47,6 +47,10 @@ static int depth_of(Uint32 format) { return SDL_BYTESPERPIXEL(format) == 4 ? 32 
 
 const char *SDL_GetPixelFormatName(Uint32 format) {
   EACH_LAYOUT(l) if (l->format == format) return l->name;
+  static const struct layout without_layouts[] = {FORMAT(YV12), FORMAT(IYUV), FORMAT(YUY2), FORMAT(UYVY),
+                                                  FORMAT(YVYU), FORMAT(NV12), FORMAT(NV21), FORMAT(ARGB2101010)};
+  for (size_t i = 0; i < SDL_arraysize(without_layouts); i++)
+    if (without_layouts[i].format == format) return without_layouts[i].name;
   return "SDL_PIXELFORMAT_UNKNOWN";
 }
 

@@ -45,10 +45,10 @@ SDL_bool ENCLOSE(const Point *points, int count, const Rect *clip, Rect *result)
 // beyond is -1 before the run of that start and length, 1 after it, and 0 inside.
 INLINE int NAME(beyond)(Number at, Number start, Number length) { return at < start ? -1 : at >= (Wide)start + length; }
 
-// slide moves the end (u, v) along the line until u is at the run's nearer edge.
-static void NAME(slide)(Number *u, Number *v, Number other_u, Number other_v, Number start, Number length) {
+// slide moves an end (u, v) along the line from a to b, until u is at the run's nearer edge.
+static void NAME(slide)(Number *u, Number *v, Number a_u, Number a_v, Number b_u, Number b_v, Number start, Number length) {
   Wide edge = *u < start ? start : (Wide)start + length - 1;
-  *v += SHARE((Wide)other_v - *v, edge - *u, (Wide)other_u - *u);
+  *v = a_v + SHARE((Wide)b_v - a_v, edge - a_u, (Wide)b_u - a_u);
   *u = edge;
 }
 
@@ -57,16 +57,30 @@ SDL_bool CLIP_LINE(const Rect *rect, Number *x1, Number *y1, Number *x2, Number 
   REQUIRE(rect && x1 && y1 && x2 && y2, SDL_FALSE);
   if (IS_EMPTY(rect)) return SDL_FALSE;
   Point a = {*x1, *y1}, b = {*x2, *y2};
+  Wide last_x = NAME(right)(rect) - 1, last_y = NAME(bottom)(rect) - 1;
+  if (SDL_min(a.x, b.x) > last_x || SDL_min(a.y, b.y) > last_y) return SDL_FALSE;
+  if (SDL_max(a.x, b.x) < rect->x || SDL_max(a.y, b.y) < rect->y) return SDL_FALSE;
+  if (a.y == b.y) {
+    *x1 = SDL_clamp(a.x, rect->x, last_x);
+    *x2 = SDL_clamp(b.x, rect->x, last_x);
+    return SDL_TRUE;
+  }
+  if (a.x == b.x) {
+    *y1 = SDL_clamp(a.y, rect->y, last_y);
+    *y2 = SDL_clamp(b.y, rect->y, last_y);
+    return SDL_TRUE;
+  }
   // A few turns suffice, except for floats that are not finite.
   for (int turn = 0; turn < 64; turn++) {
     int ax = NAME(beyond)(a.x, rect->x, rect->w), ay = NAME(beyond)(a.y, rect->y, rect->h);
     int bx = NAME(beyond)(b.x, rect->x, rect->w), by = NAME(beyond)(b.y, rect->y, rect->h);
     if (ax * bx > 0 || ay * by > 0) break;
-    if (ay) NAME(slide)(&a.y, &a.x, b.y, b.x, rect->y, rect->h);
-    else if (ax) NAME(slide)(&a.x, &a.y, b.x, b.y, rect->x, rect->w);
-    else if (by) NAME(slide)(&b.y, &b.x, a.y, a.x, rect->y, rect->h);
-    else if (bx) NAME(slide)(&b.x, &b.y, a.x, a.y, rect->x, rect->w);
-    else {
+    Point *end = ax || ay ? &a : &b;
+    if (end == &a ? ay : by) {
+      NAME(slide)(&end->y, &end->x, a.y, a.x, b.y, b.x, rect->y, rect->h);
+    } else if (ax || bx) {
+      NAME(slide)(&end->x, &end->y, a.x, a.y, b.x, b.y, rect->x, rect->w);
+    } else {
       *x1 = a.x;
       *y1 = a.y;
       *x2 = b.x;

@@ -39,8 +39,11 @@ struct SDL_Texture {
   SDL_TextureAccess access;
   SDL_Texture *next, **link; // in the renderer's list
   SDL_ScaleMode scale_mode;
+  Uint32 format; // the surface's, unless it is YUV
   void *user_data;
   SDL_Surface *locked_surface; // lent by SDL_LockTextureToSurface
+  void *yuv; // lent by SDL_LockTexture, and converted by SDL_UnlockTexture
+  SDL_Rect locked_yuv;
 };
 
 #define REQUIRE_RENDERER(failure) \

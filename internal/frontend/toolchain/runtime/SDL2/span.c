@@ -136,7 +136,7 @@ SIMD INLINE Quad blend(SDL_BlendMode mode, Quad over, Quad under) {
   case SDL_BLENDMODE_BLEND: return times(over | 0xff000000, alpha) + times(under, ~alpha);
   case SDL_BLENDMODE_ADD: return saturated_sum(times(over & 0xffffff, alpha), under);
   case SDL_BLENDMODE_MOD: return times(over | 0xff000000, under);
-  default: return saturated_sum(times(over | 0xff000000, under), times(under, ~alpha));
+  default: return saturated_sum(times(over, under), times(under, ~alpha));
   }
 }
 
