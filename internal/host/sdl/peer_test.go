@@ -1,14 +1,12 @@
 package sdl_test
 
 import (
-	"encoding/hex"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -21,38 +19,15 @@ import (
 )
 
 // onRealSDL returns what a program prints when it is built with the system's SDL.
-func onRealSDL(t *testing.T, source string) string {
+func onRealSDL(t *testing.T, source string, args ...string) string {
 	flags := strings.Fields(string(testkit.Run(t, "sdl2-config", "--cflags", "--libs")))
 	program := filepath.Join(t.TempDir(), "program")
 	testkit.Run(t, "clang", append([]string{source, "-o", program}, flags...)...)
-	cmd := exec.Command(program)
+	cmd := exec.Command(program, args...)
 	cmd.Env = append(os.Environ(), "SDL_VIDEODRIVER=dummy", "SDL_RENDER_DRIVER=software")
 	out, err := cmd.Output()
 	require.NoError(t, err, "%.200s", out)
 	return string(out)
-}
-
-func TestScenesMatchRealSDL(t *testing.T) {
-	want := strings.Split(onRealSDL(t, "testdata/scenes.c"), "\n")
-	got := strings.Split(run(t, compile(t, "testdata/scenes.c"), emterp.Config{}), "\n")
-	require.Equal(t, len(want), len(got))
-	for i := range want {
-		fields := strings.Split(want[i], "\t")
-		if len(fields) == 1 {
-			assert.Equal(t, want[i], got[i])
-			continue
-		}
-		allowed, _ := strconv.Atoi(fields[1])
-		theirs, _ := hex.DecodeString(fields[2])
-		ours, _ := hex.DecodeString(strings.Split(got[i], "\t")[2])
-		require.Equal(t, len(theirs), len(ours), fields[0])
-		for at := range theirs {
-			if max(theirs[at], ours[at])-min(theirs[at], ours[at]) > byte(allowed) {
-				t.Errorf("line %d, %s: pixel %d has %d in place of %d", i+1, fields[0], at/3, ours[at], theirs[at])
-				break
-			}
-		}
-	}
 }
 
 func TestConstantsMatchRealSDL(t *testing.T) {

@@ -320,9 +320,11 @@ static int any_pen(SDL_Renderer *r) {
 
 static int draw_shape(SDL_Renderer *r) {
   int allowed = any_pen(r), shape = pick(0, 6), count = pick(2, 5);
-  // At other scales, the rounding of floats can move a line's end in SDL by a pixel.
-  any_view(r, shape < 4 ? ANY_SCALE : IN_QUARTERS);
+  // At other scales, the rounding of floats can move the end of a line or of the viewport in SDL by a pixel.
+  int whole = shape == 0 && one_in(4);
+  any_view(r, whole ? UNSCALED : shape < 4 ? ANY_SCALE : IN_QUARTERS);
   SDL_Rect rect = any_rect(W / 2, H / 2);
+  if (shape == 4 && rect.h == 1) rect.h++; // SDL would blend a corner once more
   SDL_FRect frect = quarters(any_rect(2 * W, 2 * H));
   SDL_Point points[5];
   note(" shape=%d", shape);
@@ -331,12 +333,14 @@ static int draw_shape(SDL_Renderer *r) {
     if (i && one_in(3)) points[i].y = points[i - 1].y;
     else if (i && one_in(3)) points[i].x = points[i - 1].x;
     if (i > 1 && i == count - 1 && one_in(2)) points[i] = points[0];
+    // SDL treats a line of no length in several ways, some of which draw nothing.
+    if (i && points[i].x == points[i - 1].x && points[i].y == points[i - 1].y) points[i].x++;
     note(" %d,%d", points[i].x, points[i].y);
   }
   note_rect("rect", rect);
   note_frect("frect", frect);
   switch (shape) {
-  case 0: SDL_RenderFillRect(r, one_in(4) ? NULL : &rect); break;
+  case 0: SDL_RenderFillRect(r, whole ? NULL : &rect); break;
   case 1: SDL_RenderFillRectF(r, &frect); break;
   case 2: SDL_RenderClear(r); break;
   case 3: SDL_RenderDrawPoints(r, points, count); break;
@@ -406,13 +410,12 @@ static int draw_video(SDL_Renderer *r) {
   for (size_t i = 0; i < sizeof data; i++) data[i] = pick(64, 192);
   note(" video=%s:%dx%d way=%d standard=%d", name_of(format), w, h, way, SDL_GetYUVConversionModeForResolution(w, h));
   void *pixels;
-  if (way == 0) {
-    SDL_UpdateTexture(texture, NULL, data, pitch);
-  } else if (way == 1) {
+  if (way != 1) SDL_UpdateTexture(texture, NULL, data, pitch);
+  if (way == 1) {
     SDL_LockTexture(texture, NULL, &pixels, &pitch);
     memcpy(pixels, data, pitch == w ? w * h * 3 / 2 : pitch * h);
     SDL_UnlockTexture(texture);
-  } else {
+  } else if (way == 2) {
     note(" status=%d", SDL_UpdateYUVTexture(texture, NULL, data, w, data + 200, w / 2, data + 260, w / 2));
     note(",%d", SDL_UpdateNVTexture(texture, NULL, data, w, data + 200, w));
   }
