@@ -83,8 +83,7 @@ func checkCMakeCache(root string) error {
 func (b *Build) CMakeArgs() ([]string, error) {
 	values := strings.NewReplacer(
 		"@TOOLS@", cmakeList(b.path("bin")), "@SYSTEM@", cmakeList(b.system("")), "@PREFIX@", cmakeList(b.prefix),
-		"@PROJECT@", cmakeList(append([]string{b.Root}, b.Sources...)...), "@HEADERS@", cmakeList(b.tools.HeaderFolders()...),
-		"@SDL_VERSION@", sdlVersion())
+		"@PROJECT@", cmakeList(append([]string{b.Root}, b.Sources...)...), "@HEADERS@", cmakeList(b.tools.HeaderFolders()...))
 	err := fs.WalkDir(cmakeFiles, "cmake", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -94,7 +93,7 @@ func (b *Build) CMakeArgs() ([]string, error) {
 			return err
 		}
 		if file, isPackage := strings.CutPrefix(name, "cmake/packages/"); isPackage {
-			return b.writeSystem("lib/cmake/SDL2/"+file, values.Replace(string(text)))
+			return b.writeCMakePackages(file, values.Replace(string(text)))
 		}
 		return b.write(name, values.Replace(string(text)))
 	})

@@ -14,7 +14,7 @@ import (
 )
 
 // builtIn are the libraries that a build system may look for as files. The linker has their functions anyway.
-var builtIn = []string{"c", "m", "dl", "pthread", "rt", "util", "SDL2", "SDL2main"}
+var builtIn = []string{"c", "m", "dl", "pthread", "rt", "util"}
 
 // system returns a path in the folder that stands for /usr.
 func (b *Build) system(name string) string {
@@ -33,11 +33,14 @@ func (b *Build) packagePath() string {
 
 // writePackages tells pkg-config of SDL, and of an installed curses under each of its names.
 func (b *Build) writePackages() error {
-	describe := func(name, version, library string) error {
-		text := fmt.Sprintf("Name: %s\nDescription: %[1]s for emterp\nVersion: %s\nLibs: -l%s\nCflags:\n", name, version, library)
-		return b.writeSystem("lib/pkgconfig/"+name+".pc", text)
+	var err error
+	describe := func(name, version, library, cflags string) {
+		text := fmt.Sprintf("Name: %s\nDescription: %[1]s for emterp\nVersion: %s\nLibs: -l%s\nCflags: %s\n", name, version, library, cflags)
+		err = errors.Join(err, b.writeSystem("lib/pkgconfig/"+name+".pc", text))
 	}
-	err := describe("sdl2", sdlVersion(), "SDL2")
+	for _, p := range sdlPackages {
+		describe(p.pkgConfigName, p.version(), p.library, p.cflags(strings.ReplaceAll(b.system(""), " ", `\ `)))
+	}
 	for _, dir := range []string{"ncursesw", "ncurses", "."} {
 		header, missing := os.ReadFile(filepath.Join(b.prefix, "include", dir, "curses.h"))
 		if missing != nil {
@@ -45,16 +48,11 @@ func (b *Build) writePackages() error {
 		}
 		version := versionIn(header, "NCURSES_VERSION_MAJOR", "NCURSES_VERSION_MINOR", "NCURSES_VERSION_PATCH")
 		for _, name := range toolchain.CursesNames {
-			err = errors.Join(err, describe(name, version, name))
+			describe(name, version, name, "")
 		}
 		break
 	}
 	return err
-}
-
-func sdlVersion() string {
-	header, _ := fs.ReadFile(toolchain.Headers(), "SDL2/SDL_version.h") // it is embedded
-	return versionIn(header, "SDL_MAJOR_VERSION", "SDL_MINOR_VERSION", "SDL_PATCHLEVEL")
 }
 
 // versionIn joins the numbers that a header defines under these names.
@@ -66,19 +64,6 @@ func versionIn(header []byte, macros ...string) string {
 		}
 	}
 	return strings.Join(parts, ".")
-}
-
-func (b *Build) sdlConfig() string {
-	return `for flag; do
-  case $flag in
-    --version) echo ` + sdlVersion() + ` ;;
-    --cflags) echo -D_REENTRANT ;;
-    --libs | --static-libs) echo -lSDL2 ;;
-    --prefix | --exec-prefix) echo ` + quote(b.system("")) + ` ;;
-    --prefix=* | --exec-prefix=*) ;;
-    *) echo "sdl2-config: unknown flag $flag" >&2; exit 1 ;;
-  esac
-done`
 }
 
 // writeSearchFolder lays out headers and libraries for a build system that looks for files. The compiler never reads these headers.
@@ -94,7 +79,7 @@ func (b *Build) writeSearchFolder() error {
 		}
 		return b.writeSystem("include/"+name, string(text))
 	})
-	for _, name := range builtIn {
+	for _, name := range slices.Concat(builtIn, toolchain.SDLLibraries) {
 		err = errors.Join(err, b.writeSystem("lib/lib"+name+".a", "!<arch>\n"))
 	}
 	return errors.Join(err, b.linkCurses())

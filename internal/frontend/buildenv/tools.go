@@ -25,6 +25,9 @@ type tool struct {
 // pinned are the variables that choose a toolchain. All of a build must use one.
 var pinned = []string{"EMTERP_CC", "EMTERP_LIBCXX", "WASI_SDK_PATH", "WASI_SYSROOT"}
 
+// ownConfigScripts are not replaced by those of the prefix.
+var ownConfigScripts = []string{"pkg-config", "sdl-config", "sdl2-config"}
+
 func (b *Build) toolList() []tool {
 	settings := "export EMTERP_PREFIX=" + quote(b.prefix) + " " + launcherVariable + "=" + quote(b.path(launcherFile)) +
 		" " + toolchain.HeadersVariable + "=" + quote(b.path(""))
@@ -54,7 +57,7 @@ func (b *Build) toolList() []tool {
 	if program := hostProgram("install"); program != "" { // with -s, it runs the strip on PATH
 		list = append(list, tool{"install", "INSTALL", nil, "PATH=" + quote(b.path("bin")) + ":$PATH\n" + run(program)})
 	}
-	return append(list, tool{"sdl2-config", "SDL2_CONFIG", []string{"sdl2-config"}, b.sdlConfig()})
+	return append(list, b.configTool(sdl1), b.configTool(sdl2))
 }
 
 func (b *Build) writeTools() (err error) {
@@ -69,7 +72,7 @@ func (b *Build) writeTools() (err error) {
 	// The prefix's own bin stays off PATH, or an installed sed or make would replace the host's.
 	installed, _ := os.ReadDir(filepath.Join(b.prefix, "bin")) // there may be none
 	for _, entry := range installed {
-		if name := entry.Name(); strings.HasSuffix(name, "-config") && name != "sdl2-config" && name != "pkg-config" {
+		if name := entry.Name(); strings.HasSuffix(name, "-config") && !slices.Contains(ownConfigScripts, name) {
 			script(name, "exec "+quote(filepath.Join(b.prefix, "bin", name))+` "$@"`)
 		}
 	}

@@ -195,7 +195,7 @@ const noOpenMP = "OpenMP is unsupported, and threads share one core: build witho
 // advice explains the messages that clang and wasm-ld give for what emterp does not support.
 var advice = []struct{ message, explanation string }{
 	{`undefined symbol: (fork|exec[lv][pe]*|waitpid|pipe)\b`, "processes are unsupported"},
-	{`(undefined symbol: |undeclared (function|identifier) ')SDL_`, "the program uses more of SDL than emterp has: see docs/sdl.md"},
+	{`(undefined symbol: |undeclared (function|identifier) ')(SDL1?|Mix|IMG|TTF)_`, "the program uses more of SDL than emterp has: see docs/sdl.md"},
 	{`UTF-(16|32) .* byte order mark`, "the compiler reads only UTF-8, so save the file as that"},
 	{`undefined symbol: `, "add the file that defines each undefined symbol, or declare it with EMTERP_IMPORT from <emterp.h> if the Go host provides it"},
 }

@@ -33,8 +33,8 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	}
 	// Ours add to libc's headers, and libc++'s must wrap both.
 	dirs := slices.Clone(p.Includes)
-	dirs = slices.Insert(dirs, max(len(dirs)-len(b.c.Includes), 0), ours, filepath.Join(ours, "SDL2"))
 	line := forOldC(slices.Concat(args...), cxx)
+	dirs = slices.Insert(dirs, max(len(dirs)-len(b.c.Includes), 0), ours, filepath.Join(ours, sdlFolder(line)))
 	for _, dir := range dirs {
 		line = append(line, "-isystem", dir)
 	}

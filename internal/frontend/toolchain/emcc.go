@@ -24,7 +24,7 @@ var (
 	javaScriptFlags = patterns{"--pre-js", "--post-js", "--extern-p*-js", "--js-library", "--bind", "-lembind"}
 	emccTakesValue  = patterns{"--preload-file", "--embed-file", "--shell-file", "--closure", "--memory-init-file", "--minify",
 		"--source-map-base", "--use-port"}
-	// ports are the libraries that emcc downloads, by their settings. Here they come from the prefix.
+	// ports are the libraries that emcc downloads, by their settings. Here they come from the prefix, or are emterp's own.
 	ports = map[string]string{
 		"USE_ZLIB": "z", "USE_BZIP2": "bz2", "USE_LIBPNG": "png", "USE_LIBJPEG": "jpeg", "USE_GIFLIB": "gif", "USE_FREETYPE": "freetype",
 		"USE_OGG": "ogg", "USE_VORBIS": "vorbis", "USE_SQLITE3": "sqlite3", "USE_SDL_IMAGE": "SDL2_image", "USE_SDL_TTF": "SDL2_ttf",
@@ -112,8 +112,10 @@ func settingFlags(setting string) ([]string, error) {
 	case value == "0": // whatever it is, it is off
 	case "-s"+name == anyCastsFlag:
 		return []string{anyCastsFlag}, nil
+	case name == "USE_SDL" && value == "1":
+		return []string{oldSDLFlag}, nil
 	case name == "USE_SDL":
-		return nil, fmt.Errorf("-s%s: emterp has only SDL 2, which is -sUSE_SDL=2", setting)
+		return nil, fmt.Errorf("-s%s: emterp has SDL 1.2 and SDL 2, which are -sUSE_SDL=1 and -sUSE_SDL=2", setting)
 	case ports[name] != "":
 		return []string{"-l" + ports[name]}, nil
 	default:

@@ -97,7 +97,7 @@ func parseArgs(args []string, cxx bool) (*invocation, error) {
 			return nil, err
 		}
 	}
-	in.compile = withLines(withoutHostHeaders(in.compile))
+	in.compile = withLines(withoutHostHeaders(withChosenSDL(in.compile)))
 	in.searchPrefix()
 	// emterp's front end for LLVM IR has no exceptions.
 	if strings.HasPrefix(in.exceptions, "-fno-") || in.exceptions == "" && slices.Contains(in.compile, "-emit-llvm") {
@@ -203,7 +203,7 @@ func (in *invocation) resolve() (items []item, err error) {
 			return nil, errors.New("the linker cannot be given an output of its own: use the compiler's -o")
 		case it.library == "":
 			items = append(items, it)
-		case strings.TrimSuffix(it.library, "main") == "SDL2": // ours, even if -L names the system's
+		case slices.Contains(SDLLibraries, it.library):
 		case strings.HasPrefix(it.library, "c-printscan-"): // variants of printf that lie beside libc
 			items = append(items, item{linker: "-l" + it.library})
 		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi" || it.library == "stdc++fs" || it.library == "c++fs":

@@ -18,6 +18,7 @@ func TestEmccFlagsBecomeClangs(t *testing.T) {
 		"-sSTACK_SIZE=5MB -s MAXIMUM_MEMORY=100000":                                      "-Wl,-z,stack-size=5242880 -Wl,--max-memory=131072",
 		"-sEXPORTED_FUNCTIONS=['_main','_add'] -sEXPORTED_FUNCTIONS=_a,_b":               "-Wl,--export=add -Wl,--export=a -Wl,--export=b",
 		"-sUSE_ZLIB --use-port=sdl2 --use-port=sdl2_image:formats=png -sUSE_LIBPNG=0":    "-lz -lSDL2_image",
+		"-sUSE_SDL -sUSE_SDL_MIXER=2 --use-port=sdl2_ttf":                                oldSDLFlag + " -lSDL2_mixer -lSDL2_ttf",
 		"--no-entry -gsource-map -sERROR_ON_UNDEFINED_SYMBOLS=0":                         "-Wl,--no-entry -g -Wl,--import-undefined",
 	} {
 		got, err := new(invocation).fromEmcc(strings.Fields(line))
@@ -25,7 +26,7 @@ func TestEmccFlagsBecomeClangs(t *testing.T) {
 		assert.Equal(t, want, strings.Join(got, " "))
 	}
 	for line, want := range map[string]string{
-		"-sUSE_SDL":          "only SDL 2",
+		"-sUSE_SDL=3":        "has SDL 1.2 and SDL 2",
 		"-sSTACK_SIZE=large": "takes a size",
 		"-sSTACK_SIZE=5GB":   "takes a size",
 		"-sMAIN_MODULE":      "does not have this setting",

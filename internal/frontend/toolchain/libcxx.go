@@ -48,7 +48,7 @@ var (
 	// replacedSources define what libc++abi or emterp's runtime has too.
 	replacedSources = patterns{"new.cpp", "cxa_noexception.cpp", "cxa_thread_atexit.cpp"}
 	// unrelatedHeaders are those of emterp's that libc++ does not include, so that it is not rebuilt when they change.
-	unrelatedHeaders = patterns{"SDL2*", "emscripten*", "readline*", "setjmp.h", "termios.h", "dlfcn.h"}
+	unrelatedHeaders = patterns{"SDL*", "emscripten*", "readline*", "setjmp.h", "termios.h", "dlfcn.h"}
 )
 
 // libcxxFile is one source of libc++ or libc++abi.

@@ -28,7 +28,7 @@ type runtimeLibrary struct {
 var runtimeLibraries = []runtimeLibrary{
 	{name: "base"},
 	{name: "emscripten", prefixes: []string{"emscripten_"}},
-	{name: "SDL", prefixes: []string{"SDL1_"}, needs: []string{"SDL2"}},
+	{name: "SDL", prefixes: []string{"SDL1_", "SDL_SetVideoMode", "SDL_GetVideoInfo", "SDL_WM_", "SDL_CD", "SDL_Linked_Version"}, needs: []string{"SDL2"}},
 	{name: "SDL2_mixer", prefixes: []string{"Mix_"}, needs: []string{"SDL2"}},
 	{name: "SDL2_image", prefixes: []string{"IMG_"}, needs: []string{"SDL2"}},
 	{name: "SDL2_ttf", prefixes: []string{"TTF_"}, needs: []string{"SDL2"}},

@@ -5,7 +5,9 @@
 #include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
+#ifndef _SDL_stdinc_h /* SDL 1.2 leaves its names, such as y1 and round, to the program */
 #include <math.h>
+#endif
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>

@@ -1,0 +1,1 @@
+#include "SDL_events.h"

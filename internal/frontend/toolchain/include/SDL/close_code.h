@@ -1,0 +1,1 @@
+/* There is nothing of begin_code.h to undo. */
