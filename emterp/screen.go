@@ -21,6 +21,8 @@ type ScreenFrame struct {
 	Title string
 	// HidesCursor and CapturesMouse say what the program has asked of the mouse.
 	HidesCursor, CapturesMouse bool
+	// Cursor is the shape that it has chosen for the cursor, as CSS names it: "default", "pointer", "text" and so on.
+	Cursor string
 }
 
 // Image returns a copy of the frame.
@@ -41,6 +43,11 @@ const (
 	EventWheel      = EventKind(sdl.Wheel)      // X and Y
 	EventRelease    = EventKind(sdl.Release)    // lets go of every key and button
 	EventQuit       = EventKind(sdl.Quit)       // asks the program to end
+	EventPadAttach  = EventKind(sdl.PadAttach)  // Pad
+	EventPadDetach  = EventKind(sdl.PadDetach)  // Pad
+	EventPadDown    = EventKind(sdl.PadDown)    // Pad and Code
+	EventPadUp      = EventKind(sdl.PadUp)      // Pad and Code
+	EventPadAxis    = EventKind(sdl.PadAxis)    // Pad, Code, and X from -32768 to 32767, or from 0 for a trigger
 )
 
 // Event is input for an SDL program.
@@ -48,18 +55,20 @@ type Event struct {
 	// At is when Config.EventScript plays the event, by the guest's clock.
 	At   time.Duration `json:"-"`
 	Kind EventKind
-	// Code is an SDL scancode, or a mouse button from 1 to 5.
+	// Code is an SDL scancode, a mouse button from 1 to 5, an SDL_GameControllerButton or an SDL_GameControllerAxis.
 	Code      int32 `json:",omitzero"`
 	Character rune  `json:",omitzero"`
 	X, Y      int32 `json:",omitzero"`
+	// Pad is a gamepad's number, from 1 to 8. Using a pad attaches it.
+	Pad int32 `json:",omitzero"`
 }
 
 func (e Event) forSDL() sdl.Event {
-	return sdl.Event{At: e.At, Kind: sdl.Kind(e.Kind), Code: e.Code, Character: e.Character, X: e.X, Y: e.Y}
+	return sdl.Event{At: e.At, Kind: sdl.Kind(e.Kind), Code: e.Code, Character: e.Character, X: e.X, Y: e.Y, Pad: e.Pad}
 }
 
 func publicEvent(e sdl.Event) Event {
-	return Event{At: e.At, Kind: EventKind(e.Kind), Code: e.Code, Character: e.Character, X: e.X, Y: e.Y}
+	return Event{At: e.At, Kind: EventKind(e.Kind), Code: e.Code, Character: e.Character, X: e.X, Y: e.Y, Pad: e.Pad}
 }
 
 // EventQueue carries events to one running guest. Its zero value is ready, and any goroutine may use it.

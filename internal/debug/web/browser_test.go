@@ -22,6 +22,7 @@ func TestPageInChromium(t *testing.T) {
 	cmd.Env = append(os.Environ(), "CHROMIUM="+testkit.Tool(t, "chromium"), "SCRATCH="+t.TempDir(),
 		"TETRIS="+serve(t, tetris, game).URL(), "SECOND_TETRIS="+serve(t, tetris, game).URL(),
 		"THREADS="+serve(t, compile(t, testkit.Path("testdata/deadlock.c")), Options{Name: "deadlock.c"}).URL(),
+		"PAD="+serve(t, compile(t, "testdata/pad.c"), Options{Name: "pad.c"}).URL(),
 		"ECHO="+serve(t, compile(t, "testdata/echo.c"), Options{Name: "echo.c"}).URL())
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", out)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -103,7 +104,7 @@ func (s *Server) receive(ctx context.Context, conn *websocket.Conn, ready chan<-
 		case isReady && len(ready) == 0:
 			ready <- struct{}{}
 		case event.Kind != 0:
-			pressed = pressed || event.Kind == emterp.EventKeyDown || event.Kind == emterp.EventButtonDown
+			pressed = pressed || event.Kind == emterp.EventKeyDown || event.Kind == emterp.EventButtonDown || event.Pad != 0
 			s.runner.events.Push(event)
 		}
 	}
@@ -112,18 +113,20 @@ func (s *Server) receive(ctx context.Context, conn *websocket.Conn, ready chan<-
 var eventKinds = map[string]emterp.EventKind{
 	"keydown": emterp.EventKeyDown, "keyup": emterp.EventKeyUp, "text": emterp.EventText, "move": emterp.EventMove, "moveby": emterp.EventMoveBy,
 	"mousedown": emterp.EventButtonDown, "mouseup": emterp.EventButtonUp, "wheel": emterp.EventWheel, "release": emterp.EventRelease,
+	"padattach": emterp.EventPadAttach, "paddetach": emterp.EventPadDetach, "paddown": emterp.EventPadDown, "padup": emterp.EventPadUp,
+	"padaxis": emterp.EventPadAxis,
 }
 
 // parseMessage reads a Message of page/protocol.d.ts. A key that SDL lacks is valid, and gives no event.
 func parseMessage(data []byte) (event emterp.Event, isReady, valid bool) {
 	var m struct {
-		Type, Key               string
-		Character, Button, X, Y int32
+		Type, Key                          string
+		Character, Button, Axis, X, Y, Pad int32
 	}
 	if json.Unmarshal(data, &m) != nil || !utf8.ValidRune(m.Character) {
 		return event, false, false
 	}
-	event = emterp.Event{Kind: eventKinds[m.Type], Code: m.Button, Character: m.Character, X: m.X, Y: m.Y}
+	event = emterp.Event{Kind: eventKinds[m.Type], Code: cmp.Or(m.Button, m.Axis), Character: m.Character, X: m.X, Y: m.Y, Pad: m.Pad}
 	if event.Kind == emterp.EventKeyDown || event.Kind == emterp.EventKeyUp {
 		var known bool
 		if event.Code, known = sdl.Scancode(m.Key); !known {

@@ -56,6 +56,7 @@ type screen struct {
 	Top           int    `json:"top"`
 	HidesCursor   bool   `json:"hidesCursor"`
 	CapturesMouse bool   `json:"capturesMouse"`
+	Cursor        string `json:"cursor"`
 }
 
 type output struct {
@@ -216,5 +217,5 @@ func (v *viewer) takeFrame(f emterp.ScreenFrame) (*screen, emterp.ScreenFrame) {
 	}
 	rows := emterp.ScreenFrame{Width: f.Width, Height: bottom - top, Pixels: v.frame.Pixels[top*pitch : bottom*pitch]}
 	copy(rows.Pixels, f.Pixels[top*pitch:])
-	return &screen{f.Title, f.Width, f.Height, top, f.HidesCursor, f.CapturesMouse}, rows
+	return &screen{f.Title, f.Width, f.Height, top, f.HidesCursor, f.CapturesMouse, f.Cursor}, rows
 }

@@ -23,17 +23,42 @@ const (
 	Wheel                      // X and Y
 	Release                    // lets go of every key and button
 	Quit
+	PadAttach // Pad
+	PadDetach // Pad
+	PadDown   // Pad and Code
+	PadUp     // Pad and Code
+	PadAxis   // Pad, Code, and the position in X
 )
+
+// MaxPads is the number of the last gamepad. The first is 1.
+const MaxPads = 8
 
 // Event is something that the user did.
 type Event struct {
 	// At is when a script plays the event, by the guest's clock.
 	At   time.Duration `json:"-"`
 	Kind Kind
-	// Code is an SDL scancode, or a mouse button from 1 to 5.
+	// Code is an SDL scancode, a mouse button from 1 to 5, or a game controller's button or axis.
 	Code      int32 `json:",omitzero"`
 	Character rune  `json:",omitzero"`
 	X, Y      int32 `json:",omitzero"`
+	Pad       int32 `json:",omitzero"`
+}
+
+// fields returns an event as the guest receives it, and as it is saved. A pad's number takes the place of the character.
+func (e Event) fields() [5]int32 {
+	if e.Kind >= PadAttach {
+		e.Character = e.Pad
+	}
+	return [...]int32{int32(e.Kind), e.Code, e.Character, e.X, e.Y}
+}
+
+func eventOf(fields [5]int32) Event {
+	e := Event{Kind: Kind(fields[0]), Code: fields[1], Character: fields[2], X: fields[3], Y: fields[4]}
+	if e.Kind >= PadAttach {
+		e.Pad, e.Character = e.Character, 0
+	}
+	return e
 }
 
 func (e Event) compareTime(t time.Duration) int { return cmp.Compare(e.At, t) }

@@ -12,7 +12,9 @@ var keyRuns = map[int32]string{
 		"PrintScreen|ScrollLock|Pause|Insert|Home|PageUp|Delete|End|PageDown|Right:ArrowRight|Left:ArrowLeft|Down:ArrowDown|" +
 		"Up:ArrowUp|Numlock|Keypad /:NumpadDivide|Keypad *:NumpadMultiply|Keypad -:NumpadSubtract|Keypad +:NumpadAdd|" +
 		"Keypad Enter:NumpadEnter",
-	99:  "Keypad .:NumpadDecimal|IntlBackslash|Application:ContextMenu|Power|Keypad =:NumpadEqual|F13|F14|F15",
+	99: "Keypad .:NumpadDecimal|IntlBackslash|Application:ContextMenu|Power|Keypad =:NumpadEqual|F13|F14|F15|" +
+		"F16|F17|F18|F19|F20|F21|F22|F23|F24|Execute|Help|Menu|Select|Stop|Again|Undo|Cut|Copy|Paste|Find|" +
+		"Mute:AudioVolumeMute|VolumeUp:AudioVolumeUp|VolumeDown:AudioVolumeDown",
 	224: "Left Ctrl:ControlLeft|Left Shift:ShiftLeft|Left Alt:AltLeft|Left GUI:MetaLeft",
 	228: "Right Ctrl:ControlRight|Right Shift:ShiftRight|Right Alt:AltRight|Right GUI:MetaRight",
 }

@@ -59,7 +59,8 @@ func TestScriptsNameKeysAsTheGuestDoes(t *testing.T) {
 		int main(void) { for (int i = 0; i < SDL_NUM_SCANCODES; i++) puts(SDL_GetScancodeName(i)); }`)
 	named := 0
 	for code, name := range strings.Split(run(t, compile(t, source), emterp.Config{}), "\n") {
-		if name != "" && name != "#" {
+		// Beyond VolumeDown, scripts have only the modifiers.
+		if name != "" && name != "#" && (code <= 129 || code >= 224 && code <= 231) {
 			found, _ := sdl.Scancode(name)
 			assert.EqualValues(t, code, found, name)
 			named++

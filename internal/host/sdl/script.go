@@ -51,7 +51,7 @@ func ParseScript(r io.Reader) ([]Event, error) {
 		}
 	}
 	slices.SortStableFunc(events, func(a, b Event) int { return a.compareTime(b.At) })
-	return events, nil
+	return withPadsAttached(events), nil
 }
 
 // parseLine moves at to the line's time.
@@ -125,18 +125,20 @@ func parseAction(action string, args []string) (events []Event, err error) {
 			events = append(events, Event{Kind: Text, Character: character})
 		}
 		return events, nil
+	case "pad":
+		return parsePad(args)
 	case "quit":
 		if len(args) > 0 {
 			return nil, errors.New("quit takes no arguments")
 		}
 		return []Event{{Kind: Quit}}, nil
 	}
-	return nil, fmt.Errorf("%.40q is not an action: press, down, up, text, move, moveby, click, mousedown, mouseup, wheel or quit", action)
+	return nil, fmt.Errorf("%.40q is not an action: press, down, up, text, move, moveby, click, mousedown, mouseup, wheel, pad or quit", action)
 }
 
 // stroke returns the half of a stroke that is named, or else both.
 func stroke(half string, down Event, release Kind) []Event {
-	up := Event{Kind: release, Code: down.Code}
+	up := Event{Kind: release, Code: down.Code, Pad: down.Pad}
 	switch half {
 	case "down":
 		return []Event{down}

@@ -119,9 +119,6 @@ func (s *Service) wait(c *host.Call) host.Status {
 	return c.Block(kind, max(until, 0))
 }
 
-// fields returns an event as the guest receives it.
-func (e Event) fields() [5]int32 { return [...]int32{int32(e.Kind), e.Code, e.Character, e.X, e.Y} }
-
 // poll(input) fills in a struct input, if there is any. It looks at the clock, so that a guest that
 // spins on it under virtual time reaches the script's next event.
 func (s *Service) poll(c *host.Call) host.Status {

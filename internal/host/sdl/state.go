@@ -41,7 +41,7 @@ func (s *state) read(r *record.Reader) {
 	s.NoWaitSinceFrame = r.Flag()
 	field := func() int32 { return int32(r.Signed(32)) }
 	s.Pending = record.ReadList(r, maxPending, func() Event {
-		return Event{Kind: Kind(field()), Code: field(), Character: field(), X: field(), Y: field()}
+		return eventOf([...]int32{field(), field(), field(), field(), field()})
 	})
 }
 

@@ -57,6 +57,7 @@ export interface Screen {
   top: number;
   hidesCursor: boolean;
   capturesMouse: boolean;
+  cursor: string;
 }
 
 export interface Output {
@@ -74,6 +75,9 @@ export interface Update {
 export type Message =
   | { type: "ready" | "release" }
   | { type: "keydown" | "keyup"; key: string; character?: number }
+  | { type: "padattach" | "paddetach"; pad: number }
+  | { type: "paddown" | "padup"; pad: number; button: number }
+  | { type: "padaxis"; pad: number; axis: number; x: number }
   | { type: "text"; character: number }
   | { type: "move" | "moveby" | "wheel"; x: number; y: number }
   | { type: "mousedown" | "mouseup"; button: number };

@@ -1,6 +1,7 @@
 // The program's window: frames in, keys and the mouse out.
 /** @import { Screen } from "./protocol.js" */
 import { byId } from "./dom.js";
+import { followPads, forgetPadState } from "./gamepad.js";
 import { send } from "./server.js";
 
 const panel = byId("screen-panel", HTMLElement);
@@ -18,6 +19,7 @@ const held = new Set();
 /** @param {boolean} isRunning */
 export function setRunning(isRunning) {
   running = isRunning;
+  followPads(running);
   if (!running && document.pointerLockElement) document.exitPointerLock();
 }
 
@@ -33,7 +35,7 @@ export function drawScreen(screen, rows) {
   if (panel.hidden || canvas.width !== screen.width || canvas.height !== screen.height) open(screen);
   if (rows.byteLength > 0) context?.putImageData(new ImageData(new Uint8ClampedArray(rows), screen.width), 0, screen.top);
   if (name.textContent !== screen.title) name.textContent = screen.title;
-  canvas.style.cursor = screen.hidesCursor ? "none" : "";
+  canvas.style.cursor = screen.hidesCursor ? "none" : screen.cursor;
   capturesMouse = screen.capturesMouse;
   framesShown++;
 }
@@ -59,6 +61,7 @@ new ResizeObserver(() => canvas.classList.toggle("enlarged", canvas.clientWidth 
 
 function release() {
   held.clear();
+  forgetPadState();
   send({ type: "release" });
 }
 

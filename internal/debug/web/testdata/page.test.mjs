@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
-const { CHROMIUM, TETRIS, SECOND_TETRIS, ECHO, THREADS, SCRATCH, SCREENSHOTS } = process.env;
+const { CHROMIUM, TETRIS, SECOND_TETRIS, ECHO, PAD, THREADS, SCRATCH, SCREENSHOTS } = process.env;
 
 const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
 const problems = [];
@@ -169,4 +169,23 @@ test("the threads of a deadlock", async () => {
   await seeVariable(page, "name", '.*"forwards"');
   await page.locator("#threads .row", { hasText: "1 main" }).click();
   await see(page, "#stack .row", "pthread_join");
+});
+
+test("a gamepad reaches the program, and its cursor the page", { timeout: 60_000 }, async () => {
+  const page = await open(PAD);
+  await see(page, "#console", "ready");
+  await page.evaluate(() => {
+    window.pad = { connected: true, axes: [0, 0, 0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false, value: 0 })) };
+    navigator.getGamepads = () => [null, window.pad];
+  });
+  await see(page, "#console", "attached Standard Gamepad");
+  await page.evaluate(() => {
+    window.pad.buttons[9].pressed = true;
+    window.pad.buttons[7].value = 1;
+    window.pad.axes[1] = -1;
+  });
+  await see(page, "#console", /start 1\s+lefty -32768\s+righttrigger 32767/);
+  await page.evaluate(() => (window.pad.connected = false));
+  await see(page, "#console", /start 0\s+lefty 0\s+righttrigger 0\s+detached/);
+  await page.waitForFunction(() => document.getElementById("screen").style.cursor === "pointer");
 });
