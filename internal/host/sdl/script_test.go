@@ -39,6 +39,12 @@ func TestBadScriptsNameTheLine(t *testing.T) {
 		"5 click thumb":            `"thumb" is not a button`,
 		"5 move 1":                 "two whole numbers",
 		"5 wheel 1 99999999999":    "two whole numbers",
+		"5 pad 9 attach":           `"9" is not a pad`,
+		"5 pad 1":                  "pad takes a number",
+		"5 pad 1 press":            "pad takes a number",
+		"5 pad 1 press z":          `"z" is not a button`,
+		"5 pad 1 axis up 5":        `"up" is not an axis`,
+		"5 pad 1 axis leftx 32768": "is not a position",
 		"5 quit now":               "no arguments",
 		strings.Repeat("5", 1<<17): "too long",
 	} {

@@ -86,25 +86,29 @@ func (s *Service) gather(now int64) int64 {
 var errNoInput = errors.New("the program waits for an SDL event, and none will come: " +
 	"play events with --input FILE, or run it with emterp serve")
 
-// hasEvents reads the guest's count of queued events. Programs that were built before it had an address pass 1.
-func hasEvents(c *host.Call, address uint32) bool {
-	count, ok := c.Read(address, 4)
-	return ok && address > 1 && binary.LittleEndian.Uint32(count) != 0
+// queueStatus reads the C side's struct queue_status. Programs that were built before there was one pass 1.
+func queueStatus(c *host.Call, address uint32) (hasEvents, hasThreads bool) {
+	status, ok := c.Read(address, 8)
+	if !ok || address <= 1 {
+		return false, false
+	}
+	return binary.LittleEndian.Uint32(status) != 0, binary.LittleEndian.Uint32(status[4:]) != 0
 }
 
-// wake has the threads that wait for an event look at the count again.
+// wake has the threads that wait for an event look at the queue again.
 func (s *Service) wake(*host.Call) host.Status {
 	s.env.Wake()
 	return host.Done
 }
 
-// wait(until, events) always suspends once. Unless events is null, input or a queued event ends it.
+// wait(until, queue) always suspends once. Unless queue is null, input or a queued event ends it.
 func (s *Service) wait(c *host.Call) host.Status {
 	until, now := int64(c.Stack[0]), s.env.Now()
 	s.NoWaitSinceFrame = false
 	kind, next := host.Sleep, host.Forever
+	hasEvents, hasThreads := queueStatus(c, c.U32(1))
 	if c.U32(1) != 0 {
-		if kind, next = host.Input, s.gather(now); len(s.Pending) > 0 || hasEvents(c, c.U32(1)) {
+		if kind, next = host.Input, s.gather(now); len(s.Pending) > 0 || hasEvents {
 			until = 0
 		}
 	}
@@ -112,7 +116,7 @@ func (s *Service) wait(c *host.Call) host.Status {
 		return host.Done
 	}
 	until = min(until, next)
-	if until == host.Forever && s.config.Queue == nil && s.config.Warn != nil && !s.warned {
+	if until == host.Forever && !hasThreads && s.config.Queue == nil && s.config.Warn != nil && !s.warned {
 		s.warned = true
 		s.config.Warn(errNoInput)
 	}

@@ -54,7 +54,10 @@ static void call_events(void) {
   case 12: SHOW(SDL_HasEvent(type)); break;
   case 13: SDL_SetEventFilter(count ? NULL : refuse_multiples, number); break;
   case 14: SDL_FilterEvents(refuse_multiples, number); break;
-  case 15: SDL_AddEventWatch(watch, number); break;
+  case 15:
+    SDL_DelEventWatch(watch, number);
+    SDL_AddEventWatch(watch, number);
+    break;
   case 16: SDL_DelEventWatch(watch, number); break;
   case 17: SHOW(SDL_GetEventFilter(NULL, NULL)); break;
   case 18: SDL_PumpEvents(); break;
@@ -122,7 +125,8 @@ static void call_streams(void) {
 static void call_strings(void) {
   static const char *const pieces[] = {"a", "Z", "7", " ", "é", "€", "😀"};
   static const char *const encodings[] = {"UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32", "UTF-32LE", "UTF-32BE"};
-  char text[40] = "", out[160] = "old";
+  // The text begins with one byte, since the real SDL_utf8strlcpy can cut a first character in two.
+  char text[40] = "x", out[160] = "old";
   for (int count = below(8); count > 0; count--) strcat(text, ONE_OF(pieces));
   size_t size = 1 + below(16), in_left = strlen(text), out_left = 100;
   int number = below(2000) - 1000;

@@ -1,4 +1,4 @@
-// Prints what the pads of pads.txt do. The first is opened as a controller, the others as joysticks.
+// Prints what the pads of pads.txt do, until the window is closed. The first is opened as a controller, the others as joysticks.
 #include <SDL.h>
 #include <assert.h>
 
@@ -11,7 +11,7 @@ int main(void) {
   assert(controller && !SDL_GameControllerOpen(2) && !SDL_JoystickOpen(-1));
   assert(strstr(SDL_GameControllerMapping(controller), ",start:b6,"));
   assert(SDL_GameControllerGetBindForButton(controller, SDL_CONTROLLER_BUTTON_DPAD_LEFT).value.hat.hat_mask == SDL_HAT_LEFT);
-  for (SDL_Event e; SDL_WaitEvent(&e) && e.type != SDL_QUIT;) {
+  for (SDL_Event e; SDL_WaitEvent(&e) && e.type != SDL_WINDOWEVENT;) {
     printf("%d ", e.common.timestamp);
     switch (e.type) {
     case SDL_JOYDEVICEADDED: printf("joystick %d has id %d\n", e.jdevice.which, SDL_JoystickInstanceID(SDL_JoystickOpen(e.jdevice.which))); break;

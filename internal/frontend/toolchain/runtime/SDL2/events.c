@@ -5,7 +5,8 @@
 enum { QUEUE_SIZE = 2048, ROOM_FOR_INPUT = SDL_NUM_SCANCODES + 16, NO_BATCH = -1 };
 
 static SDL_Event queue[QUEUE_SIZE];
-static Uint32 head, length;
+static Uint32 head;
+static struct queue_status status;
 // A batch is the events that were queued when a loop of polls began. The loop ends with it, though it may post more.
 // This many of them are left. The end counts as an event of the type SDL_POLLSENTINEL, which others can remove.
 static int batch = NO_BATCH;
@@ -13,6 +14,9 @@ static bool consumed;    // the program has removed an event since it last calle
 static bool input_waits; // the host may have input for which there was no room
 static int waiting_threads;
 static Uint8 ignored[(SDL_LASTEVENT + 1) / 8];
+
+// It is defined only in a program that can start a thread.
+__attribute__((weak)) void __emterp_unblock(int *word, int count);
 
 __EMTERP_DEFAULT bool pass_filters(SDL_Event *event) { return true; }
 __EMTERP_DEFAULT void forget_filters(void) {}
@@ -36,7 +40,7 @@ static void drop(Uint32 i) {
   if ((int)i < batch) batch--;
   for (; i > 0; i--) *queued(i) = *queued(i - 1);
   head++;
-  length--;
+  status.length--;
   consumed = true;
 }
 
@@ -46,7 +50,7 @@ static int take(SDL_Event *events, int count, bool keep, Uint32 min_type, Uint32
   int found = 0;
   for (Uint32 i = 0; found < count;) {
     if (takes_batch_end && (int)i == batch) batch = NO_BATCH;
-    if (i == length) break;
+    if (i == status.length) break;
     bool match = queued(i)->type >= min_type && queued(i)->type <= max_type;
     if (match && events) events[found] = *queued(i);
     found += match;
@@ -58,7 +62,7 @@ static int take(SDL_Event *events, int count, bool keep, Uint32 min_type, Uint32
 
 static int add(const SDL_Event *events, int count) {
   int added = 0;
-  while (added < count && length < QUEUE_SIZE) *queued(length++) = events[added++];
+  while (added < count && status.length < QUEUE_SIZE) *queued(status.length++) = events[added++];
   if (added < count) SDL_SetError("Event queue is full (%d events)", QUEUE_SIZE);
   if (waiting_threads) __emterp_sdl_wake();
   return added;
@@ -88,9 +92,9 @@ void SDL_FlushEvent(Uint32 type) { SDL_FlushEvents(type, type); }
 
 void SDL_FilterEvents(SDL_EventFilter filter, void *arg) {
   REQUIRE(filter, (void)0);
-  for (Uint32 i = 0; i < length;) {
+  for (Uint32 i = 0; i < status.length;) {
     if (filter(arg, queued(i))) i++;
-    else if (i < length) drop(i); // the filter may have emptied the queue
+    else if (i < status.length) drop(i); // the filter may have emptied the queue
   }
 }
 
@@ -120,15 +124,15 @@ void stop_events(void) {
   forget_filters();
 }
 
-static bool crowded(void) { return length > QUEUE_SIZE - ROOM_FOR_INPUT; }
+static bool crowded(void) { return status.length > QUEUE_SIZE - ROOM_FOR_INPUT; }
 
 void pump_input(bool replace) {
   struct input input;
   while ((replace || !crowded()) && __emterp_sdl_poll(&input)) {
-    if (crowded()) take(NULL, length - (QUEUE_SIZE - ROOM_FOR_INPUT), false, SDL_WINDOWEVENT, SDL_CONTROLLERBUTTONUP);
+    if (crowded()) take(NULL, status.length - (QUEUE_SIZE - ROOM_FOR_INPUT), false, SDL_WINDOWEVENT, SDL_CONTROLLERBUTTONUP);
     take_input(&input);
     // Input that had to wait belongs to the batch that it would have been in.
-    if (input_waits && batch != NO_BATCH) batch = length;
+    if (input_waits && batch != NO_BATCH) batch = status.length;
   }
   input_waits = !replace && crowded();
 }
@@ -144,7 +148,7 @@ static void begin_batch(void) {
   if (batch != NO_BATCH) return;
   run_background();
   pump_input(false);
-  batch = length;
+  batch = status.length;
 }
 
 int SDL_PollEvent(SDL_Event *event) {
@@ -161,9 +165,10 @@ void wait_until(Sint64 deadline, bool or_event) {
   for (;;) {
     Sint64 next = run_background();
     if (or_event) pump_input(false);
-    if (or_event && length) return;
+    if (or_event && status.length) return;
+    status.has_threads = __emterp_unblock != NULL;
     waiting_threads += or_event;
-    __emterp_sdl_wait(SDL_min(next, deadline), or_event ? &length : NULL);
+    __emterp_sdl_wait(SDL_min(next, deadline), or_event ? &status : NULL);
     waiting_threads -= or_event;
     if ((next > deadline && !or_event) || __emterp_sdl_now() > deadline) return;
   }

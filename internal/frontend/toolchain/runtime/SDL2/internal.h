@@ -36,7 +36,7 @@ INLINE int zero_after(int error) { return 0; }
 
 enum { MAX_IMAGE_SIDE = 16384, MAX_WINDOW_SIDE = 4096, WINDOW_ID = 1, REFRESH_RATE = 60 };
 
-// The host's side, in internal/host/sdl, reads these two structures.
+// The host's side, in internal/host/sdl, reads these structures.
 struct screen {
   void *pixels; // RGB888, without padding
   Uint32 w, h, frames, flags;
@@ -54,13 +54,18 @@ struct input {
   Sint32 x, y;
 };
 
+struct queue_status {
+  Uint32 length;
+  Uint32 has_threads; // so an event can come without input
+};
+
 #define SECOND 1000000000LL
 #define MILLISECOND 1000000LL
 #define FOREVER INT64_MAX
 
 __EMTERP_BUILTIN(sdl_now) Sint64 __emterp_sdl_now(void);
-// Given the count of queued events, a wait also ends at input, or at a wake if the count is not zero by then.
-__EMTERP_BUILTIN(sdl_wait) void __emterp_sdl_wait(Sint64 until, const Uint32 *events);
+// Given a queue, a wait also ends at input, or at a wake if the queue is not empty by then.
+__EMTERP_BUILTIN(sdl_wait) void __emterp_sdl_wait(Sint64 until, const struct queue_status *queue);
 __EMTERP_BUILTIN(sdl_wake) void __emterp_sdl_wake(void);
 __EMTERP_BUILTIN(sdl_poll) int __emterp_sdl_poll(struct input *input);
 __EMTERP_BUILTIN(sdl_present) void __emterp_sdl_present(const struct screen *screen);
