@@ -28,9 +28,10 @@ static void skip_to(Sint64 time) {
   played = SDL_max(frame, played);
 }
 
+// A paused device still plays what its callback has made, since the callback itself may have paused it.
 #define EACH_PLAYING(device) \
   for (struct audio_device *device = audio_devices; device < audio_devices + MAX_DEVICES; device++) \
-    if (device->playing)
+    if (device->playing || (device->open && SDL_AudioStreamAvailable(device->output)))
 
 static bool is_playing(void) {
   EACH_PLAYING(device) return true;
