@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -53,13 +54,16 @@ func refusePage(w http.ResponseWriter) {
 // sendUpdates sends one update at a time, each once the page is ready. What changes meanwhile is merged.
 func sendUpdates(ctx context.Context, conn *websocket.Conn, vs *viewState, ready <-chan struct{}) error {
 	var v viewer
+	var rgba []byte
 	for {
 		began := time.Now()
 		u, rows, more := vs.catchUp(&v)
 		if u.State != nil || u.Output != nil || u.Screen != nil {
 			err := wsjson.Write(ctx, conn, u)
 			if err == nil && u.Screen != nil {
-				err = conn.Write(ctx, websocket.MessageBinary, rows.Image().Pix)
+				rgba = slices.Grow(rgba[:0], len(rows.Pixels))[:len(rows.Pixels)]
+				sdl.ToRGBA(rgba, rows.Pixels)
+				err = conn.Write(ctx, websocket.MessageBinary, rgba)
 			}
 			if err != nil {
 				return err

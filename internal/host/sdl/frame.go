@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
-	"math/bits"
 	"strings"
 
 	"github.com/emterp/emterp/internal/host"
@@ -58,8 +57,20 @@ func (s *Service) Frame(memory []byte) (Frame, bool) {
 // Image returns a copy of the frame.
 func (f Frame) Image() *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, f.Width, f.Height))
-	for i := 0; i+4 <= len(img.Pix); i += 4 {
-		binary.LittleEndian.PutUint32(img.Pix[i:], bits.ReverseBytes32(binary.LittleEndian.Uint32(f.Pixels[i:]))>>8|0xff<<24)
-	}
+	ToRGBA(img.Pix, f.Pixels[:len(img.Pix)])
 	return img
+}
+
+// ToRGBA converts the pixels of a frame, two at a time, into as many bytes of opaque RGBA.
+func ToRGBA(to, from []byte) {
+	const blue, green, alpha = 0x000000ff_000000ff, 0x0000ff00_0000ff00, 0xff000000_ff000000
+	to = to[:len(from)]
+	i := 0
+	for ; i+8 <= len(from); i += 8 {
+		pair := binary.LittleEndian.Uint64(from[i : i+8])
+		binary.LittleEndian.PutUint64(to[i:i+8], pair&blue<<16|pair&green|pair>>16&blue|alpha)
+	}
+	if i < len(from) {
+		to[i], to[i+1], to[i+2], to[i+3] = from[i+2], from[i+1], from[i], 0xff
+	}
 }
