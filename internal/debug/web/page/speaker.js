@@ -1,7 +1,9 @@
 // Plays pieces of sound one after another, a little ahead of time so that a late one leaves no gap.
 
-// In seconds. The lead grows when a piece is late, and shrinks again while none is.
-const leastLead = 0.04, mostLead = 0.2, leadStep = 0.02, calmSpell = 10;
+// In seconds. Sound begins this long after it arrives.
+const lead = 0.04;
+// After a stall the pieces come in a rush, and the queue stays longer by that much. What a whole spell has not needed is cut.
+const spell = 3, leastCut = 0.02;
 // A program that runs ahead of the clock, as under virtual time, loses what would play later than this.
 const mostQueued = 0.6;
 
@@ -9,8 +11,9 @@ export class Speaker {
   /** @type {AudioContext | undefined} */
   #context;
   #next = 0; // the frame at which the next piece begins
-  #lead = leastLead;
-  #lastLate = 0;
+  #spellEnd = 0;
+  #leastQueued = 0; // in this spell
+  #framesToCut = 0;
   muted = false;
 
   constructor() {
@@ -24,36 +27,42 @@ export class Speaker {
    */
   play(samples, rate) {
     // At the sound's own rate the pieces join exactly. Browsers have no contexts for unusual rates.
-    const playedRate = Math.min(Math.max(rate, 8000), 96000);
-    const context = (this.#context ??= new AudioContext({ sampleRate: playedRate }));
+    const context = (this.#context ??= new AudioContext({ sampleRate: Math.min(Math.max(rate, 8000), 96000) }));
     if (this.muted || context.state !== "running") return;
+    const { currentTime: now, sampleRate: playedRate } = context;
+    this.#keepPace(now, playedRate);
     const frames = Math.round((samples.length / 2) * (playedRate / rate));
-    const start = this.#place(context, playedRate);
-    if (!frames || start / playedRate > context.currentTime + mostQueued) return;
+    const cut = Math.min(this.#framesToCut, frames), kept = frames - cut;
+    this.#framesToCut -= cut;
+    if (!kept || this.#next / playedRate > now + mostQueued) return;
 
-    const buffer = context.createBuffer(2, frames, playedRate);
+    const buffer = context.createBuffer(2, kept, playedRate);
     for (const side of [0, 1]) {
       const channel = buffer.getChannelData(side);
-      for (let i = 0; i < frames; i++) channel[i] = (samples[2 * Math.floor((i * rate) / playedRate) + side] ?? 0) / 0x8000;
+      for (let i = 0; i < kept; i++) channel[i] = (samples[2 * Math.floor(((cut + i) * rate) / playedRate) + side] ?? 0) / 0x8000;
     }
     const source = new AudioBufferSourceNode(context, { buffer });
     source.connect(context.destination);
-    source.start(start / playedRate);
-    this.#next = start + frames;
+    source.start(this.#next / playedRate);
+    this.#next += kept;
   }
 
   /**
-   * Returns the frame at which a piece that has just come should begin.
-   * @param {AudioContext} context
+   * Starts afresh if the queue has run dry, and plans a cut if it has stayed too long.
+   * @param {number} now
    * @param {number} rate
    */
-  #place({ currentTime: now }, rate) {
-    const late = now - this.#next / rate;
-    if (late < 0) return this.#next;
-    if (now - this.#lastLate > calmSpell) this.#lead = leastLead;
-    // A longer silence is a pause, and says nothing of the pace.
-    if (this.#next && late < mostLead) this.#lead = Math.min(this.#lead + leadStep, mostLead);
-    this.#lastLate = now;
-    return Math.ceil((now + this.#lead) * rate);
+  #keepPace(now, rate) {
+    const queued = this.#next / rate - now;
+    this.#leastQueued = Math.min(this.#leastQueued, queued);
+    if (queued <= 0) {
+      this.#next = Math.ceil((now + lead) * rate);
+      this.#framesToCut = 0;
+    }
+    if (now < this.#spellEnd) return;
+    const surplus = this.#leastQueued - lead;
+    if (surplus > leastCut) this.#framesToCut = Math.round(surplus * rate);
+    this.#spellEnd = now + spell;
+    this.#leastQueued = Infinity;
   }
 }
