@@ -14,13 +14,23 @@ const (
 	waveHeaderSize = 44
 	waveFrameSize  = 4
 	maxWaveBytes   = math.MaxUint32 - waveHeaderSize
+	silentRate     = 44100 // stands in the header until there is sound
 )
 
 // recording writes sound to a WAV file, which is whole after each piece, however the process ends.
 type recording struct {
 	path string
-	file *os.File // from the first piece on
+	file *os.File
 	size int64
+}
+
+// startRecording makes the file at once, so that a silent program leaves an empty recording and not an earlier one.
+func startRecording(path string) (*recording, error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	return &recording{path: path, file: file}, writeWaveHeader(io.NewOffsetWriter(file, 0), silentRate, 0)
 }
 
 func (r *recording) add(sound emterp.Sound) error {
@@ -30,12 +40,7 @@ func (r *recording) add(sound emterp.Sound) error {
 	return nil
 }
 
-func (r *recording) write(sound emterp.Sound) (err error) {
-	if r.file == nil {
-		if r.file, err = os.Create(r.path); err != nil {
-			return err
-		}
-	}
+func (r *recording) write(sound emterp.Sound) error {
 	// A gap is left as a hole, which reads as silence.
 	start := r.size + min(sound.Gap, maxWaveBytes)*waveFrameSize
 	if start+int64(len(sound.Samples)) > maxWaveBytes {

@@ -23,12 +23,6 @@ func (s *screenFlags) register(flags *pflag.FlagSet) {
 }
 
 func (s *screenFlags) apply(c *emterp.Config, inputs []string) error {
-	if s.audio != "" {
-		if err := checkWritable(s.audio, inputs); err != nil {
-			return err
-		}
-		c.OnSound = (&recording{path: s.audio}).add
-	}
 	if s.input != "" {
 		f, err := os.Open(s.input)
 		if err != nil {
@@ -38,6 +32,16 @@ func (s *screenFlags) apply(c *emterp.Config, inputs []string) error {
 		if c.EventScript, err = emterp.ParseEvents(f); err != nil {
 			return fmt.Errorf("%s: %w", s.input, err)
 		}
+	}
+	if s.audio != "" {
+		if err := checkWritable(s.audio, inputs); err != nil {
+			return err
+		}
+		recording, err := startRecording(s.audio)
+		if err != nil {
+			return err
+		}
+		c.OnSound = recording.add
 	}
 	if s.frames == "" {
 		return nil
