@@ -21,7 +21,7 @@ type ScreenFrame struct {
 	Title string
 	// HidesCursor and CapturesMouse say what the program has asked of the mouse.
 	HidesCursor, CapturesMouse bool
-	// Cursor is the shape that it has chosen for the cursor, as CSS names it: "default", "pointer", "text" and so on.
+	// Cursor is the cursor that it has chosen, as CSS writes it: a shape such as "pointer", or a picture in a data URL.
 	Cursor string
 }
 

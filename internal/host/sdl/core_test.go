@@ -2,7 +2,10 @@ package sdl_test
 
 import (
 	"bytes"
+	"encoding/base64"
 	"errors"
+	"image/color"
+	"image/png"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -75,21 +78,33 @@ func TestTheCursorReachesTheHost(t *testing.T) {
 	program := compile(t, testkit.File(t, "cursor.c", `#include <SDL.h>
 		int main(void) {
 			SDL_Window *window = SDL_CreateWindow("", 0, 0, 1, 1, 0);
-			Uint8 nothing = 0;
-			SDL_Cursor *cursors[] = {SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_IBEAM), SDL_CreateCursor(&nothing, &nothing, 8, 1, 0, 0)};
-			for (int i = 0; i < 2; i++) {
+			static Uint8 data[129] = {0x80}, mask[129] = {0xc0};
+			SDL_Cursor *cursors[] = {
+				SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_IBEAM), SDL_CreateCursor(data, mask, 8, 128, 2, 1),
+				SDL_CreateCursor(data, mask, 8, 129, 0, 0), SDL_CreateCursor(data + 1, mask + 1, 8, 1, 0, 0),
+			};
+			for (int i = 0; i < 4; i++) {
 				SDL_SetCursor(cursors[i]);
 				SDL_UpdateWindowSurface(window);
 			}
-			SDL_FreeCursor(cursors[1]);
+			SDL_FreeCursor(cursors[3]);
 			SDL_UpdateWindowSurface(window);
 		}`))
 	var shown []string
 	run(t, program, emterp.Config{OnFrame: func(f emterp.ScreenFrame) error {
-		shown = append(shown, f.Cursor+" "+strconv.FormatBool(f.HidesCursor))
+		if f.HidesCursor {
+			f.Cursor = "none"
+		}
+		shown = append(shown, f.Cursor)
 		return nil
 	}})
-	assert.Equal(t, []string{"text false", "default true", "default false"}, shown)
+	require.Len(t, shown, 5)
+	assert.Equal(t, []string{"text", shown[1], "default", "none", "default"}, shown)
+	encoded := strings.TrimSuffix(strings.TrimPrefix(shown[1], `url("data:image/png;base64,`), `") 2 1, default`)
+	picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
+	require.NoError(t, err, shown[1])
+	assert.Equal(t, []color.Color{color.NRGBA{A: 255}, color.NRGBA{255, 255, 255, 255}, color.NRGBA{}},
+		[]color.Color{picture.At(0, 0), picture.At(1, 0), picture.At(2, 0)})
 }
 
 func TestEachHeaderStandsAloneAsC89AndAsCXX(t *testing.T) {

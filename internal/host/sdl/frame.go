@@ -18,13 +18,8 @@ type Frame struct {
 	Pixels                     []byte
 	Title                      string
 	HidesCursor, CapturesMouse bool
-	// Cursor is the cursor's shape, as CSS names it.
+	// Cursor is a value for CSS's property of that name.
 	Cursor string
-}
-
-// cursorShapes is in the order of SDL_SystemCursor.
-var cursorShapes = []string{
-	"default", "text", "wait", "crosshair", "progress", "nwse-resize", "nesw-resize", "ew-resize", "ns-resize", "move", "not-allowed", "pointer",
 }
 
 // The layout and the limit of struct screen in runtime/SDL2/internal.h.
@@ -50,7 +45,7 @@ func (s *Service) Frame(memory []byte) (Frame, bool) {
 	title, _, _ := bytes.Cut(screen[4*screenFields:], []byte{0})
 	return Frame{
 		Number: int(field(3)), Width: int(w), Height: int(h), Pixels: pixels, Title: strings.ToValidUTF8(string(title), ""),
-		HidesCursor: flags&1 != 0, CapturesMouse: flags&2 != 0, Cursor: cursorShapes[int(flags>>8&0xff)%len(cursorShapes)],
+		HidesCursor: flags&1 != 0, CapturesMouse: flags&2 != 0, Cursor: s.cursor(&guest, flags),
 	}, ok
 }
 

@@ -43,9 +43,9 @@ func TestConstantsMatchRealSDL(t *testing.T) {
 			names = append(names, match[1])
 		}
 	}
-	names = slices.DeleteFunc(names, regexp.MustCompile(`VERSION|PATCHLEVEL`).MatchString)
-	require.Greater(t, len(names), 450)
-	text := "#include <SDL.h>\nint main(void) {\n"
+	names = slices.DeleteFunc(names, regexp.MustCompile(`VERSION|PATCHLEVEL|REVISION|_H_$|_FORMAT_STRING|^SDL_(FILE|FUNCTION|LINE|ASSERT_LEVEL|SIZE_MAX)$`).MatchString)
+	require.Greater(t, len(names), 900)
+	text := "#include <SDL.h>\n#include <SDL_syswm.h>\nint main(void) {\n"
 	for _, name := range append(names, "sizeof(SDL_Event)", "sizeof(SDL_KeyboardEvent)") {
 		text += fmt.Sprintf("printf(\"%%s %%x\\n\", %q, (unsigned)%[1]s);\n", name)
 	}

@@ -29,7 +29,8 @@ type Service struct {
 	env    *host.Env
 	config Config
 	state
-	warned bool
+	lastCursor encodedCursor
+	warned     bool
 }
 
 // state is what is saved. Version 1 is this struct as JSON, so its JSON names stay.

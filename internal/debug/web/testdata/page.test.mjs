@@ -16,7 +16,7 @@ after(async () => {
 async function open(url) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 780 } });
   page.on("pageerror", (error) => problems.push(error.message));
-  page.on("request", (request) => request.url().startsWith(url) || problems.push(`fetched ${request.url()}`));
+  page.on("request", (request) => request.url().startsWith(url) || request.url().startsWith("data:") || problems.push(`fetched ${request.url()}`));
   await page.goto(url);
   return page;
 }
@@ -174,6 +174,7 @@ test("the threads of a deadlock", async () => {
 test("a gamepad reaches the program, and its cursor the page", { timeout: 60_000 }, async () => {
   const page = await open(PAD);
   await see(page, "#console", "ready");
+  await page.waitForFunction(() => document.getElementById("screen").style.cursor === "pointer");
   await page.evaluate(() => {
     window.pad = { connected: true, axes: [0, 0, 0, 0], buttons: Array.from({ length: 17 }, () => ({ pressed: false, value: 0 })) };
     navigator.getGamepads = () => [null, window.pad];
@@ -187,5 +188,11 @@ test("a gamepad reaches the program, and its cursor the page", { timeout: 60_000
   await see(page, "#console", /start 1\s+lefty -32768\s+righttrigger 32767/);
   await page.evaluate(() => (window.pad.connected = false));
   await see(page, "#console", /start 0\s+lefty 0\s+righttrigger 0\s+detached/);
-  await page.waitForFunction(() => document.getElementById("screen").style.cursor === "pointer");
+  await page.waitForFunction(() => document.getElementById("screen").style.cursor.endsWith(") 3 4, default"));
+  const cursorWidth = await page.locator("#screen").evaluate(async (canvas) => {
+    const picture = Object.assign(new Image(), { src: canvas.style.cursor.split('"')[1] });
+    await picture.decode();
+    return picture.width;
+  });
+  assert.equal(cursorWidth, 64);
 });

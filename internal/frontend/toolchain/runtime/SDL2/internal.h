@@ -41,8 +41,15 @@ struct screen {
   void *pixels; // RGB888, without padding
   Uint32 w, h, frames, flags;
   char title[128];
+  const struct cursor_picture *cursor; // with SCREEN_HAS_CURSOR_PICTURE
 };
-enum { SCREEN_HIDES_CURSOR = 1, SCREEN_CAPTURES_MOUSE = 2, SCREEN_CURSOR_SHIFT = 8 }; // the byte there is an SDL_SystemCursor
+enum { SCREEN_HIDES_CURSOR = 1, SCREEN_CAPTURES_MOUSE = 2, SCREEN_HAS_CURSOR_PICTURE = 4 };
+enum { SCREEN_CURSOR_SHIFT = 8 }; // the byte of the flags there is an SDL_SystemCursor
+
+struct cursor_picture {
+  int w, h, hot_x, hot_y;
+  Uint32 pixels[]; // ABGR8888
+};
 
 struct input {
   enum {
