@@ -17,7 +17,7 @@ func drawing([]*guest) {
 		frames float64
 	}{
 		{"opaque", 1000}, {"tiles", 1000}, {"keyed", 400}, {"alpha", 200}, {"tinted", 100}, {"8-to-32", 400},
-		{"nearest", 400}, {"linear", 200}, {"fill", 1000}, {"blended fill", 200},
+		{"16-to-32", 400}, {"nearest", 400}, {"linear", 200}, {"fill", 1000}, {"blended fill", 200},
 	} {
 		args := []string{row.kind, strconv.Itoa(int(row.frames))}
 		s := race(g.onHost(args), g.onEmterp(llvm, emterp.Config{}, args, runToEnd), g.onEmterp(wazero, emterp.Config{}, args, runToEnd))

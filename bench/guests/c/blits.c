@@ -19,6 +19,7 @@ static SDL_Surface *picture(Uint32 format, int w, int h) {
       int dx = x % SPRITE - SPRITE / 2, dy = y % SPRITE - SPRITE / 2, alpha = (1000 - dx * dx - dy * dy) / 3;
       if (alpha <= 0) continue;
       if (s->format->palette) row[x] = 1 + (x + y) % 255;
+      else if (s->format->BytesPerPixel == 2) ((Uint16 *)row)[x] = SDL_MapRGB(s->format, x, y, 200);
       else ((Uint32 *)row)[x] = SDL_MapRGBA(s->format, x, y, 200, SDL_min(alpha, 255));
     }
   }
@@ -33,6 +34,7 @@ static void tile(SDL_Surface *s) {
 static SDL_Surface *source_for(const char *kind) {
   if (kind_is(kind, "opaque")) return picture(SDL_PIXELFORMAT_RGB888, W, H);
   if (kind_is(kind, "8-to-32")) return picture(SDL_PIXELFORMAT_INDEX8, W, H);
+  if (kind_is(kind, "16-to-32")) return picture(SDL_PIXELFORMAT_RGB565, W, H);
   if (kind_is(kind, "nearest") || kind_is(kind, "linear")) return picture(SDL_PIXELFORMAT_RGB888, W * 2 / 3, H * 2 / 3);
   return picture(kind_is(kind, "alpha") || kind_is(kind, "tinted") ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_RGB888, SPRITE, SPRITE);
 }

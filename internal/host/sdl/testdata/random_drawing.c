@@ -167,8 +167,8 @@ static void blit_case(void) {
   if (target->format->palette) SDL_SetSurfaceBlendMode(source, SDL_BLENDMODE_NONE);
   else if (!source->format->palette || target->format->BytesPerPixel > 1) allowed = dress(source);
   if (upsets_alpha(source)) make_opaque(target);
-  // SDL ignores the key between 24 bits and a palette.
-  if (source->format->BytesPerPixel != 3 || !target->format->palette) maybe_key(source);
+  // SDL ignores the key between 24 bits and 8.
+  if (source->format->BytesPerPixel != 3 || target->format->BytesPerPixel != 1) maybe_key(source);
   maybe_clip(target);
   SDL_Rect from = any_rect(source->w, source->h), to = any_rect(target->w, target->h);
   const SDL_Rect *part = one_in(2) ? &from : NULL;

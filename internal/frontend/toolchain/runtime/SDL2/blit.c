@@ -1,11 +1,16 @@
 // Copying between surfaces: clipping, and scaling by the nearest pixel.
 #include "span.h"
 
-static bool same_colors(const SDL_PixelFormat *a, const SDL_PixelFormat *b) {
+// same_colors says that a pixel of the first format means the same in the second.
+SIMD static bool same_colors(const SDL_PixelFormat *a, const SDL_PixelFormat *b) {
   if (a->format != b->format) return false;
   if (a->palette == b->palette) return true;
-  return a->palette && b->palette && a->palette->ncolors <= b->palette->ncolors &&
-         !memcmp(a->palette->colors, b->palette->colors, a->palette->ncolors * sizeof(SDL_Color));
+  if (!a->palette || !b->palette || a->palette->ncolors > b->palette->ncolors) return false;
+  const SDL_Color *first = a->palette->colors, *second = b->palette->colors;
+  int count = a->palette->ncolors, i = 0;
+  Quad differences = {0};
+  for (; i + 4 <= count; i += 4) differences |= *(const Quad *)(first + i) ^ *(const Quad *)(second + i);
+  return !wasm_v128_any_true((v128_t)differences) && !memcmp(first + i, second + i, (count - i) * sizeof *first);
 }
 
 // move_row is for pixels that need no conversion.
@@ -34,10 +39,13 @@ SIMD static int move_keyed_row(int size, const struct brush *b, const Uint8 *in,
 static void blit_row(struct brush *b, bool moves, const Uint8 *row, struct walk x, Uint8 *out, int w) {
   int size = b->target->BytesPerPixel, done = 0;
   if (x.step == ONE && moves && size <= 2) {
-    done = move_keyed_row(size, b, row + (x.at >> 16) * size, out, b->keyed ? w : 0);
+    if (b->keyed) done = move_keyed_row(size, b, row + (x.at >> 16) * size, out, w);
   } else if (x.step == ONE && size == 4 && b->mode == SDL_BLENDMODE_NONE && b->source->palette && b->source->BitsPerPixel == 8) {
     done = w & ~3;
     draw_indices(b, row + (x.at >> 16), out, done);
+  } else if (x.step == ONE && size == 4 && b->mode == SDL_BLENDMODE_NONE && has_three_fields(b->source) && !b->keyed && b->tint == 0xffffffff) {
+    done = w & ~7;
+    draw_from_16(b, row + (x.at >> 16) * 2, out, done);
   }
   for (int count; done < w; done += count) {
     count = SDL_min(w - done, SPAN);
@@ -51,6 +59,27 @@ static void blit_row(struct brush *b, bool moves, const Uint8 *row, struct walk 
   }
 }
 
+// blit_indices_to_16 converts the palette once, which pays if the pixels outnumber its colours.
+static void blit_indices_to_16(struct brush *b, const Uint8 *in, int in_pitch, Uint8 *out, int out_pitch, int w, int h) {
+  int key = b->keyed ? b->key : -1;
+  Uint32 indices[256];
+  Uint16 table[256];
+  for (int i = 0; i < 256; i++) indices[i] = i;
+  b->keyed = false;
+  draw_span(b, indices, (Uint8 *)table, 256);
+  for (int y = 0; y < h; y++, in += in_pitch, out += out_pitch) {
+    Uint16 *row = (Uint16 *)out;
+    if (key < 0) {
+#pragma clang loop unroll_count(4)
+      for (int x = 0; x < w; x++) row[x] = table[in[x]];
+      continue;
+    }
+#pragma clang loop unroll_count(4)
+    for (int x = 0; x < w; x++)
+      if (in[x] != key) row[x] = table[in[x]];
+  }
+}
+
 void blit(const SDL_Surface *source, SDL_Rect from, SDL_Surface *target, SDL_Rect to, SDL_RendererFlip flip) {
   SDL_Rect r;
   if (SDL_RectEmpty(&from) || !SDL_IntersectRect(&to, &target->clip_rect, &r)) return;
@@ -60,17 +89,21 @@ void blit(const SDL_Surface *source, SDL_Rect from, SDL_Surface *target, SDL_Rec
   struct walk y = walk_of(from.h, to.h, (Sint64)r.y - to.y, flip & SDL_FLIP_VERTICAL);
   x.at += from.x * ONE;
   y.at += from.y * ONE;
-  bool covers = b.mode == SDL_BLENDMODE_NONE && !b.keyed;
+  bool hides = b.mode == SDL_BLENDMODE_NONE && !b.keyed;
   bool moves = b.mode == SDL_BLENDMODE_NONE && b.tint == 0xffffffff && same_colors(b.source, b.target);
   int row_size = r.w * b.target->BytesPerPixel;
   Uint8 *out = pixel_at(target, r.x, r.y);
-  if (moves && covers && x.step == ONE && y.step == ONE)
-    return copy_rows(out, target->pitch, pixel_at(source, x.at / ONE, y.at / ONE), source->pitch, row_size, r.h);
+  if (b.mode == SDL_BLENDMODE_NONE && x.step == ONE && y.step == ONE) {
+    const Uint8 *in = pixel_at(source, x.at / ONE, y.at / ONE);
+    if (moves && hides) return copy_rows(out, target->pitch, in, source->pitch, row_size, r.h);
+    if (b.source->format == SDL_PIXELFORMAT_INDEX8 && b.target->BytesPerPixel == 2 && r.w * r.h >= 256)
+      return blit_indices_to_16(&b, in, source->pitch, out, target->pitch, r.w, r.h);
+  }
 
   const Uint8 *previous = NULL;
   for (int i = 0; i < r.h; i++, out += target->pitch, y.at += y.step) {
     const Uint8 *row = pixel_at(source, 0, y.at >> 16);
-    if (covers && row == previous) copy_bytes(out, out - target->pitch, row_size);
+    if (hides && row == previous) copy_bytes(out, out - target->pitch, row_size);
     else blit_row(&b, moves, row, x, out, r.w);
     previous = row;
   }

@@ -47,6 +47,17 @@ struct place { double x, y; };
 
 static bool same_place(struct place a, struct place b) { return a.x == b.x && a.y == b.y; }
 
+// path is a series of lines being drawn. Each leaves its end to the next, since blending would show a point drawn twice.
+struct path {
+  SDL_Renderer *renderer;
+  SDL_Surface canvas;
+  bool scaled;
+  SDL_Rect within; // in the program's coordinates
+  int points;
+  bool moved;
+  struct place first, last;
+};
+
 static void straight_line(SDL_Renderer *r, SDL_Surface *s, struct place from, struct place to, bool with_end) {
   struct area a = {SDL_min(from.x, to.x), SDL_min(from.y, to.y), fabs(to.x - from.x) + 1, fabs(to.y - from.y) + 1};
   if (!with_end && from.x == to.x) {
@@ -59,34 +70,32 @@ static void straight_line(SDL_Renderer *r, SDL_Surface *s, struct place from, st
   fill_on(r, s, a);
 }
 
-// line draws the part that lies within a rectangle. Its end is drawn if asked for, or if it was cut.
-static void line(SDL_Renderer *r, SDL_Surface *s, SDL_Rect within, struct place from, struct place to, bool with_end) {
+// line goes on from the path's last point. Its end is drawn if asked for, or if it was cut.
+static void line(struct path *p, struct place to, bool with_end) {
+  SDL_Renderer *r = p->renderer;
+  SDL_Surface *s = &p->canvas;
+  struct place from = p->last;
   if (from.x == to.x || from.y == to.y) return straight_line(r, s, from, to, with_end);
   int x = coordinate(round(from.x)), y = coordinate(round(from.y));
   SDL_Point whole = {coordinate(round(to.x)), coordinate(round(to.y))}, end = whole;
-  if (!SDL_IntersectRectAndLine(&within, &x, &y, &end.x, &end.y)) return;
+  if (!SDL_IntersectRectAndLine(&p->within, &x, &y, &end.x, &end.y)) return;
   int across = abs(end.x - x), down = abs(end.y - y), step_x = end.x < x ? -1 : 1, step_y = end.y < y ? -1 : 1;
   int major = SDL_max(across, down), minor = SDL_min(across, down);
   int count = major + (with_end || end.x != whole.x || end.y != whole.y);
+  // Without a scale, every point lies inside the clip rectangle, and an opaque one can simply be stored.
+  bool stores = !p->scaled && covers(r->color, r->blend);
+  Uint32 pixel = pack(s->format, r->color);
+  int left = s->clip_rect.x - p->within.x, top = s->clip_rect.y - p->within.y, size = s->format->BytesPerPixel, pitch = s->pitch;
+  Uint8 *pixels = s->pixels;
   for (int i = 0, error = 2 * minor - major; i < count; i++, error += 2 * minor) {
-    fill_on(r, s, (struct area){x, y, 1, 1});
+    if (stores) store_pixel(pixels + (top + y) * pitch + (left + x) * size, size, pixel);
+    else fill_on(r, s, (struct area){x, y, 1, 1});
     bool diagonal = error >= 0;
     if (diagonal) error -= 2 * major;
     if (diagonal || across >= down) x += step_x;
     if (diagonal || across < down) y += step_y;
   }
 }
-
-// path is a series of lines being drawn. Each leaves its end to the next, since blending would show a point drawn twice.
-struct path {
-  SDL_Renderer *renderer;
-  SDL_Surface canvas;
-  bool scaled;
-  SDL_Rect within; // in the program's coordinates
-  int points;
-  bool moved;
-  struct place first, last;
-};
 
 // Without a scale, SDL cuts a line's ends to whole pixels and clips it, which shifts it a little.
 static struct path path_on(SDL_Renderer *r) {
@@ -104,7 +113,7 @@ static void extend(struct path *p, double x, double y, bool is_last) {
     return;
   }
   bool with_end = is_last && !(p->moved && same_place(to, p->first));
-  line(p->renderer, &p->canvas, p->within, p->last, to, with_end && p->scaled);
+  line(p, to, with_end && p->scaled);
   if (with_end && !p->scaled) fill_on(p->renderer, &p->canvas, (struct area){to.x, to.y, 1, 1});
   p->moved |= !same_place(p->last, to);
   p->last = to;

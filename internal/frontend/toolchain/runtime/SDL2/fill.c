@@ -42,7 +42,7 @@ int SDL_FillRects(SDL_Surface *surface, const SDL_Rect *rects, int count, Uint32
 
 void paint_rect(SDL_Surface *target, SDL_Rect r, Uint32 color, SDL_BlendMode mode) {
   if (!SDL_IntersectRect(&r, &target->clip_rect, &r)) return;
-  if (mode == SDL_BLENDMODE_NONE || (mode == SDL_BLENDMODE_BLEND && color >= 0xff000000)) return fill(target, r, pack(target->format, color));
+  if (covers(color, mode)) return fill(target, r, pack(target->format, color));
   struct brush brush;
   load_color_brush(&brush, mode, 0xffffffff, target);
   Uint32 colors[SPAN];

@@ -74,6 +74,9 @@ INLINE bool check_target(const SDL_Surface *s) {
 bool check_blit(const SDL_Surface *source, const SDL_Surface *target);
 bool check_blend_mode(SDL_BlendMode mode);
 
+// covers says that drawing the colour hides what lies beneath.
+INLINE bool covers(Uint32 color, SDL_BlendMode mode) { return mode == SDL_BLENDMODE_NONE || (mode == SDL_BLENDMODE_BLEND && color >= 0xff000000); }
+
 // as_stored returns a view of the surface that is drawn without its key, tint and blend mode.
 INLINE SDL_Surface as_stored(const SDL_Surface *s) {
   SDL_Surface view = *s;

@@ -17,7 +17,7 @@ static Uint32 writing_order(const SDL_PixelFormat *f) {
   return (0x80808080 & padding) | (0x03030303 & f->Amask) | (0x02020202 & f->Rmask) | (0x01010101 & f->Gmask);
 }
 
-void load_color_brush(struct brush *b, SDL_BlendMode mode, Uint32 tint, const SDL_Surface *target) {
+SIMD void load_color_brush(struct brush *b, SDL_BlendMode mode, Uint32 tint, const SDL_Surface *target) {
   b->source = NULL;
   b->target = target->format;
   b->mode = mode;
@@ -27,7 +27,8 @@ void load_color_brush(struct brush *b, SDL_BlendMode mode, Uint32 tint, const SD
   b->from_source = SAME_ORDER;
   b->from_target = b->target->palette ? SAME_ORDER : reading_order(b->target);
   b->to_target = writing_order(b->target);
-  if (b->target->palette) memset(b->nearest, -1, sizeof b->nearest);
+  if (has_three_fields(b->target)) load_fields(b, b->target);
+  for (int i = 0; b->target->palette && i < 256; i += 8) *(Quad *)(b->nearest + i) = four_of(0xffffffff);
 }
 
 void load_brush(struct brush *b, const SDL_Surface *source, const SDL_Surface *target) {
@@ -35,6 +36,7 @@ void load_brush(struct brush *b, const SDL_Surface *source, const SDL_Surface *t
   load_color_brush(b, source->blend_, from_color(source->tint_), target);
   b->source = f;
   b->from_source = reading_order(f);
+  if (has_three_fields(f) && b->target->BytesPerPixel == 4) load_fields(b, f);
   b->keyed = source->keyed_;
   b->key_mask = ~f->Amask;
   b->key = source->key_ & b->key_mask;
@@ -54,6 +56,9 @@ static void read_bits(const SDL_PixelFormat *f, const Uint8 *row, struct walk x,
 
 SIMD INLINE void read_bytes(int size, const Uint8 *row, struct walk x, int count, Uint32 *buffer) {
   int i = 0;
+  // A vector holds five pixels of 24 bits and a bit of the sixth.
+  for (; size == 3 && x.step == ONE && i + 6 <= count; i += 4, x.at += 4 * ONE)
+    *(Quad *)(buffer + i) = reorder(*(const Quad *)(row + (x.at >> 16) * 3), (Quad){0x80020100, 0x80050403, 0x80080706, 0x800b0a09});
   for (; i + 4 <= count; i += 4, x.at += 4 * x.step) {
     const Uint8 *first = row + (x.at >> 16) * size;
     if (size == 2 && x.step == ONE) {
@@ -97,9 +102,9 @@ SIMD static void decode(const SDL_PixelFormat *format, const Uint32 *pixels, Uin
   Uint32 r = stretch_factors[f.Rloss], g = stretch_factors[f.Gloss], b = stretch_factors[f.Bloss], a = stretch_factors[f.Aloss];
   for (int i = 0; i < count; i += 4) {
     Quad p = *(const Quad *)(pixels + i);
-    Quad color = (((p & f.Rmask) >> f.Rshift) * r & 0xff0000) | (((p & f.Gmask) >> f.Gshift) * g >> 8 & 0xff00) |
-                 ((p & f.Bmask) >> f.Bshift) * b >> 16;
-    if (f.Amask) color |= ((p & f.Amask) >> f.Ashift) * a << 8 & 0xff000000;
+    Quad color = (((p & f.Rmask) >> in_loop(f.Rshift)) * r & 0xff0000) | (((p & f.Gmask) >> in_loop(f.Gshift)) * g >> 8 & 0xff00) |
+                 ((p & f.Bmask) >> in_loop(f.Bshift)) * b >> 16;
+    if (f.Amask) color |= ((p & f.Amask) >> in_loop(f.Ashift)) * a << 8 & 0xff000000;
     *(Quad *)(colors + i) = color;
   }
 }
@@ -108,8 +113,10 @@ SIMD static void encode(const SDL_PixelFormat *format, Uint32 *colors, int count
   SDL_PixelFormat f = *format;
   for (int i = 0; i < count; i += 4) {
     Quad c = *(Quad *)(colors + i);
-    *(Quad *)(colors + i) = (c >> 24) >> f.Aloss << f.Ashift | (c >> 16 & 255) >> f.Rloss << f.Rshift |
-                            (c >> 8 & 255) >> f.Gloss << f.Gshift | (c & 255) >> f.Bloss << f.Bshift;
+    *(Quad *)(colors + i) = (c >> 24) >> in_loop(f.Aloss) << in_loop(f.Ashift) |
+                            (c >> 16 & 255) >> in_loop(f.Rloss) << in_loop(f.Rshift) |
+                            (c >> 8 & 255) >> in_loop(f.Gloss) << in_loop(f.Gshift) |
+                            (c & 255) >> in_loop(f.Bloss) << in_loop(f.Bshift);
   }
 }
 
@@ -126,8 +133,6 @@ static void encode_indices(struct brush *b, const Uint32 *pixels, Uint32 *colors
   }
 }
 
-SIMD INLINE Quad swizzle_of(Uint32 order) { return order + (Quad){0, 0x04040404, 0x08080808, 0x0c0c0c0c}; }
-SIMD INLINE Quad reorder(Quad pixels, Quad swizzle) { return (Quad)wasm_i8x16_swizzle((v128_t)pixels, (v128_t)swizzle); }
 SIMD INLINE Quad saturated_sum(Quad a, Quad b) { return (Quad)wasm_u8x16_add_sat((v128_t)a, (v128_t)b); }
 
 SIMD INLINE Quad blend(SDL_BlendMode mode, Quad over, Quad under) {
@@ -153,8 +158,8 @@ SIMD INLINE void lay_quads(SDL_BlendMode mode, bool keyed, bool indexed, const s
     color = reorder(color, from_source) | opaque;
     if (tinted) color = times(color, tint);
     if (mode == SDL_BLENDMODE_BLEND && !wasm_v128_any_true((v128_t)(color & 0xff000000))) continue;
-    bool covers = mode == SDL_BLENDMODE_NONE || (mode == SDL_BLENDMODE_BLEND && !wasm_v128_any_true((v128_t)(~color & 0xff000000)));
-    if (!covers) color = blend(mode, color, reorder(out[i], from_target));
+    bool hides = mode == SDL_BLENDMODE_NONE || (mode == SDL_BLENDMODE_BLEND && !wasm_v128_any_true((v128_t)(~color & 0xff000000)));
+    if (!hides) color = blend(mode, color, reorder(out[i], from_target));
     color = reorder(color, to_target);
     if (keyed) {
       Quad pixel = indexed ? (Quad)wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(index)))
@@ -222,6 +227,13 @@ void draw_span(struct brush *b, const Uint32 *pixels, Uint8 *out, int count) {
   if (b->source && b->source->BytesPerPixel < 3) {
     decode(b->source, pixels, decoded, count);
     colors = decoded;
+  }
+  bool simple = !b->keyed && b->tint == 0xffffffff && b->mode <= SDL_BLENDMODE_BLEND;
+  if (simple && has_three_fields(b->target)) {
+    int done = count & ~7;
+    draw_to_16(b, colors, out, done);
+    if (done < count) lay_narrow(b, colors + done, pixels + done, out + 2 * done, count - done);
+    return;
   }
   if (b->target->BytesPerPixel < 4) return lay_narrow(b, colors, pixels, out, count);
   int whole = count & ~3;

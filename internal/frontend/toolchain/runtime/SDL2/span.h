@@ -8,6 +8,9 @@
 #define read_span __sdl_read_span
 #define draw_span __sdl_draw_span
 #define draw_indices __sdl_draw_indices
+#define load_fields __sdl_load_fields
+#define draw_from_16 __sdl_draw_from_16
+#define draw_to_16 __sdl_draw_to_16
 #define sample_linear __sdl_sample_linear
 
 #define SIMD __attribute__((target("simd128")))
@@ -20,12 +23,22 @@ typedef Uint16 Halves __attribute__((vector_size(16)));
 
 SIMD INLINE Quad four_of(Uint32 value) { return (Quad){value, value, value, value}; }
 
+// in_loop keeps a shift's count from being moved out of a loop, after which clang 14 would shift lane by lane.
+INLINE Uint32 in_loop(Uint32 count) {
+  __asm__ volatile("" : "+r"(count));
+  return count;
+}
+
 // times is a * b / 255 for each of the 16 bytes, rounded down.
 SIMD INLINE Quad times(Quad a, Quad b) {
   Halves even = ((Halves)a & 0xff) * ((Halves)b & 0xff);
   Halves odd = ((Halves)a >> 8) * ((Halves)b >> 8);
   return (Quad)((even + 1 + (even >> 8)) >> 8 | ((odd + 1 + (odd >> 8)) & 0xff00));
 }
+
+// swizzle_of repeats one pixel's order of bytes for four.
+SIMD INLINE Quad swizzle_of(Uint32 order) { return order + (Quad){0, 0x04040404, 0x08080808, 0x0c0c0c0c}; }
+SIMD INLINE Quad reorder(Quad pixels, Quad swizzle) { return (Quad)wasm_i8x16_swizzle((v128_t)pixels, (v128_t)swizzle); }
 
 // walk steps along a row or column of a source.
 struct walk { Sint32 at, step; };
@@ -37,6 +50,11 @@ INLINE struct walk walk_of(int from_size, int to_size, Sint64 skipped, bool flip
   return flipped ? (struct walk){from_size * ONE - 1 - at, -step} : (struct walk){at, step};
 }
 
+// field is a channel's place in a pixel of 16 bits. Its value times 255 / most is value * whole + value * part / 1024.
+struct field { Uint16 shift, unit, loss, most, whole, part; };
+
+INLINE bool has_three_fields(const SDL_PixelFormat *f) { return f->BytesPerPixel == 2 && !f->Amask; }
+
 // brush says how pixels of one format are drawn on those of another.
 struct brush {
   const SDL_PixelFormat *source, *target; // a null source means 0xAARRGGBB
@@ -47,6 +65,7 @@ struct brush {
   Uint32 key, key_mask;
   // Each byte of these says where that byte of a pixel comes from, on its way to or from 0xAARRGGBB.
   Uint32 from_source, from_target, to_target;
+  struct field red, green, blue; // for draw_from_16 or draw_to_16
   Sint16 nearest[256]; // the entries of the target's palette that have been looked up, or -1
 };
 
@@ -60,6 +79,11 @@ const Uint32 *read_span(const SDL_PixelFormat *f, const Uint8 *row, struct walk 
 void draw_span(struct brush *b, const Uint32 *pixels, Uint8 *out, int count);
 // draw_indices is a shortcut from 8 bits with a palette to 32, without blending. The count is a multiple of 4.
 void draw_indices(const struct brush *b, const Uint8 *indices, Uint8 *out, int count);
+
+// These shortcuts take no key or tint, and a multiple of 8 pixels. The first copies to 32 bits; the second copies or blends.
+void load_fields(struct brush *b, const SDL_PixelFormat *f);
+void draw_from_16(const struct brush *b, const Uint8 *pixels, Uint8 *out, int count);
+void draw_to_16(const struct brush *b, const Uint32 *pixels, Uint8 *out, int count);
 
 // sample_linear returns the colour at a place inside the rectangle, measured from its corner.
 Uint32 sample_linear(const SDL_Surface *source, SDL_Rect from, float x, float y);
