@@ -103,8 +103,12 @@ static SDL_Surface *noise(Uint32 format, int w, int h) {
   return s;
 }
 
-// Some surfaces are wider than the spans that emterp draws in.
-static SDL_Surface *any_noise(Uint32 format) { return one_in(16) ? noise(format, pick(250, 300), 2) : noise(format, pick(1, 24), pick(1, 10)); }
+// Some surfaces are wider or taller than the pieces that emterp draws in.
+static SDL_Surface *any_noise(Uint32 format) {
+  if (one_in(16)) return noise(format, pick(250, 300), 2);
+  return one_in(16) ? noise(format, 7, pick(60, 90)) : noise(format, pick(1, 24), pick(1, 10));
+}
+
 static Uint32 any_format(void) { return one_in(5) ? F(INDEX8) : one_in(3) ? ANY(wide_formats) : ANY(direct_formats); }
 
 static void maybe_key(SDL_Surface *s) {
@@ -202,6 +206,19 @@ static void convert_case(void) {
   SDL_FreeSurface(made);
 }
 
+static void pixels_case(void) {
+  int way = pick(0, 2), status;
+  SDL_Surface *in = any_noise(way == 0 ? F(INDEX4MSB) : way == 1 ? F(ARGB8888) : ANY(direct_formats));
+  SDL_Surface *out = noise(way == 1 ? F(ARGB8888) : ANY(wide_formats), in->w, in->h);
+  if (way == 0) status = SDL_LowerBlit(in, &in->clip_rect, out, &out->clip_rect);
+  else status = (way == 1 ? SDL_PremultiplyAlpha : SDL_ConvertPixels)(in->w, in->h, in->format->format, in->pixels, in->pitch,
+                                                                     out->format->format, out->pixels, out->pitch);
+  note(" way=%d status=%d", way, status);
+  show(out, allowing_for(in, EXACT));
+  SDL_FreeSurface(in);
+  SDL_FreeSurface(out);
+}
+
 static void fill_case(void) {
   SDL_Surface *s = any_noise(any_format());
   maybe_clip(s);
@@ -237,6 +254,9 @@ static void format_case(void) {
   for (size_t i = 0; i < SDL_arraysize(depths); i++) note(" %s", name_of(SDL_MasksToPixelFormatEnum(depths[i], r, g, b, one_in(4) ? 0 : a)));
   int f = pick(1, 6), h = pick(1, 6);
   note(" composed=%x", SDL_ComposeCustomBlendMode(f, h, SDL_BLENDOPERATION_ADD, pick(1, 2), one_in(2) ? h : 2, pick(1, 2)));
+  Uint16 ramp[256];
+  SDL_CalculateGammaRamp(pick(0, 12) / 4.0f, ramp);
+  note(" gamma=%d", ramp[pick(0, 255)]);
   puts(story);
 }
 
@@ -468,7 +488,7 @@ int main(int argc, char **argv) {
   } kinds[] = {{"blit", blit_case},       {"blit", blit_case},     {"blit", blit_case},     {"convert", convert_case},
                {"fill", fill_case},       {"format", format_case}, {"rect", rect_case},     {"stretch", stretch_case},
                {"convert", convert_case}, {"render", render_case}, {"render", render_case}, {"render", render_case},
-               {"window", window_case}};
+               {"window", window_case},   {"pixels", pixels_case}};
   SDL_Init(SDL_INIT_VIDEO);
   int first = atoi(argv[1]), count = atoi(argv[2]);
   for (int seed = first; seed < first + count; seed++) {

@@ -60,15 +60,15 @@ static void blit_row(struct brush *b, bool moves, const Uint8 *row, struct walk 
 }
 
 // blit_indices_to_16 converts the palette once, which pays if the pixels outnumber its colours.
-static void blit_indices_to_16(struct brush *b, const Uint8 *in, int in_pitch, Uint8 *out, int out_pitch, int w, int h) {
-  int key = b->keyed ? b->key : -1;
+static void blit_indices_to_16(struct brush *b, const Uint8 *in, struct block block) {
+  int key = b->keyed ? b->key : -1, w = block.w;
   Uint32 indices[256];
   Uint16 table[256];
   for (int i = 0; i < 256; i++) indices[i] = i;
   b->keyed = false;
   draw_span(b, indices, (Uint8 *)table, 256);
-  for (int y = 0; y < h; y++, in += in_pitch, out += out_pitch) {
-    Uint16 *row = (Uint16 *)out;
+  for (int y = 0; y < block.h; y++, in += block.in_pitch) {
+    Uint16 *row = (Uint16 *)(block.out + y * block.out_pitch);
     if (key < 0) {
 #pragma clang loop unroll_count(4)
       for (int x = 0; x < w; x++) row[x] = table[in[x]];
@@ -93,11 +93,13 @@ void blit(const SDL_Surface *source, SDL_Rect from, SDL_Surface *target, SDL_Rec
   bool moves = b.mode == SDL_BLENDMODE_NONE && b.tint == 0xffffffff && same_colors(b.source, b.target);
   int row_size = r.w * b.target->BytesPerPixel;
   Uint8 *out = pixel_at(target, r.x, r.y);
-  if (b.mode == SDL_BLENDMODE_NONE && x.step == ONE && y.step == ONE) {
+  if (x.step == ONE && y.step == ONE) {
     const Uint8 *in = pixel_at(source, x.at / ONE, y.at / ONE);
     if (moves && hides) return copy_rows(out, target->pitch, in, source->pitch, row_size, r.h);
-    if (b.source->format == SDL_PIXELFORMAT_INDEX8 && b.target->BytesPerPixel == 2 && r.w * r.h >= 256)
-      return blit_indices_to_16(&b, in, source->pitch, out, target->pitch, r.w, r.h);
+    struct block block = {out, r.w, r.h, target->pitch, source->pitch};
+    if (b.source->BytesPerPixel == 4 && b.target->BytesPerPixel == 4) return draw_block(&b, in, block);
+    if (b.source->format == SDL_PIXELFORMAT_INDEX8 && b.target->BytesPerPixel == 2 && b.mode == SDL_BLENDMODE_NONE && r.w * r.h >= 256)
+      return blit_indices_to_16(&b, in, block);
   }
 
   const Uint8 *previous = NULL;

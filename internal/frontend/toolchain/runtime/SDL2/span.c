@@ -145,43 +145,75 @@ SIMD INLINE Quad blend(SDL_BlendMode mode, Quad over, Quad under) {
   }
 }
 
-// lay_quads draws the colours on out, except where pixels has the key. With indexed, both are bytes.
+// lay_quads draws the colours on the block, except where pixels has the key. With indexed, both are bytes.
 SIMD INLINE void lay_quads(SDL_BlendMode mode, bool keyed, bool indexed, const struct brush *b, const void *colors, const void *pixels,
-                           Quad *out, int count) {
+                           struct block block) {
   Quad from_source = swizzle_of(b->from_source), from_target = swizzle_of(b->from_target), to_target = swizzle_of(b->to_target);
   Quad opaque = four_of(b->opaque), tint = four_of(b->tint), key = four_of(b->key), key_mask = four_of(b->key_mask);
   bool tinted = b->tint != 0xffffffff;
   const SDL_Color *palette = indexed ? b->source->palette->colors : NULL;
-  for (int i = 0; i < count / 4; i++) {
-    const Uint8 *index = (const Uint8 *)pixels + 4 * i;
-    Quad color = indexed ? look_up(palette, index[0], index[1], index[2], index[3]) : ((const Quad *)colors)[i];
-    color = reorder(color, from_source) | opaque;
-    if (tinted) color = times(color, tint);
-    if (mode == SDL_BLENDMODE_BLEND && !wasm_v128_any_true((v128_t)(color & 0xff000000))) continue;
-    bool hides = mode == SDL_BLENDMODE_NONE || (mode == SDL_BLENDMODE_BLEND && !wasm_v128_any_true((v128_t)(~color & 0xff000000)));
-    if (!hides) color = blend(mode, color, reorder(out[i], from_target));
-    color = reorder(color, to_target);
-    if (keyed) {
-      Quad pixel = indexed ? (Quad)wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(index)))
-                           : ((const Quad *)pixels)[i];
-      Quad hidden = (Quad)((pixel & key_mask) == key);
-      color = (out[i] & hidden) | (color & ~hidden);
+  for (int y = 0; y < block.h; y++) {
+    Quad *out = (Quad *)(block.out + y * block.out_pitch);
+    for (int i = 0; i < block.w / 4; i++) {
+      const Uint8 *index = (const Uint8 *)pixels + 4 * i;
+      Quad color = indexed ? look_up(palette, index[0], index[1], index[2], index[3]) : ((const Quad *)colors)[i];
+      color = reorder(color, from_source) | opaque;
+      if (tinted) color = times(color, tint);
+      if (mode == SDL_BLENDMODE_BLEND && !wasm_v128_any_true((v128_t)(color & 0xff000000))) continue;
+      bool hides = mode == SDL_BLENDMODE_NONE || (mode == SDL_BLENDMODE_BLEND && !wasm_v128_any_true((v128_t)(~color & 0xff000000)));
+      if (!hides) color = blend(mode, color, reorder(out[i], from_target));
+      color = reorder(color, to_target);
+      if (keyed) {
+        Quad pixel = indexed ? (Quad)wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(index)))
+                             : ((const Quad *)pixels)[i];
+        Quad hidden = (Quad)((pixel & key_mask) == key);
+        color = (out[i] & hidden) | (color & ~hidden);
+      }
+      out[i] = color;
     }
-    out[i] = color;
+    colors = (const Uint8 *)colors + block.in_pitch;
+    pixels = (const Uint8 *)pixels + block.in_pitch;
   }
 }
 
 // The common cases get loops of their own.
-SIMD __attribute__((noinline)) static void lay(const struct brush *b, const Uint32 *colors, const Uint32 *pixels, void *out, int count) {
-  if (b->mode == SDL_BLENDMODE_NONE && b->keyed) lay_quads(SDL_BLENDMODE_NONE, true, false, b, colors, pixels, out, count);
-  else if (b->mode == SDL_BLENDMODE_NONE) lay_quads(SDL_BLENDMODE_NONE, false, false, b, colors, pixels, out, count);
-  else if (b->mode == SDL_BLENDMODE_BLEND && !b->keyed) lay_quads(SDL_BLENDMODE_BLEND, false, false, b, colors, pixels, out, count);
-  else lay_quads(b->mode, b->keyed, false, b, colors, pixels, out, count);
+SIMD static void lay_block(const struct brush *b, const void *colors, const void *pixels, const struct block *block) {
+  if (b->mode == SDL_BLENDMODE_NONE && b->keyed) lay_quads(SDL_BLENDMODE_NONE, true, false, b, colors, pixels, *block);
+  else if (b->mode == SDL_BLENDMODE_NONE) lay_quads(SDL_BLENDMODE_NONE, false, false, b, colors, pixels, *block);
+  else if (b->mode == SDL_BLENDMODE_BLEND && !b->keyed) lay_quads(SDL_BLENDMODE_BLEND, false, false, b, colors, pixels, *block);
+  else lay_quads(b->mode, b->keyed, false, b, colors, pixels, *block);
+}
+
+INLINE void lay(const struct brush *b, const Uint32 *colors, const Uint32 *pixels, void *out, int count) {
+  lay_block(b, colors, pixels, &(struct block){out, count, 1});
 }
 
 SIMD void draw_indices(const struct brush *b, const Uint8 *indices, Uint8 *out, int count) {
-  if (b->keyed) lay_quads(SDL_BLENDMODE_NONE, true, true, b, indices, indices, (Quad *)out, count);
-  else lay_quads(SDL_BLENDMODE_NONE, false, true, b, indices, indices, (Quad *)out, count);
+  struct block row = {out, count, 1};
+  if (b->keyed) lay_quads(SDL_BLENDMODE_NONE, true, true, b, indices, indices, row);
+  else lay_quads(SDL_BLENDMODE_NONE, false, true, b, indices, indices, row);
+}
+
+// The last one to three pixels of each row are gathered into a span, with a quad for each row.
+SIMD void draw_block(const struct brush *b, const Uint8 *in, struct block block) {
+  lay_block(b, in, in, &block);
+  int first = block.w & ~3, second = (first + block.w) / 2, last = block.w - 1;
+  for (int top = 0; first < block.w && top < block.h; top += SPAN / 4) {
+    int rows = SDL_min(block.h - top, SPAN / 4);
+    Uint32 over[SPAN], under[SPAN];
+    for (int y = 0; y < rows; y++) {
+      const Uint32 *row = (const Uint32 *)(in + (top + y) * block.in_pitch), *out = (Uint32 *)(block.out + (top + y) * block.out_pitch);
+      ((Quad *)over)[y] = (Quad){row[first], row[second], row[last], row[last]};
+      ((Quad *)under)[y] = (Quad){out[first], out[second], out[last], out[last]};
+    }
+    lay(b, over, over, under, 4 * rows);
+    for (int y = 0; y < rows; y++) {
+      Uint32 *out = (Uint32 *)(block.out + (top + y) * block.out_pitch);
+      out[first] = under[4 * y];
+      out[second] = under[4 * y + 1];
+      out[last] = under[4 * y + 2];
+    }
+  }
 }
 
 // lay_few goes through copies, because a quad would reach past the last one to three pixels.

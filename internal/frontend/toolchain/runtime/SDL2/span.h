@@ -7,6 +7,7 @@
 #define load_color_brush __sdl_load_color_brush
 #define read_span __sdl_read_span
 #define draw_span __sdl_draw_span
+#define draw_block __sdl_draw_block
 #define draw_indices __sdl_draw_indices
 #define load_fields __sdl_load_fields
 #define draw_from_16 __sdl_draw_from_16
@@ -77,6 +78,15 @@ void load_color_brush(struct brush *b, SDL_BlendMode mode, Uint32 tint, const SD
 const Uint32 *read_span(const SDL_PixelFormat *f, const Uint8 *row, struct walk x, int count, Uint32 *buffer);
 // draw_span needs room for SPAN pixels, unless the source has 32 bits.
 void draw_span(struct brush *b, const Uint32 *pixels, Uint8 *out, int count);
+
+// block is a rectangle of a target, and the pitch of the source that is drawn on it.
+struct block {
+  Uint8 *out;
+  int w, h, out_pitch, in_pitch;
+};
+
+// draw_block is a shortcut from 32 bits to 32, without scaling.
+void draw_block(const struct brush *b, const Uint8 *in, struct block block);
 // draw_indices is a shortcut from 8 bits with a palette to 32, without blending. The count is a multiple of 4.
 void draw_indices(const struct brush *b, const Uint8 *indices, Uint8 *out, int count);
 
