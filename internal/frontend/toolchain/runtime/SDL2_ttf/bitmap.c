@@ -24,15 +24,23 @@ static struct placement place_glyph(const TTF_Font *font, struct glyph *glyph) {
   };
 }
 
-// is_thin_stroke reports whether a stroke would vanish because it lies between pixels, of which here has the most of it.
-static bool is_thin_stroke(int before, int here, int after) { return here > before && here >= after && before + here + after >= 144; }
+// is_thin_stroke reports whether a pixel has the most of a stroke that lies across two, and so would vanish.
+// The pixel is at a place among count others, which are step bytes apart.
+static bool is_thin_stroke(const Uint8 *pixel, int place, int count, int step) {
+  enum { FAINT = 32, ENOUGH = 128 };
+  int near[5];
+  for (int i = -2; i <= 2; i++) near[i + 2] = place + i >= 0 && place + i < count ? pixel[i * step] : 0;
+  int here = near[2], before = near[1], after = near[3];
+  if (here <= before || here < after) return false;
+  if (before > after) return here + before >= ENOUGH && near[0] < FAINT && after < FAINT;
+  return here + after >= ENOUGH && near[4] < FAINT && before < FAINT;
+}
 
 static void make_solid(const Uint8 *coverage, Uint8 *solid, int w, int h) {
   for (int y = 0; y < h; y++) {
     for (int x = 0; x < w; x++) {
-      const Uint8 *p = coverage + y * w + x;
-      solid[y * w + x] = *p >= 128 || is_thin_stroke(x > 0 ? p[-1] : 0, *p, x + 1 < w ? p[1] : 0) ||
-                         is_thin_stroke(y > 0 ? p[-w] : 0, *p, y + 1 < h ? p[w] : 0);
+      const Uint8 *pixel = coverage + y * w + x;
+      solid[y * w + x] = *pixel >= 128 || is_thin_stroke(pixel, x, w, 1) || is_thin_stroke(pixel, y, h, w);
     }
   }
 }

@@ -45,10 +45,7 @@ static bool measure_glyph(const TTF_Font *font, struct glyph *glyph) {
   extent->h = extent->top - round_down(glyph->fine_bottom);
   if (extent->w > MAX_GLYPH_SIDE || extent->h > MAX_GLYPH_SIDE) return false;
   if (font->style & TTF_STYLE_ITALIC) extent->w += (Sint64)ITALIC_SLANT * font->height >> 16;
-  if (font->style & TTF_STYLE_BOLD) {
-    extent->w += font->bold_width;
-    glyph->fine_advance += 64 * font->bold_width;
-  }
+  if (font->style & TTF_STYLE_BOLD) extent->w += font->bold_width;
   return true;
 }
 
@@ -85,7 +82,8 @@ int TTF_GlyphMetrics32(TTF_Font *font, Uint32 character, int *min_x, int *max_x,
   PUT(max_x, glyph->extent.left + glyph->extent.w + 2 * font->outline);
   PUT(min_y, glyph->extent.top - glyph->extent.h);
   PUT(max_y, glyph->extent.top + 2 * font->outline);
-  PUT(advance, round_up(glyph->fine_advance));
+  // SDL_ttf reports a wider advance for bold, though with HarfBuzz it does not lay text out by it.
+  PUT(advance, round_up(glyph->fine_advance) + (font->style & TTF_STYLE_BOLD ? font->bold_width : 0));
   return 0;
 }
 

@@ -1,0 +1,93 @@
+package picture_test
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/picture"
+)
+
+const (
+	decodeImport, encodeImport = 0, 1
+	typePNG, typeJPEG, typeGIF = 1, 2, 3
+)
+
+func call(function int, memory []byte, args ...int) (host.Status, int) {
+	c := &host.Call{Memory: memory}
+	for _, arg := range args {
+		c.Stack = append(c.Stack, uint64(arg))
+	}
+	status := picture.Funcs[function].Call(host.Stateless{}, c)
+	return status, int(c.Stack[0])
+}
+
+// decode returns nil if the import fails.
+func decode(t *testing.T, kind int, file []byte, w, h int) []byte {
+	memory := slices.Concat(file, make([]byte, 4*w*h))
+	status, result := call(decodeImport, memory, kind, 0, len(file), len(file), w, h)
+	require.Equal(t, host.Done, status)
+	require.True(t, bytes.Equal(file, memory[:len(file)]), "the file is unchanged")
+	if result == 0 {
+		return nil
+	}
+	return memory[len(file):]
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(byte(typePNG), pngFile(16, 6, 1), byte(width), byte(height))
+	f.Add(byte(typePNG), pngFile(2, 3, 0, chunk("PLTE", noise(6)...)), byte(width), byte(height))
+	f.Add(byte(typeJPEG), jpegFile(gradient()), byte(width), byte(height))
+	f.Add(byte(typeGIF), gifFile(true, 0, 0), byte(width), byte(height))
+	f.Fuzz(func(t *testing.T, kind byte, file []byte, w, h byte) {
+		if decode(t, int(kind), file, int(w), int(h)) != nil {
+			assert.Nil(t, decode(t, int(kind), file, int(w)+1, int(h)), "a file has one size")
+		}
+	})
+}
+
+func FuzzEncode(f *testing.F) {
+	f.Add(noise(4*6), byte(2), 90, false)
+	f.Add(noise(4*6), byte(0), -1, true)
+	f.Fuzz(func(t *testing.T, pixels []byte, columns byte, quality int, lossy bool) {
+		w, kind := int(columns)+1, typePNG
+		if lossy {
+			kind = typeJPEG
+		}
+		h := min(len(pixels)/4/w, 256)
+		pixels = pixels[:4*w*h]
+		_, size := call(encodeImport, pixels, kind, 0, 0, 0, w, h, quality)
+		require.Equal(t, h == 0, size == 0)
+		memory := slices.Concat(pixels, make([]byte, size))
+		_, stored := call(encodeImport, memory, kind, len(pixels), size, 0, w, h, quality)
+		require.Equal(t, size, stored)
+		decoded := decode(t, kind, memory[len(pixels):], w, h)
+		assert.Len(t, decoded, len(pixels))
+		assert.True(t, lossy || bytes.Equal(pixels, decoded))
+	})
+}
+
+func TestPointersOutsideMemoryTrap(t *testing.T) {
+	memory := make([]byte, 64)
+	for _, args := range [][]int{
+		{decodeImport, typePNG, 60, 8, 0, 1, 1}, {decodeImport, typePNG, 0, 8, 62, 1, 1},
+		{encodeImport, typePNG, 0, 0, 62, 1, 1, 0}, {encodeImport, typePNG, 60, 1000, 0, 1, 1, 0},
+	} {
+		status, _ := call(args[0], memory, args[1:]...)
+		assert.Equal(t, host.Trapped, status, args)
+	}
+}
+
+func TestJPEGWithEndlessScansIsRefused(t *testing.T) {
+	file := jpegFile(gradient())
+	start, end := bytes.Index(file, []byte{0xff, 0xda}), len(file)-2
+	withScans := func(count int) []byte {
+		return slices.Concat(file[:start], slices.Repeat(file[start:end], count), file[end:])
+	}
+	assert.NotNil(t, decode(t, typeJPEG, withScans(64), width, height))
+	assert.Nil(t, decode(t, typeJPEG, withScans(65), width, height))
+}
