@@ -22,7 +22,7 @@ type decoder struct {
 var decoders = map[fileType]decoder{
 	typePNG:  {png.DecodeConfig, png.Decode, 1032 * 8},
 	typeJPEG: {jpeg.DecodeConfig, jpeg.Decode, 8 * 8 * 8},
-	typeGIF:  {gif.DecodeConfig, gif.Decode, 4096*8/12 + 1},
+	typeGIF:  {gif.DecodeConfig, decodeGIF, 4096*8/12 + 1},
 }
 
 // maxScans bounds the work for a progressive JPEG file, where a few bytes make a pass over the whole image.

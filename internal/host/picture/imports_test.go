@@ -39,10 +39,12 @@ func decode(t *testing.T, kind int, file []byte, w, h int) []byte {
 }
 
 func FuzzDecode(f *testing.F) {
+	gif := gifFile(false, 0)
+	frame := gif[bytes.IndexByte(gif, ','):]
 	f.Add(byte(typePNG), pngFile(16, 6, 1), byte(width), byte(height))
 	f.Add(byte(typePNG), pngFile(2, 3, 0, chunk("PLTE", noise(6)...)), byte(width), byte(height))
 	f.Add(byte(typeJPEG), jpegFile(gradient()), byte(width), byte(height))
-	f.Add(byte(typeGIF), gifFile(true, 0, 0), byte(width), byte(height))
+	f.Add(byte(typeGIF), slices.Concat([]byte("GIF89a\x15\x00\x0d\x00\x87\x00\x00"), noise(768), frame), byte(width), byte(height))
 	f.Fuzz(func(t *testing.T, kind byte, file []byte, w, h byte) {
 		if decode(t, int(kind), file, int(w), int(h)) != nil {
 			assert.Nil(t, decode(t, int(kind), file, int(w)+1, int(h)), "a file has one size")

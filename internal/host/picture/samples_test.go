@@ -145,6 +145,10 @@ func exactSamples() map[string][]byte {
 	damagedText := chunk("tEXt", 'a', 0, 'b')
 	damagedText[len(damagedText)-1]++
 	whole := pngFile(8, 6, 0)
+	interlaced, short := gifFile(false, 0), gifFile(false, 0)
+	frame := bytes.IndexByte(short, ',')
+	interlaced[frame+9] |= 0x40
+	short[frame+7]++ // it claims a row more than it has
 	files := map[string][]byte{
 		"interlaced.png":   pngFile(8, 6, 1),
 		"keyed.png":        pngFile(4, 3, 0, palette, chunk("tRNS", 255, 255, 0)),
@@ -156,6 +160,8 @@ func exactSamples() map[string][]byte {
 		"no-end.png":       whole[:len(whole)-12],
 		"png-named.jpeg":   whole,
 		"plain.gif":        gifFile(false, 0),
+		"interlaced.gif":   interlaced,
+		"short.gif":        short,
 		"keyed.gif":        gifFile(true, 0),
 		"animation.gif":    gifFile(true, gif.DisposalNone, gif.DisposalBackground, gif.DisposalNone),
 		"animation2.gif":   gifFile(false, gif.DisposalNone, gif.DisposalPrevious, gif.DisposalBackground, gif.DisposalNone),

@@ -49,7 +49,8 @@ static SDL_Surface *read_indexes(struct reader *in, int w, int h, int interlacin
   }
   append(&file, (Uint8[]){TRAILER}, 1);
   SDL_Surface *surface = NULL;
-  if (check_size(w, h, file.size - header_size, MOST_PIXELS_PER_BYTE)) surface = decode(PICTURE_GIF, &file, w, h, SDL_PIXELFORMAT_INDEX8);
+  if (in->ended) SDL_SetError("The image's data is damaged");
+  else if (check_size(w, h, file.size - header_size, MOST_PIXELS_PER_BYTE)) surface = decode(PICTURE_GIF, &file, w, h, SDL_PIXELFORMAT_INDEX8);
   free(file.data);
   return surface;
 }
