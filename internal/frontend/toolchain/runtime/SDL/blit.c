@@ -49,9 +49,8 @@ static Uint64 digest(Uint64 sum, const SDL_Palette *palette) {
   return sum;
 }
 
-// map_to translates the source's palette or, if it has none, the colour cube.
-static const struct SDL_BlitMap *map_to(SDL_Surface *source, const SDL_Palette *to) {
-  const SDL_Palette *from = source->format->palette;
+// map_to translates a palette or, without one, the colour cube.
+static const struct SDL_BlitMap *map_to(SDL_Surface *source, const SDL_Palette *from, const SDL_Palette *to) {
   Uint64 palettes = digest(digest(1, from), to);
   if (source->map && source->map->palettes == palettes) return source->map;
   if (!source->map) source->map = malloc(sizeof *source->map);
@@ -126,7 +125,8 @@ static void draw_pixels(const struct job *job, const struct SDL_BlitMap *map) {
         Uint8 alpha = from->Amask ? under.unused : SDL_ALPHA_OPAQUE;
         c = (SDL_Color){mix(c.r, under.r, c.unused), mix(c.g, under.g, c.unused), mix(c.b, under.b, c.unused), alpha};
       }
-      if (map && !from->palette) *out = map->index[(c.r & 0xe0) | (c.g >> 5 << 2) | c.b >> 6];
+      if (map && from->palette && !job->blends) *out = map->index[pixel];
+      else if (map) *out = map->index[(c.r & 0xe0) | (c.g >> 5 << 2) | c.b >> 6];
       else store_pixel(out, to->BytesPerPixel, SDL_MapRGBA(to, c.r, c.g, c.b, c.unused));
     }
   }
@@ -141,7 +141,7 @@ static int draw(struct job job) {
   if (to->BitsPerPixel < 8 || (from->BitsPerPixel < 8 && from->BitsPerPixel != 1)) return SDL_SetError("Blit combination not supported");
   job.blends = job.source->flags & SDL_SRCALPHA && (from->Amask || from->alpha != SDL_ALPHA_OPAQUE);
   job.keyed = job.source->flags & SDL_SRCCOLORKEY && !(job.blends && from->Amask);
-  const struct SDL_BlitMap *map = to->palette ? map_to(job.source, to->palette) : NULL;
+  const struct SDL_BlitMap *map = to->palette ? map_to(job.source, job.blends ? NULL : from->palette, to->palette) : NULL;
   if (to->palette && !map) return SDL_OutOfMemory();
 
   struct picture source = part_of(job.source, job.from), target = part_of(job.target, job.to);
