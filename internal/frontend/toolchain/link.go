@@ -45,6 +45,9 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		return module, nil
 	}
 
+	if err := b.renameClashingVariables(inputs, p); err != nil {
+		return nil, err
+	}
 	output, err := b.scratch("module.wasm")
 	if err != nil {
 		return nil, err

@@ -47,6 +47,8 @@ type objectSymbol struct {
 	size  uint32 // of the data
 	// lowFlags points into the object, at the byte that holds the first seven flags.
 	lowFlags *byte
+	// nameBytes is the name's place in the object.
+	nameBytes []byte
 }
 
 // eachObject visits an object, or the members of an archive.
@@ -126,7 +128,8 @@ func readObjectSymbol(r *wasm.Reader) objectSymbol {
 		s.index = r.U32()
 	}
 	if s.kind == symbolData || s.kind != symbolSection && (defined || s.flags&flagExplicitName != 0) {
-		s.name = string(r.Bytes(r.U32()))
+		s.nameBytes = r.Bytes(r.U32())
+		s.name = string(s.nameBytes)
 	}
 	if s.kind == symbolData && defined {
 		s.index, _, s.size = r.U32(), r.U32(), r.U32() // the second is the offset

@@ -36,7 +36,7 @@ func buildFiles(t *testing.T, tc *Toolchain, paths []string, flags ...string) []
 
 func TestOldCRunsAsItDoesNatively(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
-		for _, name := range []string{"common", "calls", "casts", "pointers", "handed"} {
+		for _, name := range []string{"common", "calls", "casts", "pointers", "handed", "clash"} {
 			for _, level := range []string{"-O0", "-O2"} {
 				module := buildFiles(t, tc, oldProgram(t, name), level, "-fcommon")
 				assert.Equal(t, "ok\n", output(t, module), name+level)
@@ -53,7 +53,7 @@ func TestOldCBuildsInSteps(t *testing.T) {
 			var messages bytes.Buffer
 			require.NoError(t, tc.Driver(t.Context(), tool, args, nil, &messages, &messages), "%s", &messages)
 		}
-		for _, name := range []string{"common", "calls", "casts"} {
+		for _, name := range []string{"common", "calls", "casts", "clash"} {
 			dir := t.TempDir()
 			var objects []string
 			for _, path := range oldProgram(t, name) {

@@ -3,6 +3,9 @@
 #define EMTERP_STDLIB_H
 #include_next <stdlib.h>
 #include <emterp.h>
+#ifdef __EMTERP_BSD
+#include <sys/types.h> /* as in glibc, where programs get uint from it */
+#endif
 __EMTERP_BEGIN
 
 #ifdef __EMTERP_POSIX

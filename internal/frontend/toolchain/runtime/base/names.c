@@ -41,16 +41,6 @@ __EMTERP_DEFAULT int symlinkat(const char *target, int dir, const char *path) {
 
 __EMTERP_DEFAULT int symlink(const char *target, const char *path) { return symlinkat(target, AT_FDCWD, path); }
 
-__EMTERP_DEFAULT ssize_t readlinkat(int dir, const char *path, char *buffer, size_t size) {
-  if (size == 0) return result(EINVAL);
-  dir = locate(dir, &path);
-  size_t used;
-  int error = __wasi_path_readlink(dir, path, (uint8_t *)buffer, size, &used);
-  return error ? result(error) : used;
-}
-
-__EMTERP_DEFAULT ssize_t readlink(const char *path, char *buffer, size_t size) { return readlinkat(AT_FDCWD, path, buffer, size); }
-
 // As on a disk that has no special files.
 __EMTERP_DEFAULT int mkfifo(const char *path, mode_t mode) { return result(EPERM); }
 __EMTERP_DEFAULT int mknod(const char *path, mode_t mode, dev_t device) { return result(EPERM); }
