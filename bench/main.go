@@ -36,7 +36,7 @@ var sections = []struct {
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
-	{"sockets", echoServer}, {"sdl", drawing},
+	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing},
 }
 
 var ctx = context.Background()

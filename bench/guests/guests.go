@@ -31,6 +31,9 @@ func sources(name string) (inputs, flags []string, err error) {
 	if name == "blits" {
 		return inputs, []string{"-lSDL2"}, nil
 	}
+	if name == "mixing" {
+		return inputs, []string{"-lSDL2", "-lSDL2_mixer"}, nil
+	}
 	if name != "javascript" {
 		return inputs, nil, nil
 	}
