@@ -32,9 +32,15 @@ type tables struct {
 	cff                    table // or PostScript's
 }
 
+// cffTag is padded, since every tag has four characters.
+const cffTag = "CFF "
+
 func findTables(file table, directory uint32) tables {
 	var t tables
-	wanted := map[string]*table{"head": &t.head, "hhea": &t.hhea, "hmtx": &t.hmtx, "maxp": &t.maxp, "loca": &t.loca, "glyf": &t.glyf, "CFF ": &t.cff}
+	wanted := map[string]*table{
+		"head": &t.head, "hhea": &t.hhea, "hmtx": &t.hmtx, "maxp": &t.maxp,
+		"loca": &t.loca, "glyf": &t.glyf, cffTag: &t.cff,
+	}
 	list := file.from(directory)
 	for i := range list.u16(4) {
 		entry := list.from(12 + 16*i)

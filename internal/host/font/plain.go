@@ -38,7 +38,7 @@ func newPlainFont(t *tables) *plainFont {
 
 	if len(t.cff) > 0 {
 		small["maxp"] = maxp[:6]
-		return assemble("OTTO", small, "CFF ", t.cff)
+		return assemble("OTTO", small, cffTag, t.cff)
 	}
 	small["loca"] = wholeIndex(t, glyphs)
 	return assemble("true", small, "glyf", t.glyf)

@@ -12,7 +12,10 @@ import (
 var be = binary.BigEndian
 
 // entry returns a table's place in the list of a font: its tag, checksum, offset and length.
-func entry(file []byte, tag string) []byte { return file[bytes.Index(file, []byte(tag)):][:16] }
+func entry(file []byte, tag string) []byte {
+	at := bytes.Index(file, []byte(tag))
+	return file[at : at+16]
+}
 
 func tableOf(file []byte, tag string) []byte {
 	return file[be.Uint32(entry(file, tag)[8:]):][:be.Uint32(entry(file, tag)[12:])]
