@@ -1,4 +1,5 @@
 /* Variables that have the names of functions which the library links along with remove. */
+#include <dirent.h>
 #include <stdlib.h>
 
 #include "check.h"
@@ -8,7 +9,7 @@ int symlink = 5;
 void fill_link(void);
 
 int main(void) {
-  uint count = 3; /* glibc's <stdlib.h> has this type */
+  uint count = NAME_MAX / 85; /* glibc's <stdlib.h> and <dirent.h> have these names */
   fill_link();
   CHECK(link[count - 1] == 7 && symlink == 5);
   CHECK(remove("/missing") == -1);
