@@ -63,7 +63,7 @@ func (s *Service) open(c *host.Call) host.Status {
 	if found == nil {
 		return c.Return(0)
 	}
-	if !c.PutU64(facts, key) || !c.PutU64(facts+8, uint64(found.frames)) || !c.PutU32(facts+16, uint32(found.decoder.SampleRate())) {
+	if !c.PutU64(facts, key) || !c.PutU64(facts+8, uint64(found.frames)) || !c.PutU32(facts+16, uint32(found.decoder.first.rate)) {
 		return c.Trap(host.ErrFault)
 	}
 	return c.Return(1)

@@ -1,60 +1,37 @@
 package mp3
 
-import (
-	"bytes"
-	"io"
+import "bytes"
 
-	"github.com/hajimehoshi/go-mp3"
-)
-
-const (
-	frameSize = 4 // two samples of 16 bits
-	// runUp is how many frames are decoded and dropped before a place that is sought. A block of the file
-	// borrows bits from those before it, and so this many make the result that of a read from the start.
-	runUp = 32 * 1152
-	// decoderDelay is the number of frames by which every decoder lags.
-	decoderDelay = 529
-)
+// decoderDelay is the number of frames by which every decoder lags.
+const decoderDelay = 529
 
 // stream is a file that is being decoded.
 type stream struct {
-	decoder *mp3.Decoder
+	decoder decoder
 	// The encoder's silence is left out: frames begins after skipped.
 	skipped, frames int64
-	next            int64 // the frame that the decoder gives next, with those skipped; negative if unknown
-}
-
-// attempt runs a step of the decoder, which panics on some damaged files.
-func attempt(step func() error) (ok bool) {
-	defer func() { _ = recover() }()
-	return step() == nil
 }
 
 // openStream returns nil for a file that cannot be decoded.
 func openStream(file []byte) *stream {
-	file = withoutTags(file)
-	s := new(stream)
-	opened := attempt(func() (err error) {
-		s.decoder, err = mp3.NewDecoder(bytes.NewReader(file))
-		return err
-	})
-	if !opened {
+	x := newIndex(withoutTags(file))
+	if len(x.blocks) == 0 {
 		return nil
 	}
-	skipped, padding := silenceIn(file)
-	s.skipped, s.frames = skipped, max(s.decoder.Length()/frameSize-skipped-padding, 0)
-	return s
+	skipped, padding := silenceIn(x.file[x.blocks[0].start:])
+	all := int64(len(x.blocks)) * int64(x.first.frames())
+	return &stream{decoder: decoder{index: x}, skipped: skipped, frames: max(all-skipped-padding, 0)}
 }
 
-// withoutTags drops ID3 tags at both ends. The decoder would trust their sizes, or take their text for sound.
+// withoutTags drops ID3 tags at both ends. Their contents could be taken for sound.
 func withoutTags(file []byte) []byte {
-	const headerSize, trailerSize = 10, 128
-	for len(file) >= headerSize && bytes.HasPrefix(file, []byte("ID3")) {
+	const tagHeaderSize, trailerSize = 10, 128
+	for len(file) >= tagHeaderSize && bytes.HasPrefix(file, []byte("ID3")) {
 		size := 0
-		for _, digit := range file[6:headerSize] {
+		for _, digit := range file[6:tagHeaderSize] {
 			size = size<<7 | int(digit&0x7f)
 		}
-		file = file[min(headerSize+size, len(file)):]
+		file = file[min(tagHeaderSize+size, len(file)):]
 	}
 	if end := len(file) - trailerSize; end >= 0 && bytes.HasPrefix(file[end:], []byte("TAG")) {
 		return file[:end]
@@ -87,40 +64,16 @@ func silenceIn(file []byte) (before, after int64) {
 	return block + delay + decoderDelay, max(padding-decoderDelay, 0)
 }
 
-// readAt returns how many frames it has read. Damage ends the sound.
+// readAt returns how many frames it has read.
 func (s *stream) readAt(to []byte, first int64) int {
-	if first < 0 || first >= s.frames || !s.seek(first+s.skipped) {
+	if first < 0 || first >= s.frames {
 		return 0
 	}
 	to = to[:min(int64(len(to)), (s.frames-first)*frameSize)]
-	size := 0
-	complete := attempt(func() (err error) {
-		size, err = io.ReadFull(s.decoder, to)
-		return err
-	})
-	if s.next += int64(size / frameSize); !complete {
-		s.next = -1
+	blockSize := int64(s.decoder.first.frames()) * frameSize
+	for done := 0; done < len(to); {
+		at := (first+s.skipped)*frameSize + int64(done)
+		done += copy(to[done:], s.decoder.block(int(at / blockSize))[at%blockSize:])
 	}
-	return size / frameSize
-}
-
-// seek goes back ever further, since the decoder may fail on the first blocks, which lack their borrowed bits.
-func (s *stream) seek(frame int64) bool {
-	for back := int64(runUp); s.next != frame; back *= 2 {
-		start := max(frame-back, 0)
-		arrived := attempt(func() error {
-			if _, err := s.decoder.Seek(start*frameSize, io.SeekStart); err != nil {
-				return err
-			}
-			_, err := io.CopyN(io.Discard, s.decoder, (frame-start)*frameSize)
-			return err
-		})
-		if s.next = frame; !arrived {
-			s.next = -1
-		}
-		if start == 0 {
-			return arrived
-		}
-	}
-	return true
+	return len(to) / frameSize
 }

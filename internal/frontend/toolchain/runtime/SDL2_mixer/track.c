@@ -17,7 +17,7 @@ static bool open_wave(struct track *track, SDL_RWops *stream) {
 static bool open_mp3(struct track *track) {
   struct mp3_facts facts;
   if (!__emterp_mp3_open(track->data, track->size, &facts)) {
-    SDL_SetError("The MP3 file is damaged, over 256 MiB, or not layer 3 of MPEG 1 or 2");
+    SDL_SetError("The MP3 file is damaged, over 256 MiB, or not of layer 3");
     return false;
   }
   track->mp3 = facts.key;
