@@ -143,8 +143,12 @@ func (s *unwindScope) obey(only *whitelist.List) {
 	modes, warnings := whitelist.Assign(s.g, whitelist.Options{Whitelist: only, Suspends: s.importUnwinds})
 	s.warnings = append(s.warnings, warnings...)
 	s.unwinds = make([]bool, len(s.could))
+	needed := s.g.Reaching(func(fn uint32) bool {
+		from := s.m.Funcs[fn].Import
+		return from != nil && s.options.Regardless != nil && s.options.Regardless(from.Module, from.Name)
+	}, nil)
 	for fn, mode := range modes {
-		s.named[fn] = mode != whitelist.Native
+		s.named[fn] = mode != whitelist.Native || needed[fn]
 		s.unwinds[fn] = s.named[fn] && s.could[fn] || s.isSource(uint32(fn))
 	}
 }

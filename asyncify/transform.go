@@ -19,6 +19,8 @@ type Options struct {
 	Imports func(module, name string) bool
 	// Only, if not nil, names all the functions to rewrite. It excludes Add and Remove.
 	Only *whitelist.List
+	// Regardless, if not nil, says for which of the imports every function that can lead to them is rewritten, even if Only lacks it.
+	Regardless func(module, name string) bool
 	// Add names functions to rewrite besides those that the analysis finds, and PropagateAdd adds their callers.
 	Add          *whitelist.List
 	PropagateAdd bool
@@ -35,6 +37,9 @@ type Options struct {
 	// Verbose, if not nil, receives a line for each rewritten function.
 	Verbose io.Writer
 }
+
+// NothingUnwinds is the warning for a module in which Transform has found nothing to rewrite.
+const NothingUnwinds = "no function can unwind, so none was rewritten: check the imports and the lists"
 
 // Transform rewrites a module so that it can unwind its stack into its memory and rewind it, through
 // the ABI of Binaryen's Asyncify. The warnings say what looks wrong with the lists.
@@ -64,7 +69,7 @@ func Transform(module []byte, o Options) (rewritten []byte, warnings []string, e
 		return nil, nil, err
 	}
 	if !slices.ContainsFunc(plans, func(p *rewindPlan) bool { return p != nil }) {
-		scope.warnings = append(scope.warnings, "no function can unwind, so none was rewritten: check the imports and the lists")
+		scope.warnings = append(scope.warnings, NothingUnwinds)
 	}
 	if o.Verbose != nil {
 		describePlans(o.Verbose, m, plans)

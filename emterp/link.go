@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/emterp/emterp/internal/engine"
@@ -153,6 +154,9 @@ func lookUp(imports *Imports, name wasm.Import) *provided {
 	return builtIn()[name]
 }
 
+var errNeedsBrowser = errors.New("the program uses EM_ASM, EM_JS, emscripten_run_script or OpenGL, which run only in a browser: " +
+	"build it with emterp compile -o NAME.html, or write those parts in Go and declare them with EMTERP_IMPORT")
+
 // resolve finds every import of the module, or names all that it cannot. An imported memory or table is
 // made for the instance, as a defined one is.
 func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
@@ -162,6 +166,8 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	for fn := range funcs {
 		name, want := *m.Funcs[fn].Import, m.FuncType(uint32(fn))
 		switch funcs[fn] = lookUp(imports, name); {
+		case funcs[fn] == nil && strings.HasPrefix(name.Module, "emterp."):
+			return nil, errNeedsBrowser
 		case funcs[fn] == nil:
 			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))
 		case !fits(funcs[fn].Type, *want):

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/browser"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -97,12 +98,14 @@ func (c *compileFlags) programFor(ctx context.Context, inputs []string, snapshot
 
 func compileCommand() *cobra.Command {
 	var c compileFlags
+	var static staticFlags
 	var output, emit string
 	cmd := &cobra.Command{
 		Use:   "compile [flags] INPUT...",
-		Short: "Compile C, C++, LLVM IR or WebAssembly to a .emt program",
+		Short: "Compile C, C++, LLVM IR or WebAssembly to a .emt program, or for a browser",
 		Example: `  emterp compile game.c -o game.emt
-  emterp compile --whitelist list.txt --preload-file assets game.wasm`,
+  emterp compile --whitelist list.txt --preload-file assets game.wasm
+  emterp compile game.c --preload-file assets -o web/index.html`,
 		Args: needs("INPUT"),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			if emit != "emt" && emit != "wasm" {
@@ -117,9 +120,15 @@ func compileCommand() *cobra.Command {
 			if filepath.Ext(output) != "."+emit && slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, output) }) {
 				return usageError("the output %s is also an input", output)
 			}
+			if static.shell != "" && (filepath.Ext(output) != ".html" || sameFile(static.shell, output)) {
+				return usageError("--shell-file needs -o NAME.html, and that must be another file")
+			}
 			p, err := c.program(cmd.Context(), inputs)
 			if err != nil {
 				return err
+			}
+			if browser.IsTarget(output) {
+				return static.write(p, &c, inputs[0], output)
 			}
 			if emit == "wasm" {
 				return atomicfile.WriteFile(output, p.Source(), 0o644)
@@ -128,7 +137,8 @@ func compileCommand() *cobra.Command {
 		},
 	}
 	c.register(cmd.Flags())
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: the first input's name, in this folder)")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE`: NAME.html is a static page, and NAME.mjs an ES module (default: the first input's name, in this folder)")
+	cmd.Flags().StringVar(&static.shell, "shell-file", "", "make the page from the HTML in `FILE`")
 	cmd.Flags().StringVar(&emit, "emit", "emt", "the output's `FORMAT`: emt, or wasm for the plain module")
 	completeFrom(cmd, "emit", "emt", "wasm")
 	return cmd

@@ -177,8 +177,6 @@ func TestLibraryWithCallbacksImportsTheEventLoop(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, tc *Toolchain) {
 		for _, c := range []struct{ file, text, want string }{
-			{"a.c", "#include <emscripten.h>\nint main(void) { return EM_ASM_INT({ return $0, 1; }, 2); }", "JavaScript are unsupported"},
-			{"a.c", "#include <emscripten.h>\nEM_JS(void, f, (int a), { g(a); })", "JavaScript are unsupported"},
 			{"a.c", "int first(void), second(void);\nint main(void) { return first() + second(); }", "undefined symbol: second"},
 			{"a.c", "#include <gnu/libc-version.h>", "'gnu/libc-version.h' file not found"},
 			{"a.c", "#include <linux/types.h>", "'linux/types.h' file not found"},

@@ -1,6 +1,8 @@
-/* The part of Emscripten's API that needs no browser. */
+/* The part of Emscripten's API that emterp has. */
 #ifndef EMTERP_EMSCRIPTEN_H
 #define EMTERP_EMSCRIPTEN_H
+#include <emscripten/em_asm.h>
+#include <emscripten/em_js.h>
 #include <emterp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,23 +59,10 @@ typedef void (*em_scan_func)(void *begin, void *end);
 void emscripten_scan_stack(em_scan_func func);
 void emscripten_scan_registers(em_scan_func func);
 
-#define __EMTERP_NO_JAVASCRIPT \
-  _Pragma("GCC error \"EM_ASM, EM_JS and other JavaScript are unsupported: write the function in Go and declare it with EMTERP_IMPORT\"")
-#define EM_ASM(...) __EMTERP_NO_JAVASCRIPT 0
-#define EM_ASM_ EM_ASM
-#define EM_ASM_ARGS EM_ASM
-#define EM_ASM_INT EM_ASM
-#define EM_ASM_PTR EM_ASM
-#define EM_ASM_DOUBLE EM_ASM
-#define MAIN_THREAD_EM_ASM EM_ASM
-#define MAIN_THREAD_EM_ASM_INT EM_ASM
-#define MAIN_THREAD_EM_ASM_DOUBLE EM_ASM
-#define MAIN_THREAD_ASYNC_EM_ASM EM_ASM
-#define emscripten_run_script EM_ASM
-#define emscripten_run_script_int EM_ASM
-#define emscripten_run_script_string EM_ASM
-#define EM_JS(result, name, params, ...) __EMTERP_NO_JAVASCRIPT result name params;
-#define EM_ASYNC_JS EM_JS
+/* These need a browser or Node, and eval. The text that the last returns lasts until its next call. */
+void emscripten_run_script(const char *script);
+int emscripten_run_script_int(const char *script);
+char *emscripten_run_script_string(const char *script);
 
 __EMTERP_END
 #endif

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/browser"
+	"github.com/emterp/emterp/internal/host/bundle"
+	"github.com/emterp/emterp/internal/state/container"
+)
+
+// staticFlags are the flags of emterp compile for a page or an ES module.
+type staticFlags struct{ shell string }
+
+// write makes the static files that run a program in a browser.
+func (s *staticFlags) write(p *emterp.Program, c *compileFlags, input, output string) error {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	program := &browser.Program{
+		Module: p.Source(), Name: strings.TrimSuffix(filepath.Base(input), filepath.Ext(input)), Suspends: p.Suspends,
+		Whitelist: options.Whitelist, Blacklist: options.Blacklist, Debug: c.debug,
+	}
+	if program.Bundles, err = bundlesOf(p); err != nil {
+		return err
+	}
+	if s.shell != "" {
+		if program.Shell, err = os.ReadFile(s.shell); err != nil {
+			return err
+		}
+	}
+	files, err := browser.Build(program, filepath.Base(output))
+	if err != nil {
+		return err
+	}
+	for _, warning := range files.Warnings {
+		say("warning: %s", warning)
+	}
+	return files.Write(filepath.Dir(output))
+}
+
+// bundlesOf returns a program's preloaded files.
+func bundlesOf(p *emterp.Program) (bundles []*bundle.Bundle, err error) {
+	var stored bytes.Buffer
+	if _, err := p.WriteTo(&stored); err != nil {
+		return nil, err
+	}
+	file, err := container.Read(stored.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	for _, data := range file.Bundles {
+		b, err := bundle.Open(data, "the preloaded files")
+		if err != nil {
+			return nil, err
+		}
+		bundles = append(bundles, b)
+	}
+	return bundles, nil
+}

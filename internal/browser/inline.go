@@ -1,0 +1,114 @@
+package browser
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The JavaScript of EM_ASM and EM_JS comes as the names of imports from these modules: see emscripten/em_js.h.
+const (
+	syncScripts  = "emterp.js"
+	asyncScripts = "emterp.async_js"
+	// scriptRunner has the import behind emscripten_run_script.
+	scriptRunner = "emterp.eval"
+)
+
+func isScript(in moduleImport) bool {
+	return in.Module == syncScripts || in.Module == asyncScripts || in.Module == scriptRunner
+}
+
+// scripts collects a program's own JavaScript. It is compiled with the rest, so it needs no eval.
+type scripts struct {
+	m         *module
+	functions []string
+	names     []string
+}
+
+func newScripts(m *module) *scripts { return &scripts{m: m} }
+
+// add returns an expression for the import's provider, or nothing if it is not a script.
+func (s *scripts) add(in moduleImport) string {
+	if in.Module != syncScripts && in.Module != asyncScripts {
+		return ""
+	}
+	adapter, prefix := "inline", ""
+	if in.Module == asyncScripts {
+		adapter, prefix = "inlineAsync", "async "
+	}
+	// EM_ASM's is "TYPE:CODE", and EM_JS's "NAME(PARAMETERS):BODY".
+	head, body, _ := strings.Cut(in.Name, ":")
+	name, parameters, isNamed := strings.Cut(head, "(")
+	if isNamed {
+		parameters, body, _ = strings.Cut(in.Name[len(name)+1:], "):")
+		parameters = parameterNames(parameters)
+	} else {
+		adapter, name, parameters, body = "inlineCode", "$code"+strconv.Itoa(len(s.names)), numberedParameters(body), unwrap(body)
+	}
+	s.functions = append(s.functions, fmt.Sprintf("%sfunction %s(%s) { %s\n}", prefix, name, parameters, body))
+	s.names = append(s.names, name)
+	return fmt.Sprintf("%s(scripts, %d)", adapter, len(s.names)-1)
+}
+
+// parameterNames takes the names from a C parameter list.
+func parameterNames(list string) string {
+	// A pointer to a function has its name in brackets, and its own parameters after them.
+	list = regexp.MustCompile(`\(\s*\*\s*(\w+)\s*\)\s*\([^()]*\)`).ReplaceAllString(list, " $1")
+	var names []string
+	for _, match := range regexp.MustCompile(`(\w+)\s*(\[[^\]]*\]\s*)*(,|$)`).FindAllStringSubmatch(list, -1) {
+		if match[1] != "void" {
+			names = append(names, match[1])
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// numberedParameters lists $0 and so on, as far as the code uses them.
+func numberedParameters(code string) string {
+	var names []string
+	for _, match := range regexp.MustCompile(`\$(\d\d?)\b`).FindAllStringSubmatch(code, -1) {
+		for number, _ := strconv.Atoi(match[1]); len(names) <= number; {
+			names = append(names, "$"+strconv.Itoa(len(names)))
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// unwrap takes off the quotes or brackets in which EM_ASM's code may hide its commas from the preprocessor.
+func unwrap(code string) string {
+	if text, err := strconv.Unquote(code); err == nil && strings.HasPrefix(code, `"`) {
+		return text
+	}
+	if inner := regexp.MustCompile(`(?s)^\(\s*(\{.*\})\s*\)$`).FindStringSubmatch(code); inner != nil {
+		return inner[1]
+	}
+	return code
+}
+
+// source gives the functions the names that Emscripten's scripts expect: see runtime/inline.js.
+func (s *scripts) source() string {
+	if len(s.names) == 0 {
+		return ""
+	}
+	all := strings.Join(s.functions, "\n")
+	var exports []string
+	for _, e := range s.m.exports {
+		if regexp.MustCompile(`^\w+$`).MatchString(e.name) && !slices.Contains(s.names, "_"+e.name) {
+			exports = append(exports, "_"+e.name)
+		}
+	}
+	const views = "HEAP8, HEAPU8, HEAP16, HEAPU16, HEAP32, HEAPU32, HEAP64, HEAPU64, HEAPF32, HEAPF64"
+	const helpers = "UTF8ToString, stringToUTF8, lengthBytesUTF8, stringToNewUTF8, getValue, setValue, out, err, ccall, cwrap"
+	return fmt.Sprintf(`import { inline, inlineAsync, inlineCode } from "./inline.js";
+function scripts(Module, onGrowth) {
+  let %[1]s;
+  onGrowth(() => ({ %[1]s } = Module));
+  const { %s } = Module;
+  {
+%s
+    return [%s];
+  }
+}`, views, strings.Join(append([]string{helpers}, exports...), ", "), all, strings.Join(s.names, ", "))
+}

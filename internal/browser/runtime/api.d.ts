@@ -1,0 +1,57 @@
+/** What an SDL program's window shows. */
+export interface Frame {
+  /** Counts the frames presented, from one. */
+  number: number;
+  width: number;
+  height: number;
+  /** Red, green, blue and 255 for each pixel, row by row. It is the receiver's to keep. */
+  pixels: Uint8ClampedArray<ArrayBuffer>;
+  title: string;
+}
+
+/** Input for an SDL program, with the numbers of Event in emterp's Go API. */
+export interface InputEvent {
+  /** In milliseconds by the program's clock. Only the option events uses it. */
+  at?: number;
+  kind: number;
+  code?: number;
+  character?: number;
+  x?: number;
+  y?: number;
+}
+
+export interface Options {
+  /** The arguments after the program's name. */
+  args?: string[];
+  env?: Record<string, string>;
+  /** All of the standard input. Without it, the program waits for Program.write. */
+  stdin?: string | Uint8Array;
+  /** These receive text as it is written. By default each line goes to the console. */
+  stdout?(text: string): void;
+  stderr?(text: string): void;
+  /** The functions that the program declares with EMTERP_IMPORT. One may return a promise, for which the program waits. */
+  imports?: Record<string, (...args: any[]) => unknown>;
+  /** What the JavaScript of EM_ASM and EM_JS knows as Module. It gains the exports, and views of the memory. */
+  Module?: Record<string, any>;
+  /** Is told how much of the program has been fetched, in bytes. */
+  onProgress?(loaded: number, total: number): void;
+  /** Makes waits advance a fake clock, as --virtual-time does. */
+  virtualTime?: boolean;
+  /** Where to go on from: what Program.save has returned. */
+  snapshot?: Uint8Array;
+}
+
+export interface Program<Exports = Record<string, (...args: (number | bigint)[]) => Promise<unknown>>> {
+  /** Runs main, or goes on from the snapshot, and gives the exit status. A trap rejects it. */
+  run(): Promise<number>;
+  exports: Exports;
+  memory: WebAssembly.Memory;
+  /** Adds to the standard input. Null ends it. */
+  write(input: string | Uint8Array | null): void;
+  /** Gives an SDL program an event. */
+  send(event: InputEvent): void;
+  /** Returns the whole state of the program, at its next wait. The program goes on. */
+  save(): Promise<Uint8Array<ArrayBuffer>>;
+  /** Ends the program at its next wait. What has not been settled is rejected. */
+  stop(): void;
+}

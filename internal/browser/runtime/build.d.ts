@@ -1,0 +1,13 @@
+// script.go writes this module for each program.
+import type { Guest } from "./guest.js";
+import type { Build, Provider } from "./types.js";
+
+export const build: Build;
+export function moduleAddress(): URL;
+export function namesAddress(): URL;
+export const exportNames: string[];
+/** Each import's provider, and whether the module can unwind there. */
+export function imports(): [Provider, boolean][];
+/** The functions of these names in the providers' files. A start also runs after a restore. */
+export function starts(): ((guest: Guest) => unknown)[];
+export function finishes(): ((guest: Guest) => unknown)[];

@@ -1,0 +1,113 @@
+// What the JavaScript of EM_ASM and EM_JS can use, under Emscripten's names. inline.go puts those in its scope.
+/** @import { Guest } from "./guest.js" */
+/** @import { Provider } from "./types.js" */
+import { exportNames } from "./build.js";
+import { callOut } from "./supplied.js";
+
+/** @typedef {(Module: object, onGrowth: (renew: () => void) => void) => ((...args: any[]) => unknown)[]} Scripts */
+
+const viewTypes = {
+  HEAP8: Int8Array, HEAPU8: Uint8Array, HEAP16: Int16Array, HEAPU16: Uint16Array, HEAP32: Int32Array, HEAPU32: Uint32Array,
+  HEAP64: BigInt64Array, HEAPU64: BigUint64Array, HEAPF32: Float32Array, HEAPF64: Float64Array,
+};
+
+/** @type {Record<string, string>} */
+const accessors = { i1: "Int8", i8: "Int8", i16: "Int16", i32: "Int32", i64: "BigInt64", float: "Float32", double: "Float64" };
+
+/**
+ * @param {Guest} guest
+ * @param {(name: string, ...args: unknown[]) => any} call
+ */
+function helpers(guest, call) {
+  const encode = (/** @type {string} */ text) => new TextEncoder().encode(text);
+  /** @type {(text: string, address: number, room: number) => number} */
+  const stringToUTF8 = (text, address, room) => {
+    if (room <= 0) return 0;
+    const { written } = new TextEncoder().encodeInto(text, guest.slice(address, room - 1));
+    guest.slice(address, room)[written] = 0;
+    return written;
+  };
+  const stringToNewUTF8 = (/** @type {string} */ text) => {
+    const size = encode(text).length + 1, address = call("malloc", size) >>> 0;
+    if (address) stringToUTF8(text, address, size);
+    return address;
+  };
+  /** @type {(address: number, most?: number) => string} */
+  const UTF8ToString = (address, most = Infinity) => {
+    const bytes = guest.bytes.subarray(address >>> 0, (address >>> 0) + most), end = bytes.indexOf(0);
+    return address ? guest.text(address, end < 0 ? bytes.length : end) : "";
+  };
+  /** @type {(name: string, result: string | null, types?: string[], args?: any[]) => unknown} */
+  const ccall = (name, result, types = [], args = []) => {
+    const values = args.map((value, i) => (types[i] === "string" && value !== null ? stringToNewUTF8(value) : value));
+    const returned = call(name, ...values), converted = result === "string" ? UTF8ToString(returned) : result === "boolean" ? Boolean(returned) : returned;
+    values.forEach((value, i) => types[i] === "string" && call("free", value));
+    return converted;
+  };
+  /** @type {(verb: string, type: string, ...args: unknown[]) => unknown} */
+  const access = (verb, type, ...args) => /** @type {any} */ (guest.view)[verb + (accessors[type] ?? "Uint32")](...args, true);
+  const printer = (/** @type {"stdout" | "stderr"} */ stream) => (/** @type {unknown} */ text) =>
+    guest.options[stream] ? guest.options[stream](`${text}\n`) : console[stream === "stdout" ? "log" : "error"](text);
+  return {
+    UTF8ToString, stringToUTF8, stringToNewUTF8, ccall, out: printer("stdout"), err: printer("stderr"),
+    lengthBytesUTF8: (/** @type {string} */ text) => encode(text).length,
+    getValue: (/** @type {number} */ address, type = "i8") => access("get", type, address >>> 0),
+    setValue: (/** @type {number} */ address, /** @type {unknown} */ value, type = "i8") => access("set", type, address >>> 0, value),
+    /** @type {(name: string, result: string | null, types?: string[]) => (...args: any[]) => unknown} */
+    cwrap: (name, result, types) => (...args) => ccall(name, result, types, args),
+  };
+}
+
+/** @param {Guest} guest */
+function makeScope(guest) {
+  /** @type {Record<string, any>} */
+  const Module = guest.options.Module ?? {};
+  let renew = () => {};
+  function lookAtMemory() {
+    const { buffer } = guest.bytes;
+    if (Module.HEAPU8?.buffer === buffer) return;
+    for (const [name, View] of Object.entries(viewTypes)) Module[name] = new View(buffer);
+    renew();
+  }
+  /** @type {(name: string, ...args: unknown[]) => unknown} */
+  const call = (name, ...args) => {
+    const { nested } = guest;
+    guest.nested = true;
+    try {
+      return guest.exports[name](...args);
+    } finally {
+      guest.nested = nested;
+      lookAtMemory();
+    }
+  };
+  for (const name of exportNames) Module[`_${name}`] = call.bind(null, name);
+  Object.assign(Module, helpers(guest, call));
+  lookAtMemory();
+  /** @type {ReturnType<Scripts> | undefined} */
+  let functions;
+  return {
+    Module,
+    /** @type {(scripts: Scripts, index: number) => (...args: any[]) => unknown} */
+    find(scripts, index) {
+      functions ??= scripts(Module, (callback) => (renew = callback)());
+      lookAtMemory();
+      return /** @type {() => unknown} */ (functions[index]);
+    },
+  };
+}
+
+/** @param {Guest} guest */
+export const scopeOf = (guest) => guest.cached(makeScope);
+
+/** @type {(scripts: Scripts, index: number) => Provider} */
+export const inline = (scripts, index) => (guest, ...args) => scopeOf(guest).find(scripts, index)(...args);
+
+/** @type {(scripts: Scripts, index: number) => Provider} */
+export const inlineAsync = (scripts, index) => (guest, ...args) => callOut(guest, () => scopeOf(guest).find(scripts, index)(...args));
+
+/**
+ * EM_ASM passes its arguments as an array of doubles.
+ * @type {(scripts: Scripts, index: number) => Provider}
+ */
+export const inlineCode = (scripts, index) => (guest, count, args) =>
+  scopeOf(guest).find(scripts, index)(...new Float64Array(guest.bytes.buffer, args >>> 0, count));

@@ -1,0 +1,124 @@
+// Loads a program, and gives the object through which it is run, called and saved.
+/** @import { Options, Program } from "./api.js" */
+/** @import { Stack, State } from "./types.js" */
+import { build, exportNames, finishes, imports, moduleAddress, starts } from "./build.js";
+import { progressOf, request } from "./download.js";
+import { explain } from "./errors.js";
+import { Exit, Guest } from "./guest.js";
+import { event_loop } from "./imports/loop.js";
+import { scopeOf } from "./inline.js";
+import { Scheduler } from "./scheduler.js";
+import { open, restore, save } from "./snapshot.js";
+
+/** @param {string | Uint8Array} input */
+const toBytes = (input) => (typeof input === "string" ? new TextEncoder().encode(input) : input.slice());
+
+/**
+ * @param {Options} options
+ * @returns {State}
+ */
+const newState = ({ stdin }) => ({
+  threads: [{ id: 1, tasks: [], until: 0, globals: [], words: [] }],
+  words: [], lastID: 1, clock: 0, idle: 0, copies: 0, input: stdin === undefined ? [] : [toBytes(stdin), null], events: [], parts: {},
+});
+
+/**
+ * @param {Guest} guest
+ * @param {Scheduler} scheduler
+ */
+async function instantiate(guest, scheduler) {
+  // The type is set here, since a file server may not know it.
+  const body = guest.cached(progressOf).count(await request(moduleAddress()), build.size);
+  const response = new Response(body, { headers: { "Content-Type": "application/wasm" } });
+  guest.exports = (await WebAssembly.instantiateStreaming(response, { "": /** @type {any} */ (scheduler.link()) })).instance.exports;
+}
+
+/**
+ * @param {Options} options
+ * @returns {Promise<Program>}
+ */
+export async function loadProgram(options) {
+  const snapshot = options.snapshot && (await open(options.snapshot));
+  const guest = new Guest(options, snapshot?.state ?? newState(options)), { state } = guest;
+  /** @type {(reason: unknown) => void} */
+  let onEnd = () => {};
+  /** Gives an Exit or an error, once the program has ended and its files are stored. */
+  const ended = new Promise((resolve) => (onEnd = resolve)).then(async (reason) => {
+    for (const finish of finishes()) await finish(guest);
+    return explain(reason);
+  });
+  let isOver = false;
+  /** @type {Set<(error: unknown) => void>} */
+  const unsettled = new Set();
+  const failure = ended.then((reason) => (reason instanceof Exit ? new Error(`the program has exited with status ${reason.status}`) : reason), (error) => error);
+  failure.then((error) => unsettled.forEach((reject) => reject(error)));
+  const scheduler = new Scheduler(guest, (reason) => {
+    isOver = true;
+    onEnd(reason);
+  });
+  await Promise.all([instantiate(guest, scheduler), ...starts().map((start) => start(guest))]);
+  const { exports } = guest;
+  guest.firstGlobals = guest.globals;
+  if (snapshot) restore(guest, snapshot);
+  if (USES_SCRIPTS) scopeOf(guest);
+
+  /**
+   * @param {Stack} stack
+   * @returns {Promise<any>}
+   */
+  async function perform(stack) {
+    if (scheduler.busy) await undefined; // the program has called out to the caller
+    if (isOver) throw await failure;
+    return new Promise((resolve, reject) => {
+      unsettled.add(reject);
+      scheduler.add(stack, (result) => {
+        unsettled.delete(reject);
+        resolve(result);
+      });
+      scheduler.drive();
+    });
+  }
+
+  /** @type {(entry: string, ...args: unknown[]) => Promise<unknown>} */
+  async function call(entry, ...args) {
+    const result = await perform({ entry, args });
+    if (exports.__emterp_flush) await perform({ entry: "__emterp_flush", args: [] });
+    // Where there is no main to return into the event loop, callbacks that the call has scheduled still run.
+    if (IMPORTS.event_loop && !exports._start && !state.threads.some(({ id, tasks }) => id === 1 && tasks.length)) {
+      const index = imports().findIndex(([provider]) => provider === event_loop);
+      perform({ args: [], pending: { index, args: [], wait: {} } }).catch(() => {}); // run gives the reason
+    }
+    return result;
+  }
+
+  guest.startClock();
+  if (exports._initialize && !snapshot) await call("_initialize");
+  return {
+    memory: exports.memory,
+    exports: Object.fromEntries(exportNames.map((name) => [name, call.bind(null, name)])),
+    async run() {
+      if (exports._start) state.main ??= scheduler.add({ entry: "_start", args: [] });
+      scheduler.drive();
+      const reason = await ended;
+      if (reason instanceof Exit) return reason.status;
+      throw reason;
+    },
+    write(input) {
+      state.input.push(input === null ? null : toBytes(input));
+      guest.wake();
+    },
+    send(event) {
+      state.events.push(event);
+      guest.wake();
+    },
+    async save() {
+      if (scheduler.busy) await undefined;
+      if (isOver) throw await failure;
+      if (state.threads.some(({ tasks }) => tasks.some(({ stack }) => stack.pending?.wait.promised))) {
+        throw new Error("the program waits for a promise of JavaScript's, which cannot be saved: save when that has settled");
+      }
+      return save(guest);
+    },
+    stop: () => scheduler.end(new Error("the program was stopped")),
+  };
+}

@@ -1,0 +1,69 @@
+// The stored form of a stopped program. It is gzip of: "EMTW", the version and the size of the JSON as 32 bits each,
+// the JSON, and the byte arrays for which that holds only sizes, in its order.
+/** @import { Guest } from "./guest.js" */
+/** @import { State } from "./types.js" */
+import { build } from "./build.js";
+
+const magic = 0x57544d45, version = 1, headerSize = 12;
+
+/** @typedef {{ id: string, state: State, globals: unknown[], memory: Uint8Array }} Snapshot */
+
+/**
+ * @param {BlobPart[]} parts
+ * @param {CompressionStream | DecompressionStream} coder
+ */
+const code = async (parts, coder) => new Uint8Array(await new Response(new Blob(parts).stream().pipeThrough(coder)).arrayBuffer());
+
+/**
+ * Copies the state before it returns.
+ * @param {Guest} guest
+ */
+export function save(guest) {
+  /** @type {Snapshot} */
+  const snapshot = {
+    id: build.id,
+    state: { ...guest.state, clock: guest.now() },
+    globals: guest.globals,
+    memory: guest.bytes,
+  };
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  const arrays = [];
+  // What JSON lacks becomes an object whose one key begins with $.
+  const json = new TextEncoder().encode(JSON.stringify(snapshot, (_, value) => {
+    if (value instanceof Uint8Array) return { $bytes: (arrays[arrays.length] = /** @type {Uint8Array<ArrayBuffer>} */ (value)).length };
+    if (value instanceof Map) return { $map: [...value] };
+    if (typeof value === "bigint") return { $bigint: String(value) };
+    return typeof value === "number" && !isFinite(value) ? { $number: String(value) } : value;
+  }));
+  return code([new Uint32Array([magic, version, json.length]), json, ...arrays], new CompressionStream("gzip"));
+}
+
+/**
+ * @param {Uint8Array} file
+ * @returns {Promise<Snapshot>}
+ */
+export async function open(file) {
+  const bytes = await code([file.slice()], new DecompressionStream("gzip")).catch(() => new Uint8Array());
+  const [start, found, size = 0] = new Uint32Array(bytes.buffer, 0, bytes.length < headerSize ? 0 : 3);
+  if (start !== magic) throw new Error("that is not a whole snapshot from a browser");
+  let at = headerSize + size;
+  const snapshot = found === version && JSON.parse(new TextDecoder().decode(bytes.subarray(headerSize, at)), (_, value) => {
+    if (value?.$bytes !== undefined) return bytes.slice(at, (at += value.$bytes));
+    if (value?.$map) return new Map(value.$map);
+    return value?.$bigint ? BigInt(value.$bigint) : value?.$number ? Number(value.$number) : value;
+  });
+  if (snapshot.id !== build.id) throw new Error("the snapshot is of another program, or of another build of it: open it with the one that saved it");
+  snapshot.state.copies++;
+  return snapshot;
+}
+
+/**
+ * @param {Guest} guest
+ * @param {Snapshot} snapshot
+ */
+export function restore(guest, { globals, memory }) {
+  guest.exports.memory.grow((memory.length - guest.bytes.length) / 65536);
+  guest.bytes.set(memory);
+  guest.globals = globals;
+  guest.wake();
+}

@@ -1,0 +1,90 @@
+import type { Guest } from "./guest.js";
+
+declare global {
+  /** Whether the program has each import. The bundler puts in the values, and drops the code that they rule out. */
+  const IMPORTS: Record<string, boolean>;
+  /** Whether the program has JavaScript of its own, which may need the page. */
+  const USES_SCRIPTS: boolean;
+}
+
+/**
+ * Serves an import. It never blocks: it calls guest.block and is called again later with the same arguments.
+ * An i32 comes with a sign, and an i64 as a bigint.
+ */
+export type Provider = (guest: Guest, ...args: any[]) => any;
+
+// All of the following is saved. It is plain data: objects, arrays, numbers, bigints, strings, Uint8Arrays
+// and Maps, with no value reachable by two paths.
+
+/** An import that has not finished. */
+export interface Pending {
+  index: number;
+  args: unknown[];
+  /** What the provider keeps from one attempt to the next. */
+  wait: Record<string, any>;
+}
+
+/** The frames of one call into the module. */
+export interface Stack {
+  /** An export's name, or a function pointer. Without either the stack is only its pending import. */
+  entry?: string | number;
+  args: unknown[];
+  /** What Asyncify has written. Until the call has begun there is none. */
+  frames?: Uint8Array;
+  pending?: Pending;
+  /** The pointer of the C stack. */
+  sp?: number;
+  isFiber?: boolean;
+}
+
+/** A call from JavaScript, or a callback. A switch of fibers replaces its stack. */
+export interface Task {
+  id: number;
+  stack: Stack;
+}
+
+export interface Thread {
+  id: number;
+  /** Only the last runs. The others wait for it to return. */
+  tasks: Task[];
+  /** When its import is next tried, unless the guest is woken first. */
+  until: number;
+  /** Its own values of the globals, and of the words at State.words, while another thread runs. */
+  globals: unknown[];
+  words: number[];
+  /** A function to call when it next waits for anything but another thread. */
+  interruption?: number;
+}
+
+export interface State {
+  /** The running one is first. */
+  threads: Thread[];
+  words: number[];
+  lastID: number;
+  /** The task that runs main. */
+  main?: number;
+  /** In nanoseconds: the monotonic clock at the save or, if it is virtual, now; and the time spent waiting. */
+  clock: number;
+  idle: number;
+  /** Below this address the main C stack was free, when it was last left. */
+  lowest?: number;
+  /** The restores that led to this copy. */
+  copies: number;
+  /** Input that the program has not read. Null is its end. */
+  input: (Uint8Array | null)[];
+  events: import("./api.js").InputEvent[];
+  /** The state of each family of imports. */
+  parts: Record<string, any>;
+}
+
+export interface Build {
+  name: string;
+  /** Identifies the module. */
+  id: string;
+  size: number;
+  /** Where the C stack begins, or zero if the module has none. */
+  stackTop: number;
+  /** Whether nothing else lies below it. */
+  stackFirst: boolean;
+  globals: number;
+}
