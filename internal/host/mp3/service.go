@@ -6,17 +6,18 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 
 	"github.com/emterp/emterp/internal/host"
-	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
 const maxFileBytes = 256 << 20
 
 // Service is one instance's open files: the music, and a chunk that is being loaded meanwhile.
-type Service struct{ recent [2]cached }
+type Service struct {
+	host.Stateless
+	recent [2]cached
+}
 
 type cached struct {
 	key    uint64
@@ -82,12 +83,3 @@ func (s *Service) read(c *host.Call) host.Status {
 	}
 	return c.Return(uint64(found.readAt(to, int64(c.Stack[3]))))
 }
-
-// Save has nothing to save.
-func (*Service) Save() (record.Parts, error) { return nil, nil }
-
-// Restore refuses, since Save gives nothing.
-func (*Service) Restore([]byte) error { return errors.New("the MP3 decoder has no state to restore") }
-
-// Close has nothing to release.
-func (*Service) Close() error { return nil }

@@ -16,7 +16,7 @@ int main(void) {
   SDL_AddTimer(10, ring, &rings);
   SDL_RemoveTimer(SDL_AddTimer(5, ring, NULL));
   SDL_Delay(30);
-  printf("%d audio: %d, %s\n", SDL_GetTicks(), SDL_OpenAudio(&(SDL_AudioSpec){44100}, NULL), SDL_GetError());
+  printf("%d audio: %d\n", SDL_GetTicks(), SDL_OpenAudio(&(SDL_AudioSpec){44100}, NULL));
   for (SDL_Event e; SDL_WaitEvent(&e);) {
     printf("%d ", e.common.timestamp);
     switch (e.type) {
