@@ -49,6 +49,7 @@ func (b *Build) Environment() []string {
 func (b *Build) writeSiteFile() error {
 	return b.write("config.site", `test "x$prefix" = xNONE && prefix=`+quote(b.prefix)+`
 test -n "$host_alias" || : "${ac_cv_host=wasm32-unknown-linux-musl}" "${ac_cv_host_alias=wasm32-unknown-linux-musl}"
+test -n "$host_alias$target_alias" || : "${ac_cv_target=wasm32-unknown-linux-musl}" "${ac_cv_target_alias=wasm32-unknown-linux-musl}"
 : "${enable_shared=no}"
 `)
 }

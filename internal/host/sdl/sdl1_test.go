@@ -133,3 +133,18 @@ func TestSDL1ShowsEachDepthAndThePhysicalPalette(t *testing.T) {
 	const black, red, blue, yellow = "000000ff", "ff0000ff", "0000ffff", "ffff00ff"
 	assert.Equal(t, []string{black + black, red + black, blue + blue, yellow + black, yellow + black, yellow + black}, frames)
 }
+
+func TestSDL1CompanionsTakeItsStreamsAndGiveItsSurfaces(t *testing.T) {
+	const fonts = "/usr/share/fonts/truetype/dejavu"
+	if _, err := os.Stat(fonts); err != nil {
+		t.Skip("fonts-dejavu-core is not installed")
+	}
+	config := emterp.Config{Mounts: []emterp.Mount{{Path: "/fonts", Dir: fonts, ReadOnly: true}}}
+	assert.Equal(t, `image: 8 bits, keyed 1, blended 0, 1 drawn
+solid: 8 bits, keyed 1, blended 0, drawn 1
+blended: 32 bits, keyed 0, blended 1, drawn 1
+a glyph has its own box: 1
+chunk of 8 bytes, at 22050
+silence 1, format kept 1
+`, run(t, compileSDL1(t, "testdata/sdl1/companions.c"), config))
+}
