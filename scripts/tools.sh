@@ -6,7 +6,7 @@ PATH=$tools/bin:$PATH
 packages=(
   clang lld llvm wasi-libc libclang-rt-14-dev-wasm32 libc++-14-dev-wasm32 libc++abi-14-dev-wasm32
   clang-14 lld-14 llvm-14 clang-19 lld-19 llvm-19 libclang-rt-19-dev-wasm32
-  gcc gdb make cmake autoconf pkg-config git csmith libcsmith-dev duktape-dev ldc chromium qemu-user zip
+  gcc gdb make cmake autoconf pkg-config git csmith libcsmith-dev duktape-dev ldc chromium firefox-esr qemu-user zip
   libsdl2-dev libsdl2-mixer-dev libsdl2-image-dev libsdl2-ttf-dev libsdl1.2-dev fonts-dejavu-core vorbis-tools lame sox
 )
 command -v npm >/dev/null || packages+=(nodejs npm)
@@ -50,7 +50,7 @@ if command -v npm >/dev/null && [[ ! node_modules/.package-lock.json -nt package
 fi
 
 absent=()
-for tool in clang clang-14 clang-19 gcc gdb make cmake autoconf pkg-config csmith ldc2 zig chromium wat2wasm wasm-opt qemu-aarch64; do
+for tool in clang clang-14 clang-19 gcc gdb make cmake autoconf pkg-config csmith ldc2 zig chromium firefox-esr wat2wasm wasm-opt qemu-aarch64; do
   command -v $tool >/dev/null || absent+=($tool)
 done
 recent_node || absent+=("Node 20 or later")

@@ -7,6 +7,20 @@ export interface Frame {
   /** Red, green, blue and 255 for each pixel, row by row. It is the receiver's to keep. */
   pixels: Uint8ClampedArray<ArrayBuffer>;
   title: string;
+  capturesMouse: boolean;
+  /** A value for CSS's property of that name. */
+  cursor: string;
+  /** A cursor of the program's own, with the place of its hot spot. */
+  cursorPicture?: { width: number; height: number; x: number; y: number; pixels: Uint8ClampedArray<ArrayBuffer> };
+}
+
+/** A piece of what an SDL program's speaker plays. */
+export interface Sound {
+  rate: number;
+  /** The frames of silence before it. */
+  gap: number;
+  /** Left and right in turn. They are the receiver's to keep. */
+  samples: Int16Array<ArrayBuffer>;
 }
 
 /** Input for an SDL program, with the numbers of Event in emterp's Go API. */
@@ -18,6 +32,7 @@ export interface InputEvent {
   character?: number;
   x?: number;
   y?: number;
+  pad?: number;
 }
 
 export interface Options {
@@ -35,6 +50,11 @@ export interface Options {
   Module?: Record<string, any>;
   /** Is told how much of the program has been fetched, in bytes. */
   onProgress?(loaded: number, total: number): void;
+  /** These receive each frame that an SDL program presents, and each piece of its sound. */
+  onFrame?(frame: Frame): void;
+  onSound?(sound: Sound): void;
+  /** A script of input for an SDL program. After a restore, the events that were played before are left out. */
+  events?: InputEvent[];
   /** Makes waits advance a fake clock, as --virtual-time does. */
   virtualTime?: boolean;
   /** Where to go on from: what Program.save has returned. */
@@ -50,6 +70,8 @@ export interface Program<Exports = Record<string, (...args: (number | bigint)[])
   write(input: string | Uint8Array | null): void;
   /** Gives an SDL program an event. */
   send(event: InputEvent): void;
+  /** Returns the last frame of an SDL program, also just after a restore. */
+  screen(): Frame | undefined;
   /** Returns the whole state of the program, at its next wait. The program goes on. */
   save(): Promise<Uint8Array<ArrayBuffer>>;
   /** Ends the program at its next wait. What has not been settled is rejected. */

@@ -4,6 +4,8 @@
 import { build, exportNames, finishes, imports, moduleAddress, starts } from "./build.js";
 import { progressOf, request } from "./download.js";
 import { explain } from "./errors.js";
+import { queueEvent } from "./events.js";
+import { frameAt } from "./frame.js";
 import { Exit, Guest } from "./guest.js";
 import { event_loop } from "./imports/loop.js";
 import { scopeOf } from "./inline.js";
@@ -108,9 +110,10 @@ export async function loadProgram(options) {
       guest.wake();
     },
     send(event) {
-      state.events.push(event);
+      if (IMPORTS.sdl_poll) queueEvent(state.events, event);
       guest.wake();
     },
+    screen: () => (IMPORTS.sdl_present ? frameAt(guest, state.parts.sdl?.screen) : undefined),
     async save() {
       if (scheduler.busy) await undefined;
       if (isOver) throw await failure;
