@@ -19,6 +19,8 @@ type provider struct {
 	file, name string
 	// waits is set by the tag @waits in the function's comment. It marks an import that waits only in a browser.
 	waits bool
+	// throwsErrno is set by the type Syscall in its comment.
+	throwsErrno bool
 }
 
 // The functions that a file of providers may export besides, which run before the program and after it.
@@ -34,7 +36,8 @@ var providers = sync.OnceValue(func() map[string]provider {
 		for _, match := range export.FindAllStringSubmatchIndex(text, -1) {
 			name, before := text[match[2]:match[3]], text[:match[0]]
 			comment := before[max(strings.LastIndex(before, "/**"), 0):]
-			p := provider{file, name, strings.HasSuffix(comment, "*/\n") && strings.Contains(comment, "@waits")}
+			p := provider{file: file, name: name, waits: strings.HasSuffix(comment, "*/\n") && strings.Contains(comment, "@waits")}
+			p.throwsErrno = strings.HasSuffix(comment, "*/\n") && strings.Contains(comment, "@type {Syscall}")
 			if slices.Contains(hooks, name) {
 				name = file + " " + name
 			}

@@ -74,6 +74,9 @@ func (b *build) link(m *module, manifest *manifest) (text string, used []provide
 		function := scripts.add(in)
 		if p, found := providerOf(in.Import); found {
 			function = l.use(p)
+			if p.throwsErrno {
+				function = "withErrno(" + function + ")"
+			}
 		} else if function == "" {
 			function = fmt.Sprintf("supplied(%s, %s)", quote(in.Module), quote(in.Name))
 			unknown = append(unknown, in.Import.String())
@@ -91,6 +94,7 @@ func (b *build) link(m *module, manifest *manifest) (text string, used []provide
 	facts, _ := json.Marshal(manifest) // it has only numbers and strings
 	starts, finishes := l.hooks("start"), l.hooks("finish")
 	text = fmt.Sprintf(`%simport { supplied } from "./supplied.js";
+import { withErrno } from "./system/errno.js";
 %s
 export const build = %s;
 export const moduleAddress = () => %s;
@@ -111,6 +115,7 @@ func conditions(m *module, used []provider) map[string]string {
 		values["IMPORTS."+p.name] = strconv.FormatBool(slices.Contains(used, p))
 	}
 	values["USES_SCRIPTS"] = strconv.FormatBool(slices.ContainsFunc(m.imports, isScript))
+	addFileConditions(values, used)
 	return values
 }
 

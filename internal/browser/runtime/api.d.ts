@@ -44,6 +44,12 @@ export interface Options {
   /** These receive text as it is written. By default each line goes to the console. */
   stdout?(text: string): void;
   stderr?(text: string): void;
+  /** Says that the three streams are a terminal. Lines and prompts then appear at once, and an end of input ends only one read. */
+  terminal?: boolean;
+  /** Is told whether the terminal should let lines be edited before it sends them, and whether it should show what is typed. */
+  onTerminalMode?(mode: { lines: boolean; echo: boolean }): void;
+  /** By default the terminal has 24 rows and 80 columns. */
+  terminalSize?(): { rows: number; columns: number };
   /** The functions that the program declares with EMTERP_IMPORT. One may return a promise, for which the program waits. */
   imports?: Record<string, (...args: any[]) => unknown>;
   /** What the JavaScript of EM_ASM and EM_JS knows as Module. It gains the exports, and views of the memory. */

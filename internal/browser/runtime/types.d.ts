@@ -5,6 +5,8 @@ declare global {
   const IMPORTS: Record<string, boolean>;
   /** Whether the program has JavaScript of its own, which may need the page. */
   const USES_SCRIPTS: boolean;
+  /** Whether it can name a file, and whether it can make a pipe or a socket. */
+  const HAS_FILES: boolean, HAS_CHANNELS: boolean;
 }
 
 /**
@@ -12,6 +14,9 @@ declare global {
  * An i32 comes with a sign, and an i64 as a bigint.
  */
 export type Provider = (guest: Guest, ...args: any[]) => any;
+
+/** Serves an import whose result is an error number. It throws that number, and succeeds by returning. */
+export type Syscall = (guest: Guest, ...args: any[]) => void;
 
 // All of the following is saved. It is plain data: objects, arrays, numbers, bigints, strings, Uint8Arrays
 // and Maps, with no value reachable by two paths.
