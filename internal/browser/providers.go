@@ -23,8 +23,8 @@ type provider struct {
 	throwsErrno bool
 }
 
-// The functions that a file of providers may export besides, which run before the program and after it.
-var hooks = []string{"start", "finish"}
+// The functions that a file of providers may export besides, which run before the program, after a restore, and at the end.
+var hooks = []string{"start", "resume", "finish"}
 
 var providers = sync.OnceValue(func() map[string]provider {
 	all := map[string]provider{}

@@ -92,7 +92,7 @@ func (b *build) link(m *module, manifest *manifest) (text string, used []provide
 		exports = append(exports, quote(e.name))
 	}
 	facts, _ := json.Marshal(manifest) // it has only numbers and strings
-	starts, finishes := l.hooks("start"), l.hooks("finish")
+	starts, resumes, finishes := l.hooks("start"), l.hooks("resume"), l.hooks("finish")
 	text = fmt.Sprintf(`%simport { supplied } from "./supplied.js";
 import { withErrno } from "./system/errno.js";
 %s
@@ -102,9 +102,10 @@ export const namesAddress = () => %s;
 export const exportNames = [%s];
 export const imports = () => [%s];
 export const starts = () => [%s];
+export const resumes = () => [%s];
 export const finishes = () => [%s];
 `, &l.header, scripts.source(), facts, address(manifest.Module), address(manifest.Names),
-		strings.Join(exports, ", "), strings.Join(imports, ", "), starts, finishes)
+		strings.Join(exports, ", "), strings.Join(imports, ", "), starts, resumes, finishes)
 	return text, l.used, nil
 }
 

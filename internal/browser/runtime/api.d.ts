@@ -61,6 +61,8 @@ export interface Options {
   onSound?(sound: Sound): void;
   /** A script of input for an SDL program. After a restore, the events that were played before are left out. */
   events?: InputEvent[];
+  /** Decodes an MP3 file to samples at its own rate, by channel. A worker needs it, having no decoder. */
+  decodeAudio?(file: ArrayBuffer, rate: number): Promise<Float32Array[]>;
   /** Makes waits advance a fake clock, as --virtual-time does. */
   virtualTime?: boolean;
   /** Where to go on from: what Program.save has returned. */

@@ -10,4 +10,6 @@ export const exportNames: string[];
 export function imports(): [Provider, boolean][];
 /** The functions of these names in the providers' files. A start also runs after a restore. */
 export function starts(): ((guest: Guest) => unknown)[];
+/** These run only after a restore, once the memory is back. */
+export function resumes(): ((guest: Guest) => unknown)[];
 export function finishes(): ((guest: Guest) => unknown)[];

@@ -1,7 +1,7 @@
 // Loads a program, and gives the object through which it is run, called and saved.
 /** @import { Options, Program } from "./api.js" */
 /** @import { Stack, State } from "./types.js" */
-import { build, exportNames, finishes, imports, moduleAddress, starts } from "./build.js";
+import { build, exportNames, finishes, imports, moduleAddress, resumes, starts } from "./build.js";
 import { progressOf, request } from "./download.js";
 import { explain } from "./errors.js";
 import { queueEvent } from "./events.js";
@@ -61,7 +61,10 @@ export async function loadProgram(options) {
   await Promise.all([instantiate(guest, scheduler), ...starts().map((start) => start(guest))]);
   const { exports } = guest;
   guest.firstGlobals = guest.globals;
-  if (snapshot) restore(guest, snapshot);
+  if (snapshot) {
+    restore(guest, snapshot);
+    await Promise.all(resumes().map((resume) => resume(guest)));
+  }
   if (USES_SCRIPTS) scopeOf(guest);
 
   /**

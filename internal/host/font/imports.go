@@ -14,6 +14,7 @@ var Funcs = []host.Func{
 	{Import: wasm.Import{Module: "emterp", Name: "font_open"}, Type: host.Signature("i>i"), Suspends: true, Call: withFace(callOpen)},
 	{Import: wasm.Import{Module: "emterp", Name: "font_measure"}, Type: host.Signature("iiii>i"), Call: withFace(callMeasure)},
 	{Import: wasm.Import{Module: "emterp", Name: "font_draw"}, Type: host.Signature("iiiii>i"), Call: withFace(callDraw)},
+	{Import: wasm.Import{Module: "emterp", Name: "font_close"}, Type: host.Signature("i>"), Call: callClose},
 }
 
 // faceSource is C's struct face_source.
@@ -50,6 +51,9 @@ func withFace(call func(*face, *host.Call) host.Status) func(host.Service, *host
 
 // font_open(face)
 func callOpen(_ *face, c *host.Call) host.Status { return c.Return(1) }
+
+// font_close(face) has nothing to free here.
+func callClose(host.Service, *host.Call) host.Status { return host.Done }
 
 // font_measure(face, glyph, character, box)
 func callMeasure(f *face, c *host.Call) host.Status {

@@ -26,7 +26,7 @@ type cached struct {
 
 var _ host.Service = (*Service)(nil)
 
-// Funcs are the imports, which runtime/SDL2_mixer/track.h declares. Opening waits in a browser.
+// Funcs are the imports, which runtime/SDL2_mixer/track.h declares. Opening waits in a browser, and only there does closing free anything.
 var Funcs = []host.Func{
 	{
 		Import: wasm.Import{Module: "emterp", Name: "mp3_open"}, Type: host.Signature("iii>i"), Suspends: true,
@@ -35,6 +35,10 @@ var Funcs = []host.Func{
 	{
 		Import: wasm.Import{Module: "emterp", Name: "mp3_read"}, Type: host.Signature("iillii>i"),
 		Call: func(s host.Service, c *host.Call) host.Status { return s.(*Service).read(c) },
+	},
+	{
+		Import: wasm.Import{Module: "emterp", Name: "mp3_close"}, Type: host.Signature("i>"),
+		Call: func(host.Service, *host.Call) host.Status { return host.Done },
 	},
 }
 

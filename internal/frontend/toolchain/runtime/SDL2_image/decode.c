@@ -44,9 +44,10 @@ SDL_Surface *decode(enum picture_type type, const struct buffer *file, int w, in
   if (file->failed) return image_error("Out of memory");
   SDL_Surface *rgba = SDL_CreateRGBSurfaceWithFormat(0, w, h, 32, SDL_PIXELFORMAT_RGBA32);
   if (!rgba) return NULL;
-  if (!__emterp_picture_decode(type, file->data, file->size, rgba->pixels, w, h)) {
+  int decoded = __emterp_picture_decode(type, file->data, file->size, rgba->pixels, w, h);
+  if (decoded <= 0) {
     SDL_FreeSurface(rgba);
-    return image_error("The image's data is damaged");
+    return image_error(decoded < 0 ? "JPEG and GIF files need a browser" : "The image's data is damaged");
   }
   if (format == SDL_PIXELFORMAT_RGBA32) return rgba;
   SDL_Surface *surface = narrow(rgba, format);

@@ -24,7 +24,8 @@
 
 enum { MAX_PIXELS = 1 << 26, MAX_FILE_SIZE = 1 << 28 };
 
-// The imports are in internal/host/picture. They keep nothing between calls. Their pixels are the bytes
+// The imports are in internal/host/picture and internal/browser. They return -1 on a host without the codec, and
+// keep nothing between calls. Their pixels are the bytes
 // R, G, B and A, not premultiplied, in rows from the top without padding.
 enum picture_type { PICTURE_PNG = 1, PICTURE_JPEG, PICTURE_GIF };
 

@@ -10,6 +10,7 @@ static int write_file(enum picture_type type, const SDL_Surface *rgba, SDL_RWops
     size_t size = __emterp_picture_encode(type, file, capacity, rgba->pixels, rgba->w, rgba->h, quality);
     bool written = size > 0 && size <= capacity && SDL_RWwrite(stream, file, 1, size) == size;
     free(file);
+    if (size == SIZE_MAX) return SDL_SetError("JPEG files need a browser");
     if (size <= capacity) return written ? 0 : SDL_SetError("Couldn't save the image");
     capacity = size;
   }

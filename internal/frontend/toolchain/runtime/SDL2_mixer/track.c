@@ -16,8 +16,9 @@ static bool open_wave(struct track *track, SDL_RWops *stream) {
 
 static bool open_mp3(struct track *track) {
   struct mp3_facts facts;
-  if (!__emterp_mp3_open(track->data, track->size, &facts)) {
-    SDL_SetError("The MP3 file is damaged, over 256 MiB, or not of layer 3");
+  int opened = __emterp_mp3_open(track->data, track->size, &facts);
+  if (opened <= 0) {
+    SDL_SetError(opened < 0 ? "MP3 files need a browser's page, or the option decodeAudio" : "The MP3 file is damaged, over 256 MiB, or not of layer 3");
     return false;
   }
   track->mp3 = facts.key;
@@ -92,5 +93,6 @@ void seek_track(struct track *track, Sint64 frame) {
 void close_track(struct track *track) {
   for (int i = 0; i < TAGS; i++) free(track->tags[i]);
   close_vorbis(track->vorbis);
+  if (track->type == MUS_MP3) __emterp_mp3_close(track->data);
   free(track->data);
 }

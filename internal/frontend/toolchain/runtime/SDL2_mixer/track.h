@@ -37,7 +37,8 @@ struct mp3_facts {
   Sint64 frames;
   Sint32 rate;
 };
-// Returns whether the file can be read.
+// Returns whether the file can be read, or -1 on a host without a decoder. The file keeps its address until mp3_close.
 __EMTERP_BUILTIN(mp3_open) int __emterp_mp3_open(const void *file, size_t size, struct mp3_facts *facts);
 // Returns how many frames it has written.
 __EMTERP_BUILTIN(mp3_read) int __emterp_mp3_read(const void *file, size_t size, Uint64 key, Sint64 first, Sint16 *to, int frames);
+__EMTERP_BUILTIN(mp3_close) void __emterp_mp3_close(const void *file);

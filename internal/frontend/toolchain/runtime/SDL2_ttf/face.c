@@ -80,7 +80,8 @@ static int top_of(const struct face *face, char character) {
   return glyph && __emterp_font_measure(&face->source, glyph, character, &box) ? box.top : 0;
 }
 
-static bool read_tables(struct face *face) {
+// read_tables returns what font_open does.
+static int read_tables(struct face *face) {
   struct table file = {face->source.file, face->source.size};
   bool is_collection = has_tag(file, 0, "ttcf");
   face->faces_in_file = is_collection ? u32_at(file, 8) & 0xffff : 1;
@@ -94,7 +95,8 @@ static bool read_tables(struct face *face) {
   face->hmtx = find_table(face, "hmtx");
   face->advance_count = u16_at(hhea, 34);
   if (face->units_per_em < 16 || face->advance_count == 0 || face->hmtx.size == 0) return false;
-  if (!__emterp_font_open(&face->source)) return false;
+  int opened = __emterp_font_open(&face->source);
+  if (opened <= 0) return opened;
 
   read_names_and_style(face, head, os2);
   read_height(face, hhea, os2);
@@ -139,8 +141,9 @@ struct face *open_face(SDL_RWops *stream, long index) {
   }
   struct face *face = malloc(sizeof *face);
   if (face) *face = (struct face){.users = 1, .index = index, .source = source};
-  if (!face || !read_tables(face)) {
-    SDL_SetError(face ? "Couldn't load font file" : "Out of memory");
+  int opened = face ? read_tables(face) : 0;
+  if (opened <= 0) {
+    SDL_SetError(!face ? "Out of memory" : opened < 0 ? "Fonts need a browser" : "Couldn't load font file");
     free((void *)source.file);
     free(face);
     return NULL;
@@ -155,6 +158,7 @@ void close_face(struct face *face) {
   struct face **link = &open_faces;
   while (*link != face) link = &(*link)->next;
   *link = face->next;
+  __emterp_font_close(&face->source);
   free((void *)face->source.file);
   free(face);
 }

@@ -17,8 +17,8 @@
 
 enum { MAX_FONT_FILE = 1 << 26, MAX_GLYPH_SIDE = 4096, MAX_KERNING_LOOKUPS = 16 };
 
-// The imports are in internal/host/font. They keep nothing between calls. A restored program calls the
-// others without calling font_open again, so a host that prepares fonts must be able to do that then too.
+// The imports are in internal/host/font and internal/browser. A face_source keeps its address from font_open to font_close.
+// A restored program does not call font_open again, so a host that prepares fonts must be able to do that then too.
 struct face_source {
   const Uint8 *file;
   size_t size;
@@ -38,9 +38,10 @@ struct placement {
 };
 
 // Each returns 1, or 0 if the font or the glyph is damaged. A glyph is given both by its index and by a character
-// that maps to it, since a canvas can draw only characters. A host uses either.
-// font_open checks that the host can read the face's outlines.
+// that maps to it. A host uses either.
+// font_open checks that the host can read the face's outlines. It returns -1 on a host that reads none.
 __EMTERP_BUILTIN(font_open) int __emterp_font_open(const struct face_source *face);
+__EMTERP_BUILTIN(font_close) void __emterp_font_close(const struct face_source *face);
 // font_measure gives the box around an outline, which is all zeros for a space.
 __EMTERP_BUILTIN(font_measure) int __emterp_font_measure(const struct face_source *face, int glyph, Uint32 character, struct glyph_box *box);
 // font_draw draws an outline, unhinted. It sets each of w * h bytes to how much of the pixel is covered, from 0 to 255.
