@@ -34,10 +34,13 @@ func serveCommand() *cobra.Command {
 		Use:   "serve [flags] PROGRAM [ARG...]",
 		Short: "Run a program, with its screen, console and a debugger in a browser page",
 		Long: `Run a program, and print the address of a page with its screen, its console and a debugger.
-Source files are built with -g -O0, unless -O is given.`,
+Source files are built with -g -O0, unless -O is given.
+
+Given a folder in place of a program, serve its files, such as those of emterp compile -o web/index.html.`,
 		Example: `  emterp serve examples/tetris/tetris.c
   emterp serve --port 8000 --paused main.c list.c -- ARG
-  emterp serve --from game.snap game.emt`,
+  emterp serve --from game.snap game.emt
+  emterp serve web`,
 		Args: needs("PROGRAM"),
 		RunE: s.serve,
 	}
@@ -60,6 +63,9 @@ func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
 	}
 	if s.port < 0 || s.port > math.MaxUint16 {
 		return usageError("--port takes a number from 1 to 65535")
+	}
+	if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+		return s.serveFolder(cmd, args)
 	}
 	inputs, rest := splitProgram(args)
 	config, err := s.config(cmd, inputs, rest)

@@ -69,7 +69,7 @@ func Build(p *Program, name string) (*Output, error) {
 		return nil, err
 	}
 	if b.isPage {
-		err = b.addPage(script)
+		err = b.addPage(m, script)
 	} else {
 		b.Files = append(b.Files, File{b.stem + ".d.mts", declarations(m)}, File{name, script})
 	}

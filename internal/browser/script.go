@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"github.com/emterp/emterp/internal/pagekit"
 )
 
 // manifest is what the JavaScript knows of a build, apart from its imports. runtime/types.d.ts calls it Build.
@@ -130,8 +132,10 @@ func (b *build) bundleScript(m *module, manifest *manifest) ([]byte, error) {
 	if b.isPage {
 		entry = "runtime/page/main.js"
 	}
+	constants := conditions(m, used)
+	maps.Copy(constants, b.pageConstants(m))
 	result := esbuild.Build(esbuild.BuildOptions{
-		EntryPoints: []string{entry}, Bundle: true, Format: esbuild.FormatESModule, Target: esbuild.ES2022, Define: conditions(m, used),
+		EntryPoints: []string{entry}, Bundle: true, Format: esbuild.FormatESModule, Target: esbuild.ES2022, Define: constants,
 		MinifySyntax: true, MinifyWhitespace: !b.Debug, MinifyIdentifiers: !b.Debug, Charset: esbuild.CharsetUTF8,
 		Plugins: []esbuild.Plugin{embeddedFiles(linked)},
 	})
@@ -155,6 +159,9 @@ func embeddedFiles(linked string) esbuild.Plugin {
 				return esbuild.OnLoadResult{Contents: &linked}, nil
 			}
 			data, err := runtime.ReadFile(args.Path)
+			if name, isShared := strings.CutPrefix(args.Path, "runtime/shared/"); isShared {
+				data, err = pagekit.Files.ReadFile("shared/" + name)
+			}
 			return esbuild.OnLoadResult{Contents: new(string(data))}, err
 		})
 	}}

@@ -41,6 +41,8 @@ export interface Options {
   env?: Record<string, string>;
   /** All of the standard input. Without it, the program waits for Program.write. */
   stdin?: string | Uint8Array;
+  /** Is told each time that the program looks for standard input and finds none. */
+  onInputWait?(): void;
   /** These receive text as it is written. By default each line goes to the console. */
   stdout?(text: string): void;
   stderr?(text: string): void;
@@ -56,6 +58,8 @@ export interface Options {
   Module?: Record<string, any>;
   /** Is told how much of the program has been fetched, in bytes. */
   onProgress?(loaded: number, total: number): void;
+  /** Shows an SDL program's window, and gives it input. The program's sound is played too. */
+  canvas?: HTMLCanvasElement;
   /** These receive each frame that an SDL program presents, and each piece of its sound. */
   onFrame?(frame: Frame): void;
   onSound?(sound: Sound): void;

@@ -5,6 +5,10 @@ declare global {
   const IMPORTS: Record<string, boolean>;
   /** Whether the program has JavaScript of its own, which may need the page. */
   const USES_SCRIPTS: boolean;
+  /** page.go sets these. A program needs the page's own thread for its JavaScript or for OpenGL. */
+  const HAS_SCREEN: boolean, HAS_SHELL: boolean, READS_INPUT: boolean, USES_GL: boolean, NEEDS_PAGE: boolean;
+  /** SDL's scancodes, by KeyboardEvent.code in lower case. */
+  const SCANCODES: Record<string, number>;
   /** Whether it can name a file, and whether it can make a pipe or a socket. */
   const HAS_FILES: boolean, HAS_CHANNELS: boolean;
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/pagekit"
 )
 
 //go:embed page/*.html page/*.css page/*.js page/*.svg
@@ -73,6 +74,7 @@ func Start(listener net.Listener, program *emterp.Program, options Options) (*Se
 	page, _ := fs.Sub(embedded, "page")
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(page))
+	routes.Handle("GET /shared/", http.FileServerFS(pagekit.Files))
 	routes.HandleFunc("GET /socket", s.serveSocket)
 	routes.HandleFunc("GET /sound", r.speakers.serve)
 	routes.HandleFunc("POST /api/{name}", s.serveCall)

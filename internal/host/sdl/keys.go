@@ -19,13 +19,8 @@ var keyRuns = map[int32]string{
 	228: "Right Ctrl:ControlRight|Right Shift:ShiftRight|Right Alt:AltRight|Right GUI:MetaRight",
 }
 
-var scancodes = sync.OnceValue(func() map[string]int32 {
-	codes := map[string]int32{}
-	add := func(code int32, names ...string) {
-		for _, name := range names {
-			codes[strings.ToLower(name)] = code
-		}
-	}
+// forEachKey gives each scancode its names. The last is the one in browsers.
+func forEachKey(add func(code int32, names ...string)) {
 	for i, letter := range "ABCDEFGHIJKLMNOPQRSTUVWXYZ" {
 		add(4+int32(i), string(letter), "Key"+string(letter))
 	}
@@ -38,8 +33,24 @@ var scancodes = sync.OnceValue(func() map[string]int32 {
 			add(first+int32(i), strings.Split(names, ":")...)
 		}
 	}
+}
+
+var scancodes = sync.OnceValue(func() map[string]int32 {
+	codes := map[string]int32{}
+	forEachKey(func(code int32, names ...string) {
+		for _, name := range names {
+			codes[strings.ToLower(name)] = code
+		}
+	})
 	return codes
 })
+
+// BrowserScancodes returns the scancodes by KeyboardEvent.code, in lower case.
+func BrowserScancodes() map[string]int32 {
+	codes := map[string]int32{}
+	forEachKey(func(code int32, names ...string) { codes[strings.ToLower(names[len(names)-1])] = code })
+	return codes
+}
 
 // Scancode finds a key by its name in SDL, such as "Left Shift", or in browsers, such as "ShiftLeft", in any case.
 func Scancode(name string) (int32, bool) {

@@ -1,5 +1,6 @@
-// The page's script.
-import { loadProgram } from "../program.js";
+// The page's script, which is also its worker's.
+import { openPage } from "./page.js";
+import { serve } from "./runner.js";
 
-const output = document.getElementById("output"), print = (/** @type {string} */ text) => output?.append(text);
-loadProgram({ stdout: print, stderr: print }).then((program) => program.run());
+if (globalThis.document) openPage();
+else serve(/** @type {any} */ (globalThis), {});

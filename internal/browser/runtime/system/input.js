@@ -16,7 +16,8 @@ export const modeOf = (guest) => guest.part("terminal", () => ({ flags: allModeF
  * Returns the input that has come, and whether its end follows.
  * @param {Guest} guest
  */
-export function pendingInput({ state: { input } }) {
+export function pendingInput({ state: { input }, options }) {
+  if (!input.length) options.onInputWait?.();
   const end = input.indexOf(null), pieces = /** @type {Uint8Array[]} */ (end < 0 ? input : input.slice(0, end));
   return { pieces, size: totalSize(pieces), hasEnded: end >= 0 };
 }

@@ -72,12 +72,4 @@ export interface Update {
   screen?: Screen;
 }
 
-export type Message =
-  | { type: "ready" | "release" }
-  | { type: "keydown" | "keyup"; key: string; character?: number }
-  | { type: "padattach" | "paddetach"; pad: number }
-  | { type: "paddown" | "padup"; pad: number; button: number }
-  | { type: "padaxis"; pad: number; axis: number; x: number }
-  | { type: "text"; character: number }
-  | { type: "move" | "moveby" | "wheel"; x: number; y: number }
-  | { type: "mousedown" | "mouseup"; button: number };
+export type Message = { type: "ready" } | import("./shared/actions.js").Action;

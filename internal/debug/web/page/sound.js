@@ -1,6 +1,6 @@
 // The program's sound, and the button that mutes it.
 import { byId } from "./dom.js";
-import { Speaker } from "./speaker.js";
+import { Speaker } from "./shared/speaker.js";
 
 const button = byId("mute", HTMLButtonElement);
 const speaker = new Speaker();

@@ -1,7 +1,7 @@
 // Feeds the page's speaker by a made-up clock.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Speaker } from "../page/speaker.js";
+import { Speaker } from "../../../pagekit/shared/speaker.js";
 
 const rate = 8000, pieceSeconds = 0.02;
 

@@ -14,11 +14,21 @@ export class Speaker {
   #spellEnd = 0;
   #leastQueued = 0; // in this spell
   #framesToCut = 0;
+  #listening = new AbortController();
   muted = false;
 
   constructor() {
     // Browsers allow sound only after a gesture.
-    for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, () => this.#context?.resume(), true);
+    const options = { capture: true, signal: this.#listening.signal };
+    for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, () => this.#context?.resume(), options);
+  }
+
+  /** Gives up the sound device, once what is queued has been played. */
+  close() {
+    const context = this.#context;
+    this.#listening.abort();
+    this.#context = undefined;
+    setTimeout(() => context?.close(), 1000 * mostQueued);
   }
 
   /**
