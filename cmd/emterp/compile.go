@@ -123,6 +123,9 @@ func compileCommand() *cobra.Command {
 			if static.shell != "" && (filepath.Ext(output) != ".html" || sameFile(static.shell, output)) {
 				return usageError("--shell-file needs -o NAME.html, and that must be another file")
 			}
+			if len(static.lazyFiles) > 0 && !browser.IsTarget(output) {
+				return usageError("--lazy-file needs -o NAME.html or -o NAME.mjs: for other outputs, give it to emterp run")
+			}
 			p, err := c.program(cmd.Context(), inputs)
 			if err != nil {
 				return err
@@ -139,6 +142,7 @@ func compileCommand() *cobra.Command {
 	c.register(cmd.Flags())
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE`: NAME.html is a static page, and NAME.mjs an ES module (default: the first input's name, in this folder)")
 	cmd.Flags().StringVar(&static.shell, "shell-file", "", "make the page from the HTML in `FILE`")
+	cmd.Flags().StringArrayVar(&static.lazyFiles, "lazy-file", nil, "give a page or an ES module a file that is fetched as it is read, from a path or URL (`SRC@DST`)")
 	cmd.Flags().StringVar(&emit, "emit", "emt", "the output's `FORMAT`: emt, or wasm for the plain module")
 	completeFrom(cmd, "emit", "emt", "wasm")
 	return cmd

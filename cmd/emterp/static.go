@@ -13,7 +13,10 @@ import (
 )
 
 // staticFlags are the flags of emterp compile for a page or an ES module.
-type staticFlags struct{ shell string }
+type staticFlags struct {
+	shell     string
+	lazyFiles []string
+}
 
 // write makes the static files that run a program in a browser.
 func (s *staticFlags) write(p *emterp.Program, c *compileFlags, input, output string) error {
@@ -27,6 +30,13 @@ func (s *staticFlags) write(p *emterp.Program, c *compileFlags, input, output st
 	}
 	if program.Bundles, err = bundlesOf(p); err != nil {
 		return err
+	}
+	for _, text := range s.lazyFiles {
+		spec, err := bundle.ParseSpec(text)
+		if err != nil {
+			return err
+		}
+		program.LazyFiles = append(program.LazyFiles, spec)
 	}
 	if s.shell != "" {
 		if program.Shell, err = os.ReadFile(s.shell); err != nil {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/emterp/emterp/internal/host/bundle"
@@ -25,6 +26,8 @@ type Program struct {
 	Suspends             func(module, name string) bool
 	Whitelist, Blacklist *whitelist.List
 	Bundles              []*bundle.Bundle
+	// LazyFiles are fetched as they are read. The local ones become part of the output.
+	LazyFiles []bundle.Spec
 	// Shell, if not nil, is a page of the user's own.
 	Shell []byte
 	// Debug keeps the names of functions in the module, and the JavaScript readable.
@@ -52,6 +55,7 @@ type build struct {
 	Output
 	stem   string // of every file's name
 	isPage bool
+	tree   fileTree
 }
 
 // Build makes a page if name ends in .html, and otherwise an ES module.
@@ -61,8 +65,11 @@ func Build(p *Program, name string) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := b.addFiles(m); err != nil {
+		return nil, err
+	}
 	names, _ := json.Marshal(m.names) // strings cannot fail
-	manifest := manifest{Name: p.Name, ID: digest(m.binary), Size: len(m.binary), StackTop: m.stackTop, StackFirst: m.stackFirst, Globals: m.globals}
+	manifest := manifest{Name: p.Name, ID: digest(slices.Concat(m.binary, []byte(b.tree.source))), Size: len(m.binary), StackTop: m.stackTop, StackFirst: m.stackFirst, Globals: m.globals}
 	manifest.Module, manifest.Names = b.addByContent(".wasm", m.binary), b.addByContent(".names.json", names)
 	script, err := b.bundleScript(m, &manifest)
 	if err != nil {

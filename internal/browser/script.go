@@ -108,17 +108,17 @@ export const resumes = () => [%s];
 export const finishes = () => [%s];
 `, &l.header, scripts.source(), facts, address(manifest.Module), address(manifest.Names),
 		strings.Join(exports, ", "), strings.Join(imports, ", "), starts, resumes, finishes)
-	return text, l.used, nil
+	return text + b.tree.source, l.used, nil
 }
 
 // conditions gives a value to IMPORTS.NAME for every provider, so that code for the others is left out.
-func conditions(m *module, used []provider) map[string]string {
+func (b *build) conditions(m *module, used []provider) map[string]string {
 	values := map[string]string{}
 	for p := range maps.Values(providers()) {
 		values["IMPORTS."+p.name] = strconv.FormatBool(slices.Contains(used, p))
 	}
 	values["USES_SCRIPTS"] = strconv.FormatBool(slices.ContainsFunc(m.imports, isScript))
-	addFileConditions(values, used)
+	b.tree.addConditions(values)
 	return values
 }
 
@@ -132,7 +132,7 @@ func (b *build) bundleScript(m *module, manifest *manifest) ([]byte, error) {
 	if b.isPage {
 		entry = "runtime/page/main.js"
 	}
-	constants := conditions(m, used)
+	constants := b.conditions(m, used)
 	maps.Copy(constants, b.pageConstants(m))
 	result := esbuild.Build(esbuild.BuildOptions{
 		EntryPoints: []string{entry}, Bundle: true, Format: esbuild.FormatESModule, Target: esbuild.ES2022, Define: constants,

@@ -52,6 +52,12 @@ export interface Options {
   onTerminalMode?(mode: { lines: boolean; echo: boolean }): void;
   /** By default the terminal has 24 rows and 80 columns. */
   terminalSize?(): { rows: number; columns: number };
+  /** Files for the program, by their paths. They replace preloaded ones. A snapshot has its own. */
+  files?: Record<string, string | Uint8Array>;
+  /** What the relative URLs of emscripten_wget resolve against. By default it is the page. */
+  baseURL?: string | URL;
+  /** Is told why a download, a lazy file or storage has failed. By default that goes to the console. */
+  onWarning?(message: string): void;
   /** The functions that the program declares with EMTERP_IMPORT. One may return a promise, for which the program waits. */
   imports?: Record<string, (...args: any[]) => unknown>;
   /** What the JavaScript of EM_ASM and EM_JS knows as Module. It gains the exports, and views of the memory. */
@@ -80,6 +86,10 @@ export interface Program<Exports = Record<string, (...args: (number | bigint)[])
   memory: WebAssembly.Memory;
   /** Adds to the standard input. Null ends it. */
   write(input: string | Uint8Array | null): void;
+  /** Makes or replaces a file, with the folders above it. */
+  writeFile(path: string, data: string | Uint8Array): void;
+  /** Returns a copy of a file, also after the program has ended. It gives nothing for a missing file, a folder or a lazy file. */
+  readFile(path: string): Uint8Array<ArrayBuffer> | undefined;
   /** Gives an SDL program an event. */
   send(event: InputEvent): void;
   /** Returns the last frame of an SDL program, also just after a restore. */

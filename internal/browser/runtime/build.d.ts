@@ -13,3 +13,9 @@ export function starts(): ((guest: Guest) => unknown)[];
 /** These run only after a restore, once the memory is back. */
 export function resumes(): ((guest: Guest) => unknown)[];
 export function finishes(): ((guest: Guest) => unknown)[];
+/** The output's name without its extension, as a part of a URL. */
+export const outputName: string;
+export function preloadedAddress(): URL;
+export const preloadedSize: number;
+/** The size of a file that is not part of the build is unknown. */
+export function lazyFiles(): [path: string, address: URL, size?: number][];

@@ -11,9 +11,10 @@ import { event_loop } from "./imports/loop.js";
 import { scopeOf } from "./inline.js";
 import { Scheduler } from "./scheduler.js";
 import { open, restore, save } from "./snapshot.js";
+import { readFile, writeFile } from "./system/exchange.js";
 
 /** @param {string | Uint8Array} input */
-const toBytes = (input) => (typeof input === "string" ? new TextEncoder().encode(input) : input.slice());
+const toBytes = (input) => (typeof input === "string" ? new TextEncoder().encode(input) : new Uint8Array(input));
 
 /**
  * @param {Options} options
@@ -112,6 +113,10 @@ export async function loadProgram(options) {
       state.input.push(input === null ? null : toBytes(input));
       guest.wake();
     },
+    writeFile(path, data) {
+      if (HAS_FILES) writeFile(guest, path, data);
+    },
+    readFile: (path) => (HAS_FILES ? readFile(guest, path) : undefined),
     send(event) {
       if (IMPORTS.sdl_poll) queueEvent(state.events, event);
       guest.wake();

@@ -4,7 +4,7 @@ import { millisecond } from "./guest.js";
 
 /**
  * @typedef {{ due: number, sequence: number }} Moment
- * @typedef {Moment & { pointer: number, args: number[] }} Timer
+ * @typedef {Moment & { pointer: number, args: number[], transfer?: number }} Timer which cannot run until that transfer has ended
  * @typedef {object} Loop
  * @property {number} sequence numbers what is scheduled, so that things due at once run in the order in which they were made
  * @property {Timer[]} timers with the next one last
@@ -26,11 +26,12 @@ const before = (a, b) => a.due < b.due || (a.due === b.due && a.sequence < b.seq
 /** @param {Guest} guest */
 export const nextDue = (guest) => loopOf(guest).timers.at(-1)?.due ?? Infinity;
 
-/** @type {(guest: Guest, delay: number, pointer: number, args: number[]) => void} */
+/** @type {(guest: Guest, delay: number, pointer: number, args: number[]) => Timer} */
 export function addTimer(guest, delay, pointer, args) {
   const loop = loopOf(guest), timer = { due: guest.now() + delay, sequence: ++loop.sequence, pointer, args };
   loop.timers.splice(loop.timers.findLastIndex((other) => before(timer, other)) + 1, 0, timer);
   guest.wake();
+  return timer;
 }
 
 /**
@@ -43,6 +44,10 @@ export function dispatch(guest, end, ticking) {
   const loop = loopOf(guest), { main, timers } = loop, now = guest.now(), timer = timers.at(-1);
   const next = ticking && main && (!timer || before(main, timer)) ? main : timer;
   if (!next || next.due > now || !before(next, end)) return false;
+  if (IMPORTS.transfer_start && next.transfer) {
+    guest.block();
+    return true;
+  }
   if (next === main) {
     // Turns keep their pace whatever each takes, but those that were missed are not made up.
     main.due = (now - main.due < main.period ? main.due : now) + main.period;

@@ -11,6 +11,8 @@ declare global {
   const SCANCODES: Record<string, number>;
   /** Whether it can name a file, and whether it can make a pipe or a socket. */
   const HAS_FILES: boolean, HAS_CHANNELS: boolean;
+  /** Whether it has preloaded files, has lazy files, and may use /prefs. */
+  const HAS_PRELOADS: boolean, HAS_LAZY_FILES: boolean, KEEPS_PREFS: boolean;
 }
 
 /**

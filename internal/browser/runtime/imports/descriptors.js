@@ -6,6 +6,7 @@ import { kindOf } from "../system/attributes.js";
 import { pipe } from "../system/channels.js";
 import { allFlags, close, describe, descriptionOf, install, isDevice, maxDescriptors, readsInput, stdin, vacancy } from "../system/descriptors.js";
 import { EBADF, EINVAL, ENAMETOOLONG, ENOTSUP } from "../system/errno.js";
+import { storePrefs } from "../system/prefs.js";
 import { directory } from "../system/tree.js";
 
 // WASI's rights. To the C library, a character device that cannot seek is a terminal.
@@ -43,7 +44,10 @@ export function fd_fdstat_set_rights(guest, fd) {
 }
 
 /** @type {Syscall} */
-export const fd_close = (guest, fd) => close(guest, fd);
+export function fd_close(guest, fd) {
+  close(guest, fd);
+  if (KEEPS_PREFS) storePrefs(guest);
+}
 
 /** @type {Syscall} */
 export function fd_renumber(guest, from, to) {

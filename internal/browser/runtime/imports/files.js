@@ -6,6 +6,7 @@ import { putStat, setMode, setTimes, statSize } from "../system/attributes.js";
 import { regularFileOf, resize } from "../system/contents.js";
 import { describe, descriptionOf, install, opened } from "../system/descriptors.js";
 import { EBADF, EINVAL, ENOENT, EPERM, ERANGE } from "../system/errno.js";
+import { storePrefs } from "../system/prefs.js";
 import { directoryOf } from "../system/resolve.js";
 import { demand, mayExecute, nodeAt, pathOf, umask } from "../system/tree.js";
 
@@ -39,6 +40,7 @@ export function fd_filestat_set_size(guest, fd, size) {
 /** @type {Syscall} */
 export function fd_sync(guest, fd) {
   nodeOf(guest, fd, EINVAL);
+  if (KEEPS_PREFS) storePrefs(guest, true);
 }
 
 /** @type {Syscall} */

@@ -7,12 +7,30 @@ import { resize } from "../system/contents.js";
 import { allFlags, describe, install, opened, vacancy } from "../system/descriptors.js";
 import { deviceInstead } from "../system/devices.js";
 import { EACCES, EBUSY, EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTDIR, ENOTEMPTY, EPERM, EXDEV } from "../system/errno.js";
+import { writeFile } from "../system/exchange.js";
+import { mountLazyFiles } from "../system/lazy.js";
+import { loadPrefs, storePrefs } from "../system/prefs.js";
+import { preload } from "../system/preloaded.js";
 import { beforeSlash, existing, never, pathAt, placeAt } from "../system/resolve.js";
 import { create, demand, directory, mayRead, mayWrite, nodeAt, regular, rootInode, setName, symlink, touch, umask } from "../system/tree.js";
 
 // WASI's oflags, and the rights that opening looks at.
 const creates = 1, onlyDirectory = 2, exclusive = 4, truncates = 8, allOpenFlags = 15;
 const readingRights = 0x4002n, writingRight = 0x40n;
+
+/** @param {Guest} guest */
+export async function start(guest) {
+  const isNewTree = !guest.options.snapshot;
+  if (HAS_PRELOADS) await preload(guest, isNewTree);
+  if (HAS_LAZY_FILES) await mountLazyFiles(guest, isNewTree);
+  if (isNewTree) Object.entries(guest.options.files ?? {}).forEach(([path, data]) => writeFile(guest, path, data));
+  if (KEEPS_PREFS) await loadPrefs(guest);
+}
+
+/** @param {Guest} guest */
+export async function finish(guest) {
+  if (KEEPS_PREFS) await storePrefs(guest, true);
+}
 
 /** @type {(guest: Guest, place: Place, how: number, rights: bigint, flags: number, mode: number) => Description} */
 function open(guest, place, how, rights, flags, mode) {
@@ -165,6 +183,7 @@ function remove(guest, place, isDir) {
   checkRemovable(place, existing(place), isDir);
   setName(guest, place);
   touch(guest, place.dir);
+  if (KEEPS_PREFS) storePrefs(guest);
 }
 
 /** @type {Syscall} */
@@ -189,4 +208,5 @@ export function path_rename(guest, oldDir, oldPath, oldSize, dir, path, size) {
   touch(guest, to.dir);
   setName(guest, from);
   touch(guest, from.dir);
+  if (KEEPS_PREFS) storePrefs(guest);
 }

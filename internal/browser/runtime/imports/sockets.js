@@ -70,7 +70,8 @@ export function sock_listen(guest, fd) {
 
 /** @type {Syscall} */
 export function sock_accept(guest, fd) {
-  throw networkSocketOf(guest, fd).kind === stream ? EINVAL : ENOTSUP;
+  socketOf(guest, fd);
+  throw EINVAL;
 }
 
 /** @type {Syscall} */

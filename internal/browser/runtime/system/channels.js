@@ -95,7 +95,7 @@ export function send(guest, end, buffers, flags) {
   let written = guest.wait.written ?? 0;
   if (kind === datagram && total > capacity) throw EMSGSIZE;
   if (!total && kind !== datagram) return 0;
-  if (channel.family !== local) throw kind === datagram ? EDESTADDRREQ : EPIPE;
+  if (channel.family !== local) throw kind === datagram ? EDESTADDRREQ : ENOTCONN;
   if (kind === pipe && channel.shutWriting) throw EBADF;
   try {
     if (!peer || nobodyReads(channel, peer)) throw EPIPE;

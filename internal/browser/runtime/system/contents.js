@@ -3,7 +3,9 @@
 /** @import { Node, OpenFile } from "./types.js" */
 import { descriptionOf } from "./descriptors.js";
 import { EBADF, EINVAL, EISDIR, ENOSPC, ESPIPE } from "./errno.js";
-import { nodeAt, touch, treeOf } from "./tree.js";
+import { readLazy } from "./lazy.js";
+import { preloadedOf } from "./preloaded.js";
+import { nodeAt, plant, regular, touch, treeOf } from "./tree.js";
 import { scatter, totalSize } from "./vectors.js";
 
 const maxBytes = 2 ** 30;
@@ -23,7 +25,7 @@ export function regularFileOf(guest, fd, access) {
 
 /** @type {(guest: Guest, node: Node) => Uint8Array} in place */
 export function contentsOf(guest, node) {
-  void guest;
+  if (HAS_PRELOADS && !node.data && node.packed !== undefined) return preloadedOf(guest).contents.subarray(node.packed, node.packed + node.size);
   return node.data?.subarray(0, node.size) ?? new Uint8Array();
 }
 
@@ -44,13 +46,24 @@ export function resize(guest, node, size) {
   node.data.fill(0, size, node.size);
   node.size = size;
   tree.used += growth;
+  if (KEEPS_PREFS) node.revision = (node.revision ?? 0) + 1;
   touch(guest, node);
   return node.data;
+}
+
+/**
+ * Puts a copy of data at an absolute path, in place of whatever was there.
+ * @type {(guest: Guest, path: string, data: Uint8Array) => Node}
+ */
+export function putFile(guest, path, data) {
+  treeOf(guest).used += data.length;
+  return Object.assign(plant(guest, path, regular), { data: new Uint8Array(data), size: data.length });
 }
 
 /** @type {(guest: Guest, node: Node, buffers: Uint8Array[], offset: number) => number} */
 export function readAt(guest, node, buffers, offset) {
   if (offset < 0) throw EINVAL;
+  if (HAS_LAZY_FILES && node.lazy !== undefined) return readLazy(guest, node, buffers, offset);
   return scatter(buffers, contentsOf(guest, node).subarray(offset));
 }
 

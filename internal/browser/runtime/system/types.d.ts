@@ -56,6 +56,8 @@ export interface Node {
   changed: bigint;
   /** The contents, and zeros after them. */
   data?: Uint8Array;
+  /** Counts the changes to the contents. */
+  revision?: number;
   /** Where the contents are among the preloaded ones, until the first write. */
   packed?: number;
   /** The place of a lazy file in the build's list. */
