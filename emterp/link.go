@@ -166,7 +166,7 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	for fn := range funcs {
 		name, want := *m.Funcs[fn].Import, m.FuncType(uint32(fn))
 		switch funcs[fn] = lookUp(imports, name); {
-		case funcs[fn] == nil && strings.HasPrefix(name.Module, "emterp."):
+		case funcs[fn] == nil && (strings.HasPrefix(name.Module, "emterp.") || strings.HasPrefix(name.Name, "emterp.")):
 			return nil, errNeedsBrowser
 		case funcs[fn] == nil:
 			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))

@@ -2,12 +2,15 @@ package main
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/browser"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/state/container"
 )
@@ -51,6 +54,22 @@ func (s *staticFlags) write(p *emterp.Program, c *compileFlags, input, output st
 		say("warning: %s", warning)
 	}
 	return files.Write(filepath.Dir(output))
+}
+
+// writeLinked does for emterp cc what write does for emterp compile.
+func writeLinked(linked toolchain.Linked) error {
+	if linked.Shell != "" && sameFile(linked.Shell, linked.Path) {
+		return fmt.Errorf("the output %s is also the shell file", linked.Path)
+	}
+	p, err := emterp.Compile(linked.Module, &emterp.CompileOptions{Preload: linked.Preload})
+	if err != nil {
+		return err
+	}
+	var flags staticFlags
+	if filepath.Ext(linked.Path) == ".html" {
+		flags.shell = linked.Shell
+	}
+	return errors.Join(flags.write(p, &compileFlags{debug: linked.Debug}, linked.Input, linked.Path), p.Close())
 }
 
 // bundlesOf returns a program's preloaded files.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/browser"
 	"github.com/emterp/emterp/internal/frontend/buildenv"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/host/bundle"
@@ -46,6 +47,9 @@ func toolCommand(name, short, example string) func() *cobra.Command {
 
 // finishProgram packs in the files that a link asks for and, in a build, makes the program executable.
 func finishProgram(linked toolchain.Linked) ([]byte, error) {
+	if browser.IsTarget(linked.Path) {
+		return nil, writeLinked(linked)
+	}
 	launcher, err := buildenv.Launcher(linked)
 	if err != nil || len(linked.Preload) == 0 {
 		return append(launcher, linked.Module...), err

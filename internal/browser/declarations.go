@@ -14,12 +14,19 @@ func declarations(m *module) []byte {
 	for _, e := range m.exports {
 		var parameters []string
 		for i, t := range e.Params {
-			parameters = append(parameters, fmt.Sprintf("p%d: %s", i, scriptType(t)))
+			parameters = append(parameters, fmt.Sprintf("p%d: %s", i, parameterType(t)))
 		}
 		text = fmt.Appendf(text, "  %s(%s): Promise<%s>;\n", quote(e.name), strings.Join(parameters, ", "), resultType(e.Results))
 	}
 	return append(text, "}\n\n/** Fetches the program, and makes an instance of it. */\n"+
 		"export default function load(options?: Options): Promise<Program<Exports>>;\n"...)
+}
+
+func parameterType(t wasm.ValType) string {
+	if t == wasm.I32 {
+		return "Argument"
+	}
+	return scriptType(t)
 }
 
 func scriptType(t wasm.ValType) string {

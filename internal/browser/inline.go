@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// The JavaScript of EM_ASM and EM_JS comes as the names of imports from these modules: see emscripten/em_js.h.
+// The JavaScript of EM_ASM and EM_JS comes as the names of imports: see emscripten/em_asm.h and em_js.h.
 const (
 	syncScripts  = "emterp.js"
 	asyncScripts = "emterp.async_js"
@@ -16,8 +16,22 @@ const (
 	scriptRunner = "emterp.eval"
 )
 
+// scriptOf returns an import's kind, which may be one of those above, and its code. EM_JS has the kind at the start of the name.
+func scriptOf(module, name string) (kind, code string) {
+	if kind, code, found := strings.Cut(name, " "); found && module == "env" {
+		return kind, code
+	}
+	return module, name
+}
+
+func isScriptOf(kind, module, name string) bool {
+	found, _ := scriptOf(module, name)
+	return found == kind
+}
+
 func isScript(in moduleImport) bool {
-	return in.Module == syncScripts || in.Module == asyncScripts || in.Module == scriptRunner
+	kind, _ := scriptOf(in.Module, in.Name)
+	return kind == syncScripts || kind == asyncScripts || kind == scriptRunner
 }
 
 // scripts collects a program's own JavaScript. It is compiled with the rest, so it needs no eval.
@@ -31,18 +45,20 @@ func newScripts(m *module) *scripts { return &scripts{m: m} }
 
 // add returns an expression for the import's provider, or nothing if it is not a script.
 func (s *scripts) add(in moduleImport) string {
-	if in.Module != syncScripts && in.Module != asyncScripts {
+	kind, code := scriptOf(in.Module, in.Name)
+	if kind != syncScripts && kind != asyncScripts {
 		return ""
 	}
 	adapter, prefix := "inline", ""
-	if in.Module == asyncScripts {
+	if kind == asyncScripts {
 		adapter, prefix = "inlineAsync", "async "
 	}
 	// EM_ASM's is "TYPE:CODE", and EM_JS's "NAME(PARAMETERS):BODY".
-	head, body, _ := strings.Cut(in.Name, ":")
-	name, parameters, isNamed := strings.Cut(head, "(")
+	head, body, _ := strings.Cut(code, ":")
+	name, _, isNamed := strings.Cut(head, "(")
+	var parameters string
 	if isNamed {
-		parameters, body, _ = strings.Cut(in.Name[len(name)+1:], "):")
+		parameters, body, _ = strings.Cut(code[len(name)+1:], "):")
 		parameters = parameterNames(parameters)
 	} else {
 		adapter, name, parameters, body = "inlineCode", "$code"+strconv.Itoa(len(s.names)), numberedParameters(body), unwrap(body)
@@ -99,16 +115,25 @@ func (s *scripts) source() string {
 			exports = append(exports, "_"+e.name)
 		}
 	}
-	const views = "HEAP8, HEAPU8, HEAP16, HEAPU16, HEAP32, HEAPU32, HEAP64, HEAPU64, HEAPF32, HEAPF64"
-	const helpers = "UTF8ToString, stringToUTF8, lengthBytesUTF8, stringToNewUTF8, getValue, setValue, out, err, ccall, cwrap"
 	return fmt.Sprintf(`import { inline, inlineAsync, inlineCode } from "./inline.js";
-function scripts(Module, onGrowth) {
-  let %[1]s;
-  onGrowth(() => ({ %[1]s } = Module));
+function scripts(Module) {
   const { %s } = Module;
   {
 %s
     return [%s];
   }
-}`, views, strings.Join(append([]string{helpers}, exports...), ", "), all, strings.Join(s.names, ", "))
+}`, strings.Join(slices.Concat(helpers, exports), ", "), all, strings.Join(s.names, ", "))
+}
+
+// The names that runtime/inline.js puts in Module.
+var (
+	helpers = strings.Fields("UTF8ToString stringToUTF8 lengthBytesUTF8 stringToNewUTF8 allocateUTF8 getValue setValue out err ccall cwrap")
+	views   = strings.Fields("HEAP8 HEAPU8 HEAP16 HEAPU16 HEAP32 HEAPU32 HEAP64 HEAPU64 HEAPF32 HEAPF64")
+)
+
+// defineViews makes the bundler look up a view of the memory at each use, since the memory may have grown.
+func defineViews(values map[string]string) {
+	for _, view := range views {
+		values[view] = "Module." + view
+	}
 }

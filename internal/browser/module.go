@@ -43,13 +43,13 @@ const (
 )
 
 func (b *build) suspends(module, name string) bool {
-	return b.Suspends(module, name) && module != syncScripts || waitsOnlyHere(module, name)
+	return b.Suspends(module, name) && !isScriptOf(syncScripts, module, name) || waitsOnlyHere(module, name)
 }
 
 // waitsOnlyHere is true of the imports at which a trace from emterp run shows no stop, though a browser needs one.
 func waitsOnlyHere(module, name string) bool {
 	p, found := providerOf(wasm.Import{Module: module, Name: name})
-	return found && p.waits || module == asyncScripts
+	return found && p.waits || isScriptOf(asyncScripts, module, name)
 }
 
 func (b *build) rewrite() (*module, error) {

@@ -119,6 +119,8 @@ func (b *build) conditions(m *module, used []provider) map[string]string {
 	}
 	values["USES_SCRIPTS"] = strconv.FormatBool(slices.ContainsFunc(m.imports, isScript))
 	b.tree.addConditions(values)
+	values["HAS_EXPORTS"] = strconv.FormatBool(len(m.exports) > 0)
+	defineViews(values)
 	return values
 }
 

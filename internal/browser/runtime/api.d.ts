@@ -79,11 +79,18 @@ export interface Options {
   snapshot?: Uint8Array;
 }
 
-export interface Program<Exports = Record<string, (...args: (number | bigint)[]) => Promise<unknown>>> {
+/** A number of 32 bits or, where C takes a pointer, what it points to. That is copied in for the call, and an array back afterwards. */
+export type Argument = number | string | ArrayBufferView;
+
+export interface Program<Exports = Record<string, (...args: (Argument | bigint)[]) => Promise<unknown>>> {
   /** Runs main, or goes on from the snapshot, and gives the exit status. A trap rejects it. */
   run(): Promise<number>;
   exports: Exports;
   memory: WebAssembly.Memory;
+  /** Reads UTF-8 from the memory, up to a zero byte unless its size is given. */
+  text(address: number, size?: number): string;
+  /** Returns a part of the memory, in place. It becomes empty when the memory grows. */
+  bytes(address: number, size: number): Uint8Array<ArrayBuffer>;
   /** Adds to the standard input. Null ends it. */
   write(input: string | Uint8Array | null): void;
   /** Makes or replaces a file, with the folders above it. */

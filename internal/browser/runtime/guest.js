@@ -186,19 +186,20 @@ export class Guest {
    * Makes an import wait for a promise. After a restore the work begins again.
    * @template T
    * @param {() => Promise<T>} begin
+   * @param {boolean} holdsClock says that virtual time stands still meanwhile
    * @returns {{ value: T } | undefined} nothing if the import must return, to be tried again
    */
-  await(begin) {
+  await(begin, holdsClock = true) {
     const outcomes = this.cached(promiseOutcomes), { wait } = this;
     if (!outcomes.has(wait)) {
       const settle = (/** @type {object} */ outcome) => {
         outcomes.set(wait, outcome);
-        this.promises--;
+        if (holdsClock) this.promises--;
         this.wake();
       };
       outcomes.set(wait, undefined);
       begin().then((value) => settle({ value }), (error) => settle({ error }));
-      this.promises++;
+      if (holdsClock) this.promises++;
     }
     const outcome = outcomes.get(wait);
     if (!outcome) return void this.block();

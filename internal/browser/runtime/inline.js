@@ -2,9 +2,10 @@
 /** @import { Guest } from "./guest.js" */
 /** @import { Provider } from "./types.js" */
 import { exportNames } from "./build.js";
+import { Exit } from "./guest.js";
 import { callOut } from "./supplied.js";
 
-/** @typedef {(Module: object, onGrowth: (renew: () => void) => void) => ((...args: any[]) => unknown)[]} Scripts */
+/** @typedef {(Module: object) => ((...args: any[]) => unknown)[]} Scripts */
 
 const viewTypes = {
   HEAP8: Int8Array, HEAPU8: Uint8Array, HEAP16: Int16Array, HEAPU16: Uint16Array, HEAP32: Int32Array, HEAPU32: Uint32Array,
@@ -23,15 +24,16 @@ function helpers(guest, call) {
   /** @type {(text: string, address: number, room: number) => number} */
   const stringToUTF8 = (text, address, room) => {
     if (room <= 0) return 0;
-    const { written } = new TextEncoder().encodeInto(text, guest.slice(address, room - 1));
-    guest.slice(address, room)[written] = 0;
+    const { written } = new TextEncoder().encodeInto(text, guest.bytes.subarray(address >>> 0).subarray(0, room - 1));
+    guest.bytes[(address >>> 0) + written] = 0;
     return written;
   };
-  const stringToNewUTF8 = (/** @type {string} */ text) => {
-    const size = encode(text).length + 1, address = call("malloc", size) >>> 0;
-    if (address) stringToUTF8(text, address, size);
+  const newBytes = (/** @type {ArrayLike<number>} */ bytes) => {
+    const address = call("malloc", bytes.length) >>> 0;
+    if (address) guest.bytes.set(bytes, address);
     return address;
   };
+  const stringToNewUTF8 = (/** @type {string} */ text) => newBytes(encode(`${text}\0`));
   /** @type {(address: number, most?: number) => string} */
   const UTF8ToString = (address, most = Infinity) => {
     const bytes = guest.bytes.subarray(address >>> 0, (address >>> 0) + most), end = bytes.indexOf(0);
@@ -39,9 +41,10 @@ function helpers(guest, call) {
   };
   /** @type {(name: string, result: string | null, types?: string[], args?: any[]) => unknown} */
   const ccall = (name, result, types = [], args = []) => {
-    const values = args.map((value, i) => (types[i] === "string" && value !== null ? stringToNewUTF8(value) : value));
+    const isCopied = (/** @type {number} */ i) => types[i] === "string" || types[i] === "array";
+    const values = args.map((value, i) => (!isCopied(i) || value === null ? value : newBytes(types[i] === "string" ? encode(`${value}\0`) : value)));
     const returned = call(name, ...values), converted = result === "string" ? UTF8ToString(returned) : result === "boolean" ? Boolean(returned) : returned;
-    values.forEach((value, i) => types[i] === "string" && call("free", value));
+    values.forEach((value, i) => isCopied(i) && call("free", value));
     return converted;
   };
   /** @type {(verb: string, type: string, ...args: unknown[]) => unknown} */
@@ -49,7 +52,7 @@ function helpers(guest, call) {
   const printer = (/** @type {"stdout" | "stderr"} */ stream) => (/** @type {unknown} */ text) =>
     guest.options[stream] ? guest.options[stream](`${text}\n`) : console[stream === "stdout" ? "log" : "error"](text);
   return {
-    UTF8ToString, stringToUTF8, stringToNewUTF8, ccall, out: printer("stdout"), err: printer("stderr"),
+    UTF8ToString, stringToUTF8, stringToNewUTF8, allocateUTF8: stringToNewUTF8, ccall, out: printer("stdout"), err: printer("stderr"),
     lengthBytesUTF8: (/** @type {string} */ text) => encode(text).length,
     getValue: (/** @type {number} */ address, type = "i8") => access("get", type, address >>> 0),
     setValue: (/** @type {number} */ address, /** @type {unknown} */ value, type = "i8") => access("set", type, address >>> 0, value),
@@ -62,38 +65,38 @@ function helpers(guest, call) {
 function makeScope(guest) {
   /** @type {Record<string, any>} */
   const Module = guest.options.Module ?? {};
-  let renew = () => {};
-  function lookAtMemory() {
-    const { buffer } = guest.bytes;
-    if (Module.HEAPU8?.buffer === buffer) return;
-    for (const [name, View] of Object.entries(viewTypes)) Module[name] = new View(buffer);
-    renew();
+  // Growth of the memory empties every view of it.
+  for (const [name, View] of Object.entries(viewTypes)) {
+    let view = new View(0);
+    Object.defineProperty(Module, name, { configurable: true, get: () => (view.length ? view : (view = new View(guest.bytes.buffer))) });
   }
   /** @type {(name: string, ...args: unknown[]) => unknown} */
   const call = (name, ...args) => {
-    const { nested } = guest;
+    const { nested } = guest, exported = guest.exports[name];
+    if (!exported) throw new Error(`the program does not export ${name}: mark it EMSCRIPTEN_KEEPALIVE`);
     guest.nested = true;
     try {
-      return guest.exports[name](...args);
+      return exported(...args);
+    } catch (reason) {
+      // The caller may be a handler of the page's events, with no stack of the program's to unwind.
+      if (reason instanceof Exit || reason instanceof WebAssembly.RuntimeError) scope.end(reason);
+      throw reason;
     } finally {
       guest.nested = nested;
-      lookAtMemory();
     }
   };
   for (const name of exportNames) Module[`_${name}`] = call.bind(null, name);
   Object.assign(Module, helpers(guest, call));
-  lookAtMemory();
   /** @type {ReturnType<Scripts> | undefined} */
   let functions;
-  return {
+  const scope = {
     Module,
+    /** @type {(reason: unknown) => void} ends the program. Its loader supplies it. */
+    end: () => {},
     /** @type {(scripts: Scripts, index: number) => (...args: any[]) => unknown} */
-    find(scripts, index) {
-      functions ??= scripts(Module, (callback) => (renew = callback)());
-      lookAtMemory();
-      return /** @type {() => unknown} */ (functions[index]);
-    },
+    find: (scripts, index) => /** @type {() => unknown} */ ((functions ??= scripts(Module))[index]),
   };
+  return scope;
 }
 
 /** @param {Guest} guest */

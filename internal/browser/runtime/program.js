@@ -1,6 +1,7 @@
 // Loads a program, and gives the object through which it is run, called and saved.
 /** @import { Options, Program } from "./api.js" */
 /** @import { Stack, State } from "./types.js" */
+import { withCopies } from "./arguments.js";
 import { build, exportNames, finishes, imports, moduleAddress, resumes, starts } from "./build.js";
 import { progressOf, request } from "./download.js";
 import { explain } from "./errors.js";
@@ -66,24 +67,27 @@ export async function loadProgram(options) {
     restore(guest, snapshot);
     await Promise.all(resumes().map((resume) => resume(guest)));
   }
-  if (USES_SCRIPTS) scopeOf(guest);
+  if (USES_SCRIPTS) scopeOf(guest).end = (reason) => scheduler.end(reason);
 
   /**
-   * @param {Stack} stack
-   * @returns {Promise<any>}
+   * Does something while the program is stopped, unless it has ended.
+   * @template T
+   * @param {() => Promise<T>} action
+   * @returns {Promise<T>}
    */
-  async function perform(stack) {
-    if (scheduler.busy) await undefined; // the program has called out to the caller
-    if (isOver) throw await failure;
-    return new Promise((resolve, reject) => {
-      unsettled.add(reject);
-      scheduler.add(stack, (result) => {
-        unsettled.delete(reject);
-        resolve(result);
-      });
-      scheduler.drive();
+  const whenStopped = (action) => new Promise((resolve) => {
+    scheduler.betweenSteps(() => resolve(isOver ? failure.then((error) => Promise.reject(error)) : action()));
+  });
+
+  /** @type {(stack: Stack) => Promise<any>} */
+  const perform = (stack) => whenStopped(() => new Promise((resolve, reject) => {
+    unsettled.add(reject);
+    scheduler.add(stack, (result) => {
+      unsettled.delete(reject);
+      resolve(result);
     });
-  }
+    scheduler.drive();
+  }));
 
   /** @type {(entry: string, ...args: unknown[]) => Promise<unknown>} */
   async function call(entry, ...args) {
@@ -97,11 +101,16 @@ export async function loadProgram(options) {
     return result;
   }
 
+  /** @type {typeof call} */
+  const callWithCopies = (entry, ...args) => whenStopped(() => withCopies(guest, args, (values) => call(entry, ...values)));
+
   guest.startClock();
   if (exports._initialize && !snapshot) await call("_initialize");
   return {
     memory: exports.memory,
-    exports: Object.fromEntries(exportNames.map((name) => [name, call.bind(null, name)])),
+    exports: HAS_EXPORTS ? Object.fromEntries(exportNames.map((name) => [name, callWithCopies.bind(null, name)])) : {},
+    text: (address, size) => guest.text(address, size),
+    bytes: (address, size) => guest.slice(address, size),
     async run() {
       if (exports._start) state.main ??= scheduler.add({ entry: "_start", args: [] });
       scheduler.drive();
@@ -122,14 +131,7 @@ export async function loadProgram(options) {
       guest.wake();
     },
     screen: () => (IMPORTS.sdl_present ? frameAt(guest, state.parts.sdl?.screen) : undefined),
-    async save() {
-      if (scheduler.busy) await undefined;
-      if (isOver) throw await failure;
-      if (state.threads.some(({ tasks }) => tasks.some(({ stack }) => stack.pending?.wait.promised))) {
-        throw new Error("the program waits for a promise of JavaScript's, which cannot be saved: save when that has settled");
-      }
-      return save(guest);
-    },
-    stop: () => scheduler.end(new Error("the program was stopped")),
+    save: () => whenStopped(async () => save(guest)),
+    stop: () => scheduler.betweenSteps(() => scheduler.end(new Error("the program was stopped"))),
   };
 }

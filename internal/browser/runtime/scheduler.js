@@ -30,6 +30,8 @@ export class Scheduler {
   #callers = new Map();
   /** @type {(() => void) | undefined} ends a wait for time */
   #rouse;
+  /** @type {(() => void)[] | undefined} what waits for the step that is under way */
+  #afterStep;
   #driving = false;
   #over = false;
   /** @type {(reason: unknown) => void} */
@@ -118,6 +120,18 @@ export class Scheduler {
     this.#callers.delete(task.id);
   }
 
+  #stepAndCallBack() {
+    /** @type {(() => void)[]} */
+    const callbacks = (this.#afterStep = []);
+    try {
+      this.#step();
+    } catch (reason) {
+      this.end(reason);
+    }
+    this.#afterStep = undefined;
+    for (const callback of callbacks) callback();
+  }
+
   /**
    * Puts a thread first, and so makes it the running one.
    * @param {Thread} next
@@ -185,7 +199,7 @@ export class Scheduler {
           continue;
         }
         this.#switchTo(thread);
-        this.#step();
+        this.#stepAndCallBack();
         if (performance.now() - lastTurn > slice) {
           await nextTurn();
           lastTurn = performance.now();
@@ -210,9 +224,13 @@ export class Scheduler {
     return id;
   }
 
-  /** Whether a stack is in the module, so that the program can be neither saved nor given a task. */
-  get busy() {
-    return this.#running !== undefined;
+  /**
+   * Calls back when every stack is data: at once or, if the program has called out to the caller, at its next wait.
+   * @param {() => void} callback
+   */
+  betweenSteps(callback) {
+    if (this.#afterStep) this.#afterStep.push(callback);
+    else callback();
   }
 
   /** @param {unknown} reason */

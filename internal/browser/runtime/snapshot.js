@@ -1,5 +1,4 @@
-// The stored form of a stopped program. It is gzip of: "EMTW", the version and the size of the JSON as 32 bits each,
-// the JSON, and the byte arrays for which that holds only sizes, in its order.
+// The stored form of a stopped program, which docs/formats.md describes.
 /** @import { Guest } from "./guest.js" */
 /** @import { State } from "./types.js" */
 import { build } from "./build.js";
@@ -19,6 +18,9 @@ const code = async (parts, coder) => new Uint8Array(await new Response(new Blob(
  * @param {Guest} guest
  */
 export function save(guest) {
+  if (guest.state.threads.some(({ tasks }) => tasks.some(({ stack }) => stack.pending?.wait.promised))) {
+    throw new Error("the program waits for a promise of JavaScript's, which cannot be saved: save when that has settled");
+  }
   /** @type {Snapshot} */
   const snapshot = {
     id: build.id,
@@ -43,11 +45,15 @@ export function save(guest) {
  * @returns {Promise<Snapshot>}
  */
 export async function open(file) {
-  const bytes = await code([file.slice()], new DecompressionStream("gzip")).catch(() => new Uint8Array());
+  const bytes = await code([new Uint8Array(file)], new DecompressionStream("gzip")).catch(() => new Uint8Array());
   const [start, found, size = 0] = new Uint32Array(bytes.buffer, 0, bytes.length < headerSize ? 0 : 3);
-  if (start !== magic) throw new Error("that is not a whole snapshot from a browser");
+  // Node takes a file that is cut short, so this looks for the size with which gzip ends.
+  if (start !== magic || file.subarray(-4).reduceRight((sum, byte) => 256 * sum + byte) !== bytes.length % 2 ** 32) {
+    throw new Error("that is not a whole snapshot from a browser");
+  }
+  if (found !== version) throw new Error(`the snapshot has version ${found} of the format: open it with the build that saved it`);
   let at = headerSize + size;
-  const snapshot = found === version && JSON.parse(new TextDecoder().decode(bytes.subarray(headerSize, at)), (_, value) => {
+  const snapshot = JSON.parse(new TextDecoder().decode(bytes.subarray(headerSize, at)), (_, value) => {
     if (value?.$bytes !== undefined) return bytes.slice(at, (at += value.$bytes));
     if (value?.$map) return new Map(value.$map);
     return value?.$bigint ? BigInt(value.$bigint) : value?.$number ? Number(value.$number) : value;

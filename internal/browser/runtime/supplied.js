@@ -21,7 +21,8 @@ export function callOut(guest, call) {
     if (!(result instanceof Promise)) return result;
     wait.promised = true;
   }
-  return guest.await(() => /** @type {Promise<unknown>} */ (result))?.value;
+  // The promise may itself wait for a call that sleeps.
+  return guest.await(() => /** @type {Promise<unknown>} */ (result), false)?.value;
 }
 
 /**

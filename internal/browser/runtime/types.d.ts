@@ -9,6 +9,8 @@ declare global {
   const HAS_SCREEN: boolean, HAS_SHELL: boolean, READS_INPUT: boolean, USES_GL: boolean, NEEDS_PAGE: boolean;
   /** SDL's scancodes, by KeyboardEvent.code in lower case. */
   const SCANCODES: Record<string, number>;
+  /** Whether the program exports functions of its own. */
+  const HAS_EXPORTS: boolean;
   /** Whether it can name a file, and whether it can make a pipe or a socket. */
   const HAS_FILES: boolean, HAS_CHANNELS: boolean;
   /** Whether it has preloaded files, has lazy files, and may use /prefs. */

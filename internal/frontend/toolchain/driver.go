@@ -23,9 +23,13 @@ type Linked struct {
 	Path    string
 	Module  []byte
 	Preload []string // the files that --preload-file asks for
+	Shell   string   // the file that --shell-file names
+	Input   string   // the first source, object or archive
+	Debug   bool     // whether -g was given
 }
 
 // Finishing returns a toolchain whose driver writes what finish makes of a program, in place of the plain module.
+// A finish that has written files of its own returns nil.
 func (t *Toolchain) Finishing(finish func(Linked) ([]byte, error)) *Toolchain {
 	changed := *t
 	changed.finish = finish
@@ -104,11 +108,20 @@ func (b *builder) compileAndLink(in *invocation, stdout io.Writer) error {
 		return writeOutput(output, module, 0o666, stdout)
 	}
 	if b.finish != nil && !in.shared {
-		if module, err = b.finish(Linked{Path: output, Module: module, Preload: in.preload}); err != nil {
+		module, err = b.finish(in.linked(output, module))
+		if module == nil || err != nil {
 			return err
 		}
 	}
 	return writeOutput(output, module, 0o777, stdout)
+}
+
+func (in *invocation) linked(output string, module []byte) Linked {
+	linked := Linked{Path: output, Module: module, Preload: in.preload, Shell: in.shell, Input: output, Debug: slices.Contains(in.compile, "-g")}
+	if first := slices.IndexFunc(in.items, func(it item) bool { return it.path != "" }); first >= 0 {
+		linked.Input = in.items[first].path
+	}
+	return linked
 }
 
 // keepExtras copies what the compiler wrote beside the objects to dir.

@@ -19,7 +19,7 @@ var (
 		"FORCE_FILESYSTEM", "WASMFS", "NODERAWFS", "EXIT_RUNTIME", "INVOKE_RUN", "ENVIRONMENT", "MODULARIZE", "EXPORT_NAME", "EXPORT_ES6",
 		"SINGLE_FILE", "*EXPORTED_RUNTIME_METHODS", "INCOMING_MODULE_JS_API", "DYNAMIC_EXECUTION", "MINIMAL_RUNTIME", "ASSERTIONS",
 		"SAFE_HEAP", "STACK_OVERFLOW_CHECK", "DEMANGLE_SUPPORT", "STRICT", "LZ4", "SDL2_*_FORMATS", "WARN_ON_UNDEFINED_SYMBOLS"}
-	needlessEmccFlags = patterns{"--shell-file", "--closure", "--memory-init-file", "--minify", "--source-map-base", "--profiling*",
+	needlessEmccFlags = patterns{"--closure", "--memory-init-file", "--minify", "--source-map-base", "--profiling*",
 		"--emrun", "--use-preload-*", "--no-heap-copy", "--emit-symbol-map", "-l*.js"}
 	javaScriptFlags = patterns{"--pre-js", "--post-js", "--extern-p*-js", "--js-library", "--bind", "-lembind"}
 	emccTakesValue  = patterns{"--preload-file", "--embed-file", "--shell-file", "--closure", "--memory-init-file", "--minify",
@@ -32,7 +32,7 @@ var (
 	}
 )
 
-// fromEmcc rewrites the flags that only emcc has as clang's, and notes the files to preload.
+// fromEmcc rewrites the flags that only emcc has as clang's, and notes the files to preload and the shell file.
 func (in *invocation) fromEmcc(args []string) (rewritten []string, err error) {
 	for i := 0; i < len(args); i++ {
 		arg, hasNext := args[i], i+1 < len(args)
@@ -58,7 +58,7 @@ func (in *invocation) fromEmcc(args []string) (rewritten []string, err error) {
 		case needlessEmccFlags.match(name):
 			replacement = nil
 		case javaScriptFlags.match(name):
-			err = fmt.Errorf("%s: emterp runs no JavaScript; write that code in Go and declare it with EMTERP_IMPORT", name)
+			err = fmt.Errorf("%s: emterp links no JavaScript files; put that code in EM_JS or a shell file, or declare its functions with EMTERP_IMPORT", name)
 		case arg == "--no-entry":
 			replacement = []string{"-Wl,--no-entry"}
 		case arg == "-g4" || name == "-gsource-map":
@@ -76,6 +76,8 @@ func (in *invocation) emccFlag(name, value string) ([]string, error) {
 	switch name {
 	case "--preload-file", "--embed-file":
 		in.preload = append(in.preload, value)
+	case "--shell-file":
+		in.shell = value
 	case "--use-port":
 		port, _, _ := strings.Cut(value, ":")
 		setting := "USE_" + strings.Replace(strings.ToUpper(port), "SDL2", "SDL", 1)

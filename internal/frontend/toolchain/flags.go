@@ -23,6 +23,7 @@ type invocation struct {
 	partial    bool     // link an object
 	shared     bool     // link an archive, in place of a shared library
 	preload    []string // files to pack into the program, as SRC[@DST]
+	shell      string   // the HTML from which a page is made
 	anyCasts   bool     // let any function be called through any pointer
 	language   string
 	exceptions string // the last flag that turns them on or off

@@ -13,6 +13,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/font"
+	"github.com/emterp/emterp/internal/tools/samples"
 )
 
 const openImport, measureImport, drawImport = 0, 1, 2
@@ -43,7 +44,7 @@ func call(function int, memory []byte, args ...uint64) (status host.Status, succ
 
 func FuzzOpen(f *testing.F) {
 	f.Add(goregular.TTF[:4096], uint32(0))
-	f.Add(collection(sloppy()), uint32(16))
+	f.Add(samples.FontCollection(samples.SloppyFont()), uint32(16))
 	f.Fuzz(func(t *testing.T, file []byte, directory uint32) {
 		memory := memoryWith(file, directory, placement{})
 		status, _ := call(openImport, memory, faceAt)
@@ -55,16 +56,16 @@ func FuzzOpen(f *testing.F) {
 // withOutline is Go's font with other data for the letter A, and for those that follow it.
 func withOutline(data []byte) []byte {
 	file := slices.Clone(goregular.TTF)
-	copy(outlineOf(file, glyphOf('A')), data)
+	copy(samples.Outline(file, samples.Glyph('A')), data)
 	return file
 }
 
 func FuzzMeasure(f *testing.F) {
-	f.Add(outlineOf(goregular.TTF, glyphOf('A'))[:200])
-	f.Add(outlineOf(nested(), glyphOf('A'))[:1500])
+	f.Add(samples.Outline(goregular.TTF, samples.Glyph('A'))[:200])
+	f.Add(samples.Outline(samples.NestedFont(), samples.Glyph('A'))[:1500])
 	f.Fuzz(func(t *testing.T, data []byte) {
 		memory := memoryWith(withOutline(data), 0, placement{})
-		status, _ := call(measureImport, memory, faceAt, uint64(glyphOf('A')), 'A', resultAt)
+		status, _ := call(measureImport, memory, faceAt, uint64(samples.Glyph('A')), 'A', resultAt)
 		require.Equal(t, host.Done, status)
 		var box struct{ Left, Bottom, Right, Top int32 }
 		_, err := binary.Decode(memory[resultAt:], binary.LittleEndian, &box)
@@ -74,7 +75,7 @@ func FuzzMeasure(f *testing.F) {
 }
 
 func FuzzDraw(f *testing.F) {
-	letter := outlineOf(goregular.TTF, glyphOf('A'))[:200]
+	letter := samples.Outline(goregular.TTF, samples.Glyph('A'))[:200]
 	f.Add(letter, float32(0.01), float32(20), int32(0))
 	f.Add(letter, float32(1e30), float32(-5), int32(3))
 	f.Add(letter, float32(math.NaN()), float32(math.Inf(1)), int32(0))
@@ -82,9 +83,9 @@ func FuzzDraw(f *testing.F) {
 		place := placement{XX: scale, XY: scale / 5, YY: -scale, DY: shift, W: side, H: side, Stroke: stroke}
 		clean, dirty := memoryWith(withOutline(data), 0, place), memoryWith(withOutline(data), 0, place)
 		copy(dirty[resultAt:], bytes.Repeat([]byte{7}, side*side))
-		status, drawn := call(drawImport, clean, faceAt, uint64(glyphOf('A')), 'A', placementAt, resultAt)
+		status, drawn := call(drawImport, clean, faceAt, uint64(samples.Glyph('A')), 'A', placementAt, resultAt)
 		require.Equal(t, host.Done, status)
-		call(drawImport, dirty, faceAt, uint64(glyphOf('A')), 'A', placementAt, resultAt)
+		call(drawImport, dirty, faceAt, uint64(samples.Glyph('A')), 'A', placementAt, resultAt)
 		assert.True(t, !drawn || bytes.Equal(clean, dirty), "every pixel is set")
 	})
 }

@@ -1,6 +1,7 @@
 package font_test
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -17,9 +18,12 @@ import (
 	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/gofont/goregular"
 
+	"github.com/emterp/emterp/internal/tools/samples"
 	"github.com/emterp/emterp/internal/tools/sdlpeer"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
+
+var be = binary.BigEndian
 
 // dejaVu has what Go's fonts lack: kerning, compound glyphs and characters beyond 16 bits.
 func dejaVu(t *testing.T) []byte {
@@ -44,10 +48,10 @@ func inkDifference(want, got string) float64 {
 
 func TestTextMatchesRealSDLTTF(t *testing.T) {
 	withoutGPOS := dejaVu(t)
-	copy(entry(withoutGPOS, "GPOS"), "GPOX")
+	copy(samples.TableEntry(withoutGPOS, "GPOS"), "GPOX")
 	files := map[string][]byte{
-		"dejavu": dejaVu(t), "old-kerning": withoutGPOS, "sloppy": sloppy(),
-		"collection": collection(gomono.TTF, gobolditalic.TTF), "no-font": []byte("not a font at all"),
+		"dejavu": dejaVu(t), "old-kerning": withoutGPOS, "sloppy": samples.SloppyFont(),
+		"collection": samples.FontCollection(gomono.TTF, gobolditalic.TTF), "no-font": []byte("not a font at all"),
 	}
 	dir, names := sdlpeer.Folder(t, files), slices.Sorted(maps.Keys(files))
 	want := sdlpeer.Native(t, "testdata/text.c", "SDL2_ttf", dir, names...)
@@ -84,7 +88,7 @@ func use(t *testing.T, files map[string][]byte) []string {
 
 func TestBadFontsAreErrors(t *testing.T) {
 	tinyEm := slices.Clone(goregular.TTF)
-	be.PutUint16(tableOf(tinyEm, "head")[18:], 1)
+	be.PutUint16(samples.Table(tinyEm, "head")[18:], 1)
 	assert.Equal(t, []string{
 		"cut: Couldn't load font file",
 		"empty: Couldn't load font file",
@@ -93,7 +97,7 @@ func TestBadFontsAreErrors(t *testing.T) {
 		"tiny-em: Couldn't load font file",
 		"whole: drawn",
 	}, use(t, map[string][]byte{
-		"cut": goregular.TTF[:300], "empty": nil, "huge": goregular.TTF, "nested": nested(), "tiny-em": tinyEm, "whole": goregular.TTF,
+		"cut": goregular.TTF[:300], "empty": nil, "huge": goregular.TTF, "nested": samples.NestedFont(), "tiny-em": tinyEm, "whole": goregular.TTF,
 	}))
 }
 
@@ -103,7 +107,7 @@ func TestRandomDamageNeverTraps(t *testing.T) {
 	for _, tag := range []string{"GPOS", "OS/2", "cmap", "glyf", "head", "hhea", "hmtx", "kern", "loca", "maxp", "name", "post"} {
 		for i := range 6 {
 			file := slices.Clone(whole)
-			table := tableOf(file, tag)
+			table := samples.Table(file, tag)
 			for range 8 << i {
 				table[random.IntN(min(len(table), 64<<(2*i)))] = byte(random.Uint32())
 			}

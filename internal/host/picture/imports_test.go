@@ -10,6 +10,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/picture"
+	"github.com/emterp/emterp/internal/tools/samples"
 )
 
 const (
@@ -39,12 +40,12 @@ func decode(t *testing.T, kind int, file []byte, w, h int) []byte {
 }
 
 func FuzzDecode(f *testing.F) {
-	gif := gifFile(false, 0)
+	gif := samples.GIF(false, 0)
 	frame := gif[bytes.IndexByte(gif, ','):]
-	f.Add(byte(typePNG), pngFile(16, 6, 1), byte(width), byte(height))
-	f.Add(byte(typePNG), pngFile(2, 3, 0, chunk("PLTE", noise(6)...)), byte(width), byte(height))
-	f.Add(byte(typeJPEG), jpegFile(gradient()), byte(width), byte(height))
-	f.Add(byte(typeGIF), slices.Concat([]byte("GIF89a\x15\x00\x0d\x00\x87\x00\x00"), noise(768), frame), byte(width), byte(height))
+	f.Add(byte(typePNG), samples.PNG(16, 6, 1), byte(samples.Width), byte(samples.Height))
+	f.Add(byte(typePNG), samples.PNG(2, 3, 0, samples.PNGChunk("PLTE", samples.Noise(6)...)), byte(samples.Width), byte(samples.Height))
+	f.Add(byte(typeJPEG), samples.JPEG(samples.Gradient()), byte(samples.Width), byte(samples.Height))
+	f.Add(byte(typeGIF), slices.Concat([]byte("GIF89a\x15\x00\x0d\x00\x87\x00\x00"), samples.Noise(768), frame), byte(samples.Width), byte(samples.Height))
 	f.Fuzz(func(t *testing.T, kind byte, file []byte, w, h byte) {
 		if decode(t, int(kind), file, int(w), int(h)) != nil {
 			assert.Nil(t, decode(t, int(kind), file, int(w)+1, int(h)), "a file has one size")
@@ -53,8 +54,8 @@ func FuzzDecode(f *testing.F) {
 }
 
 func FuzzEncode(f *testing.F) {
-	f.Add(noise(4*6), byte(2), 90, false)
-	f.Add(noise(4*6), byte(0), -1, true)
+	f.Add(samples.Noise(4*6), byte(2), 90, false)
+	f.Add(samples.Noise(4*6), byte(0), -1, true)
 	f.Fuzz(func(t *testing.T, pixels []byte, columns byte, quality int, lossy bool) {
 		w, kind := int(columns)+1, typePNG
 		if lossy {
@@ -85,11 +86,11 @@ func TestPointersOutsideMemoryTrap(t *testing.T) {
 }
 
 func TestJPEGWithEndlessScansIsRefused(t *testing.T) {
-	file := jpegFile(gradient())
+	file := samples.JPEG(samples.Gradient())
 	start, end := bytes.Index(file, []byte{0xff, 0xda}), len(file)-2
 	withScans := func(count int) []byte {
 		return slices.Concat(file[:start], slices.Repeat(file[start:end], count), file[end:])
 	}
-	assert.NotNil(t, decode(t, typeJPEG, withScans(64), width, height))
-	assert.Nil(t, decode(t, typeJPEG, withScans(65), width, height))
+	assert.NotNil(t, decode(t, typeJPEG, withScans(64), samples.Width, samples.Height))
+	assert.Nil(t, decode(t, typeJPEG, withScans(65), samples.Width, samples.Height))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/internal/tools/samples"
 	"github.com/emterp/emterp/internal/tools/sdlpeer"
 )
 
@@ -48,24 +49,24 @@ func compare(t *testing.T, files map[string][]byte, tolerance byte, made ...stri
 }
 
 func TestImagesMatchRealSDLImage(t *testing.T) {
-	compare(t, exactSamples(), 0, "array", "type6-8bits.png.as.png", "type2-8bits.png.as.png")
+	compare(t, samples.ExactImages(), 0, "array", "type6-8bits.png.as.png", "type2-8bits.png.as.png")
 }
 
 func TestJPEGIsCloseToRealSDLImage(t *testing.T) {
-	gray := image.NewGray(image.Rect(0, 0, width, height))
-	draw.Draw(gray, gray.Rect, gradient(), image.Point{}, draw.Src)
-	plain := jpegFile(gradient())
+	gray := image.NewGray(image.Rect(0, 0, samples.Width, samples.Height))
+	draw.Draw(gray, gray.Rect, samples.Gradient(), image.Point{}, draw.Src)
+	plain := samples.JPEG(samples.Gradient())
 	// The comment holds what looks like the end of the file.
 	commented := slices.Concat(plain[:2], []byte{0xff, 0xfe, 0, 4, 0xff, 0xd9}, plain[2:])
-	compare(t, map[string][]byte{"color.jpg": plain, "gray.jpg": jpegFile(gray), "commented.jpg": commented}, 4)
+	compare(t, map[string][]byte{"color.jpg": plain, "gray.jpg": samples.JPEG(gray), "commented.jpg": commented}, 4)
 }
 
 func TestSavedJPEGIsCloseToRealSDLImage(t *testing.T) {
-	compare(t, map[string][]byte{"rgb.bmp": exactSamples()["rgb.bmp"]}, 8, "rgb.bmp.as.jpg")
+	compare(t, map[string][]byte{"rgb.bmp": samples.ExactImages()["rgb.bmp"]}, 8, "rgb.bmp.as.jpg")
 }
 
 func TestStreamStopsAfterEachImage(t *testing.T) {
-	printed := load(t, map[string][]byte{"archive": slices.Concat(pngFile(8, 2, 0), jpegFile(gradient()), pngFile(8, 6, 0), gifFile(false, 0))})
+	printed := load(t, map[string][]byte{"archive": slices.Concat(samples.PNG(8, 2, 0), samples.JPEG(samples.Gradient()), samples.PNG(8, 6, 0), samples.GIF(false, 0))})
 	want := []string{"is 1000, .*RGB24", "is 0100, .*RGB24", "is 1000, .*ABGR8888", "is 0010, .*INDEX8"}
 	require.GreaterOrEqual(t, len(printed), len(want))
 	for i := range want {
@@ -75,8 +76,8 @@ func TestStreamStopsAfterEachImage(t *testing.T) {
 
 // The guest has too little memory for the large images here, so each must be refused before it is allocated.
 func TestBadFilesAreErrors(t *testing.T) {
-	png, jpeg, gif := pngFile(8, 6, 0), jpegFile(gradient()), gifFile(false, 0)
-	claiming := func(w, h uint32) []byte { return append(pngHeader(w, h, 8, 6, 0), png[33:]...) }
+	png, jpeg, gif := samples.PNG(8, 6, 0), samples.JPEG(samples.Gradient()), samples.GIF(false, 0)
+	claiming := func(w, h uint32) []byte { return append(samples.PNGHeader(w, h, 8, 6, 0), png[33:]...) }
 	patched := func(file []byte, after string, skip int, with ...byte) []byte {
 		file = slices.Clone(file)
 		copy(file[strings.Index(string(file), after)+len(after)+skip:], with)
@@ -98,9 +99,9 @@ func TestBadFilesAreErrors(t *testing.T) {
 		"cut.jpg":      {jpeg[:len(jpeg)-40], "damaged"},
 		"claims.gif":   {patched(gif, ",", 4, 0, 0x20, 0, 0x20), "too short"},
 		"cut.gif":      {gif[:len(gif)-40], "damaged"},
-		"claims.tga":   {patched(tgaFile(2, 32, 0, nil, nil), "", 12, 0, 0x20, 0, 0x20), "too short"},
-		"claims.pcx":   {patched(pcxFile(8, 1), "", 8, 0, 0x20, 0, 0x20), "unsupported"},
-		"claims.xpm":   {[]byte(strings.Replace(xpmFile, "3 2 4", "8192 8192 4", 1)), "too short"},
+		"claims.tga":   {patched(samples.TGA(2, 32, 0, nil, nil), "", 12, 0, 0x20, 0, 0x20), "too short"},
+		"claims.pcx":   {patched(samples.PCX(8, 1), "", 8, 0, 0x20, 0, 0x20), "unsupported"},
+		"claims.xpm":   {[]byte(strings.Replace(samples.XPM, "3 2 4", "8192 8192 4", 1)), "too short"},
 	}
 	files := map[string][]byte{}
 	for name, c := range cases {
@@ -115,13 +116,13 @@ func TestBadFilesAreErrors(t *testing.T) {
 }
 
 func TestRandomDamageNeverTraps(t *testing.T) {
-	samples := exactSamples()
-	samples["color.jpg"] = jpegFile(gradient())
+	whole := samples.ExactImages()
+	whole["color.jpg"] = samples.JPEG(samples.Gradient())
 	random := rand.New(rand.NewPCG(1, 2))
 	files := map[string][]byte{}
-	for _, name := range slices.Sorted(maps.Keys(samples)) {
+	for _, name := range slices.Sorted(maps.Keys(whole)) {
 		for i := range 20 {
-			file := slices.Clone(samples[name])
+			file := slices.Clone(whole[name])
 			// Half of the damage is to the first bytes, where the sizes are.
 			file[random.IntN(min(len(file), 70))] = byte(random.Uint32())
 			file[random.IntN(len(file))] = byte(random.Uint32())

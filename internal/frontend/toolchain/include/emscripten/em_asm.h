@@ -10,8 +10,9 @@ template <class T> inline double __emterp_number(T *pointer) { return (double)(u
 inline double __emterp_number(__decltype(__nullptr)) { return 0; }
 }
 #else
-static __inline__ __attribute__((__overloadable__, __unused__)) double __emterp_number(double value) { return value; }
-static __inline__ __attribute__((__overloadable__, __unused__)) double __emterp_number(const volatile void *pointer) { return (unsigned long)pointer; }
+/* Integers are of class 1 and floats of class 8. Anything else is taken for an address. */
+#define __emterp_number(x) \
+  ((double)__builtin_choose_expr(__builtin_classify_type(x) == 1 || __builtin_classify_type(x) == 8, (x), (unsigned long)(x)))
 #endif
 
 #define __EMTERP_NUMBERS_0(code)
@@ -37,10 +38,13 @@ static __inline__ __attribute__((__overloadable__, __unused__)) double __emterp_
 #define __EMTERP_JOIN_(a, b) a##b
 #define __EMTERP_JOIN(a, b) __EMTERP_JOIN_(a, b)
 
-/* The symbol is the code too, so that those of different files cannot collide. */
+/* The symbol is the code too, so that those of different files cannot collide.
+   In an unnamed namespace it is still an import, though clang would warn of it. */
 #define __EMTERP_CALL_JS(result, name, text, count, ...) \
   __extension__({ \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wundefined-internal\"") \
     __attribute__((__import_module__("emterp.js"), __import_name__(#result ":" text))) extern result name(int, ...) __asm__(#result ":" text); \
+    _Pragma("clang diagnostic pop") \
     name(count __EMTERP_JOIN(__EMTERP_NUMBERS_, count)(code, ##__VA_ARGS__)); \
   })
 #define __EMTERP_ASM(result, text, ...) \

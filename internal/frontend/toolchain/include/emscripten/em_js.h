@@ -3,10 +3,11 @@
 #define EMTERP_EM_JS_H
 #include <emterp.h>
 
-/* The pointer lets other files call the function by a plain declaration. */
-#define __EMTERP_JS(module, result, name, parameters, code) \
-  __EMTERP_BEGIN __attribute__((__import_module__(module), __import_name__(#name #parameters ":" code))) result name parameters; \
-  __attribute__((__weak__)) void (*__emterp_js_##name)(void) = (void (*)(void))name; \
+/* Another file can call the function by a plain declaration, since the module is env and the pointer makes this file mention it.
+   The pointer also keeps it for other JavaScript to call. */
+#define __EMTERP_JS(kind, result, name, parameters, code) \
+  __EMTERP_BEGIN __attribute__((__import_module__("env"), __import_name__(kind " " #name #parameters ":" code))) result name parameters; \
+  __attribute__((__weak__, __used__)) void (*__emterp_js_##name)(void) = (void (*)(void))name; \
   __EMTERP_END
 
 #define EM_JS(result, name, parameters, ...) __EMTERP_JS("emterp.js", result, name, parameters, #__VA_ARGS__)
