@@ -220,11 +220,11 @@ func TestSDLProgramsDoTheSameInBrowsers(t *testing.T) {
 
 	t.Run("Node says what it lacks", func(t *testing.T) {
 		script := `import { play } from "./play.mjs";
-			const args = ["gamma.png", "color.jpg", "sloppy.ttf", "plain.mp3"];
-			process.stdout.write((await play({ module: "./refusals.mjs", args })).output);`
+			process.stdout.write((await play({ module: "./refusals.mjs" })).output);`
 		assert.Equal(t, "loaded\nJPEG and GIF files need a browser\nFonts need a browser\nMP3 files need a browser's page, or the option decodeAudio\n",
 			runScript(t, site, script))
 	})
+	compileModule(t, &emterp.CompileOptions{Preload: []string{media + "@/"}}, filepath.Join(site, "worker.html"), "testdata/media/refusals.c")
 	browsertest.Run(t, "testdata/media/play.test.mjs", site)
 	for _, name := range []string{"chrome", "firefox"} {
 		data, err := os.ReadFile(filepath.Join(site, name+".json"))

@@ -47,10 +47,7 @@ export function save(guest) {
 export async function open(file) {
   const bytes = await code([new Uint8Array(file)], new DecompressionStream("gzip")).catch(() => new Uint8Array());
   const [start, found, size = 0] = new Uint32Array(bytes.buffer, 0, bytes.length < headerSize ? 0 : 3);
-  // Node takes a file that is cut short, so this looks for the size with which gzip ends.
-  if (start !== magic || file.subarray(-4).reduceRight((sum, byte) => 256 * sum + byte) !== bytes.length % 2 ** 32) {
-    throw new Error("that is not a whole snapshot from a browser");
-  }
+  if (start !== magic) throw new Error("that is not a whole snapshot from a browser");
   if (found !== version) throw new Error(`the snapshot has version ${found} of the format: open it with the build that saved it`);
   let at = headerSize + size;
   const snapshot = JSON.parse(new TextDecoder().decode(bytes.subarray(headerSize, at)), (_, value) => {

@@ -1,6 +1,7 @@
 // Starts a runner: in a worker, so that the page answers while the program computes, unless the program needs the page.
 /** @import { Options } from "../api.js" */
 /** @import { Report, Request } from "./protocol.js" */
+import { decodeForWorker } from "./decoding.js";
 import { serve } from "./runner.js";
 
 /** @typedef {{ send(request: Request): void, close(): void }} Connection */
@@ -11,7 +12,7 @@ import { serve } from "./runner.js";
  */
 export function connectToWorker(receive) {
   const worker = new Worker(import.meta.url, { type: "module" });
-  worker.onmessage = ({ data }) => receive(data);
+  worker.onmessage = ({ data }) => (IMPORTS.mp3_open && data.type === "decode" ? decodeForWorker(data) : receive(data));
   worker.onerror = ({ message }) => receive({ type: "failed", text: message ?? `cannot start ${import.meta.url} as a worker` });
   return {
     send: (request) => worker.postMessage(request),

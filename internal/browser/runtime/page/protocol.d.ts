@@ -19,6 +19,8 @@ export type Report =
   | { type: Stream; text: string }
   | { type: "frame"; frame: Frame }
   | { type: "sound"; sound: Sound }
+  /** The reply is the samples by channel, or no channels for a damaged file. */
+  | { type: "decode"; file: ArrayBuffer; rate: number; reply: MessagePort }
   | { type: "saved"; snapshot: Uint8Array<ArrayBuffer> }
   | { type: "exited"; status: number }
   /** After "refused" the program goes on, and after "failed" it does not. */

@@ -2,6 +2,7 @@
 /** @import { Options, Program } from "../api.js" */
 /** @import { Post, Request } from "./protocol.js" */
 import { loadProgram } from "../program.js";
+import { askPageToDecode } from "./decoding.js";
 import { paceFrames, paceText } from "./pacing.js";
 
 /** @param {unknown} error */
@@ -38,6 +39,7 @@ export function serve(port, options) {
       ...(READS_INPUT && { onInputWait: askForInput }),
       ...(IMPORTS.tty_set && { onTerminalMode: (mode) => post({ type: "mode", ...mode }) }),
       ...(HAS_SCREEN && { onFrame: frames?.add }),
+      ...(IMPORTS.mp3_open && !NEEDS_PAGE && { decodeAudio: askPageToDecode(post) }),
       ...(IMPORTS.sdl_play && { onSound: (sound) => post({ type: "sound", sound }, [sound.samples.buffer]) }),
     });
     post({ type: "started", restored: Boolean(snapshot) });

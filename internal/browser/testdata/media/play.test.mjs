@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open } from "../../browsertest/browser.mjs";
+import { open, see } from "../../browsertest/browser.mjs";
 
 const { FOLDER, BROWSER_NAME } = process.env;
 
@@ -12,4 +12,8 @@ test("every case runs to its end", async () => {
     records.push(await page.evaluate(async (one) => JSON.stringify(await (await import("./play.mjs")).play(one)), one));
   }
   writeFileSync(join(FOLDER, `${BROWSER_NAME}.json`), `[${records}]`);
+});
+
+test("the standard page's worker has every decoder", async () => {
+  await see(await open("worker.html"), "body", "loaded\n".repeat(4));
 });

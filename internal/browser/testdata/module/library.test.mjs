@@ -73,7 +73,7 @@ test("stop rejects what is unsettled", async () => {
 
 test("damaged and foreign snapshots are refused", async () => {
   const snapshot = await (await start()).save(), flipped = snapshot.slice(), newer = gunzipSync(snapshot);
-  flipped[flipped.length >> 1] ^= 1;
+  flipped[flipped.length - 6] ^= 1; // in the checksum
   newer[4]++;
   for (const damaged of [new Uint8Array(), snapshot.subarray(0, -9), flipped, gzipSync("something else")]) {
     await assert.rejects(start({ snapshot: damaged }), /not a whole snapshot/);
