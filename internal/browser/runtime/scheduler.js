@@ -93,7 +93,7 @@ export class Scheduler {
     const guest = this.#guest, { exports, thread } = guest, { tasks } = thread;
     const task = /** @type {Task} */ (tasks.at(-1)), { stack } = task, { entry, pending } = stack;
     if (IMPORTS.thread_cancel && thread.interruption && pending && !pending.wait.futex) {
-      guest.callBack(thread.interruption);
+      tasks.push({ id: ++guest.state.lastID, stack: { entry: thread.interruption, args: [] } });
       thread.interruption = undefined;
       return;
     }

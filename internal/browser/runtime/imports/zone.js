@@ -7,6 +7,8 @@ import { pathAt } from "../system/resolve.js";
 const hour = 3600, day = 86400, abbreviationSize = 16;
 // Intl knows a zone's letters only in the locales that use them.
 const locales = ["en-US", "en-GB", "en-AU", "en-IN", "en-CA", "en-ZA", "en-HK", "ja-JP"];
+// Those that the zone database has too. It gives the other zones their offsets as names.
+const usualLetters = /^(([ACEHIJMNP]|A[CEKW]|HK|NZ|SA)[SD]T|[CEW]ES?T|[CEW]AT|BST|GMT|HKT|UTC)$/;
 
 /** @param {string} text such as -5:30 */
 function duration(text) {
@@ -28,7 +30,7 @@ function byName(formats, timeZone, date) {
   const offsetText = (/** @type {Date | number} */ time) => show("en-US", "longOffset", time).slice("GMT".length);
   const offset = duration(offsetText(date)), year = date.getUTCFullYear();
   const winter = Math.min(...[0, 6].map((month) => duration(offsetText(Date.UTC(year, month)))));
-  const locale = locales.find((candidate) => /^[A-Z]+$/.test(show(candidate, "short", date)));
+  const locale = locales.find((candidate) => usualLetters.test(show(candidate, "short", date)));
   return { offset, isSummer: offset > winter, abbreviation: locale ? show(locale, "short", date) : offsetText(date).replace(/:(00$)?/, "") };
 }
 
