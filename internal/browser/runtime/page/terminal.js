@@ -1,7 +1,7 @@
 // Shows a program's text as a simple terminal would. It enters the document only as text nodes.
 /** @import { View } from "./protocol.js" */
 
-const mostLines = 2000, longestLine = 2000, mostUndrawn = 200_000;
+const mostLines = 1000, longestLine = 2000, mostUndrawn = 200_000;
 // A control sequence, one that is cut short at the end of the text, or a character.
 // eslint-disable-next-line no-control-regex
 const token = /\x1b\[([0-?]*)[ -/]*([@-~])|(\x1b(?:\[[0-?]{0,30})?$)|[^]/gu;
@@ -28,19 +28,20 @@ function restyle(look, parameters) {
 export function openTerminal(output) {
   /** @type {{ stream: string, text: string }[]} */
   const undrawn = [];
-  /** @type {{ character: string, className: string }[]} the last line, which alone can change */
+  /** @type {{ textContent: string, className: string }[]} the last line, which alone can change */
   let cells = [];
   let line = output.appendChild(document.createElement("span"));
-  let column = 0, look = "", cutShort = "", undrawnSize = 0;
+  let column = 0, look = "", cutShort = "", undrawnSize = 0, restUntil = 0;
 
   function drawLine() {
-    /** @type {HTMLElement[]} */
+    /** @type {typeof cells} */
     const runs = [];
-    for (const { character, className } of cells) {
-      if (runs.at(-1)?.className !== className) runs.push(Object.assign(document.createElement("span"), { className }));
-      /** @type {HTMLElement} */ (runs.at(-1)).textContent += character;
+    for (const cell of cells) {
+      const run = runs.at(-1);
+      if (run?.className === cell.className) run.textContent += cell.textContent;
+      else runs.push({ ...cell });
     }
-    line.replaceChildren(...runs);
+    line.replaceChildren(...runs.map((run) => Object.assign(document.createElement("span"), run)));
   }
 
   function endLine() {
@@ -63,26 +64,28 @@ export function openTerminal(output) {
       else if (character === "\n") endLine();
       else if (character === "\r") column = 0;
       else if (character === "\b") column = Math.max(column - 1, 0);
-      else if (character >= " " || character === "\t") cells[column++] = { character, className: stream + look };
+      else if (character >= " " || character === "\t") cells[column++] = { textContent: character, className: stream + look };
       if (column >= longestLine) endLine();
     }
   }
 
   function draw() {
-    const wasAtEnd = output.scrollHeight - output.scrollTop - output.clientHeight < 30;
+    const began = performance.now(), wasAtEnd = output.scrollHeight - output.scrollTop - output.clientHeight < 30;
     undrawn.splice(0).forEach(interpret);
     undrawnSize = 0;
     drawLine();
     for (let surplus = output.childElementCount - mostLines; surplus > 0; surplus--) output.firstElementChild?.remove();
     if (wasAtEnd) output.scrollTop = output.scrollHeight;
+    // However fast the text comes, most of the page's time is left for the user.
+    restUntil = performance.now() + 3 * (performance.now() - began);
   }
 
   return (stream, whole) => {
     // What would scroll away at once is never drawn.
     const text = whole.slice(-mostUndrawn).split("\n").slice(-mostLines).join("\n");
-    if (undrawn.push({ stream, text }) === 1) requestAnimationFrame(draw);
+    if (undrawn.push({ stream, text }) === 1) setTimeout(draw, restUntil - performance.now());
     undrawnSize += weight(text);
-    while (undrawnSize > mostUndrawn && undrawn.length > 1) undrawnSize -= weight(undrawn.shift()?.text ?? "");
+    while (undrawnSize > 2 * mostUndrawn && undrawn.length > 1) undrawnSize -= weight(undrawn.shift()?.text ?? "");
   };
 }
 
@@ -90,4 +93,4 @@ export function openTerminal(output) {
  * Counts a text's characters, and each of its lines as its share of the most that is shown.
  * @param {string} text
  */
-const weight = (text) => 1 + text.length + (text.split("\n").length - 1) * (mostUndrawn / mostLines / 2);
+const weight = (text) => 1 + text.length + (text.split("\n").length - 1) * (mostUndrawn / mostLines);

@@ -22,7 +22,7 @@ int main(void) {
         break;
       case SDL_TEXTINPUT: printf("text %s\n", e.text.text); break;
       case SDL_MOUSEBUTTONDOWN: printf("button %d at %d,%d\n", e.button.button, e.button.x, e.button.y); break;
-      case SDL_CONTROLLERDEVICEADDED: SDL_GameControllerOpen(e.cdevice.which); break;
+      case SDL_CONTROLLERDEVICEADDED: puts(SDL_GameControllerOpen(e.cdevice.which) ? "pad attached" : SDL_GetError()); break;
       case SDL_CONTROLLERBUTTONDOWN: printf("pad %s\n", SDL_GameControllerGetStringForButton(e.cbutton.button)); break;
       }
     }

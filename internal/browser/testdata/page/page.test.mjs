@@ -5,9 +5,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { browser, isFirefox, open, screenshot, see, textOf } from "../../browsertest/browser.mjs";
 
 const { FOLDER, SCRATCH } = process.env;
+const space = " "; // Firefox's driver has no name for the key
 
 /** Closes the page afterwards, since some programs never rest. */
 const testPage = (name, path, use) => test(name, async () => {
@@ -45,7 +47,7 @@ const hasDropped = /Score: [1-9]/;
 testPage("Tetris plays from a sub-folder, and is restored after a reload", "games/a%20tetris/", async (page) => {
   await hasFocus(page, "textarea");
   assert.equal(await page.title(), "Tetris");
-  for (const key of ["ArrowLeft", "ArrowLeft", "Space", "ArrowRight", "ArrowRight", "Space"]) await page.keyboard.press(key);
+  for (const key of ["ArrowLeft", "ArrowLeft", space, "ArrowRight", "ArrowRight", space]) await page.keyboard.press(key);
   await seeLanded(page, 4);
   await screenshot(page, "tetris");
   await click(page, "save");
@@ -57,6 +59,7 @@ testPage("Tetris plays from a sub-folder, and is restored after a reload", "game
   await page.reload();
   await hasFocus(page, "textarea");
   await click(page, "restore");
+  await see(page, "#status", "Restored");
   await seeLanded(page, 4);
   assert.ok((await giveUp(page)).includes(`${score},`));
 });
@@ -84,7 +87,7 @@ testPage("the page answers while a program spins or floods it", "console/", asyn
   await see(page, "#output", "spinning\narguments: 0\n1> ");
   await enter(page, "flood");
   await page.waitForFunction(() => /flood \d{6}/.test(document.getElementById("output").textContent), { polling: 100 });
-  assert.ok((await textOf(page, "#output")).split("\n").length <= 2001);
+  assert.ok((await textOf(page, "#output")).split("\n").length <= 1001);
   await click(page, "restart");
   await see(page, "#output", "arguments: 0\n1> ");
 });
@@ -96,7 +99,7 @@ testPage("a snapshot goes to a file and back, and a bad file loses nothing", "co
   await see(page, "#output", "2> ");
   await click(page, "download");
   while (!existsSync(good) || !statSync(good).size) await sleep(50);
-  writeFileSync(bad, "something else");
+  writeFileSync(bad, gzipSync("something else"));
   await choose(bad);
   await see(page, "#status", "not a whole snapshot");
   await enter(page, "two");
@@ -154,8 +157,13 @@ testPage("a program that never waits gets every kind of input", "events/", async
   await page.touchscreen.tap(...(await place(70, 30)));
   await see(page, "#output", "button 1 at 70,30");
 
-  await page.evaluate(() => (navigator.getGamepads = () => [{ connected: true, axes: [], buttons: [{ pressed: true, value: 1 }] }]));
-  await see(page, "#output", "pad a");
+  const setPad = (pressed) => page.evaluate((pressed) => {
+    navigator.getGamepads = () => [{ connected: true, axes: [], buttons: [{ pressed }] }];
+  }, pressed);
+  await setPad(false);
+  await see(page, "#output", "pad attached");
+  await setPad(true);
+  await see(page, "#output", "pad a\n");
 
   await page.keyboard.press("c");
   await page.mouse.move(...(await place(50, 25)));
@@ -190,7 +198,7 @@ testPage("a shell's Module gets lines and the status, and gives arguments", "con
 
 testPage("a shell's elements are used", "tetris-shell/?plain", async (page) => {
   await hasFocus(page, "textarea");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(space);
   await seeLanded(page, 2);
   assert.match(await giveUp(page), hasDropped);
   await see(page, "#status", "Exited with status 0");
@@ -205,7 +213,7 @@ testPage("a program with JavaScript runs on the page's thread, and restarts", "s
 
 testPage("a module draws on the canvas that it is given", "own.html", async (page) => {
   await hasFocus(page, "textarea");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(space);
   await seeLanded(page, 2);
   assert.match(await giveUp(page), hasDropped);
   await see(page, "#output", "status 0");
