@@ -117,7 +117,12 @@ func (b *bindings) invoke(ctx context.Context, fn uint32, values []uint64) error
 		in.thaw()
 	}
 	below, events := b.lastID, in.engine.Stats.Suspensions+in.engine.Env.Scheduled
-	err := in.engine.Call(ctx, fn, values)
+	var err error
+	if in.log == nil {
+		err = in.engine.Call(ctx, fn, values)
+	} else {
+		err = in.log.call(ctx, fn, values)
+	}
 	if in.engine.Stats.Suspensions+in.engine.Env.Scheduled != events && in.InProgress() {
 		in.engine.Env.Wake() // it may have taken a wake-up that was for the call beneath, or shortened that call's wait
 	}
@@ -287,6 +292,7 @@ func (in *Instance) Start(name string, args ...any) error {
 		return err
 	}
 	in.thaw()
+	in.log.interrupt()
 	b, call := in.bindings(), &drivenCall{Func: fn}
 	values, err := b.lend(context.Background(), &call.Loan, s, arguments)
 	if err == nil {

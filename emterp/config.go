@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/netip"
+	"time"
 
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
@@ -68,6 +69,13 @@ type Config struct {
 	MaxMemory, MaxFileBytes int64
 	// VirtualTime makes sleeps advance the guest's clock instead of waiting.
 	VirtualTime bool
+	// Clock, such as time.Now, is the guest's wall clock. Its monotonic clock then follows that, also while it is stored,
+	// so a restored sleep ends at its first deadline. Without it, a sleep goes on for the time that was left.
+	Clock func() time.Time
+	// Logged records what the guest observes, for [Instance.LogEntry].
+	Logged bool
+	// Base is for restoring a snapshot that holds only the changes from it.
+	Base *Base
 	// ScheduleSeed, unless it is zero, gives the guest's threads another schedule. A guest that is restored with threads keeps its own.
 	ScheduleSeed uint64
 	// Strict makes a suspension under an unlisted function an [UnlistedError]. Without it the call parks on a goroutine.
@@ -96,6 +104,7 @@ type Config struct {
 	OnGuestEnd func(*Instance)
 
 	resumed *wasi.Checkpoint // set by RestoreFile
+	cutOff  bool             // the guest only replays its log, and never reaches the host
 	revived bool             // the guest comes from a snapshot or a fork
 }
 

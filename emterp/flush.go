@@ -19,6 +19,7 @@ func (in *Instance) flushStreams() {
 	m := in.program.engine.Module
 	fn, found := m.Export(flushExport, wasm.ExternFunc)
 	if found && m.FuncType(fn).Equal(wasm.FuncType{}) {
+		in.log.interrupt()
 		_ = in.engine.Call(context.Background(), fn, nil) // as at exit, a stream that fails is not reported
 	}
 }

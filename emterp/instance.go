@@ -7,6 +7,7 @@ import (
 	"github.com/emterp/emterp/internal/debug/memcheck"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -19,6 +20,10 @@ type Instance struct {
 	trace    *whitelist.Recorder
 	frozen   *frozen
 	checker  *memcheck.Checker
+	// startedFrom is the template whose pages the memory was last mapped to, if any. It may have been closed.
+	startedFrom *pages.Template
+	log         *observations // nil unless Config.Logged
+	durable     *durableRun
 	// started says that main has begun, or that the embedder has chosen another call to drive.
 	started, closed bool
 	// ended says that the guest itself ended its last call, rather than a trap or a stop.
@@ -65,6 +70,9 @@ func (p *Program) instantiate(config *Config, create func(engine.Config) (*engin
 	for fn, f := range funcs {
 		in.engine.Bindings[fn] = engine.Binding{Call: f.Call, Service: in.services[f.library]}
 	}
+	if config.Logged {
+		in.log = observe(in)
+	}
 	if config.Fuel > 0 {
 		in.engine.SetFuel(config.Fuel)
 	}
@@ -75,6 +83,10 @@ func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
 	settings := c.wayOfRunning(in.program)
 	settings.VirtualTime, settings.Strict, settings.StopAfter = c.VirtualTime, c.Strict, c.StopAfter
 	settings.MaxMemory, settings.OnWake, settings.ScheduleSeed = uint64(c.MaxMemory), c.OnReady, c.ScheduleSeed
+	settings.Replayable, settings.Clock = c.Logged, c.Clock
+	if c.Clock != nil && c.VirtualTime {
+		return settings, errors.New("virtual time is a clock of its own, so it cannot go with Config.Clock")
+	}
 	if c.MaxMemory < 0 || c.Fuel < 0 {
 		return settings, errors.New("MaxMemory and Fuel cannot be negative")
 	}
@@ -94,12 +106,18 @@ func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
 // slice. Using the slice after Close crashes the process.
 func (in *Instance) Memory() []byte {
 	in.thaw()
+	in.log.interrupt()
 	return in.engine.Memory()
 }
 
 // Pause makes the running Run or Resume, or else the next one, return [ErrPaused] at the first place
 // where the guest can stop. Unless the instance is Saveable, that is no place under an unlisted function.
-func (in *Instance) Pause() { in.engine.Pause() }
+func (in *Instance) Pause() {
+	if in.durable != nil {
+		in.durable.pauseWanted.Store(true)
+	}
+	in.engine.Pause()
+}
 
 // SetFuel lets an instance that was made with Config.Fuel do this much further work. One unit is one
 // WebAssembly instruction, or eight bytes or elements of a bulk operation. The guest stops at the
@@ -132,6 +150,9 @@ func (in *Instance) Close() error {
 	in.thaw()
 	if in.ended {
 		err = errors.Join(err, in.wasi().KeepChanges())
+	}
+	if in.durable != nil {
+		err = errors.Join(err, in.durable.close())
 	}
 	if in.checker != nil {
 		err = errors.Join(err, in.checker.Close())

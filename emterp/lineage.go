@@ -44,16 +44,29 @@ func (l *lineage) Save() (record.Parts, error) {
 	return w.Parts(), nil
 }
 
+type savedLineage struct {
+	started, hasEpoch bool
+	epoch             int64
+	copies            uint32
+}
+
+func (s *savedLineage) read(r *record.Reader) {
+	if s.hasEpoch = r.Version > 1; !s.hasEpoch {
+		s.started = true
+		return
+	}
+	s.started, s.epoch, s.copies = r.Flag(), r.Signed(64), r.U32()
+}
+
 func (l *lineage) Restore(data []byte) error {
-	return lineageFormat.Read(data, func(r *record.Reader) {
-		if r.Version == 1 {
-			l.in.started = true
-			return
-		}
-		l.in.started = r.Flag()
-		l.in.engine.Env.SetEpoch(r.Signed(64))
-		l.copies = r.U32()
-	})
+	var saved savedLineage
+	if err := lineageFormat.Read(data, saved.read); err != nil {
+		return err
+	}
+	if l.in.started, l.copies = saved.started, saved.copies; saved.hasEpoch {
+		l.in.engine.Env.SetEpoch(saved.epoch)
+	}
+	return nil
 }
 
 func (*lineage) Close() error { return nil }

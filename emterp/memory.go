@@ -33,7 +33,11 @@ func (in *Instance) viewBytes(address, length uint32) ([]byte, error) {
 	if address == 0 && length == 0 {
 		return nil, nil
 	}
-	return in.view(address, length)
+	data, err := in.view(address, length)
+	if err == nil {
+		in.log.mayWrite(address, length)
+	}
+	return data, err
 }
 
 func (in *Instance) viewString(address uint32) ([]byte, error) {
@@ -63,7 +67,9 @@ func (in *Instance) ReadBytes(address, length uint32) ([]byte, error) {
 func (in *Instance) WriteBytes(address uint32, data []byte) error {
 	in.thaw()
 	target, err := in.view(address, uint32(min(len(data), math.MaxUint32)))
-	copy(target, data)
+	if copy(target, data); err == nil {
+		in.log.mayWrite(address, uint32(len(data)))
+	}
 	return err
 }
 

@@ -42,7 +42,7 @@ func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, cont
 	if in.bindings().unclaimed() {
 		return false, ErrUnclaimed
 	}
-	outcome, err := run(in.engine, ctx)
+	outcome, err := in.carryOn(ctx, run)
 	err = publicError(err)
 	_, exited := errors.AsType[*ExitError](err)
 	in.ended = exited || err == nil && outcome == engine.Finished
@@ -67,6 +67,21 @@ func (in *Instance) proceed(ctx context.Context, run func(*engine.Instance, cont
 	return outcome == engine.Finished, err
 }
 
+// carryOn passes over the stops that are emterp's own business: the waits in a log, and a durable run's checkpoints.
+func (in *Instance) carryOn(ctx context.Context, run func(*engine.Instance, context.Context) (engine.Outcome, error)) (engine.Outcome, error) {
+	for {
+		replaying := in.log.isReplaying()
+		outcome, err := run(in.engine, ctx)
+		again := err == nil && outcome == engine.Suspended && replaying
+		if in.durable != nil && !again {
+			again, err = in.durable.stopped(outcome, err)
+		}
+		if !again {
+			return outcome, err
+		}
+	}
+}
+
 var eventLoop = wasm.Import{Module: "emterp", Name: "event_loop"}
 
 func (in *Instance) startMain() error {
@@ -74,6 +89,7 @@ func (in *Instance) startMain() error {
 		return ErrClosed
 	}
 	m := in.program.engine.Module
+	in.log.interrupt()
 	if fn, ok := m.Export("_start", wasm.ExternFunc); ok && len(m.FuncType(fn).Params) == 0 {
 		in.started = true
 		return in.engine.Begin(fn, nil)
@@ -99,6 +115,8 @@ type Wait struct {
 	Module, Name string
 	// Delay is how long until time ends the wait, or negative if only Config.OnReady will tell.
 	Delay time.Duration
+	// Deadline is the same by the guest's wall clock, or zero.
+	Deadline time.Time
 }
 
 // Waiting returns the wait in progress, if the guest is stopped in one.
@@ -108,7 +126,8 @@ func (in *Instance) Waiting() (Wait, bool) {
 		return Wait{}, false
 	}
 	name := in.program.engine.Module.Funcs[w.Func].Import
-	return Wait{name.Module, name.Name, delay(&w.Wait, in.engine.Env.Now())}, true
+	env := in.engine.Env
+	return Wait{name.Module, name.Name, delay(&w.Wait, env.Now()), deadline(w.Until, env.Epoch())}, true
 }
 
 func delay(w *host.Wait, now int64) time.Duration {

@@ -17,9 +17,18 @@ import (
 // [UnlistedError].
 func (in *Instance) Save(w io.Writer) error {
 	s, err := in.capture()
+	if err == nil {
+		in.program.label(s)
+		s.Program, err = in.program.carriedProgram()
+	}
 	if err != nil {
 		return err
 	}
+	return snapshot.Write(w, s, in.engine.Memory())
+}
+
+// label adds what a snapshot needs outside this process.
+func (p *Program) label(s *snapshot.Snapshot) {
 	named := map[uint32]bool{}
 	for stack := range s.State.Stacks {
 		for _, f := range stack.Frames {
@@ -30,19 +39,24 @@ func (in *Instance) Save(w io.Writer) error {
 		}
 	}
 	for _, fn := range slices.Sorted(maps.Keys(named)) {
-		s.Names = append(s.Names, snapshot.Name{Func: fn, Text: in.program.engine.Module.FuncName(fn)})
+		s.Names = append(s.Names, snapshot.Name{Func: fn, Text: p.engine.Module.FuncName(fn)})
 	}
-	if carried := in.program.carried; carried != nil {
-		if s.Program, err = carried(); err != nil {
-			return err
-		}
+	s.Module = p.engine.Module.Digest()
+}
+
+// carriedProgram returns nil unless snapshots hold the program.
+func (p *Program) carriedProgram() (*snapshot.Program, error) {
+	if p.carried == nil {
+		return nil, nil
 	}
-	s.Module = in.program.engine.Module.Digest()
-	return snapshot.Write(w, s, in.engine.Memory())
+	return p.carried()
 }
 
 // capture returns all but the memory. What the services saved is valid until the guest goes on.
 func (in *Instance) capture() (*snapshot.Snapshot, error) {
+	if in.log.isReplaying() {
+		return nil, ErrReplaying
+	}
 	in.flushStreams()
 	state, err := in.engine.State()
 	if err != nil {
@@ -61,21 +75,46 @@ func (in *Instance) capture() (*snapshot.Snapshot, error) {
 	return s, nil
 }
 
+// captureCopy is capture for a snapshot that outlasts the guest's next step.
+func (in *Instance) captureCopy() (*snapshot.Snapshot, error) {
+	s, err := in.capture()
+	if err != nil {
+		return nil, err
+	}
+	for i, saved := range s.Services {
+		s.Services[i] = snapshot.Service{Name: saved.Name, Data: saved.Parts.Join()}
+	}
+	return s, nil
+}
+
+// The reasons for which a sound file is refused as a snapshot. Use [errors.Is] to tell them apart.
+var (
+	ErrOtherProgram = errors.New("the snapshot is of another program, or of another build of this one: give it the file that was run. " +
+		"If that was a source file, compile it to a .emt file with the emterp that saved the snapshot, and resume with that")
+	ErrOtherBase = errors.New("the snapshot holds only the changes from a base, and that base has not been given: open it, and put it in Config.Base")
+)
+
 // Restore makes an instance from a snapshot of the same source module. The snapshot grants nothing:
 // streams, mounts, lazy files, the network and imports come from config alone.
 func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
+	return p.restore(source, &config, nil)
+}
+
+// restore lets amend, if it is not nil, change the snapshot first.
+func (p *Program) restore(source io.Reader, config *Config, amend func(*snapshot.Snapshot) error) (*Instance, error) {
 	r, err := snapshot.OpenWithin(source, config.MaxMemory, config.fileLimit())
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	verified := false
-	if r.Module != p.engine.Module.Digest() {
-		err = errors.New("the snapshot is of another program, or of another build of this one: give it the file that was run. " +
-			"If that was a source file, compile it to a .emt file with the emterp that saved the snapshot, and resume with that")
-	} else {
+	base, err := p.baseFor(&r.Snapshot, config)
+	if err == nil && amend != nil {
+		err = amend(&r.Snapshot)
+	}
+	if err == nil {
 		var in *Instance
-		in, err = p.revive(&r.Snapshot, &config, func(guest []byte) error {
+		verified := false
+		in, err = p.revive(&r.Snapshot, config, base, func(guest []byte) error {
 			verified = true
 			_, err := r.ReadMemory(guest)
 			return err
@@ -91,14 +130,34 @@ func (p *Program) Restore(source io.Reader, config Config) (*Instance, error) {
 	return nil, err
 }
 
-func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest []byte) error) (*Instance, error) {
+// baseFor returns the memory to which a snapshot of this program holds the changes, or nil if it is whole.
+func (p *Program) baseFor(s *snapshot.Snapshot, config *Config) (*pages.Template, error) {
+	switch b := config.Base; {
+	case s.Module != p.engine.Module.Digest():
+		return nil, ErrOtherProgram
+	case !s.HasBase():
+		return nil, nil
+	case b == nil || b.digest() != s.Base || b.snapshot.State.Pages > s.State.Pages:
+		return nil, ErrOtherBase
+	}
+	return config.Base.memory, nil
+}
+
+// revive makes an instance whose memory is base, with the changes that fill makes. Either may be nil.
+func (p *Program) revive(s *snapshot.Snapshot, config *Config, base *pages.Template, fill func(guest []byte) error) (*Instance, error) {
 	config.revived, config.Cwd = true, ""
 	in, err := p.instantiate(config, func(settings engine.Config) (*engine.Instance, error) {
 		restored, err := p.engine.Restore(settings, &s.State)
 		if err != nil {
 			return nil, err
 		}
-		if err := fill(restored.Memory()); err != nil {
+		if base != nil {
+			err = base.CopyTo(restored.Memory())
+		}
+		if err == nil && fill != nil {
+			err = fill(restored.Memory())
+		}
+		if err != nil {
 			return nil, errors.Join(err, restored.Close())
 		}
 		return restored, nil
@@ -111,6 +170,7 @@ func (p *Program) revive(s *snapshot.Snapshot, config *Config, fill func(guest [
 			return nil, errors.Join(err, in.Close())
 		}
 	}
+	in.startedFrom = base
 	in.lineage().copies++
 	return in, nil
 }
@@ -137,12 +197,9 @@ func (in *Instance) Fork(config Config) (*Instance, error) {
 		in.thaw()
 	}
 	if in.frozen == nil {
-		s, err := in.capture()
+		s, err := in.captureCopy()
 		if err != nil {
 			return nil, err
-		}
-		for i, saved := range s.Services {
-			s.Services[i] = snapshot.Service{Name: saved.Name, Data: saved.Parts.Join()}
 		}
 		template, err := pages.Freeze(in.engine.Memory())
 		if err != nil {
@@ -150,7 +207,7 @@ func (in *Instance) Fork(config Config) (*Instance, error) {
 		}
 		in.frozen = &frozen{s, template}
 	}
-	return in.program.revive(in.frozen.Snapshot, &config, in.frozen.memory.CopyTo)
+	return in.program.revive(in.frozen.Snapshot, &config, in.frozen.memory, nil)
 }
 
 // thaw must come before anything that can change the instance.

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"time"
+
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
@@ -21,6 +23,10 @@ type Config struct {
 	Threaded bool
 	// ScheduleSeed, unless it is zero, makes threads take turns of random length in random order.
 	ScheduleSeed uint64
+	// Replayable keeps the schedule of threads from depending on the real clock, at the cost of more attempts at imports.
+	Replayable bool
+	// Clock, if not nil, replaces the system's clocks.
+	Clock func() time.Time
 	// EagerLoops returns to compiled code at the first chance, and waits for the compiler to do so.
 	EagerLoops bool
 	// MaxMemory limits the guest's memory, in bytes, unless it is zero.

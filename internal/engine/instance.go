@@ -111,6 +111,7 @@ func (p *Program) newInstance(config Config, pages uint32, compiled bool) (*Inst
 	store.StackRoom = state.StackRoom(config.MaxMemory)
 	wake := make(chan struct{}, 1)
 	in.Env = host.NewEnv(config.VirtualTime, waker(wake, config.OnWake))
+	in.Env.Follow(config.Clock)
 	in.store, in.globals.store = store, store
 	in.meter.guest = &in.guest
 	in.meter.reset(0)

@@ -80,7 +80,7 @@ func (sc *scheduler) endTurn(fn uint32) bool {
 
 // mayHaveEnded returns a test for the waits that are worth trying. It passes all if the schedule must not depend on the real clock.
 func (sc *scheduler) mayHaveEnded() func(*host.Wait) bool {
-	all := sc.Env.Virtual || sc.crossings.hooks.installed
+	all := sc.Env.Virtual || sc.config.Replayable || sc.crossings.hooks.installed
 	select {
 	case <-sc.wake:
 		all = true

@@ -21,7 +21,8 @@ type Env struct {
 
 	base    int64     // the monotonic time at started, or all of it when virtual
 	started time.Time // when this process took the instance over
-	epoch   int64     // the virtual wall clock at monotonic zero
+	epoch   int64     // the wall clock at monotonic zero, if that is virtual or follows clock
+	clock   func() time.Time
 }
 
 // virtualEpoch is where a virtual wall clock starts: the year 2000.
@@ -35,9 +36,21 @@ func NewEnv(virtual bool, wake func()) *Env {
 	return &Env{Virtual: virtual, Wake: wake, started: time.Now(), epoch: virtualEpoch}
 }
 
+// Follow makes both clocks follow one of the embedder's from now on, unless that is nil. The monotonic
+// clock is then the time since the epoch, so it also counts the time for which the guest was stored.
+func (e *Env) Follow(clock func() time.Time) {
+	if e.clock = clock; clock != nil {
+		e.epoch = clock().UnixNano()
+	}
+}
+
 // Now returns the guest's monotonic time in nanoseconds. It does not advance a virtual clock.
 func (e *Env) Now() int64 {
 	if e.Virtual {
+		return e.base
+	}
+	if e.clock != nil {
+		e.base = max(e.base, e.clock().UnixNano()-e.epoch)
 		return e.base
 	}
 	return e.base + int64(time.Since(e.started))
@@ -56,19 +69,26 @@ func (e *Env) Wall() int64 {
 	if e.Virtual {
 		return e.epoch + e.Observe()
 	}
+	if e.clock != nil {
+		return e.clock().UnixNano()
+	}
 	return time.Now().UnixNano()
 }
 
 // Epoch returns the wall clock at monotonic zero, as it follows from the two clocks now.
 func (e *Env) Epoch() int64 {
-	if e.Virtual {
+	if e.Virtual || e.clock != nil {
 		return e.epoch
 	}
 	return time.Now().UnixNano() - e.Now()
 }
 
-// SetEpoch makes a virtual wall clock go on from that of another Env. A real one is not affected.
-func (e *Env) SetEpoch(epoch int64) { e.epoch = epoch }
+// SetEpoch makes the clocks go on from those of another Env, if they are virtual or follow the embedder's.
+func (e *Env) SetEpoch(epoch int64) {
+	if e.epoch = epoch; e.clock != nil { // a clock that is behind the other must not hold the guest up
+		e.epoch = min(epoch, e.clock().UnixNano()-e.base)
+	}
+}
 
 // After returns the monotonic time that lies nanoseconds ahead, short of Forever.
 func (e *Env) After(nanoseconds uint64) int64 {
@@ -77,7 +97,13 @@ func (e *Env) After(nanoseconds uint64) int64 {
 }
 
 // SkipTo moves the monotonic clock forward to t.
-func (e *Env) SkipTo(t int64) { e.base += max(t-e.Now(), 0) }
+func (e *Env) SkipTo(t int64) {
+	if e.clock != nil {
+		e.base = max(e.base, t)
+		return
+	}
+	e.base += max(t-e.Now(), 0)
+}
 
 // Signature parses "params>results", where i, l, f and d stand for i32, i64, f32 and f64.
 func Signature(text string) wasm.FuncType {

@@ -3,46 +3,18 @@ package debugger
 import (
 	"bytes"
 	"errors"
-	"slices"
 
 	"github.com/emterp/emterp/internal/debug/proc"
 	"github.com/emterp/emterp/internal/host"
+	imports "github.com/emterp/emterp/internal/host/journal"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// event is how an import ended: with results, a callback, an exit or a trap. Waiting leaves none, unless
-// the guest has threads: then others run meanwhile.
+// event is how an import ended. Waiting leaves none, unless the guest has threads: then others run meanwhile.
 type event struct {
-	fn         uint32
-	status     host.Status
-	values     []uint64
-	writes     []write
-	unfinished *unfinished // unless the status is Done
+	imports.Event
 	// services holds the states of the services afterwards, or nil where saving them cost too much.
 	services [][]byte
-}
-
-type write struct {
-	start uint32
-	data  []byte
-}
-
-type unfinished struct {
-	wait     host.Wait
-	callback host.Callback
-	exitCode uint32
-	err      error
-}
-
-// eventBytes is about what an event takes without its writes.
-const eventBytes = 192
-
-func (e *event) bytes() int64 {
-	size := eventBytes
-	for _, w := range e.writes {
-		size += len(w.data) + 32
-	}
-	return int64(size)
 }
 
 // journal is the record of imports. Events are numbered from the guest's start.
@@ -65,7 +37,7 @@ func (j *journal) replaying() bool { return j.next < j.first+len(j.events) }
 func (j *journal) forgetBefore(number int) {
 	gone := j.events[:number-j.first]
 	for i := range gone {
-		j.bytes -= gone[i].bytes() + newBytes(gone[i].services, j.initial)
+		j.bytes -= gone[i].Bytes() + newBytes(gone[i].services, j.initial)
 		j.initial = gone[i].services
 	}
 	clear(gone)
@@ -167,26 +139,20 @@ func (d *Debugger) callImport(fn uint32, live proc.Import, c *host.Call) host.St
 		return host.Blocked
 	}
 	e := &j.events[j.next-j.first]
-	if e.fn != fn {
+	if e.Func != fn || !e.ApplyWrites(c) {
 		return c.Trap(errors.New("the replay has left the recorded path"))
 	}
 	j.next++
-	copy(c.Stack, e.values)
-	for _, w := range e.writes {
-		copy(c.Memory[w.start:], w.data)
+	for _, w := range e.Writes {
 		d.checkWrite(w)
 	}
-	if e.unfinished != nil {
-		*c.Wait, c.Callback, c.ExitCode, c.Err = e.unfinished.wait, e.unfinished.callback, e.unfinished.exitCode, e.unfinished.err
-	}
-	return e.status
+	return e.End(c)
 }
 
 func (d *Debugger) recordWait(fn uint32, c *host.Call) {
 	j := &d.journal
-	e := event{fn: fn, status: host.Blocked, unfinished: &unfinished{wait: *c.Wait}, services: j.servicesAt(j.next)}
-	e.unfinished.wait.Until = 0 // a replay does not wait
-	j.blocked, j.events, j.bytes = nil, append(j.events, e), j.bytes+e.bytes()
+	e := event{imports.Of(fn, 0, host.Blocked, c), j.servicesAt(j.next)}
+	j.blocked, j.events, j.bytes = nil, append(j.events, e), j.bytes+e.Bytes()
 	j.next++
 }
 
@@ -224,17 +190,10 @@ func (d *Debugger) record(fn uint32, live proc.Import, c *host.Call) host.Status
 		j.blocked.Retry = true
 		return status
 	}
-	e := event{fn: fn, status: status, services: d.saveServices(j.servicesAt(j.next))}
-	if status == host.Done {
-		e.values = slices.Clone(c.Stack[:wasm.Slots(module.FuncType(fn).Results)])
-	} else {
-		e.unfinished = &unfinished{*c.Wait, c.Callback, c.ExitCode, c.Err}
-	}
-	for _, r := range j.ranges {
-		e.writes = append(e.writes, write{r.Start, bytes.Clone(d.in.Memory()[r.Start:][:r.Length])})
-	}
+	e := event{imports.Of(fn, wasm.Slots(module.FuncType(fn).Results), status, c), d.saveServices(j.servicesAt(j.next))}
+	e.Writes = imports.Contents(d.in.Memory(), j.ranges)
 	c.Memory = d.in.Memory()
-	j.bytes += e.bytes() + newBytes(e.services, j.servicesAt(j.next))
+	j.bytes += e.Bytes() + newBytes(e.services, j.servicesAt(j.next))
 	j.events = append(j.events, e)
 	return status
 }

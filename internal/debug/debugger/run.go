@@ -6,6 +6,7 @@ import (
 
 	"github.com/emterp/emterp/internal/debug/memcheck"
 	"github.com/emterp/emterp/internal/engine"
+	imports "github.com/emterp/emterp/internal/host/journal"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -185,8 +186,8 @@ func (d *Debugger) onAccess(a vm.Access) bool {
 }
 
 // checkWrite judges what an import has written.
-func (d *Debugger) checkWrite(w write) {
-	fault := d.checker.Access(vm.Access{Address: w.start, Size: uint32(len(w.data)), Write: true})
+func (d *Debugger) checkWrite(w imports.Write) {
+	fault := d.checker.Access(vm.Access{Address: w.Start, Size: uint32(len(w.Data)), Write: true})
 	if d.raise(fault, moment{at: before(d.in.FuelUsed()) - 1}) {
 		d.in.SetFuel(-1)
 	}

@@ -178,7 +178,7 @@ func linkFlags(found *symbols, library bool) []string {
 	if library && found.refersTo(streamSymbols...) {
 		flags = append(flags, "--export=__emterp_flush")
 	}
-	if library || found.bindings || found.refersTo("emscripten_run_script") {
+	if library || found.bindings || found.refersTo("emscripten_run_script") || found.refersTo(jobSymbols...) {
 		flags = append(flags, "--export=malloc", "--export=free")
 	}
 	if found.undefined["sysconf"] {

@@ -25,9 +25,12 @@ type runtimeLibrary struct {
 	needs    []string // libraries further down the list, whose private headers it may include
 }
 
+var jobSymbols = []string{"emterp_job_", "emterp_tool_", "emterp_signal_"}
+
 var runtimeLibraries = []runtimeLibrary{
 	{name: "base"},
 	{name: "emscripten", prefixes: []string{"emscripten_"}},
+	{name: "job", prefixes: jobSymbols},
 	{name: "SDL", prefixes: []string{"SDL1_", "SDL_SetVideoMode", "SDL_GetVideoInfo", "SDL_WM_", "SDL_CD", "SDL_Linked_Version"}, needs: []string{"SDL2"}},
 	{name: "SDL2_mixer", prefixes: []string{"Mix_"}, needs: []string{"SDL2"}},
 	{name: "SDL2_image", prefixes: []string{"IMG_"}, needs: []string{"SDL2"}},

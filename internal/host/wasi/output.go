@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/host/channel"
 	"github.com/emterp/emterp/internal/host/stream"
 	"github.com/emterp/emterp/internal/host/vfs"
 )
@@ -91,4 +92,17 @@ func (s *Service) writeStream(c *host.Call, v vectors, which role) (int, errno) 
 		s.warn(ErrBrokenOutput)
 	}
 	return n, errno
+}
+
+// LeavesProcess reports whether what is written to a descriptor goes where it cannot be taken back.
+func (s *Service) LeavesProcess(fd uint32) bool {
+	d, errno := s.descriptor(fd, 0)
+	if errno != vfs.OK {
+		return false
+	}
+	if d.link != nil {
+		_, isSocket := d.link.Channel.(*channel.Socket)
+		return isSocket
+	}
+	return d.role == stdout || d.role == stderr || d.role == tty
 }

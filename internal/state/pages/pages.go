@@ -1,17 +1,13 @@
-// Package pages stores the contents of guest memories, always as the difference from a base. The base
-// is an earlier Image or, if that is nil, a memory of zeros.
+// Package pages stores the contents of guest memories, always as the difference from a base.
 //
-// A snapshot writes the runs that Changed finds. The debugger's history keeps Images in a Store, where
-// they share the pages that did not change. Forks start from a Template.
+// A snapshot writes the runs that are in use, or that differ from a Template. Forks start from a
+// Template. The debugger's history keeps Images in a Store, where they share the pages that did not change.
 package pages
 
-import (
-	"bytes"
-	"iter"
-)
+import "bytes"
 
 const (
-	// BlockSize is the unit in which Changed compares.
+	// BlockSize is the unit in which memories are compared.
 	BlockSize = 4 << 10
 	// pageSize is the unit that images share.
 	pageSize = 2 * BlockSize
@@ -59,15 +55,17 @@ func (image *Image) RestoreTo(data []byte) {
 	}
 }
 
-// Changed yields each run of blocks in which data differs from base, in order and with its offset.
-// The runs lie in data. Copying them over the base gives data again.
-func Changed(data []byte, base *Image) iter.Seq2[int, []byte] {
+// Used yields each run of blocks that hold anything but zeros.
+func Used(data []byte) Runs {
+	return runsWhere(data, func(_ int, block []byte) bool { return !bytes.Equal(block, zeros[:len(block)]) })
+}
+
+// runsWhere joins the neighbouring blocks of data that are wanted. The runs lie in data.
+func runsWhere(data []byte, wanted func(offset int, block []byte) bool) Runs {
 	return func(yield func(int, []byte) bool) {
 		start := 0
 		for offset := 0; offset < len(data); offset += BlockSize {
-			block := data[offset:min(offset+BlockSize, len(data))]
-			stored := base.page(offset / pageSize).contents()[offset%pageSize:]
-			if !bytes.Equal(block, stored[:len(block)]) {
+			if wanted(offset, data[offset:min(offset+BlockSize, len(data))]) {
 				continue
 			}
 			if offset > start && !yield(start, data[start:offset]) {
@@ -80,6 +78,3 @@ func Changed(data []byte, base *Image) iter.Seq2[int, []byte] {
 		}
 	}
 }
-
-// Used yields each run of blocks that hold anything but zeros, with its offset.
-func Used(data []byte) iter.Seq2[int, []byte] { return Changed(data, nil) }

@@ -17,12 +17,9 @@ func TestRunsJoinNeighbouringBlocks(t *testing.T) {
 	data[BlockSize], data[3*BlockSize-1], data[len(data)-1] = 1, 2, 3
 	assert.Equal(t, map[int][]byte{BlockSize: data[BlockSize : 3*BlockSize], 5 * BlockSize: data[5*BlockSize:]}, maps.Collect(Used(data)))
 
-	base := new(Store).Capture(data, nil)
-	data[BlockSize] = 0
-	assert.Equal(t, map[int][]byte{BlockSize: make([]byte, BlockSize)}, maps.Collect(Changed(data, base)))
 }
 
-func TestImagesAndRunsGiveTheMemoryBack(t *testing.T) {
+func TestImagesGiveTheMemoryBack(t *testing.T) {
 	const most = 9 * pageSize
 	random := rand.New(rand.NewPCG(1, 2))
 	var store Store
@@ -36,12 +33,6 @@ func TestImagesAndRunsGiveTheMemoryBack(t *testing.T) {
 		for range random.IntN(8) {
 			data[random.IntN(len(data))] = byte(random.IntN(3))
 		}
-		rebuilt := make([]byte, len(data))
-		base.RestoreTo(rebuilt)
-		for offset, run := range Changed(data, base) {
-			copy(rebuilt[offset:], run)
-		}
-		require.Equal(t, data, rebuilt)
 		base = store.Capture(data, base)
 		kept[base] = slices.Concat(data, make([]byte, most-len(data)))
 	}
@@ -82,4 +73,35 @@ func TestCopiesOfATemplateAreIndependent(t *testing.T) {
 		require.NoError(t, m.Release())
 	}
 	require.NoError(t, template.Close())
+}
+
+func TestChangesFromATemplateGiveTheMemoryBack(t *testing.T) {
+	const size, grown = 64 << 10, 192 << 10
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 50 {
+		first := make([]byte, grown)
+		for range 6 {
+			first[random.IntN(size)] = 1
+		}
+		template, err := Freeze(first[:size])
+		require.NoError(t, err)
+		m, err := memory.New(grown)
+		require.NoError(t, err)
+		require.True(t, m.Grow(grown))
+		data := m.Bytes()
+		require.NoError(t, template.CopyTo(data))
+		for range random.IntN(8) {
+			data[random.IntN(grown)] = byte(random.IntN(2))
+		}
+		data[slices.Index(first, 1)] = 0
+
+		changes := maps.Collect(template.Changed(data, true))
+		require.Equal(t, maps.Collect(template.Changed(data, false)), changes)
+		for offset, run := range changes {
+			copy(first[offset:], run)
+		}
+		require.Equal(t, data, first)
+		require.NoError(t, m.Release())
+		require.NoError(t, template.Close())
+	}
 }

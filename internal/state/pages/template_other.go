@@ -2,23 +2,24 @@
 
 package pages
 
-// Template is a frozen copy of a memory, which other memories start from.
-type Template struct{ image *Image }
+type shared struct{}
 
-// Freeze copies what is in use of data.
-func Freeze(data []byte) (*Template, error) {
-	return &Template{new(Store).Capture(data, nil)}, nil
+func (*Template) allocate(size int) ([]byte, error) { return make([]byte, size), nil }
+
+func (t *Template) write(offset int, run []byte) error {
+	copy(t.data[offset:], run)
+	return nil
 }
 
-// CopyTo fills an untouched memory of the template's size.
+// CopyTo fills a memory of at least the template's size, which is untouched or already equal to it.
 func (t *Template) CopyTo(data []byte) error {
-	for i, p := range t.image.pages {
-		if p != nil {
-			copy(pageAt(data, i), p.data)
-		}
+	for offset, run := range t.Used() {
+		copy(data[offset:], run)
 	}
 	return nil
 }
 
 // Close releases the template. Memories that started from it are not affected.
-func (t *Template) Close() error { return nil }
+func (*Template) Close() error { return nil }
+
+func writtenPages([]byte) func(offset int) bool { return func(int) bool { return true } }

@@ -108,6 +108,13 @@ func (c *codec) snapshot(s *Snapshot) {
 		c.text(&n.Text)
 	})
 	list(c, &s.Services, large, c.service)
+	if c.version < Version {
+		return
+	}
+	for i := range s.Base {
+		number(c, &s.Base[i])
+	}
+	number(c, &s.Log)
 }
 
 func (c *codec) state(s *state.Instance) {

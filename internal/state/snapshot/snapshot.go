@@ -27,8 +27,10 @@ const Magic = "EMTSNAP\x00"
 // The format's versions. A snapshot has the lowest that can hold it.
 const (
 	PlainVersion = 1
-	// Version is the newest. It adds the program, which may be empty, the registers of tasks, and threads.
-	Version = 2
+	// ThreadsVersion adds the program, which may be empty, the registers of tasks, and threads.
+	ThreadsVersion = 2
+	// Version is the newest. It adds the base and the log.
+	Version = 3
 )
 
 // MaxStateBytes bounds everything but the guest's memory.
@@ -42,9 +44,16 @@ type Snapshot struct {
 	// Names holds the names of the functions that State mentions, for readers without the program.
 	Names    []Name
 	Services []Service
+	// Base, unless it is zero, identifies a memory of which the snapshot holds only the changes.
+	Base [sha256.Size]byte
+	// Log, unless it is zero, names the log that begins here.
+	Log uint64
 	// Program is what Write puts before the rest, if it is not nil. Only ReadProgram reads it back.
 	Program *Program
 }
+
+// HasBase reports whether the snapshot holds only the changes from a base.
+func (s *Snapshot) HasBase() bool { return s.Base != [sha256.Size]byte{} }
 
 // Name is a function's name.
 type Name struct {
@@ -80,9 +89,15 @@ func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
 }
 
 // Write writes a snapshot with the guest's memory, of which it skips the blocks that are zero.
-func Write(w io.Writer, s *Snapshot, guest []byte) error {
+func Write(w io.Writer, s *Snapshot, guest []byte) error { return WriteRuns(w, s, pages.Used(guest)) }
+
+// WriteRuns writes a snapshot with these parts of the memory.
+func WriteRuns(w io.Writer, s *Snapshot, memory pages.Runs) error {
 	c := codec{version: PlainVersion}
 	if s.Program != nil || s.State.Threads != nil || slices.ContainsFunc(s.State.Tasks, func(t state.Task) bool { return len(t.Registers) > 0 }) {
+		c.version = ThreadsVersion
+	}
+	if s.HasBase() || s.Log != 0 {
 		c.version = Version
 	}
 	c.snapshot(s)
@@ -112,7 +127,7 @@ func Write(w io.Writer, s *Snapshot, guest []byte) error {
 		piece(0)
 	}
 	piece(0, encoded...)
-	for offset, run := range pages.Used(guest) {
+	for offset, run := range memory {
 		piece(offset, run)
 	}
 	piece(0)
@@ -206,9 +221,21 @@ func (r *Reader) readState(room, serviceRoom int) error {
 	return c.in.err
 }
 
-// ReadMemory fills a zeroed memory of State.Pages pages, or skips the contents if guest is nil, and
-// verifies the whole file. It returns how many bytes of memory the file holds.
+// ReadMemory fills a memory of State.Pages pages, which is zero or else the base, or skips the contents if
+// guest is nil. It verifies the whole file, and returns how many bytes of memory that holds.
 func (r *Reader) ReadMemory(guest []byte) (stored int64, err error) {
+	return r.ReadRuns(func(offset, length int, from io.Reader) (err error) {
+		if guest == nil {
+			_, err = r.contents.Discard(length)
+		} else {
+			_, err = io.ReadFull(from, guest[offset:][:length])
+		}
+		return err
+	})
+}
+
+// ReadRuns is ReadMemory through a function, which must read each run whole.
+func (r *Reader) ReadRuns(take func(offset, length int, from io.Reader) error) (stored int64, err error) {
 	size := uint64(r.State.Pages) * wasm.PageSize
 	for end := uint64(0); ; {
 		length, offset, err := r.piece()
@@ -221,10 +248,8 @@ func (r *Reader) ReadMemory(guest []byte) (stored int64, err error) {
 			return stored, nil
 		case offset < end || offset > size || length > size-offset:
 			err = errors.New("contents outside the memory")
-		case guest == nil:
-			_, err = r.contents.Discard(int(length))
 		default:
-			_, err = io.ReadFull(r.contents, guest[offset:offset+length])
+			err = take(int(offset), int(length), r.contents)
 		}
 		if err != nil {
 			return 0, damaged(err)
