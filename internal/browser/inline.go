@@ -92,15 +92,35 @@ func numberedParameters(code string) string {
 	return strings.Join(names, ", ")
 }
 
-// unwrap takes off the quotes or brackets in which EM_ASM's code may hide its commas from the preprocessor.
+var stringLiteral = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'`)
+
+// unwrap takes off the quotes and brackets in which EM_ASM's code may hide its commas from the preprocessor.
 func unwrap(code string) string {
-	if text, err := strconv.Unquote(code); err == nil && strings.HasPrefix(code, `"`) {
-		return text
-	}
-	if inner := regexp.MustCompile(`(?s)^\(\s*(\{.*\})\s*\)$`).FindStringSubmatch(code); inner != nil {
-		return inner[1]
+	code = strings.TrimSpace(code)
+	switch {
+	case strings.HasPrefix(code, `"`) && stringLiteral.FindString(code) == code:
+		return unwrap(strings.ReplaceAll(code[1:len(code)-1], `\"`, `"`))
+	case isBracketed(code, '(', ')'), isBracketed(code, '{', '}'):
+		return unwrap(code[1 : len(code)-1])
 	}
 	return code
+}
+
+// isBracketed reports whether code begins with a bracket that closes only at its end.
+func isBracketed(code string, opening, closing rune) bool {
+	bare, depth := stringLiteral.ReplaceAllString(code, `""`), 0
+	for i, c := range bare {
+		switch c {
+		case opening:
+			depth++
+		case closing:
+			depth--
+		}
+		if depth <= 0 {
+			return i > 0 && i == len(bare)-1
+		}
+	}
+	return false
 }
 
 // source gives the functions the names that Emscripten's scripts expect: see runtime/inline.js.

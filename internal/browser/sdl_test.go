@@ -221,7 +221,7 @@ func TestSDLProgramsDoTheSameInBrowsers(t *testing.T) {
 	t.Run("Node says what it lacks", func(t *testing.T) {
 		script := `import { play } from "./play.mjs";
 			process.stdout.write((await play({ module: "./refusals.mjs" })).output);`
-		assert.Equal(t, "loaded\nJPEG and GIF files need a browser\nFonts need a browser\nMP3 files need a browser's page, or the option decodeAudio\n",
+		assert.Equal(t, "loaded\nJPEG files need a browser\nFonts need a browser\nMP3 files need a browser's page, or the option decodeAudio\n",
 			runScript(t, site, script))
 	})
 	compileModule(t, &emterp.CompileOptions{Preload: []string{media + "@/"}}, filepath.Join(site, "worker.html"), "testdata/media/refusals.c")

@@ -49,8 +49,11 @@ function helpers(guest, call) {
   };
   /** @type {(verb: string, type: string, ...args: unknown[]) => unknown} */
   const access = (verb, type, ...args) => /** @type {any} */ (guest.view)[verb + (accessors[type] ?? "Uint32")](...args, true);
-  const printer = (/** @type {"stdout" | "stderr"} */ stream) => (/** @type {unknown} */ text) =>
-    guest.options[stream] ? guest.options[stream](`${text}\n`) : console[stream === "stdout" ? "log" : "error"](text);
+  const printer = (/** @type {"stdout" | "stderr"} */ stream) => (/** @type {unknown[]} */ ...values) => {
+    const text = values.map(String).join(" ");
+    if (guest.options[stream]) guest.options[stream](`${text}\n`);
+    else console[stream === "stdout" ? "log" : "error"](text);
+  };
   return {
     UTF8ToString, stringToUTF8, stringToNewUTF8, allocateUTF8: stringToNewUTF8, ccall, out: printer("stdout"), err: printer("stderr"),
     lengthBytesUTF8: (/** @type {string} */ text) => encode(text).length,

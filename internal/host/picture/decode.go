@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"io"
@@ -22,7 +21,6 @@ type decoder struct {
 var decoders = map[fileType]decoder{
 	typePNG:  {png.DecodeConfig, png.Decode, 1032 * 8},
 	typeJPEG: {jpeg.DecodeConfig, jpeg.Decode, 8 * 8 * 8},
-	typeGIF:  {gif.DecodeConfig, decodeGIF, 4096*8/12 + 1},
 }
 
 // maxScans bounds the work for a progressive JPEG file, where a few bytes make a pass over the whole image.

@@ -15,7 +15,6 @@ type fileType uint32
 const (
 	typePNG fileType = iota + 1
 	typeJPEG
-	typeGIF
 )
 
 // The limits on an image, which the C side has too.

@@ -15,7 +15,7 @@ import (
 
 const (
 	decodeImport, encodeImport = 0, 1
-	typePNG, typeJPEG, typeGIF = 1, 2, 3
+	typePNG, typeJPEG          = 1, 2
 )
 
 func call(function int, memory []byte, args ...int) (host.Status, int) {
@@ -40,12 +40,9 @@ func decode(t *testing.T, kind int, file []byte, w, h int) []byte {
 }
 
 func FuzzDecode(f *testing.F) {
-	gif := samples.GIF(false, 0)
-	frame := gif[bytes.IndexByte(gif, ','):]
 	f.Add(byte(typePNG), samples.PNG(16, 6, 1), byte(samples.Width), byte(samples.Height))
 	f.Add(byte(typePNG), samples.PNG(2, 3, 0, samples.PNGChunk("PLTE", samples.Noise(6)...)), byte(samples.Width), byte(samples.Height))
 	f.Add(byte(typeJPEG), samples.JPEG(samples.Gradient()), byte(samples.Width), byte(samples.Height))
-	f.Add(byte(typeGIF), slices.Concat([]byte("GIF89a\x15\x00\x0d\x00\x87\x00\x00"), samples.Noise(768), frame), byte(samples.Width), byte(samples.Height))
 	f.Fuzz(func(t *testing.T, kind byte, file []byte, w, h byte) {
 		if decode(t, int(kind), file, int(w), int(h)) != nil {
 			assert.Nil(t, decode(t, int(kind), file, int(w)+1, int(h)), "a file has one size")

@@ -105,6 +105,11 @@ func GIF(transparent bool, disposals ...byte) []byte {
 	return written(func(w io.Writer) error { return gif.EncodeAll(w, &animation) })
 }
 
+// largeGIF has enough codes to fill their table more than once.
+func largeGIF() []byte {
+	return written(func(w io.Writer) error { return gif.Encode(w, paletted(image.Rect(0, 0, 301, 199), false), nil) })
+}
+
 // JPEG encodes an image.
 func JPEG(m image.Image) []byte {
 	return written(func(w io.Writer) error { return jpeg.Encode(w, m, nil) })
@@ -171,6 +176,7 @@ func ExactImages() map[string][]byte {
 		"png-named.jpeg":   whole,
 		"plain.gif":        GIF(false, 0),
 		"interlaced.gif":   interlaced,
+		"large.gif":        largeGIF(),
 		"short.gif":        short,
 		"keyed.gif":        GIF(true, 0),
 		"animation.gif":    GIF(true, gif.DisposalNone, gif.DisposalBackground, gif.DisposalNone),

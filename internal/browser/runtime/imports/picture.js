@@ -6,10 +6,10 @@ import { decodePNG, encodePNG } from "../media/png.js";
 const png = 1;
 
 /**
- * A canvas keeps the pixels of JPEG and GIF files as they are, since those are opaque here.
+ * A canvas keeps the pixels of a JPEG file as they are, since those are opaque.
  * @type {(file: Uint8Array<ArrayBuffer>, width: number, height: number) => Promise<Uint8ClampedArray>}
  */
-async function decodeOpaque(file, width, height) {
+async function decodeJPEG(file, width, height) {
   const image = await createImageBitmap(new Blob([file]), { colorSpaceConversion: "none" }), canvas = newCanvas(width, height);
   if (image.width !== width || image.height !== height) throw new RangeError();
   canvas.drawImage(image, 0, 0);
@@ -27,7 +27,7 @@ function encodeJPEG(pixels, width, height, quality) {
 /** @type {Provider} */
 export function picture_decode(guest, type, file, size, pixels, width, height) {
   if (type !== png && !hasCanvas()) return unavailable;
-  const decode = type === png ? decodePNG : decodeOpaque;
+  const decode = type === png ? decodePNG : decodeJPEG;
   const decoded = guest.await(async () => decode(guest.slice(file, size).slice(), width, height).catch(() => undefined))?.value;
   if (decoded) guest.slice(pixels, decoded.length).set(decoded);
   return Boolean(decoded);

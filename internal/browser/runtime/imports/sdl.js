@@ -100,7 +100,7 @@ export function sdl_poll(guest, input) {
   const event = events.shift();
   if (!event) return 0;
   const { kind, code, character, pad, x, y } = event;
-  [kind, code, pad ?? character, x, y].forEach((field, i) => guest.put32(input + 4 * i, field ?? 0));
+  [kind, code, pad || character, x, y].forEach((field, i) => guest.put32(input + 4 * i, field ?? 0));
   return 1;
 }
 

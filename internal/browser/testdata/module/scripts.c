@@ -19,6 +19,7 @@ EMSCRIPTEN_KEEPALIVE void *grow(void) { return malloc(20 << 20); }
 namespace {
 enum class Side { left, right };
 template <class T> int same(T value) { return EM_ASM_INT({ return $0; }, value); }
+template <class... T> int counted(T... values) { return EM_ASM_INT({ return arguments.length; }, values...); }
 struct Counter {
   int next() { return [this] { return EM_ASM_INT({ return $0 + $1; }, n++, Side::right); }(); }
   int n = 0;
@@ -42,6 +43,9 @@ int main(void) {
   EM_ASM("out('quoted, ' + [1, 2])");
   EM_ASM(({ const a = 1, b = 2; out(`bracketed ${a + b}`); }));
   EM_ASM({ const LIMIT = 4; out(LIMIT + " " + $0); }, LIMIT);
+  EM_ASM(({"out('wrapped', 'thrice\x21')"}));
+  EM_ASM((out(")"); return;));
+  EM_ASM((out)("not"); (out)("wrapped"));
   SAY("from a macro");
   MAIN_THREAD_EM_ASM({ out([$0, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15].join()); },
                      0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
@@ -54,7 +58,7 @@ int main(void) {
   EM_ASM({ _grow(); HEAP32[$0 >> 2] = Module._twice(21) + ccall("count", "number", ["string"], ["abc"]); }, &n);
   printf("%d %d %d %d %g\n", n, third(NULL, &n, 1), from_other_file(), length_plus("abc", 1), later(1.5));
 #ifdef __cplusplus
-  if (same(7) + same(2.0) + same(nullptr) + Counter().next() != 10) return 1;
+  if (same(7) + same(2.0) + same(nullptr) + Counter().next() + counted(1, "two") != 12) return 1;
 #endif
   return 0;
 }

@@ -8,12 +8,13 @@ extern "C++" {
 template <class T> inline double __emterp_number(T value) { return (double)value; }
 template <class T> inline double __emterp_number(T *pointer) { return (double)(unsigned long)pointer; }
 inline double __emterp_number(__decltype(__nullptr)) { return 0; }
+template <class R, class... T> inline R __emterp_pass(R (*script)(int, ...), T... values) { return script(sizeof...(T), __emterp_number(values)...); }
 }
+#define __EMTERP_PASS(...) __emterp_pass(__VA_ARGS__)
 #else
 /* Integers are of class 1 and floats of class 8. Anything else is taken for an address. */
 #define __emterp_number(x) \
   ((double)__builtin_choose_expr(__builtin_classify_type(x) == 1 || __builtin_classify_type(x) == 8, (x), (unsigned long)(x)))
-#endif
 
 #define __EMTERP_NUMBERS_0(code)
 #define __EMTERP_NUMBERS_1(code, a) , __emterp_number(a)
@@ -35,20 +36,23 @@ inline double __emterp_number(__decltype(__nullptr)) { return 0; }
 
 #define __EMTERP_PICK(code, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, picked, ...) picked
 #define __EMTERP_COUNT(...) __EMTERP_PICK(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, 0)
+#define __EMTERP_PASS(...) __EMTERP_FIRST(__VA_ARGS__, 0)(__EMTERP_COUNT(__VA_ARGS__) __EMTERP_JOIN(__EMTERP_NUMBERS_, __EMTERP_COUNT(__VA_ARGS__))(__VA_ARGS__))
+#define __EMTERP_FIRST(first, ...) first
+#endif
+
 #define __EMTERP_JOIN_(a, b) a##b
 #define __EMTERP_JOIN(a, b) __EMTERP_JOIN_(a, b)
 
 /* The symbol is the code too, so that those of different files cannot collide.
    In an unnamed namespace it is still an import, though clang would warn of it. */
-#define __EMTERP_CALL_JS(result, name, text, count, ...) \
+#define __EMTERP_CALL_JS(result, name, text, ...) \
   __extension__({ \
     _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wundefined-internal\"") \
     __attribute__((__import_module__("emterp.js"), __import_name__(#result ":" text))) extern result name(int, ...) __asm__(#result ":" text); \
     _Pragma("clang diagnostic pop") \
-    name(count __EMTERP_JOIN(__EMTERP_NUMBERS_, count)(code, ##__VA_ARGS__)); \
+    __EMTERP_PASS(name, ##__VA_ARGS__); \
   })
-#define __EMTERP_ASM(result, text, ...) \
-  __EMTERP_CALL_JS(result, __EMTERP_JOIN(__emterp_asm_, __COUNTER__), text, __EMTERP_COUNT(code, ##__VA_ARGS__), ##__VA_ARGS__)
+#define __EMTERP_ASM(result, text, ...) __EMTERP_CALL_JS(result, __EMTERP_JOIN(__emterp_asm_, __COUNTER__), text, ##__VA_ARGS__)
 
 #define EM_ASM(code, ...) __EMTERP_ASM(void, #code, ##__VA_ARGS__)
 #define EM_ASM_INT(code, ...) __EMTERP_ASM(int, #code, ##__VA_ARGS__)

@@ -47,7 +47,7 @@ SDL_Surface *decode(enum picture_type type, const struct buffer *file, int w, in
   int decoded = __emterp_picture_decode(type, file->data, file->size, rgba->pixels, w, h);
   if (decoded <= 0) {
     SDL_FreeSurface(rgba);
-    return image_error(decoded < 0 ? "JPEG and GIF files need a browser" : "The image's data is damaged");
+    return image_error(decoded < 0 ? "JPEG files need a browser" : "The image's data is damaged");
   }
   if (format == SDL_PIXELFORMAT_RGBA32) return rgba;
   SDL_Surface *surface = narrow(rgba, format);

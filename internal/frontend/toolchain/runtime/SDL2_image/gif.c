@@ -1,4 +1,4 @@
-// GIF. The palettes and the frames are found here, and the host decodes each frame as a file of its own.
+// GIF, all of it: browsers refuse the frames with too few pixels that games ship.
 #include "gif.h"
 
 enum { EXTENSION = '!', FRAME = ',', TRAILER = ';', GRAPHIC_CONTROL = 0xf9 };
@@ -34,24 +34,63 @@ static void read_extension(struct reader *in, struct gif *gif) {
   }
 }
 
-static SDL_Surface *read_indexes(struct reader *in, int w, int h, int interlacing) {
-  struct buffer file = {0};
-  append(&file, "GIF89a", 6);
-  append(&file, (Uint8[]){w, w >> 8, h, h >> 8, HAS_PALETTE | PALETTE_BITS, 0, 0}, 7);
-  append_index_palette(&file, 256);
-  append(&file, (Uint8[]){FRAME, 0, 0, 0, 0, w, w >> 8, h, h >> 8, interlacing}, 10);
-  size_t header_size = file.size;
-  append_from(&file, in, 1); // the size of the codes
-  for (Uint8 size = 1; size > 0;) {
-    size = read_byte(in);
-    append(&file, &size, 1);
-    append_from(&file, in, size);
+enum { WIDEST_CODE = 12, MOST_CODES = 1 << WIDEST_CODE };
+
+// expand_codes undoes LZW, and reports whether the codes were valid. If they end early, the rest of out stays as it is.
+// A code stands for what an earlier one gave and a byte more, so its table holds only places in out.
+static bool expand_codes(const struct buffer *codes, int index_bits, Uint32 starts[MOST_CODES + 1], Uint8 *out, size_t size) {
+  if (index_bits < 2 || index_bits > 8) return false;
+  const Uint32 clear = 1 << index_bits, end = clear + 1;
+  Uint32 next = end + 1, bits = 0;
+  int width = index_bits + 1, bit_count = 0;
+  for (size_t taken = 0, filled = 0; filled < size;) {
+    for (; bit_count < width && taken < codes->size; bit_count += 8) bits |= codes->data[taken++] << bit_count;
+    Uint32 code = bits & ((1 << width) - 1);
+    if (bit_count < width || code == end) break;
+    bits >>= width;
+    bit_count -= width;
+    if (code == clear) {
+      next = end + 1;
+      width = index_bits + 1;
+      continue;
+    }
+    if (code >= next) return false;
+    if (next <= MOST_CODES) starts[next++] = filled;
+    if (next > 1u << width && width < WIDEST_CODE) width++;
+    if (code < clear) out[filled++] = code;
+    else for (size_t from = starts[code]; from <= starts[code + 1] && filled < size; from++) out[filled++] = out[from];
   }
-  append(&file, (Uint8[]){TRAILER}, 1);
+  return true;
+}
+
+static void place_rows(SDL_Surface *surface, const Uint8 *rows, bool interlaced) {
+  static const struct { int first, step; } passes[] = {{0, 1}, {0, 8}, {4, 8}, {2, 4}, {1, 2}};
+  for (int pass = interlaced; pass <= (interlaced ? 4 : 0); pass++) {
+    for (int y = passes[pass].first; y < surface->h; y += passes[pass].step, rows += surface->w) memcpy(pixel_at(surface, 0, y), rows, surface->w);
+  }
+}
+
+static SDL_Surface *decode_frame(const struct buffer *codes, int index_bits, int w, int h, bool interlaced) {
+  Uint32 *starts = malloc((MOST_CODES + 1) * sizeof *starts);
+  Uint8 *rows = calloc(w, h);
+  SDL_Surface *surface = NULL;
+  if (codes->failed || !starts || !rows) SDL_OutOfMemory();
+  else if (!expand_codes(codes, index_bits, starts, rows, w * h)) SDL_SetError("The image's data is damaged");
+  else surface = SDL_CreateRGBSurfaceWithFormat(0, w, h, 8, SDL_PIXELFORMAT_INDEX8);
+  if (surface) place_rows(surface, rows, interlaced);
+  free(starts);
+  free(rows);
+  return surface;
+}
+
+static SDL_Surface *read_indexes(struct reader *in, int w, int h, bool interlaced) {
+  int index_bits = read_byte(in);
+  struct buffer codes = {0};
+  for (int size; (size = read_byte(in)) > 0;) append_from(&codes, in, size);
   SDL_Surface *surface = NULL;
   if (in->ended) SDL_SetError("The image's data is damaged");
-  else if (check_size(w, h, file.size - header_size, MOST_PIXELS_PER_BYTE)) surface = decode(PICTURE_GIF, &file, w, h, SDL_PIXELFORMAT_INDEX8);
-  free(file.data);
+  else if (check_size(w, h, codes.size, MOST_PIXELS_PER_BYTE)) surface = decode_frame(&codes, index_bits, w, h, interlaced);
+  free(codes.data);
   return surface;
 }
 

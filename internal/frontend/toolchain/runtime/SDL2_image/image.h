@@ -27,12 +27,12 @@ enum { MAX_PIXELS = 1 << 26, MAX_FILE_SIZE = 1 << 28 };
 // The imports are in internal/host/picture and internal/browser. They return -1 on a host without the codec, and
 // keep nothing between calls. Their pixels are the bytes
 // R, G, B and A, not premultiplied, in rows from the top without padding.
-enum picture_type { PICTURE_PNG = 1, PICTURE_JPEG, PICTURE_GIF };
+enum picture_type { PICTURE_PNG = 1, PICTURE_JPEG };
 
 // picture_decode fills pixels and returns 1, or returns 0 if the file is damaged or is not w by h.
 // Of a sample with 16 bits it keeps the high byte. The file that it gets has one frame, and no colour profile,
 // gamma, orientation or transparent colour. A palette is replaced by one whose colour i is (i, i, i),
-// so that a decoder that gives only RGBA still gives the indexes. Pixels that a GIF frame lacks have the index 0.
+// so that a decoder that gives only RGBA still gives the indexes.
 __EMTERP_BUILTIN(picture_decode)
 int __emterp_picture_decode(enum picture_type type, const void *file, size_t size, void *pixels, int w, int h);
 
