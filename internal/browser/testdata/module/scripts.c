@@ -39,7 +39,7 @@ int main(void) {
   char *made;
   setvbuf(stdout, NULL, _IONBF, 0);
   EM_ASM(out("plain"));
-  EM_ASM({ out('single "quotes"', ""); out("back\\slash\t%s: é; }"); /* a comment */ });
+  EM_ASM({ out('single "quotes"'); out("back\\slash\t%s: é; }"); /* a comment */ });
   EM_ASM("out('quoted, ' + [1, 2])");
   EM_ASM(({ const a = 1, b = 2; out(`bracketed ${a + b}`); }));
   EM_ASM({ const LIMIT = 4; out(LIMIT + " " + $0); }, LIMIT);
