@@ -9,8 +9,8 @@ import (
 
 // declarations returns the types of an ES module: those of runtime/api.d.ts, with the program's own exports.
 func declarations(m *module) []byte {
-	api, _ := runtime.ReadFile("runtime/api.d.ts") // it is embedded
-	text := append(api, "\n/** The program's exported functions. Any of them may sleep. */\nexport interface Exports {\n"...)
+	text, _ := runtime.ReadFile("runtime/api.d.ts") // it is embedded
+	text = append(text, "\n/** The program's exported functions. Any of them may sleep. */\nexport interface Exports {\n"...)
 	for _, e := range m.exports {
 		var parameters []string
 		for i, t := range e.Params {

@@ -9,8 +9,8 @@ import { firstCharacter, plainFont, readTables, statedBox, u16 } from "../media/
 
 // A glyph is drawn with at least so many pixels to the em, and then reduced. That hides the browser's hinting and contrast.
 const leastEm = 256;
-// Measures are whole pixels, so they are taken at a large size.
-const measuringEm = 1000;
+// Chromium measures in whole pixels, and above 256 to the em it scales up the measures of a smaller size.
+const measuringEm = 250;
 const maxSide = 6144;
 
 /** @type {(guest: Guest) => Map<number, true>} by the address of each open face's struct face_source */
@@ -57,7 +57,7 @@ const textOf = (/** @type {number} */ glyph) => String.fromCodePoint(firstCharac
 /** @type {(face: Face, glyph: number) => Box} */
 function boxOf({ tables, font, unitsPerEm }, glyph) {
   if (tables.glyf) return statedBox(tables, glyph);
-  let edges = [50, 0, 450, 700];
+  let edges = [12, 0, 112, 175]; // for the frame of a missing character
   if (glyph) {
     const canvas = newCanvas(1, 1);
     canvas.font = `${measuringEm}px ${font.family}`;

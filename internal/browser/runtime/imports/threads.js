@@ -42,7 +42,8 @@ export function futex_wait(guest, address, expected, timeout, size) {
   if (!wait.futex) {
     // A size of zero is the end of a turn. The fake clock goes on then, so that a busy thread cannot keep a sleeping one from waking.
     if (!size && guest.options.virtualTime) guest.state.clock += millisecond;
-    if (size && guest.u32(address) !== Number(BigInt.asUintN(32, expected))) return notEqual;
+    const value = size === 8 ? guest.view.getBigUint64(address >>> 0, true) : BigInt(guest.u32(address));
+    if (size && value !== BigInt.asUintN(8 * size, expected)) return notEqual;
     const deadline = timeout < 0 ? Infinity : guest.now() + Number(timeout);
     wait.futex = { address, ticket: timeout ? ++threadsOf(guest).lastTicket : 0, deadline };
     return guest.block(deadline);

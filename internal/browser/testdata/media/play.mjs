@@ -9,7 +9,7 @@ function fingerprint(pixels) {
 /** With hopAt, the program moves to a new instance after so many frames, sounds and pieces of text. */
 export async function play({ module, args, events, hopAt }) {
   const { default: load } = await import(module), record = { output: "", frames: [], sound: [], hops: 0 };
-  let program, saved, signs = 0;
+  let saved, signs = 0;
   function notice() {
     if (++signs !== hopAt) return;
     saved = program.save();
@@ -21,7 +21,7 @@ export async function play({ module, args, events, hopAt }) {
     onFrame: ({ number, title, width, height, pixels }) => notice(record.frames.push(`${number} ${title} ${width} ${height} ${fingerprint(pixels)}`)),
     onSound: ({ gap, samples }) => notice(record.sound.push(...new Int16Array(2 * gap), ...samples)),
   };
-  program = await load(options);
+  const program = await load(options);
   await program.run().catch(async (error) => {
     if (error.message !== "the program was stopped") throw error;
     record.hops++;

@@ -42,6 +42,9 @@ EMSCRIPTEN_KEEPALIVE void count_to(int last) {
 static void remind(void *n) { report((intptr_t)n); }
 EMSCRIPTEN_KEEPALIVE void remind_later(int n) { emscripten_async_call(remind, (void *)(intptr_t)n, 5); }
 
+__EMTERP_BUILTIN(futex_wait) int futex_wait(const void *address, int64_t expected, int64_t timeout, int size);
+EMSCRIPTEN_KEEPALIVE int wait64(int64_t value, int64_t expected) { return futex_wait(&value, expected, 1, sizeof value); }
+
 __attribute__((noinline)) void give_way(void) { __builtin_trap(); }
 static void (*volatile failing)(void) = give_way;
 EMSCRIPTEN_KEEPALIVE void crash(void) { failing(); }

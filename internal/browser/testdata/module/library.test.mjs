@@ -42,6 +42,12 @@ test("callbacks run after the call that has scheduled them", async () => {
   assert.equal(reported, 7);
 });
 
+test("a wait on 64 bits compares them all", async () => {
+  const { exports } = await start(), notEqual = 1, timedOut = 2;
+  assert.equal(await exports.wait64(1n << 40n, 0n), notEqual);
+  assert.equal(await exports.wait64(-1n, -1n), timedOut);
+});
+
 test("a trap names the functions", async () => {
   await assert.rejects((await start()).exports.crash(), /unreachable\n {2}in give_way\n {2}in crash/);
 });
