@@ -35,6 +35,7 @@ export function serve(port, options) {
       ...options, args, stdin, snapshot, terminal: true,
       stdout: (piece) => text.add("stdout", piece),
       stderr: (piece) => text.add("stderr", piece),
+      onWarning: (message) => text.add("stderr", `Warning: ${message}\n`),
       onProgress: (loaded, total) => post({ type: "progress", loaded, total }),
       ...(READS_INPUT && { onInputWait: askForInput }),
       ...(IMPORTS.tty_set && { onTerminalMode: (mode) => post({ type: "mode", ...mode }) }),

@@ -80,6 +80,9 @@ export function openTerminal(output) {
     restUntil = performance.now() + 3 * (performance.now() - began);
   }
 
+  // A screen or an input line that appears takes room from the console.
+  new ResizeObserver(() => (output.scrollTop = output.scrollHeight)).observe(output);
+
   return (stream, whole) => {
     // What would scroll away at once is never drawn.
     const text = whole.slice(-mostUndrawn).split("\n").slice(-mostLines).join("\n");

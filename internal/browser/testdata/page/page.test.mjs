@@ -165,13 +165,14 @@ testPage("a program that never waits gets every kind of input", "events/", async
   await setPad(true);
   await see(page, "#output", "pad a\n");
 
+  // The frame that shows the cursor also captures the mouse.
+  await page.keyboard.press("r");
   await page.keyboard.press("c");
   await page.mouse.move(...(await place(50, 25)));
   await shown(page, "#canvas ~ canvas");
-  await page.$eval("#canvas", (canvas) => (canvas.requestPointerLock = () => canvas.classList.add("locked")));
-  await page.keyboard.press("r");
-  await see(page, "#output", "key R");
-  while (!await page.$("#canvas.locked")) await page.click("#canvas");
+  await page.$eval("#canvas", (canvas) => void (canvas.requestPointerLock = () => canvas.classList.add("locked")));
+  await page.mouse.down();
+  await page.waitForSelector("#canvas.locked");
 });
 
 // Firefox starts no sound on a machine without a device for it.
