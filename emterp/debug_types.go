@@ -9,8 +9,8 @@ import (
 type DebugOptions struct {
 	// Check stops the guest at memory errors, and lists its leaks when it exits.
 	Check bool
-	// Native lets Continue run the program under its own list, compiled code included, while there is
-	// no breakpoint or watchpoint. It cannot go with Check.
+	// Native lets Continue and its reverse run the program under its own list, compiled code included, apart from
+	// the functions that hold a breakpoint, and while there is no watchpoint. It cannot go with Check.
 	Native bool
 	// HistoryBytes bounds the memory kept for going backwards. The oldest history goes first. Zero means 256 MiB.
 	HistoryBytes int64

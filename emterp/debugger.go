@@ -22,6 +22,19 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 	return publicStop(stop), err
 }
 
+// ResumeMove goes on with the motion that the last stop has paused, with the breakpoints as they are now.
+func (d *Debugger) ResumeMove(ctx context.Context) (Stop, error) {
+	stop, err := d.core.ResumeMove(ctx)
+	return publicStop(stop), err
+}
+
+// MoveToLastChange goes back to the instruction that last changed a variable, whatever breakpoints lie between. The reason
+// is then StopWatchpoint. If nothing in the history has changed it, or ctx ends first, the guest stays where it is.
+func (d *Debugger) MoveToLastChange(ctx context.Context, v Variable) (Stop, error) {
+	stop, err := d.core.MoveToLastChange(ctx, v.core)
+	return publicStop(stop), err
+}
+
 // LastStop returns what the last Move returned.
 func (d *Debugger) LastStop() Stop { return publicStop(d.core.LastStop()) }
 

@@ -96,7 +96,7 @@ func (s *stepFlags) debug(cmd *cobra.Command, inputs, args []string, options emt
 	if err != nil || size == 0 || size > 1<<50 {
 		return nil, usageError("--history takes a size such as 256MiB, not %q", s.history)
 	}
-	options.Check, options.HistoryBytes = s.checkMemory, int64(size)
+	options.Check, options.Native, options.HistoryBytes = s.checkMemory, !s.checkMemory, int64(size)
 	config, err := s.config(cmd, inputs, args)
 	if err != nil {
 		return nil, err
@@ -110,7 +110,9 @@ func (s *stepFlags) debug(cmd *cobra.Command, inputs, args []string, options emt
 		options.BeforeRead = nil
 	}
 	debugBuild := s.compileFlags
-	debugBuild.forDebugging()
+	if debugBuild.forDebugging(); options.Native {
+		debugBuild.interpretAll = s.interpretAll
+	}
 	return s.open(cmd, &debugBuild, inputs, config, options)
 }
 

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/emterp/emterp/bytecode"
 	"github.com/emterp/emterp/internal/state"
@@ -12,16 +14,21 @@ import (
 )
 
 // Interpreted returns a program of the same module in which every function is bytecode.
-func (p *Program) Interpreted() *Program {
-	modes, imported := slices.Clone(p.list), len(p.intrinsics)
-	if !slices.ContainsFunc(modes[imported:], func(mode whitelist.Mode) bool { return mode != whitelist.Bytecode }) {
+func (p *Program) Interpreted() *Program { return p.Interpreting(func(uint32) bool { return true }) }
+
+// Interpreting returns a program of the same module in which some more functions are bytecode, or p if they are already.
+func (p *Program) Interpreting(wanted func(fn uint32) bool) *Program {
+	modes := slices.Clone(p.list)
+	var interpreted []uint32
+	for fn := uint32(len(p.intrinsics)); int(fn) < len(modes); fn++ {
+		if wanted(fn) || modes[fn] == whitelist.Bytecode {
+			modes[fn], interpreted = whitelist.Bytecode, append(interpreted, fn)
+		}
+	}
+	if slices.Equal(modes, p.list) {
 		return p
 	}
-	var defined []uint32
-	for fn := imported; fn < len(modes); fn++ {
-		modes[fn], defined = whitelist.Bytecode, append(defined, uint32(fn))
-	}
-	return NewProgram(p.Graph, modes, p.Suspends, bytecode.CompileAll(p.Module, defined), p.strategy)
+	return NewProgram(p.Graph, modes, p.Suspends, bytecode.CompileAll(p.Module, interpreted), p.strategy)
 }
 
 // Image returns the program's tuned bytecode.
@@ -53,15 +60,31 @@ func (in *Instance) Image() *vm.Image { return in.crossings.image }
 // bytecode. With a nil image it is p's own.
 func (in *Instance) Switch(p *Program, image *vm.Image) error {
 	v := p.variantFor(in.config.key())
-	tiers := in.usableTiers(v)
-	in.crossings.promotion = promotion{}
-	b, err := v.start(tiers, true)
+	b, err := v.start(in.usableTiers(v), true)
 	if err != nil {
 		return err
 	}
-	if image == nil {
-		image = b.image
+	return in.switchTo(p, b, cmp.Or(image, b.image))
+}
+
+// SwitchIfCompiled is Switch to the fastest of p's machine code that is ready, and to what lower makes of the bytecode
+// that goes with it. If none is ready, it reports false. work is how long the guest has run since the last call,
+// and begins a compile in the background when that has become worthwhile.
+func (in *Instance) SwitchIfCompiled(p *Program, work time.Duration, lower func(*vm.Image) *vm.Image) (bool, error) {
+	v := p.variantFor(in.config.key())
+	tiers := in.usableTiers(v)
+	b, err := v.start(tiers, false)
+	if err != nil {
+		return false, nil //nolint:nilerr // the VM serves where there can be no machine code
 	}
+	if v.ran(work, b.rank, tiers); b.rank == 0 {
+		return false, nil
+	}
+	return true, in.switchTo(p, b, lower(b.image))
+}
+
+func (in *Instance) switchTo(p *Program, b *build, image *vm.Image) error {
+	in.crossings.promotion = promotion{}
 	if b == in.crossings.build && image == in.crossings.image {
 		return nil
 	}

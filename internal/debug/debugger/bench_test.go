@@ -84,3 +84,33 @@ func BenchmarkFirstPrompt(b *testing.B) {
 		b.StartTimer()
 	}
 }
+
+// BenchmarkColdBreakpoint reports the speed with a breakpoint and recording, as a share of a plain run's on the same back end.
+func BenchmarkColdBreakpoint(b *testing.B) {
+	for _, backend := range []emterp.Backend{emterp.Wazero, emterp.LLVM} {
+		b.Run(string(backend), func(b *testing.B) {
+			p, err := emterp.Compile(duktape(b).Source(), &emterp.CompileOptions{Backend: backend})
+			require.NoError(b, err)
+			defer func() { require.NoError(b, p.Close()) }()
+			config := emterp.Config{Args: []string{"duktape", fmt.Sprintf(garbage, 30000)}}
+			require.NoError(b, p.Prepare(b.Context(), config))
+			plain, debugged := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
+			for b.Loop() {
+				in, err := p.Instantiate(config)
+				require.NoError(b, err)
+				start := cpuTime(b)
+				require.NoError(b, in.Run(b.Context()))
+				plain = min(plain, cpuTime(b)-start)
+				require.NoError(b, in.Close())
+
+				s := debug(b, p, config, emterp.DebugOptions{Native: true})
+				s.breakAt("duk_destroy_heap", "")
+				start = cpuTime(b)
+				require.Equal(b, emterp.StopBreakpoint, s.move(emterp.Continue).Reason)
+				debugged = min(debugged, cpuTime(b)-start)
+				require.NoError(b, s.Close())
+			}
+			b.ReportMetric(float64(plain)/float64(debugged), "speed/run")
+		})
+	}
+}

@@ -7,6 +7,7 @@ package debugger
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"sync"
@@ -27,8 +28,8 @@ const DefaultHistoryBytes = 256 << 20
 type Options struct {
 	// Check stops the guest at memory errors, and lists its leaks when it exits.
 	Check bool
-	// Native lets Continue run the program under its own list, compiled code included, while there is
-	// no breakpoint or watchpoint. It cannot go with Check.
+	// Native lets Continue and its reverse run the program under its own list, compiled code included, apart from
+	// the functions that hold a breakpoint, and while there is no watchpoint. It cannot go with Check.
 	Native bool
 	// HistoryBytes bounds the checkpoints and the record of imports. The oldest history goes first.
 	HistoryBytes int64
@@ -85,10 +86,13 @@ type session struct {
 	journal journal
 	current *forwardRun // the one under way
 	stop    Stop
+	// unfinished goes on with the motion that has been paused, if one has.
+	unfinished func(context.Context) (Stop, error)
 	// end is the tick after the guest's last, while it is stopped there.
 	end      tick
-	restored bool   // from a snapshot
-	followed uint32 // the thread that the motion under way follows
+	restored bool // from a snapshot
+	// followed is the thread that the motion under way follows, and lastFollowed that of the last one.
+	followed, lastFollowed uint32
 }
 
 // New starts a guest, from a snapshot unless that is nil. It takes over the target, even if it fails.
@@ -142,7 +146,7 @@ func (s *session) close() error {
 	if s == nil {
 		return nil
 	}
-	return errors.Join(s.checker.Close(), s.guest.Close())
+	return errors.Join(s.checker.Close(), s.guest.Close(), s.in.Release())
 }
 
 // Close ends the guest and frees its history. Nothing else may be called afterwards.

@@ -193,7 +193,10 @@ func (d *Debugger) rewind(t tick) error {
 	if len(d.history.checkpoints) == 0 {
 		return errNoHistory
 	}
-	c := d.history.checkpoints[max(d.history.latest(t), 0)]
+	return d.restore(d.history.checkpoints[max(d.history.latest(t), 0)])
+}
+
+func (d *Debugger) restore(c *checkpoint) error {
 	if err := d.in.Rewind(c.state); err != nil {
 		return err
 	}

@@ -92,14 +92,31 @@ func (d *Debugger) Move(ctx context.Context, motion Motion, frame int) (Stop, er
 	if (motion == Finish || motion == ReverseFinish) && d.isOutermost(f) {
 		return d.stop, errors.New("the frame is the outermost, so it has no caller to go to")
 	}
+	return d.carryOut(ctx, d.in.ViewedThread(), func(ctx context.Context) (Stop, error) {
+		d.unfinished = nil
+		if motion >= ReverseContinue {
+			return d.backwards(ctx, motion, f)
+		}
+		return d.forwards(ctx, motion, f)
+	})
+}
+
+// ResumeMove goes on with the motion that the last stop has paused, with the breakpoints as they are now.
+func (d *Debugger) ResumeMove(ctx context.Context) (Stop, error) {
+	if d.unfinished == nil || d.stop.Reason != Paused {
+		return d.stop, errors.New("no motion has been paused")
+	}
+	return d.carryOut(ctx, d.lastFollowed, d.unfinished)
+}
+
+// carryOut runs a motion that follows a thread. The motion sets unfinished if it can be paused.
+func (d *Debugger) carryOut(ctx context.Context, thread uint32, motion func(context.Context) (Stop, error)) (Stop, error) {
 	d.journal.credit = max(d.journal.credit, moveCredit)
-	d.followed = d.in.ViewedThread()
-	defer func() { d.followed = 0 }()
-	var stop Stop
-	if motion < ReverseContinue {
-		stop, err = d.forwards(ctx, motion, f)
-	} else {
-		stop, err = d.backwards(ctx, motion, f)
+	d.followed = thread
+	stop, err := motion(ctx)
+	d.followed, d.lastFollowed = 0, thread
+	if err != nil || stop.Reason != Paused {
+		d.unfinished = nil
 	}
 	if err != nil {
 		// The guest may be anywhere, even between safepoints.
@@ -160,7 +177,6 @@ func (d *Debugger) motionRun(motion Motion, f *frame) *forwardRun {
 	case motion == ToMain && hasMain:
 		p.sites, p.visit = []site{main}, func(at *place) bool { return at.site == main }
 	case motion == Continue:
-		p.native = d.options.Native && len(d.breakpoints) == 0
 	case motion == ToMain, motion == StepInstruction, !hasLines && (motion == Step || f == nil):
 		return d.instructionRun()
 	case motion == Step || f == nil:
@@ -213,9 +229,17 @@ func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop,
 	if motion == Finish {
 		result = d.env(f).ResultInMemory()
 	}
+	d.unfinished = func(ctx context.Context) (Stop, error) { return d.pursue(ctx, motion, f, p, result) }
+	return d.unfinished(ctx)
+}
+
+// pursue runs towards a motion's goal, and heeds the breakpoints on the way.
+func (d *Debugger) pursue(ctx context.Context, motion Motion, f *frame, p *forwardRun, result *debuginfo.Value) (Stop, error) {
 	var hit *breakpoint
 	var changed *change
-	if ends := p.visit; len(d.breakpoints) > 0 {
+	own, ends := p.stopSet, p.visit
+	defer func() { p.stopSet, p.visit, p.onChange = own, ends, nil }()
+	if p.native = motion == Continue && d.mayCompile(); len(d.breakpoints) > 0 {
 		p.visit = func(at *place) bool {
 			hit = d.breakpointAt(at.site)
 			return hit != nil || ends != nil && ends(at)
@@ -225,7 +249,7 @@ func (d *Debugger) forwards(ctx context.Context, motion Motion, f *frame) (Stop,
 			return true
 		}
 	}
-	for own := p.stopSet; ; changed = nil {
+	for ; ; changed = nil {
 		p.stopSet, p.live = own.with(d.breakSites()...), true
 		end, err := d.run(ctx, p)
 		switch {

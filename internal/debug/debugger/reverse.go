@@ -68,6 +68,8 @@ type search struct {
 	now, from tick
 	// breaks makes breakpoints and watchpoints end the search too.
 	breaks bool
+	// onlyBreaks says that nothing else does.
+	onlyBreaks bool
 }
 
 const (
@@ -86,6 +88,9 @@ func (d *Debugger) search(ctx context.Context, s *search) (Stop, error) {
 			return Stop{}, err
 		}
 		if start = d.now(); ctx.Err() != nil {
+			rest := *s
+			rest.now, rest.from = end, min(end, s.from)
+			d.unfinished = func(ctx context.Context) (Stop, error) { return d.search(ctx, &rest) }
 			return Stop{Reason: Paused}, nil //nolint:nilerr // a pause is no failure
 		}
 		oldest := start <= d.history.checkpoints[0].at
@@ -118,7 +123,7 @@ func (d *Debugger) searchWindow(s *search, end tick) (stop Stop, retry tick, err
 		}
 		return false
 	}}
-	if s.breaks {
+	if p.native = s.onlyBreaks && d.mayCompile() && end-d.now() > minInterval/4; s.breaks {
 		p.stopSet = p.with(d.breakSites()...)
 		p.onChange = func(c *change) bool {
 			changed = c
@@ -168,7 +173,7 @@ func (d *Debugger) backwards(ctx context.Context, motion Motion, f *frame) (Stop
 	case motion == ReverseContinue && !s.breaks:
 		return Stop{Reason: HistoryStart}, d.rewind(0)
 	case motion == ReverseContinue:
-		s.visitor = lastWhere(func(*place) bool { return false })
+		s.visitor, s.onlyBreaks = lastWhere(func(*place) bool { return false }), true
 	case motion == ReverseFinish && f.inlining > 0:
 		s.stopSet, s.visitor = d.stackPlan(markFine), d.lastInFrame(f.nesting()-1, always)
 	case motion == ReverseFinish:

@@ -3,6 +3,7 @@ package debugger
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/emterp/emterp/internal/debug/memcheck"
 	"github.com/emterp/emterp/internal/engine"
@@ -50,7 +51,8 @@ type forwardRun struct {
 	live bool
 	// onChange, if not nil, takes the changes of watched values, and says whether the run ends.
 	onChange func(*change) bool
-	native   bool
+	// native lets functions run as machine code. It is for a run that stops only at sites, whatever the depth of the stack.
+	native bool
 
 	place       place
 	visited     bool // visit has ended the run
@@ -124,10 +126,21 @@ func (d *Debugger) run(ctx context.Context, p *forwardRun) (ending, error) {
 	}
 }
 
+// mayCompile reports whether machine code can serve the breakpoints. A watchpoint must see every store.
+func (d *Debugger) mayCompile() bool {
+	return d.options.Native && !slices.ContainsFunc(d.breakpoints, func(b *breakpoint) bool { return b.Watch })
+}
+
 // prepare moves the guest to the code that a run needs.
 func (d *Debugger) prepare(p *forwardRun) error {
 	if p.native {
-		return d.in.UseCompiledCode()
+		stops := map[uint32][]uint32{}
+		for _, s := range p.sites {
+			stops[s.fn] = append(stops[s.fn], s.offset)
+		}
+		if ready, err := d.in.UseCompiledCode(stops); ready || err != nil {
+			return err
+		}
 	}
 	image := d.code.image(p.stopSet)
 	// A frame between safepoints needs a stop to resume from. The next slice is rid of it again.
@@ -144,7 +157,7 @@ func (d *Debugger) prepare(p *forwardRun) error {
 
 func (d *Debugger) onStop() bool {
 	p := d.current
-	if p.nested || p.native {
+	if p.nested {
 		_ = d.checker.Stop() // an import's own call cannot be stopped
 		return false
 	}
@@ -240,7 +253,11 @@ func (d *Debugger) approach(t tick) error {
 		if err := d.rewind(t); err != nil || t-d.now() <= 2*margin {
 			return err
 		}
-		end, err := d.run(context.Background(), &forwardRun{until: t - margin, native: d.options.Native && t-d.now() > 4*minInterval})
+		p := &forwardRun{until: t - margin}
+		if p.native = d.mayCompile() && t-d.now() > 4*minInterval; p.native {
+			p.sites = d.breakSites() // so that it is the code that Continue has
+		}
+		end, err := d.run(context.Background(), p)
 		if err != nil {
 			return err
 		}

@@ -171,3 +171,34 @@ func (d *Debugger) changeStop(c *change, backwards bool) Stop {
 	}
 	return stop
 }
+
+// MoveToLastChange goes back to the instruction that last changed a variable, whatever breakpoints lie between.
+// If it has not changed since the start of history, or ctx ends first, the guest stays where it is and the reason says which.
+func (d *Debugger) MoveToLastChange(ctx context.Context, v Variable) (Stop, error) {
+	if d.stop.Reason == Exited {
+		return d.stop, errors.New("the program has exited: go back a line first")
+	}
+	if err := d.checkpoint(); err != nil {
+		return d.stop, err
+	}
+	from, present := d.stop, d.history.basis
+	others, lastID := d.breakpoints, d.lastID
+	d.breakpoints = nil
+	defer func() {
+		d.breakpoints, d.lastID, d.unfinished = others, lastID, nil
+		d.flagWatched()
+	}()
+	if _, err := d.WatchVariable(v, ""); err != nil {
+		return d.stop, err
+	}
+	stop, err := d.Move(ctx, ReverseContinue, 0)
+	if stop.Breakpoint.ID = 0; err != nil || stop.Reason == Watched {
+		d.stop = stop
+		return stop, err
+	}
+	if err := d.restore(present); err != nil {
+		return d.stop, err
+	}
+	d.stop = from
+	return Stop{Reason: stop.Reason}, nil
+}

@@ -86,8 +86,11 @@ type Control interface {
 
 	// UseBytecode runs every function on the VM from now on, in image or, if that is nil, without stops.
 	UseBytecode(image *vm.Image) error
-	// UseCompiledCode runs each function in its Mode from now on.
-	UseCompiledCode() error
+	// UseCompiledCode runs each function in its Mode from now on, apart from those that have stops, which are
+	// offsets by function. It reports false, and changes nothing, while that code is not ready.
+	UseCompiledCode(stops map[uint32][]uint32) (bool, error)
+	// Release frees the code that was made for stops. It follows the closing of the guest.
+	Release() error
 
 	// State describes the process, without its memory's contents and its services.
 	State() (*state.Instance, error)
