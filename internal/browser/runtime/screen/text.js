@@ -6,7 +6,10 @@ export function textField(act) {
   const field = Object.assign(document.createElement("textarea"), {
     inputMode: "none", ariaLabel: "The program's screen", autocapitalize: "off", spellcheck: false,
   });
-  Object.assign(field.style, { position: "absolute", width: "1px", height: "1px", padding: "0", border: "0", opacity: "0", fontSize: "16px" });
+  Object.assign(field.style, {
+    position: "absolute", width: "1px", height: "1px", padding: "0", border: "0", opacity: "0", pointerEvents: "none",
+    fontSize: "16px", // a phone zooms in on a field with smaller text
+  });
 
   /** @param {string} key */
   function press(key) {

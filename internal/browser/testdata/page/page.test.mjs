@@ -171,7 +171,7 @@ testPage("a program that never waits gets every kind of input", "events/", async
   await page.mouse.move(...(await place(50, 25)));
   await shown(page, "#canvas ~ canvas");
   await page.$eval("#canvas", (canvas) => void (canvas.requestPointerLock = () => canvas.classList.add("locked")));
-  await page.mouse.down();
+  await page.click("#canvas"); // at its centre, where the unseen field is
   await page.waitForSelector("#canvas.locked");
 });
 
