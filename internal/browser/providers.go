@@ -23,6 +23,9 @@ type provider struct {
 	throwsErrno bool
 }
 
+// openGL is the module of OpenGL's imports. Those whose names begin with gl are served in the current context.
+const openGL = "emterp.gl"
+
 // The functions that a file of providers may export besides, which run before the program, after a restore, and at the end.
 var hooks = []string{"start", "resume", "finish"}
 
@@ -48,7 +51,7 @@ var providers = sync.OnceValue(func() map[string]provider {
 })
 
 func providerOf(from wasm.Import) (provider, bool) {
-	builtIn := slices.Contains([]string{"emterp", "wasi", "wasi_snapshot_preview1", scriptRunner}, from.Module) ||
+	builtIn := slices.Contains([]string{"emterp", "wasi", "wasi_snapshot_preview1", scriptRunner, openGL}, from.Module) ||
 		from.Module == "env" && strings.HasPrefix(from.Name, "emscripten_")
 	p, found := providers()[strings.ReplaceAll(from.Name, "-", "_")]
 	return p, found && builtIn

@@ -78,6 +78,8 @@ func (b *build) link(m *module, manifest *manifest) (text string, used []provide
 			function = l.use(p)
 			if p.throwsErrno {
 				function = "withErrno(" + function + ")"
+			} else if in.Module == openGL && strings.HasPrefix(in.Name, "gl") {
+				function = l.use(provider{file: "runtime/gl/context.js", name: "inContext"}) + "(" + function + ")"
 			}
 		} else if function == "" {
 			function = fmt.Sprintf("supplied(%s, %s)", quote(in.Module), quote(in.Name))

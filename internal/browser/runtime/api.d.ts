@@ -4,7 +4,7 @@ export interface Frame {
   number: number;
   width: number;
   height: number;
-  /** Red, green, blue and 255 for each pixel, row by row. It is the receiver's to keep. */
+  /** Red, green, blue and 255 for each pixel, row by row. It is the receiver's to keep. With OpenGL it is empty. */
   pixels: Uint8ClampedArray<ArrayBuffer>;
   title: string;
   capturesMouse: boolean;

@@ -3,7 +3,7 @@
 /** @import { Guest } from "./guest.js" */
 
 const titleAt = 20, titleSize = 128, cursorHeaderSize = 16;
-const hidesCursor = 1, capturesMouse = 2, hasCursorPicture = 4, cursorShift = 8;
+const hidesCursor = 1, capturesMouse = 2, hasCursorPicture = 4, isOpenGL = 128, cursorShift = 8;
 const maxWindowSide = 4096, maxCursorSide = 128;
 // In the order of SDL_SystemCursor.
 const cursorShapes = [
@@ -44,7 +44,7 @@ export function frameAt(guest, screen) {
   if (!address || !isSize(width, height, maxWindowSide)) return undefined;
   return {
     number: field(3), width, height,
-    pixels: toRGBA(guest.slice(address, 4 * width * height)),
+    pixels: IMPORTS.context_show && flags & isOpenGL ? new Uint8ClampedArray() : toRGBA(guest.slice(address, 4 * width * height)),
     title: guest.text(screen + titleAt, titleSize).split("\0")[0] ?? "",
     capturesMouse: Boolean(flags & capturesMouse),
     cursor: flags & hidesCursor ? "none" : cursorShapes[(flags >> cursorShift) & 0xff] ?? "default",

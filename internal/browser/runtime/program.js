@@ -7,6 +7,7 @@ import { progressOf, request } from "./download.js";
 import { explain } from "./errors.js";
 import { queueEvent } from "./events.js";
 import { frameAt } from "./frame.js";
+import { contextsOf } from "./gl/context.js";
 import { Exit, Guest } from "./guest.js";
 import { event_loop } from "./imports/loop.js";
 import { scopeOf } from "./inline.js";
@@ -131,7 +132,10 @@ export async function loadProgram(options) {
       guest.wake();
     },
     screen: () => (IMPORTS.sdl_present ? frameAt(guest, state.parts.sdl?.screen) : undefined),
-    save: () => whenStopped(async () => save(guest)),
+    save: () => whenStopped(async () => {
+      if (IMPORTS.context_create && contextsOf(guest).all.size) throw new Error("a program with an OpenGL context cannot be saved");
+      return save(guest);
+    }),
     stop: () => scheduler.betweenSteps(() => scheduler.end(new Error("the program was stopped"))),
   };
 }

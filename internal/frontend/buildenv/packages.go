@@ -14,7 +14,7 @@ import (
 )
 
 // builtIn are the libraries that a build system may look for as files. The linker has their functions anyway.
-var builtIn = []string{"c", "m", "dl", "pthread", "rt", "util"}
+var builtIn = []string{"c", "m", "dl", "pthread", "rt", "util", "GLESv2"}
 
 // system returns a path in the folder that stands for /usr.
 func (b *Build) system(name string) string {
@@ -31,7 +31,7 @@ func (b *Build) packagePath() string {
 	return strings.Join(dirs, string(filepath.ListSeparator))
 }
 
-// writePackages tells pkg-config of SDL, and of an installed curses under each of its names.
+// writePackages tells pkg-config of SDL and OpenGL ES, and of an installed curses under each of its names.
 func (b *Build) writePackages() error {
 	var err error
 	describe := func(name, version, library, cflags string) {
@@ -41,6 +41,7 @@ func (b *Build) writePackages() error {
 	for _, p := range sdlPackages {
 		describe(p.pkgConfigName, p.version(), p.library, p.cflags(strings.ReplaceAll(b.system(""), " ", `\ `)))
 	}
+	describe("glesv2", "2.0", "GLESv2", "")
 	for _, dir := range []string{"ncursesw", "ncurses", "."} {
 		header, missing := os.ReadFile(filepath.Join(b.prefix, "include", dir, "curses.h"))
 		if missing != nil {

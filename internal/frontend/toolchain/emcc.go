@@ -18,7 +18,7 @@ var (
 		"*EXCEPTION_*", "USE_PTHREADS", "PTHREAD_POOL_*", "PROXY_TO_PTHREAD", "WASM", "WASM_BIGINT", "STANDALONE_WASM", "FILESYSTEM",
 		"FORCE_FILESYSTEM", "WASMFS", "NODERAWFS", "EXIT_RUNTIME", "INVOKE_RUN", "ENVIRONMENT", "MODULARIZE", "EXPORT_NAME", "EXPORT_ES6",
 		"SINGLE_FILE", "*EXPORTED_RUNTIME_METHODS", "INCOMING_MODULE_JS_API", "DYNAMIC_EXECUTION", "MINIMAL_RUNTIME", "ASSERTIONS",
-		"SAFE_HEAP", "STACK_OVERFLOW_CHECK", "DEMANGLE_SUPPORT", "STRICT", "LZ4", "SDL2_*_FORMATS", "WARN_ON_UNDEFINED_SYMBOLS"}
+		"SAFE_HEAP", "STACK_OVERFLOW_CHECK", "DEMANGLE_SUPPORT", "STRICT", "LZ4", "SDL2_*_FORMATS", "WARN_ON_UNDEFINED_SYMBOLS", "GL_*"}
 	needlessEmccFlags = patterns{"--closure", "--memory-init-file", "--minify", "--source-map-base", "--profiling*",
 		"--emrun", "--use-preload-*", "--no-heap-copy", "--emit-symbol-map", "-l*.js"}
 	javaScriptFlags = patterns{"--pre-js", "--post-js", "--extern-p*-js", "--js-library", "--bind", "-lembind"}
@@ -114,6 +114,10 @@ func settingFlags(setting string) ([]string, error) {
 	case value == "0": // whatever it is, it is off
 	case "-s"+name == anyCastsFlag:
 		return []string{anyCastsFlag}, nil
+	case name == "FULL_ES2", name == "USE_WEBGL2", name == "MAX_WEBGL_VERSION", name == "MIN_WEBGL_VERSION" && value == "1":
+		return []string{"-l" + glesLibrary}, nil
+	case name == "FULL_ES3", name == "MIN_WEBGL_VERSION", name == "LEGACY_GL_EMULATION":
+		return nil, fmt.Errorf("-s%s: emterp has only OpenGL ES 2; see docs/opengl.md", setting)
 	case name == "USE_SDL" && value == "1":
 		return []string{oldSDLFlag}, nil
 	case name == "USE_SDL":

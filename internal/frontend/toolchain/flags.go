@@ -204,7 +204,9 @@ func (in *invocation) resolve() (items []item, err error) {
 			return nil, errors.New("the linker cannot be given an output of its own: use the compiler's -o")
 		case it.library == "":
 			items = append(items, it)
-		case slices.Contains(SDLLibraries, it.library):
+		case slices.Contains(SDLLibraries, it.library), it.library == "GL":
+		case it.library == glesLibrary:
+			items = append(items, item{linker: glesFlag})
 		case strings.HasPrefix(it.library, "c-printscan-"): // variants of printf that lie beside libc
 			items = append(items, item{linker: "-l" + it.library})
 		case it.library == "stdc++" || it.library == "c++" || it.library == "c++abi" || it.library == "stdc++fs" || it.library == "c++fs":

@@ -36,6 +36,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 			return nil, fmt.Errorf("%s: %w", input.name, err)
 		}
 	}
+	inputs = withGLESIfLookedUp(inputs, found)
 	p, err := b.linkProfile(found, in.cxx)
 	if err != nil {
 		return nil, err

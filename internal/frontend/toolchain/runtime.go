@@ -35,6 +35,7 @@ var runtimeLibraries = []runtimeLibrary{
 	{name: "SDL2_mixer", prefixes: []string{"Mix_"}, needs: []string{"SDL2"}},
 	{name: "SDL2_image", prefixes: []string{"IMG_"}, needs: []string{"SDL2"}},
 	{name: "SDL2_ttf", prefixes: []string{"TTF_"}, needs: []string{"SDL2"}},
+	{name: glesLibrary, prefixes: glPrefixes, needs: []string{"SDL2"}},
 	{name: "SDL2", prefixes: []string{"SDL_"}},
 	{name: "readline", prefixes: []string{"readline", "rl_", "add_history", "using_history", "clear_history"}},
 }

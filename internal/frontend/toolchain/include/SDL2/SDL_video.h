@@ -143,7 +143,7 @@ int SDL_SetWindowModalFor(SDL_Window *window, SDL_Window *parent);
 int SDL_FlashWindow(SDL_Window *window, SDL_FlashOperation operation);
 SDL_Window *SDL_CreateWindowFrom(const void *native);
 
-/* There is no OpenGL: attributes can be set, but no context can be made. */
+/* A context is of OpenGL ES 2, and can be made only in a browser, by a program that calls its functions. */
 typedef void *SDL_GLContext;
 
 typedef enum {

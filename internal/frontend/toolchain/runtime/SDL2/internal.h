@@ -44,6 +44,7 @@ struct screen {
   const struct cursor_picture *cursor; // with SCREEN_HAS_CURSOR_PICTURE
 };
 enum { SCREEN_HIDES_CURSOR = 1, SCREEN_CAPTURES_MOUSE = 2, SCREEN_HAS_CURSOR_PICTURE = 4 };
+enum { SCREEN_IS_OPENGL = 128 }; // the frame is on the canvas already, and not in the pixels
 enum { SCREEN_CURSOR_SHIFT = 8 }; // the byte of the flags there is an SDL_SystemCursor
 
 struct cursor_picture {

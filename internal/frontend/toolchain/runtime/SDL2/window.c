@@ -1,5 +1,6 @@
 // The one window, and the screen: the frame that it last showed.
 #include "core.h"
+#include "opengl.h"
 
 struct screen screen;
 SDL_Window *the_window;
@@ -15,6 +16,7 @@ bool check_window(const SDL_Window *window) {
 
 __EMTERP_DEFAULT void window_resized(SDL_Renderer *renderer) {}
 __EMTERP_DEFAULT void forget_window_data(void) {}
+__EMTERP_DEFAULT void __gles_resize(int w, int h) {}
 __EMTERP_DEFAULT void release_renderer(SDL_Renderer *renderer) {}
 
 void show_screen(void) {
@@ -41,6 +43,7 @@ static bool resize(SDL_Window *window, int w, int h) {
   void *old = screen.pixels;
   screen.pixels = shown, screen.w = w, screen.h = h;
   free(old);
+  __gles_resize(w, h);
   return true;
 }
 
