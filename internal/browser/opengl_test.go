@@ -13,6 +13,7 @@ import (
 func TestOpenGL(t *testing.T) {
 	site := t.TempDir()
 	browsertest.Compile(t, "testdata/opengl/draw.c", "-o", filepath.Join(site, "draw.mjs"))
+	browsertest.Compile(t, "testdata/opengl/draw.c", "-o", filepath.Join(site, "page.html"))
 	require.NoError(t, os.WriteFile(filepath.Join(site, "blank.html"), []byte("<!doctype html><canvas></canvas>"), 0o600))
 	browsertest.Run(t, "testdata/opengl/opengl.test.mjs", site)
 }

@@ -29,7 +29,7 @@ func partsOf(m *module) pageParts {
 			return found && slices.Contains(names, p.name)
 		})
 	}
-	gl := slices.ContainsFunc(m.imports, func(in moduleImport) bool { return in.Module == "emterp.gl" })
+	gl := slices.ContainsFunc(m.imports, func(in moduleImport) bool { return in.Module == openGL })
 	return pageParts{
 		screen: gl || imports("sdl_present"), sound: imports("sdl_play"), input: imports("fd_read"),
 		gl: gl, scripts: slices.ContainsFunc(m.imports, isScript),

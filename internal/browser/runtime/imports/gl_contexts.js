@@ -40,8 +40,9 @@ export function context_show(guest) {
   const { gl } = /** @type {Context} */ (contextsOf(guest).current), { canvas } = guest.options, { width, height } = gl.canvas;
   if (gl.isContextLost()) throw new Error("the browser has taken away the program's OpenGL context: start the program again");
   if (!canvas) return;
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const screen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  // The page shows its stage once the canvas has been given a size, even the one that it has by default.
+  if (!canvas.hasAttribute("width") || canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const screen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
   screen.fillRect(0, 0, width, height); // a window is opaque, whatever its alpha
   screen.drawImage(gl.canvas, 0, 0);
 }

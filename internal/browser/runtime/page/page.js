@@ -22,6 +22,7 @@ export function openPage() {
   const play = IMPORTS.sdl_play ? openSound() : undefined;
   const input = READS_INPUT ? offerInput(send, view) : undefined;
   const saves = USES_GL ? undefined : offerSaves(send, launch, view);
+  if (USES_GL) update("save", { onclick: () => view.status("A program that uses OpenGL cannot be saved") });
 
   /** @param {boolean} running */
   function setRunning(running) {

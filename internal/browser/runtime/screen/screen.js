@@ -79,6 +79,7 @@ export class Screen {
   #draw() {
     const { canvas } = this, { width, height, pixels } = /** @type {Frame} */ (this.#undrawn);
     this.#undrawn = undefined;
+    if (USES_GL && !pixels.length) return; // the swap has drawn it
     if (!this.#hasDrawn || canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.#hasDrawn = true;
     canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width), 0, 0);

@@ -271,6 +271,7 @@ static void errors(void) {
 }
 
 int main(void) {
+  setvbuf(stdout, NULL, _IOLBF, 0);
   window = SDL_CreateWindow("Drawing", 0, 0, SIDE, SIDE, SDL_WINDOW_OPENGL);
   contexts();
   uniforms();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { isFirefox, open, see, textOf } from "../../browsertest/browser.mjs";
+import { isFirefox, open, see } from "../../browsertest/browser.mjs";
 
 const expected = readFileSync(new URL("draw.txt", import.meta.url), "utf8");
 const blank = await open("blank.html");
@@ -33,4 +33,13 @@ test("a module draws on its canvas", { skip }, async () => {
   assert.deepEqual(await look(blank), lastFrame);
   assert.match(result.saving, /OpenGL context cannot be saved/);
   assert.match(result.ending, /17179869176 bytes at address \d+, which the program does not have\n {2}in glDrawArrays/);
+});
+
+test("a page shows the frame, and says why it cannot save", { skip }, async () => {
+  const page = await open("page.html");
+  await see(page, "#output", expected);
+  await page.waitForSelector("#canvas", { visible: true });
+  assert.deepEqual(await look(page), lastFrame);
+  await page.click("#save");
+  await see(page, "#status", "OpenGL cannot be saved");
 });
