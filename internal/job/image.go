@@ -20,7 +20,8 @@ import (
 
 // Setup is what a kind of job starts from.
 type Setup struct {
-	Program   *emterp.Program
+	Program *emterp.Program
+	// These are as in [emterp.Config]. A job has nothing else of the host, apart from its tools.
 	Args, Env []string
 	MaxMemory int64
 }
