@@ -139,12 +139,15 @@ type Variable struct {
 	Name, Type string
 	// Parameter marks a function's parameter.
 	Parameter bool
+	// ID is the same for one variable at every stop, so its value has changed if String differs under one ID.
+	// A variable of that name in another frame or block has another ID. The text has no other meaning.
+	ID string
 
 	core debugger.Variable
 }
 
 func publicVariable(v debugger.Variable) Variable {
-	return Variable{Name: v.Name, Type: v.Type, Parameter: v.Parameter, core: v}
+	return Variable{Name: v.Name, Type: v.Type, Parameter: v.Parameter, ID: v.ID, core: v}
 }
 
 // String prints the value as gdb does in a list. An array is cut short after 200 elements.

@@ -108,6 +108,7 @@ func (d *Debugger) env(f *frame) *debuginfo.Env {
 	}
 	if f != nil {
 		env.Scope, env.Slots = &f.scope, f.slots
+		env.Frame = fmt.Sprintf("%d.%d", d.in.ViewedThread(), f.depth)
 		env.RanCompiled = d.restored || d.options.Native
 	}
 	return env
@@ -117,6 +118,8 @@ func (d *Debugger) env(f *frame) *debuginfo.Env {
 type Variable struct {
 	Name, Type string
 	Parameter  bool
+	// ID stands for the declaration and the frame, or for the address.
+	ID string
 
 	frame *frame
 	env   *debuginfo.Env
@@ -124,7 +127,7 @@ type Variable struct {
 }
 
 func variable(f *frame, env *debuginfo.Env, v debuginfo.Variable) Variable {
-	return Variable{v.Name, v.Type.String(), v.Parameter, f, env, v.Value}
+	return Variable{v.Name, v.Type.String(), v.Parameter, v.Identity, f, env, v.Value}
 }
 
 // String prints the value as gdb does in a list. It is cut short after 200 elements of an array.
@@ -141,7 +144,7 @@ func (v Variable) IsArray() bool { return v.value.IsArray() }
 
 // Child returns a member or an element, by an index below Len.
 func (v Variable) Child(index int) Variable {
-	return variable(v.frame, v.env, v.env.Part(v.value, index))
+	return variable(v.frame, v.env, v.env.Part(debuginfo.Variable{Value: v.value, Identity: v.ID}, index))
 }
 
 // Address converts a pointer, an array or a number to an address.
@@ -172,15 +175,16 @@ func (d *Debugger) Globals(frame int) ([]Variable, error) {
 	return d.variables(frame, (*debuginfo.Env).Globals)
 }
 
-func evaluate(env *debuginfo.Env, expression string) (v debuginfo.Value, err error) {
+func evaluate(env *debuginfo.Env, expression string) (debuginfo.Variable, error) {
 	x, err := env.Parse(expression)
-	if err == nil {
-		v, err = env.Evaluate(x)
+	if err != nil {
+		return debuginfo.Variable{}, err
 	}
-	if err == nil {
-		err = env.Check(v)
+	v, err := env.Evaluate(x)
+	if err != nil {
+		return debuginfo.Variable{}, err
 	}
-	return v, err
+	return debuginfo.Variable{Name: expression, Value: v, Identity: expression + env.Identity(x)}, env.Check(v)
 }
 
 // Evaluate computes a C expression in a frame. It cannot call functions or assign.
@@ -194,7 +198,7 @@ func (d *Debugger) Evaluate(frame int, expression string) (Variable, error) {
 	if err != nil {
 		return Variable{}, err
 	}
-	return variable(f, env, debuginfo.Variable{Name: expression, Value: v}), nil
+	return variable(f, env, v), nil
 }
 
 // ReadMemory returns a copy of the guest's memory from an address on, cut short where the memory ends.

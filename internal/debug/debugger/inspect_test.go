@@ -41,6 +41,7 @@ func TestExpressions(t *testing.T) {
 		"squares": "{0, 1, 4}", "precise": "0.333333333333333333", "ring.next->next->next->value": "1", "wild": "(Node *) 0xfffffff0",
 		"((struct node *)&ring)->value": "1", "sizeof(Node)": "8", "&((Node *)0)->next": "(struct node **) 0x4", "(char)65": "65 'A'",
 		"1 << 4 | 1": "17", "-1 < 0u": "0", "0x7fffffff + 1ll": "2147483648", "'\\n'": `10 '\n'`, "0 && *wild": "0",
+		"sizeof(long double)": "16", "sizeof(double)": "8", "count - -1": "4",
 	} {
 		assert.Equal(t, want, s.print(expression), expression)
 	}
@@ -48,6 +49,8 @@ func TestExpressions(t *testing.T) {
 		"*wild": "cannot access memory at address 0xfffffff0", "nothing": `no symbol "nothing"`, "ring.size": "no member named size",
 		"1 / 0": "division by zero", "count = 4": "cannot change", "main()": "cannot call", "(1": "ends too soon", "ring + 1": "not a number",
 		"*count": "cannot be dereferenced", "(struct none *)0": "no type is named", "09": "not a valid constant", strings.Repeat("(", 5000): "longer than",
+		"++count": "cannot change", "--count": "cannot change", "count++": "cannot change", "(count--)": "cannot change",
+		"count += 1": "cannot change", "squares[count <<= 1]": "cannot change",
 	} {
 		_, err := s.Evaluate(0, expression)
 		assert.ErrorContains(t, err, want, expression)

@@ -324,7 +324,7 @@ func (d *Debugger) returned(fn uint32, at site, inMemory *debuginfo.Value) strin
 func (d *Debugger) exit(failure error) Stop {
 	stop := Stop{Reason: Exited, Leaks: d.checker.Leaks()}
 	if exit, ok := errors.AsType[*engine.ExitError](failure); ok {
-		stop.ExitCode = int(exit.Code)
+		stop.ExitCode = int(uint8(exit.Code)) // as a shell sees it
 	}
 	d.end = before(d.in.FuelUsed())
 	return stop

@@ -25,7 +25,7 @@ var token = regexp.MustCompile(`^\s*(` +
 	`(?:::)?[\pL_$][\pL\d_$]*(?:::[\pL_][\pL\d_]*)*` +
 	`|0[xX][[:xdigit:]]+\w*|\.?\d(?:[eE][-+]|[\w.])*` +
 	`|'(?:\\.|[^'\\])+'` +
-	`|->|<<|>>|[<>=!]=|&&|\|\||\S)`)
+	`|->|\+\+|--|<<=?|>>=?|[-+*/%&|^<>=!]=|&&|\|\||\S)`)
 
 var precedence = map[string]int{
 	"||": 1, "&&": 2, "|": 3, "^": 4, "&": 5, "==": 6, "!=": 6, "<": 7, ">": 7, "<=": 7, ">=": 7,
@@ -86,6 +86,8 @@ func (p *parser) unexpected() {
 		p.fail(errors.New("the expression ends too soon"))
 	case "=":
 		p.fail(errors.New("the debugger cannot change the program's state; to compare, write =="))
+	case "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=":
+		p.fail(fmt.Errorf("the debugger cannot change the program's state, as %s would", p.peek()))
 	default:
 		p.fail(fmt.Errorf("syntax error near %q", strings.Join(p.tokens[:min(len(p.tokens), 4)], " ")))
 	}
@@ -260,6 +262,9 @@ func basicType(words []string) *Type {
 		case "float":
 			return floatType
 		case "double":
+			if slices.Contains(words, "long") {
+				return longDoubleType
+			}
 			return doubleType
 		case "char":
 			t = *charType

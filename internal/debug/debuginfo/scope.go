@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,6 +100,8 @@ type Env struct {
 	Scope  *Scope
 	// Slots is the scope's frame.
 	Slots []uint64
+	// Frame tells that frame from the others of every thread.
+	Frame string
 	// RanCompiled says that the frame may come from compiled code, which keeps only the locals that it needs.
 	RanCompiled bool
 }
@@ -108,6 +111,7 @@ type Variable struct {
 	Name string
 	Value
 	Parameter bool
+	Identity  string
 }
 
 // Locals returns the parameters, and then the variables from the innermost block outwards. A function
@@ -122,13 +126,14 @@ func (e *Env) Locals() (locals []Variable) {
 		}
 		slots := e.Slots
 		for i, t := range m.LocalTypes(fn) {
-			locals = append(locals, Variable{fmt.Sprint("local", i), wasmValue(t, slots), i < len(m.FuncType(fn).Params)})
+			name := fmt.Sprint("local", i)
+			locals = append(locals, Variable{name, wasmValue(t, slots), i < len(m.FuncType(fn).Params), e.wasmLocalIdentity(name)})
 			slots = slots[t.Slots():]
 		}
 		return locals
 	}
 	for n := range e.variables {
-		locals = append(locals, Variable{e.Info.nameOf(n), e.valueOf(n), n.Tag == dwarf.TagFormalParameter})
+		locals = append(locals, Variable{e.Info.nameOf(n), e.valueOf(n), n.Tag == dwarf.TagFormalParameter, e.localIdentity(n)})
 	}
 	slices.SortStableFunc(locals, func(a, b Variable) int { return rank(b.Parameter) - rank(a.Parameter) })
 	return locals
@@ -145,15 +150,15 @@ func (e *Env) variables(yield func(*node) bool) {
 			})...)
 		}
 		for _, n := range children {
-			if (n.Tag == dwarf.TagVariable || n.Tag == dwarf.TagFormalParameter) && e.Info.nameOf(n) != "" && !e.Info.isArrayLength(n) && !yield(n) {
+			if (n.Tag == dwarf.TagVariable || n.Tag == dwarf.TagFormalParameter) && e.Info.nameOf(n) != "" && !isCompilersOwn(e.Info.nameOf(n)) && !yield(n) {
 				return
 			}
 		}
 	}
 }
 
-// isArrayLength reports whether n is the variable that clang adds for a variable-length array.
-func (info *Info) isArrayLength(n *node) bool { return strings.HasPrefix(info.nameOf(n), "__vla_expr") }
+// isCompilersOwn matches the variables that clang adds for a variable-length array, a range-based for and a coroutine.
+var isCompilersOwn = regexp.MustCompile(`^__(vla_expr|range|begin|end|coro_frame|coro_gro)\d*$`).MatchString
 
 func wasmValue(t wasm.ValType, slots []uint64) Value {
 	typ := cmp.Or(map[wasm.ValType]*Type{wasm.I64: longLongType, wasm.F32: floatType, wasm.F64: doubleType, wasm.V128: arrayOf(intType, 4)}[t], intType)
@@ -169,7 +174,8 @@ func (e *Env) Globals() (globals []Variable) {
 	for _, name := range slices.Sorted(maps.Keys(e.Info.globals)) {
 		for _, n := range e.Info.globals[name] {
 			if n.Tag == dwarf.TagVariable && n.unit == e.unit() && name != "" && name == e.Info.qualified(n) {
-				globals = append(globals, Variable{Name: name, Value: e.valueOf(n)})
+				v := e.valueOf(n)
+				globals = append(globals, Variable{Name: name, Value: v, Identity: placeIdentity(name, v)})
 			}
 		}
 	}
@@ -218,14 +224,25 @@ func (n *node) block() *node {
 	return n
 }
 
+// localNode returns the innermost declaration of a name in the scope, or nil.
+func (e *Env) localNode(name string) *node {
+	if e.Scope == nil {
+		return nil
+	}
+	for n := range e.variables {
+		if e.Info.nameOf(n) == name {
+			return n
+		}
+	}
+	return nil
+}
+
 func (e *Env) local(name string) (Value, bool) {
 	if e.Scope == nil {
 		return Value{}, false
 	}
-	for n := range e.variables {
-		if e.Info.nameOf(n) == name {
-			return e.valueOf(n), true
-		}
+	if n := e.localNode(name); n != nil {
+		return e.valueOf(n), true
 	}
 	if index, err := strconv.Atoi(strings.TrimPrefix(name, "local")); err == nil && len(e.Scope.blocks) == 0 {
 		if locals := e.Locals(); index >= 0 && index < len(locals) {

@@ -61,17 +61,18 @@ type enumerator struct {
 }
 
 var (
-	voidType      = &Type{name: "void"}
-	boolType      = &Type{kind: kindBool, name: "_Bool", size: 1}
-	charType      = &Type{kind: kindChar, name: "char", size: 1, signed: true}
-	intType       = &Type{kind: kindInteger, name: "int", size: 4, signed: true}
-	unsignedType  = &Type{kind: kindInteger, name: "unsigned int", size: 4}
-	longLongType  = &Type{kind: kindInteger, name: "long long", size: 8, signed: true}
-	unsigned64    = &Type{kind: kindInteger, name: "unsigned long long", size: 8}
-	floatType     = &Type{kind: kindFloat, name: "float", size: 4}
-	doubleType    = &Type{kind: kindFloat, name: "double", size: 8}
-	damagedType   = &Type{name: "<unknown type>"}
-	qualifierTags = map[dwarf.Tag]string{dwarf.TagConstType: "const", dwarf.TagVolatileType: "volatile", dwarf.TagRestrictType: "restrict", dwarf.TagAtomicType: "_Atomic"}
+	voidType       = &Type{name: "void"}
+	boolType       = &Type{kind: kindBool, name: "_Bool", size: 1}
+	charType       = &Type{kind: kindChar, name: "char", size: 1, signed: true}
+	intType        = &Type{kind: kindInteger, name: "int", size: 4, signed: true}
+	unsignedType   = &Type{kind: kindInteger, name: "unsigned int", size: 4}
+	longLongType   = &Type{kind: kindInteger, name: "long long", size: 8, signed: true}
+	unsigned64     = &Type{kind: kindInteger, name: "unsigned long long", size: 8}
+	floatType      = &Type{kind: kindFloat, name: "float", size: 4}
+	doubleType     = &Type{kind: kindFloat, name: "double", size: 8}
+	longDoubleType = &Type{kind: kindFloat, name: "long double", size: 16}
+	damagedType    = &Type{name: "<unknown type>"}
+	qualifierTags  = map[dwarf.Tag]string{dwarf.TagConstType: "const", dwarf.TagVolatileType: "volatile", dwarf.TagRestrictType: "restrict", dwarf.TagAtomicType: "_Atomic"}
 )
 
 func pointerTo(t *Type) *Type { return &Type{kind: kindPointer, size: 4, elem: t} }

@@ -266,8 +266,15 @@ func (e *Env) target(v Value) (Value, bool) {
 }
 
 // Part returns one of a value's Parts.
-func (e *Env) Part(v Value, index int) Variable {
-	switch v, _ = e.target(v); v.Type.kind {
+func (e *Env) Part(whole Variable, index int) Variable {
+	target, _ := e.target(whole.Value)
+	part := e.partOf(target, index)
+	part.Identity = partIdentity(whole, target, part.Name)
+	return part
+}
+
+func (e *Env) partOf(v Value, index int) Variable {
+	switch v.Type.kind {
 	case kindStruct:
 		f := v.Type.fields()[index]
 		return Variable{Name: cmp.Or(f.name, "<"+f.typ.String()+">"), Value: e.field(v, f)}

@@ -14,6 +14,8 @@ const (
 	maxCallBytes = 32 << 10
 	// maxChildren is how many elements of an array are listed. An expression reaches the others.
 	maxChildren = 500
+	// maxValueLength is how many characters of a value are shown.
+	maxValueLength = 300
 )
 
 // arguments are those of every call. Each takes what it needs.
@@ -29,6 +31,7 @@ type variable struct {
 	Type       string `json:"type"`
 	Value      string `json:"value"`
 	Expandable bool   `json:"expandable"`
+	ID         string `json:"id"`
 }
 
 var motions = map[string]emterp.Motion{
@@ -128,7 +131,11 @@ func addBreakpoint(d *emterp.Debugger, args *arguments) (breakpoint, error) {
 }
 
 func describe(v emterp.Variable) variable {
-	return variable{v.Name, v.Type, fmt.Sprintf("%.300s", v.String()), v.Len() > 0}
+	value := v.String()
+	if characters := []rune(value); len(characters) > maxValueLength {
+		value = string(characters[:maxValueLength]) + "…"
+	}
+	return variable{v.Name, v.Type, value, v.Len() > 0, v.ID}
 }
 
 // listVariables starts from an expression's parts, the globals or the locals, and follows the path.

@@ -47,6 +47,8 @@ export interface Variable {
   type: string;
   value: string;
   expandable: boolean;
+  /** The same for one variable at every stop, and another for its name in another frame or block. */
+  id: string;
 }
 
 /** Precedes a binary message of changed rows, as RGBA. */

@@ -16,7 +16,7 @@ const kept = remembered("variables", { open: /** @type {string[]} */ ([]), watch
 /** @type {Place | undefined} */
 let place;
 let refreshes = 0;
-/** The values last shown, and those at the stop before, by row. */
+/** The values last shown, and those at the stop before, by ID. */
 let values = new Map(), earlier = new Map(), valuesStop = 0;
 
 /** @param {Place | undefined} chosen */
@@ -31,7 +31,7 @@ async function refresh() {
   const groups = place ? await Promise.all([
     children({ path: [] }, place.function, 0),
     ...kept.watched.map(watched),
-    rows({ name: "Globals", type: "", value: "", expandable: true }, { globals: true, path: [] }, "", 0),
+    rows({ name: "Globals", type: "", value: "", expandable: true, id: "" }, { globals: true, path: [] }, "", 0),
   ]) : [];
   if (turn === refreshes) replaceRows(list, groups.flat());
 }
@@ -60,10 +60,10 @@ async function children(node, key, depth) {
 }
 
 /** @type {(variable: Variable, node: Node, parent: string, depth: number) => Promise<HTMLElement[]>} */
-async function rows({ name, type, value, expandable }, node, parent, depth) {
+async function rows({ name, type, value, expandable, id }, node, parent, depth) {
   const key = `${parent}/${name}`, open = expandable && kept.open.includes(key);
-  const changed = earlier.has(key) && earlier.get(key) !== value;
-  values.set(key, value);
+  const changed = id !== "" && earlier.has(id) && earlier.get(id) !== value;
+  values.set(id, value);
   const row = element(expandable ? "button" : "div", { className: "row", title: type && `${type} ${name} = ${value}` },
     span("name", name), span(changed ? "value changed" : "value", value));
   row.style.setProperty("--depth", String(depth));
