@@ -75,16 +75,18 @@ type landing struct {
 	need       flow.Locals // of the function's own locals
 	needSlots  []uint32
 	idleLocals []uint32 // read on the way to the call, to no effect
+	forgotten  []uint32 // as a loop's, for a dead end that loops branch to
 }
 
 type rewindPlanner struct {
 	*rewindPlan
-	scope   *unwindScope
-	w       *wasm.Walker
-	sites   []flow.Site
-	open    []*span
-	regions []*region
-	steps   []replayStep
+	scope    *unwindScope
+	w        *wasm.Walker
+	sites    []flow.Site
+	open     []*span
+	regions  []*region
+	steps    []replayStep
+	deadEnds []uint32 // the offsets of the merged ones
 	// deep holds the slots that stay off the stack during a call, and deepHeight the height up to which it is complete.
 	deep       []uint32
 	deepHeight int
@@ -92,6 +94,7 @@ type rewindPlanner struct {
 
 // planRewind returns nil if no call of fn can unwind.
 func planRewind(scope *unwindScope, fn uint32, w *wasm.Walker) (*rewindPlan, error) {
+	deadEnds := mergeDeadEnds(scope, fn, w)
 	sites := flow.Sites(scope.m, fn, func(w *wasm.Walker) bool { return w.Op == wasm.OpLoop || scope.canUnwind(fn, &w.Instr) })
 	if !slices.ContainsFunc(sites, func(s flow.Site) bool { return s.Op != wasm.OpLoop }) {
 		return nil, nil
@@ -99,7 +102,7 @@ func planRewind(scope *unwindScope, fn uint32, w *wasm.Walker) (*rewindPlan, err
 	w.Reset(scope.m, fn)
 	body := &span{unwinds: true, region: &region{}}
 	plan := &rewindPlan{fn: fn, temps: unwind.Temps{Types: slices.Clone(w.Locals)}, own: len(w.Locals), spans: []*span{body}}
-	p := rewindPlanner{rewindPlan: plan, scope: scope, w: w, sites: sites, open: []*span{body}, regions: []*region{body.region}}
+	p := rewindPlanner{rewindPlan: plan, scope: scope, w: w, sites: sites, deadEnds: deadEnds, open: []*span{body}, regions: []*region{body.region}}
 	for w.Next() {
 		if !isDead(w) {
 			p.step()

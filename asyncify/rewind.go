@@ -332,10 +332,11 @@ func (e *rewindEmitter) checkUnwind(l *landing) {
 			e.out.I32(l.number)
 		}
 	}
-	if len(l.private) > 0 {
+	if len(l.private)+len(l.forgotten) > 0 {
 		e.out.Index(wasm.OpGlobalGet, e.support.state)
 		e.beginIf()
 		e.support.save(&e.out, e.batches(l.private, false))
+		e.zero(l.forgotten)
 		pushNumber()
 		e.unwind(wasm.OpBr)
 		e.end()

@@ -86,6 +86,33 @@ func (p *rewindPlanner) placeByLoop(shared flow.Locals) bool {
 	for _, loop := range regions[0].loops {
 		shared.Merge(wants[loop])
 	}
+	if p.scope.m.Funcs[p.fn].Facts.Instructions >= hugeFrom && p.placeAtCalls(regions[0], wants, budget) {
+		clear(shared)
+	}
+	return true
+}
+
+// hugeFrom is the number of instructions from which a function shares no locals. A shared one is live at every call
+// outside the loops, where its restored value merges with the ordinary one. In a huge function V8 11 pays two moves for each merge.
+const hugeFrom = 20_000
+
+// placeAtCalls treats the body as a loop at whose head nothing is live, if the budget allows that.
+func (p *rewindPlanner) placeAtCalls(body *region, wants map[*region]flow.Locals, budget int) bool {
+	for _, l := range body.landings {
+		budget -= len(l.needSlots) + l.need.Count()
+	}
+	for _, loop := range body.loops {
+		budget -= wants[loop].Count()
+	}
+	if budget < 0 {
+		return false
+	}
+	for _, l := range body.landings {
+		l.private = p.byType(slices.AppendSeq(slices.Clip(l.needSlots), l.need.All()))
+	}
+	for _, loop := range body.loops {
+		loop.private = p.byType(slices.Collect(wants[loop].All()))
+	}
 	return true
 }
 
@@ -104,6 +131,14 @@ func (p *rewindPlanner) forget() {
 			}
 		}
 		end = loop.first
+	}
+	if !slices.ContainsFunc(p.spans[0].region.loops, func(r *region) bool { return len(r.forgotten) > 0 }) {
+		return
+	}
+	for _, l := range p.spans[0].region.landings {
+		if slices.Contains(p.deadEnds, l.offset) {
+			l.forgotten = slices.DeleteFunc(slices.Clone(p.shared), func(local uint32) bool { return int(local) >= p.own || l.need.Has(local) })
+		}
 	}
 }
 
