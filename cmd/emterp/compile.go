@@ -14,6 +14,7 @@ import (
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/browser"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -125,6 +126,9 @@ func compileCommand() *cobra.Command {
 			}
 			if len(static.lazyFiles) > 0 && !browser.IsTarget(output) {
 				return usageError("--lazy-file needs -o NAME.html or -o NAME.mjs: for other outputs, give it to emterp run")
+			}
+			if browser.IsTarget(output) {
+				c.cflags = append(c.cflags, toolchain.SmallPrintfFlag)
 			}
 			p, err := c.program(cmd.Context(), inputs)
 			if err != nil {

@@ -27,6 +27,8 @@ type invocation struct {
 	anyCasts   bool     // let any function be called through any pointer
 	language   string
 	exceptions string // the last flag that turns them on or off
+
+	smallPrintf bool // see SmallPrintfFlag
 }
 
 // item is one of a file, a library name and a linker argument.
@@ -124,6 +126,8 @@ func (in *invocation) add(words []string) error {
 		return errors.New("-fopenmp: " + noOpenMP)
 	case patterns{"-fexceptions", "-fcxx-exceptions", "-fwasm-exceptions", "-fno-exceptions", "-fno-cxx-exceptions"}.match(flag):
 		in.exceptions = flag
+	case flag == SmallPrintfFlag:
+		in.smallPrintf = true
 	case flag == anyCastsFlag:
 		in.anyCasts = true
 	case ignored.match(flag):

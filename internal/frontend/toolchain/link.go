@@ -25,7 +25,7 @@ type linkInput struct {
 }
 
 func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
-	parts := [][]byte{fmt.Append(nil, "module", cache.Build(), in.anyCasts, b.c.Stamp, in.cxx, in.noEntry)}
+	parts := [][]byte{fmt.Append(nil, "module", cache.Build(), in.anyCasts, in.smallPrintf, b.c.Stamp, in.cxx, in.noEntry)}
 	found := newSymbols()
 	cacheable := cache.Build() != "" // emterp changes what the linker wrote
 	for _, input := range inputs {
@@ -87,9 +87,14 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		args = withRoomForNullGuard(args)
 	}
 	module, err := b.linkOldC(inputs, in.anyCasts, func(extra ...string) ([]byte, error) {
-		return b.linkThreads(withoutLocks(slices.Concat(args[users:], p.Libraries)), func(flags ...string) ([]byte, error) {
+		link := func(flags ...string) ([]byte, error) {
 			return b.runLinker(p, found, slices.Concat(args, extra, flags), output)
-		})
+		}
+		module, err := b.linkThreads(withoutLocks(slices.Concat(args[users:], p.Libraries)), link)
+		if err != nil || !in.smallPrintf || found.debug {
+			return module, err
+		}
+		return b.withSmallPrintf(module, link)
 	})
 	if err == nil && !found.debug {
 		module, err = withoutDebugInfo(module)
