@@ -92,9 +92,6 @@ func (b *build) finishModule(m, source *wasm.Module) (*module, error) {
 			result.imports = append(result.imports, moduleImport{*f.Import, *m.FuncType(uint32(fn)), b.suspends(f.Import.Module, f.Import.Name)})
 			f.Import = &wasm.Import{Name: strconv.Itoa(fn)}
 		}
-		if f.Code = compact(f.Code); !b.Debug {
-			f.Name = ""
-		}
 	}
 	for _, e := range source.Exports {
 		if e.Kind == wasm.ExternFunc && !strings.HasPrefix(e.Name, "__emterp_") && !slices.Contains(entryPoints, e.Name) {
@@ -104,9 +101,23 @@ func (b *build) finishModule(m, source *wasm.Module) (*module, error) {
 	if err := result.exportState(m, source); err != nil {
 		return nil, err
 	}
+	shrinkFunctions(m)
+	if !result.canWait() {
+		dropAsyncify(m)
+	}
+	if !b.Debug {
+		for fn := range m.Funcs {
+			m.Funcs[fn].Name = ""
+		}
+	}
 	m.Customs = nil
 	result.binary = m.Encode()
 	return result, nil
+}
+
+// canWait is false if every call into the module runs to its end at once.
+func (result *module) canWait() bool {
+	return slices.ContainsFunc(result.imports, func(in moduleImport) bool { return in.suspends || in.Name == "event_loop" })
 }
 
 var entryPoints = []string{"_start", "_initialize", "wasi_thread_start"}
@@ -150,14 +161,4 @@ func (result *module) exportState(m, source *wasm.Module) error {
 func asyncifyGlobals(m *wasm.Module) int {
 	fn, _ := m.Export("asyncify_get_state", wasm.ExternFunc)
 	return len(m.Globals) - int(m.Funcs[fn].Facts.Globals[0])
-}
-
-// compact writes code without the padding that the linker leaves in numbers.
-func compact(code []byte) []byte {
-	out := make(wasm.Writer, 0, len(code))
-	var in wasm.Instr
-	for r := (wasm.Reader{Data: code}); r.More(); out.Instr(&in) {
-		r.Instr(&in)
-	}
-	return out
 }

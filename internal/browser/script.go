@@ -120,6 +120,7 @@ func (b *build) conditions(m *module, used []provider) map[string]string {
 		values["IMPORTS."+p.name] = strconv.FormatBool(slices.Contains(used, p))
 	}
 	values["USES_SCRIPTS"] = strconv.FormatBool(slices.ContainsFunc(m.imports, isScript))
+	values["CAN_WAIT"] = strconv.FormatBool(m.canWait())
 	b.tree.addConditions(values)
 	values["HAS_EXPORTS"] = strconv.FormatBool(len(m.exports) > 0)
 	defineViews(values)

@@ -11,7 +11,7 @@ export async function explain(error) {
   if (!names) return error;
   const frames = indices.map((index) => names[index]);
   let { message } = error;
-  if (frames[0] === "asyncify_unwound_through_unlisted_function") {
+  if (CAN_WAIT && frames[0] === "asyncify_unwound_through_unlisted_function") {
     frames.shift();
     message = `the program waited under ${frames[0]}, which the whitelist lacks: add it, or build without a list`;
   }

@@ -190,6 +190,7 @@ export class Guest {
    * @returns {{ value: T } | undefined} nothing if the import must return, to be tried again
    */
   await(begin, holdsClock = true) {
+    if (!CAN_WAIT) return void this.block();
     const outcomes = this.cached(promiseOutcomes), { wait } = this;
     if (!outcomes.has(wait)) {
       const settle = (/** @type {object} */ outcome) => {

@@ -43,7 +43,7 @@ export class Scheduler {
    */
   constructor(guest, onEnd) {
     this.#guest = guest;
-    this.#unwinder = new Unwinder(guest);
+    this.#unwinder = /** @type {Unwinder} */ (CAN_WAIT && new Unwinder(guest));
     this.#onEnd = onEnd;
     guest.wake = () => {
       for (const thread of guest.state.threads) thread.until = 0;
@@ -54,7 +54,7 @@ export class Scheduler {
   /** The functions to instantiate the module with. */
   link() {
     return this.#providers.map(([provider, suspends], index) =>
-      suspends ? (/** @type {unknown[]} */ ...args) => this.#enter(index, args) : provider.bind(null, this.#guest));
+      CAN_WAIT && suspends ? (/** @type {unknown[]} */ ...args) => this.#enter(index, args) : provider.bind(null, this.#guest));
   }
 
   /**
@@ -62,6 +62,7 @@ export class Scheduler {
    * @param {unknown[]} args
    */
   #enter(index, args) {
+    if (!CAN_WAIT) return undefined;
     const delivery = this.#delivery, stack = this.#running;
     if (delivery) {
       this.#delivery = undefined;
@@ -78,6 +79,7 @@ export class Scheduler {
 
   /** @param {Pending} pending */
   #attempt({ index, args, wait }) {
+    if (!CAN_WAIT) return undefined;
     const guest = this.#guest, { thread, wait: outer } = guest;
     guest.wait = wait;
     const value = /** @type {[Provider, boolean]} */ (this.#providers[index])[0](guest, ...args);
@@ -104,14 +106,14 @@ export class Scheduler {
     const below = tasks.at(-2)?.stack.sp;
     stack.sp ??= below ? (below - redZone) & ~15 : thread.id === 1 ? build.stackTop : undefined;
     if (stack.sp) exports.$0.value = stack.sp;
-    if (stack.frames) {
+    if (CAN_WAIT && stack.frames) {
       this.#delivery = done;
       this.#unwinder.startRewind(stack.frames);
     }
     this.#running = stack;
     const result = entry === undefined ? undefined : (typeof entry === "string" ? exports[entry] : exports.$table.get(entry))(...stack.args);
     this.#running = undefined;
-    if (stack.pending) return this.#unwinder.stopUnwind(stack);
+    if (CAN_WAIT && stack.pending) return this.#unwinder.stopUnwind(stack);
     if (IMPORTS.fiber_swap && stack.isFiber) throw new Error("a fiber's entry function has returned");
     tasks.pop();
     thread.until = 0;
@@ -137,8 +139,8 @@ export class Scheduler {
    * @param {Thread} next
    */
   #switchTo(next) {
+    if (!IMPORTS.thread_spawn || next === this.#guest.thread) return;
     const guest = this.#guest, { state, thread: old } = guest;
-    if (!IMPORTS.thread_spawn || next === old) return;
     old.globals = guest.globals;
     guest.globals = next.globals;
     state.words.forEach((address, i) => {
@@ -152,7 +154,9 @@ export class Scheduler {
 
   /** Returns the thread that is due first, or nothing if none has a task. Those that are due already take turns. */
   #choose() {
-    const guest = this.#guest, { threads } = guest.state, now = guest.now();
+    const guest = this.#guest;
+    if (!IMPORTS.thread_spawn) return guest.thread.tasks.length ? guest.thread : undefined;
+    const { threads } = guest.state, now = guest.now();
     /** @type {Thread | undefined} */
     let first;
     for (let i = 1; i <= threads.length; i++) {
@@ -166,6 +170,7 @@ export class Scheduler {
 
   /** @param {number} until */
   async #sleep(until) {
+    if (!CAN_WAIT) return;
     const guest = this.#guest, { state } = guest, began = guest.now();
     if (IMPORTS.futex_wait && state.threads.every(({ tasks }) => tasks.at(-1)?.stack.pending?.wait.futex) && until === Infinity) {
       throw new Error("deadlock: every thread waits for another");
@@ -193,7 +198,7 @@ export class Scheduler {
     try {
       let lastTurn = performance.now();
       for (let thread; !this.#over && (thread = this.#choose()); ) {
-        if (thread.until > this.#guest.now()) {
+        if (CAN_WAIT && thread.until > this.#guest.now()) {
           await this.#sleep(thread.until);
           if (!this.#guest.options.virtualTime) lastTurn = performance.now();
           continue;

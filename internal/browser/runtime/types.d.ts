@@ -11,6 +11,8 @@ declare global {
   const SCANCODES: Record<string, number>;
   /** Whether the program exports functions of its own. */
   const HAS_EXPORTS: boolean;
+  /** Whether any of its imports can wait. */
+  const CAN_WAIT: boolean;
   /** Whether it can name a file, and whether it can make a pipe or a socket. */
   const HAS_FILES: boolean, HAS_CHANNELS: boolean;
   /** Whether it has preloaded files, has lazy files, and may use /prefs. */
