@@ -37,6 +37,7 @@ var sections = []struct {
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
 	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing},
+	{"browser", besideEmcc},
 }
 
 var ctx = context.Background()

@@ -23,8 +23,8 @@ func folder() string {
 	return filepath.Join(filepath.Dir(self), "c")
 }
 
-// sources returns the files of the guest in c/NAME.c, and the flags that they need on any target.
-func sources(name string) (inputs, flags []string, err error) {
+// Sources returns the files of the guest in c/NAME.c, and the flags that they need on any target.
+func Sources(name string) (inputs, flags []string, err error) {
 	if inputs, _ = filepath.Glob(filepath.Join(folder(), name+".c*")); len(inputs) == 0 {
 		return nil, nil, fmt.Errorf("there is no guest %s", name)
 	}
@@ -54,7 +54,7 @@ func Build(ctx context.Context, name string, flags ...string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	inputs, needed, err := sources(name)
+	inputs, needed, err := Sources(name)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func BuildNative(ctx context.Context, name, output string) error {
 	if err != nil {
 		return err
 	}
-	inputs, flags, err := sources(name)
+	inputs, flags, err := Sources(name)
 	if err != nil {
 		return err
 	}
