@@ -86,11 +86,12 @@ func argumentSources(m *wasm.Module, fn uint32, callee formatParameter) (sources
 	makers := map[int]wasm.Instr{} // by height
 	var last wasm.Instr
 	for w := m.Walk(fn); w.Next(); last = w.Instr {
-		if last.Op.Is(wasm.Control) {
+		switch {
+		case last.Op.Is(wasm.Control):
 			clear(makers)
-		} else if last.Op == wasm.OpI32Const || last.Op == wasm.OpLocalGet {
+		case last.Op == wasm.OpI32Const || last.Op == wasm.OpLocalGet:
 			makers[len(w.Stack)-1] = last
-		} else {
+		default:
 			delete(makers, len(w.Stack)-1)
 		}
 		if (w.Op == wasm.OpCall || w.Op == wasm.OpReturnCall) && w.Index == callee.fn && w.Reachable() {

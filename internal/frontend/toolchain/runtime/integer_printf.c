@@ -1,4 +1,4 @@
-// Replaces libc's vfprintf, at a seventh of its size, in a program whose formats are all known to need no more: see formats.go.
+// Replaces libc's vfprintf, which is much larger, in a program whose formats are all known to need no more: see formats.go.
 #include <emterp.h>
 #include <errno.h>
 #include <limits.h>
