@@ -15,6 +15,18 @@ import (
 // Debug starts a guest under a debugger, before its first instruction or, unless snapshot is nil, where
 // that was saved. Each restart uses config again, and rewinds its Stdin if that can seek.
 func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader) (*Debugger, error) {
+	rewindInput := rewinder(config.Stdin)
+	return p.debug(config, options, snapshot, func(interpreted *Program, snapshot io.Reader, config Config) (*Instance, error) {
+		if snapshot != nil {
+			return interpreted.Restore(snapshot, config)
+		}
+		rewindInput()
+		return interpreted.Instantiate(config)
+	})
+}
+
+// debug gets each of its guests from open.
+func (p *Program) debug(config Config, options DebugOptions, snapshot io.Reader, open func(*Program, io.Reader, Config) (*Instance, error)) (*Debugger, error) {
 	if config.NoInterrupt || config.Fuel != 0 || config.StopAfter != 0 || config.Trace {
 		return nil, errors.New("a debugger decides when its guest stops, so it cannot go with no-interrupt, fuel, stop-after or a trace")
 	}
@@ -22,7 +34,7 @@ func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader)
 		return nil, err
 	}
 	config.Fuel = math.MaxInt64 // the debugger's clock
-	interpreted, rewindInput := p.interpreted(), rewinder(config.Stdin)
+	interpreted := p.interpreted()
 	asGuest := func(in *Instance, err error) (*debugger.Guest, error) {
 		if err != nil {
 			return nil, err
@@ -30,11 +42,8 @@ func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader)
 		return in.asGuest(proc.Attach(in.engine, p.engine, interpreted.engine), config.OnGuestEnd)
 	}
 	start := func(snapshot io.Reader, stdout io.Writer) (*debugger.Guest, error) {
-		if config.Stdout = stdout; snapshot != nil {
-			return asGuest(interpreted.Restore(snapshot, config))
-		}
-		rewindInput()
-		return asGuest(interpreted.Instantiate(config))
+		config.Stdout = stdout
+		return asGuest(open(interpreted, snapshot, config))
 	}
 	core, err := debugger.New(debugger.Target{
 		Module: p.engine.Module, Bytecode: interpreted.engine.Image(), Info: p.debugInfo(),
@@ -84,6 +93,9 @@ func (in *Instance) asGuest(process proc.Process, onEnd func(*Instance)) (*debug
 
 // saveWith is Save as if the services had these states, unless they are nil.
 func (in *Instance) saveWith(w io.Writer, states [][]byte) error {
+	if in.log != nil && in.log.endsWithLog {
+		return errors.New("a job's log does not hold its files at each moment, so this one cannot be saved")
+	}
 	past := Instance{program: in.program, engine: in.engine, services: slices.Clone(in.services), started: in.started}
 	for i, state := range states {
 		past.services[i] = savedService{in.services[i], state}

@@ -148,11 +148,10 @@ func (in *Instance) Close() error {
 	}
 	in.closed = true
 	in.thaw()
-	if in.ended {
-		err = errors.Join(err, in.wasi().KeepChanges())
-	}
 	if in.durable != nil {
-		err = errors.Join(err, in.durable.close())
+		err = errors.Join(err, in.durable.end())
+	} else if in.ended {
+		err = errors.Join(err, in.wasi().KeepChanges())
 	}
 	if in.checker != nil {
 		err = errors.Join(err, in.checker.Close())
@@ -161,6 +160,9 @@ func (in *Instance) Close() error {
 		if service != nil {
 			err = errors.Join(err, service.Close())
 		}
+	}
+	if in.durable != nil { // the next process may have the job only once the services have let go of its files
+		err = errors.Join(err, in.durable.close())
 	}
 	return errors.Join(err, in.program.release())
 }

@@ -20,8 +20,8 @@ var (
 	ErrDamagedLog = errors.New("an entry of the log is damaged, or does not follow the one before")
 	// ErrDiverged is the cause of a trap in a guest that does not repeat its log.
 	ErrDiverged = errors.New("the guest does not do what its log says: give it the memory limit that it had")
-
-	errLogEnded = errors.New("the log ends here")
+	// ErrLogEnded is the cause of the trap at which [Program.DebugDurable] stops a guest.
+	ErrLogEnded = errors.New("the job's log ends here, so the program can only go backwards")
 )
 
 // replay is the part of a log that the guest has yet to observe again.
@@ -29,6 +29,8 @@ type replay struct {
 	ahead []journal.Event
 	// endsWithLog keeps the guest from the host even after that.
 	endsWithLog bool
+	// onEnd, if not nil, is called at the last event.
+	onEnd func()
 }
 
 // Replay is [Program.Restore] for a checkpoint and the entries of its log, in order. Files, operations and all else
@@ -56,7 +58,7 @@ func (p *Program) Replay(checkpoint io.Reader, entries [][]byte, config Config) 
 	if err != nil {
 		return nil, err
 	}
-	in.log.following, in.log.services, in.log.replay = read.following, read.services, replay{read.ahead, config.cutOff}
+	in.log.following, in.log.services, in.log.replay = read.following, read.services, replay{ahead: read.ahead, endsWithLog: config.cutOff}
 	return in, nil
 }
 
@@ -102,7 +104,9 @@ func (o *observations) replayAttempt(fn uint32, c *host.Call) host.Status {
 	for len(o.ahead) > 0 {
 		e := o.ahead[0]
 		if o.ahead = o.ahead[1:]; len(o.ahead) == 0 {
-			o.ahead = nil
+			if o.ahead = nil; o.onEnd != nil {
+				o.onEnd()
+			}
 		}
 		if !e.ApplyWrites(c) || !e.CallsGuest && e.Func != fn || int(e.Func) >= len(m.Funcs) {
 			return c.Trap(ErrDiverged)
@@ -121,7 +125,7 @@ func (o *observations) replayAttempt(fn uint32, c *host.Call) host.Status {
 		c.Memory = o.in.engine.Memory()
 	}
 	if o.endsWithLog {
-		return c.Trap(errLogEnded)
+		return c.Trap(ErrLogEnded)
 	}
 	return c.Trap(ErrDiverged)
 }

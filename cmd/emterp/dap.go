@@ -39,7 +39,11 @@ from and stopOnEntry.`,
 					return nil, err
 				}
 				s.stdin, s.from, s.checkMemory = cmp.Or(l.Stdin, s.stdin), l.From, s.checkMemory && !l.NoDebug
-				return s.debug(step, slices.Concat([]string{l.Program}, l.Sources), l.Args, emterp.DebugOptions{}, streams{nil, stdout, stderr})
+				var inputs []string
+				if l.Program != "" {
+					inputs = slices.Concat([]string{l.Program}, l.Sources)
+				}
+				return s.debug(step, inputs, l.Args, emterp.DebugOptions{}, streams{nil, stdout, stderr})
 			})
 		},
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -22,15 +21,14 @@ func inspectCommand() *cobra.Command {
 	var asJSON, disassemble bool
 	cmd := &cobra.Command{
 		Use:   "inspect [flags] FILE",
-		Short: "Show what a program or a snapshot holds",
+		Short: "Show what a program, a snapshot or a job's folder holds",
 		Example: `  emterp inspect game.emt
   emterp inspect --disassemble --interpret-all game.c
   emterp inspect --json job.snap`,
 		Args: needs("FILE"),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
-			var report interface{ Print(io.Writer) }
-			report, err := inspectSnapshot(inputs[0])
-			if errors.Is(err, snapshot.ErrNotSnapshot) {
+			report, err := inspectState(inputs[0])
+			if errors.Is(err, snapshot.ErrNotSnapshot) && !isFolder(inputs[0]) {
 				report, err = inspectProgram(cmd, &c, inputs, disassemble)
 			}
 			if err != nil {
@@ -54,17 +52,17 @@ func inspectCommand() *cobra.Command {
 	return cmd
 }
 
-func inspectSnapshot(path string) (*inspect.Snapshot, error) {
-	f, err := os.Open(path)
-	if err != nil {
+// report is what inspect prints.
+type report interface{ Print(io.Writer) }
+
+func inspectState(path string) (report, error) {
+	if !isFolder(path) {
+		return inspect.ReadSnapshotFile(path)
+	}
+	if _, err := baseOfJob(path); err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // only read
-	report, err := inspect.ReadSnapshot(f)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return report, nil
+	return inspect.ReadJob(path)
 }
 
 func inspectProgram(cmd *cobra.Command, c *compileFlags, inputs []string, disassemble bool) (*inspect.Program, error) {

@@ -33,7 +33,8 @@ func runCommand() *cobra.Command {
 Several source files end with --.`,
 		Example: `  emterp run game.emt
   emterp run --dir data:/data:ro main.c list.c -- --level 3
-  emterp run --snapshot job.snap --timeout 1m job.wasm`,
+  emterp run --snapshot job.snap --timeout 1m job.wasm
+  emterp run --durable jobs/report report.c`,
 		Args: needs("PROGRAM"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			inputs, rest := splitProgram(args)
@@ -41,6 +42,7 @@ Several source files end with --.`,
 		},
 	}
 	r.register(cmd)
+	cmd.Flags().StringVar(&r.durable, "durable", "", "keep the run in `DIR`, so that the same command goes on after a crash")
 	return cmd
 }
 
@@ -122,6 +124,9 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 	if r.checkMemory {
 		start = r.checked(start)
 	}
+	if r.durable != "" {
+		start, l.snapshot = r.startDurable, r.durable
+	}
 	p := l.program
 	if p == nil {
 		p, err = r.programFor(cmd.Context(), inputs, l.snapshot, config.MaxMemory)
@@ -145,7 +150,7 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 		return err
 	}
 	r.keeper.running = in
-	ctx, stop := relaySignals(cmd.Context(), in, r.snapshot != "")
+	ctx, stop := relaySignals(cmd.Context(), in, r.savesAtStop())
 	defer stop()
 	if r.timeout > 0 {
 		ctx, stop = context.WithTimeout(ctx, r.timeout)
@@ -169,6 +174,8 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 	r.keeper.recordStorage()
 	return err
 }
+
+func (r *runFlags) savesAtStop() bool { return r.snapshot != "" || r.durable != "" }
 
 func checkWritable(path string, inputs []string) error {
 	for _, input := range inputs {
@@ -196,7 +203,7 @@ const grace = 250 * time.Millisecond
 
 // runToStop runs the guest, and takes checkpoints on the way.
 func (r *runFlags) runToStop(ctx context.Context, in *emterp.Instance) error {
-	if r.snapshot == "" {
+	if !r.savesAtStop() {
 		defer r.abortIfStuck(ctx, in)()
 	}
 	for {
@@ -277,6 +284,9 @@ func (r *runFlags) afterSaving(stop *statusError, failure error) error {
 // outcome turns how the guest ended into how the process does.
 func (r *runFlags) outcome(in *emterp.Instance, err error) error {
 	if stop := r.stopped(err); stop != nil {
+		if r.durable != "" {
+			return &statusError{statusSaved, fmt.Errorf("%w; the job is kept in %s, and the same command goes on with it", stop.err, r.durable)}
+		}
 		if r.snapshot == "" {
 			return stop
 		}

@@ -27,6 +27,7 @@ type runFlags struct {
 	base                       emterp.Config // what the flags set as they are
 	dirs, bundles              []string
 	maxMemory, trace, snapshot string
+	durable                    string // only run has this flag
 	timeout, snapshotEvery     time.Duration
 	stats, checkMemory         bool
 }
@@ -66,6 +67,9 @@ func (r *runFlags) register(cmd *cobra.Command) {
 }
 
 func (r *runFlags) check(cmd *cobra.Command) error {
+	if err := r.checkDurable(cmd); err != nil {
+		return err
+	}
 	c, given := &r.base, cmd.Flags().Changed
 	for name, value := range map[string]int64{
 		"fuel": c.Fuel, "stop-after": c.StopAfter, "timeout": int64(r.timeout), "snapshot-every": int64(r.snapshotEvery),

@@ -27,7 +27,7 @@ type stepFlags struct {
 func (s *stepFlags) register(cmd *cobra.Command) {
 	s.runFlags.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&s.from, "from", "", "open the state in `SNAPSHOT` instead of starting anew")
+	flags.StringVar(&s.from, "from", "", "open the state in `SNAPSHOT`, or in the folder of a durable run, instead of starting anew")
 	flags.StringVar(&s.stdin, "stdin", "", "give the guest `FILE` as its standard input")
 	flags.StringVar(&s.history, "history", "256MiB", "keep at most `SIZE` of history for going backwards")
 	s.checkMemory, flags.Lookup("check").DefValue = true, "true"
@@ -48,13 +48,22 @@ func stepCommand() *cobra.Command {
 -O says otherwise. Memory errors stop on their line unless --check=false is given.`,
 		Example: `  emterp step hello.c
   emterp step --from job.snap job.emt
+  emterp step --from jobs/report
   echo 'break parse
   continue
   backtrace' | emterp step --stdin input.txt main.c parse.c --`,
-		Args: needs("PROGRAM"),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if s.from != "" {
+				return nil
+			}
+			return needs("PROGRAM")(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t := terminal.New(os.Stdin, os.Stdout, commandHistory())
-			inputs, rest := splitProgram(args)
+			var inputs, rest []string
+			if len(args) > 0 {
+				inputs, rest = splitProgram(args)
+			}
 			d, err := s.debug(cmd, inputs, rest, emterp.DebugOptions{BeforeRead: t.BeforeRead}, streams{t.Stdin(), t.Stdout(), os.Stderr})
 			if err != nil {
 				return err
@@ -86,6 +95,7 @@ type streams struct {
 }
 
 // debug builds a program and starts it under a debugger. stdin gives way to the flag of that name.
+// Without inputs, the program is the one that --from carries.
 func (s *stepFlags) debug(cmd *cobra.Command, inputs, args []string, options emterp.DebugOptions, guest streams) (*emterp.Debugger, error) {
 	for _, name := range undebuggable {
 		if cmd.Flags().Changed(name) {
@@ -97,7 +107,7 @@ func (s *stepFlags) debug(cmd *cobra.Command, inputs, args []string, options emt
 		return nil, usageError("--history takes a size such as 256MiB, not %q", s.history)
 	}
 	options.Check, options.Native, options.HistoryBytes = s.checkMemory, !s.checkMemory, int64(size)
-	config, err := s.config(cmd, inputs, args)
+	config, err := s.config(cmd, s.named(inputs), args)
 	if err != nil {
 		return nil, err
 	}
@@ -116,21 +126,38 @@ func (s *stepFlags) debug(cmd *cobra.Command, inputs, args []string, options emt
 	return s.open(cmd, &debugBuild, inputs, config, options)
 }
 
+func (s *stepFlags) named(inputs []string) []string {
+	if len(inputs) == 0 {
+		return []string{filepath.Clean(s.from) + ".carried"}
+	}
+	return inputs
+}
+
 func (s *stepFlags) open(cmd *cobra.Command, build *compileFlags, inputs []string, config emterp.Config, options emterp.DebugOptions) (*emterp.Debugger, error) {
 	compile, err := build.options()
 	if err != nil {
 		return nil, err
 	}
 	compile.Log = config.Stderr
-	p, err := programFor(cmd.Context(), compile, inputs, s.from, config.MaxMemory)
+	var p *emterp.Program
+	if len(inputs) == 0 {
+		p, err = carriedProgram(s.from, compile, config.MaxMemory)
+	} else {
+		p, err = programFor(cmd.Context(), compile, inputs, s.from, config.MaxMemory)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s.keeper.rememberInputs(p, inputs)
+	if len(inputs) > 0 && !isFolder(s.from) {
+		s.keeper.rememberInputs(p, inputs)
+	}
 	describeTerminal(&config, p)
 	defer p.Close() //nolint:errcheck // the debugger keeps it, and reports what freeing it does
 	if s.from == "" {
 		return p.Debug(config, options, nil)
+	}
+	if isFolder(s.from) {
+		return p.DebugDurable(cmd.Context(), s.from, config, options)
 	}
 	snapshot, err := os.Open(s.from)
 	if err != nil {

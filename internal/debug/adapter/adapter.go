@@ -267,7 +267,7 @@ func (s *server) start(arguments json.RawMessage) (err error) {
 	if err := json.Unmarshal(arguments, &s.launch); err != nil {
 		return fmt.Errorf("the launch configuration is invalid: %w", err)
 	}
-	if s.launch.Program == "" {
+	if s.launch.Program == "" && s.launch.From == "" {
 		return errors.New(`the launch configuration needs a "program"`)
 	}
 	if s.d, err = s.launcher(s.launch, &output{s: s, category: "stdout"}, &output{s: s, category: "stderr"}); err != nil {

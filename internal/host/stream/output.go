@@ -12,6 +12,7 @@ type Output struct {
 	file        *os.File // writer, if it is a regular file
 	nonblocking *nonblockingWriter
 	repeat      *repeat
+	spare       *spare
 }
 
 // repeat is the end of a file that a run wrote after its snapshot, and that the resumed guest writes again.
@@ -117,6 +118,7 @@ func sameFile(a, b *os.File) bool {
 
 // Close releases what the Output opened. The writer stays open.
 func (o *Output) Close() {
+	o.spare.close()
 	if o.nonblocking != nil {
 		o.nonblocking.close()
 	}

@@ -56,7 +56,8 @@ func (f *FS) WritablePath(guest string) (undo.Path, bool) {
 }
 
 // SaveHost appends the HostState, and returns how many bytes of files it read for that.
-func (f *FS) SaveHost(w *record.Writer, open []*File) (read int64) {
+// With onlySamples it reads just the ends of each file, as a caller that saves often must.
+func (f *FS) SaveHost(w *record.Writer, open []*File, onlySamples bool) (read int64) {
 	w.Len(len(f.mounts) + len(f.lazyFiles))
 	for _, m := range f.mounts {
 		w.Name(m.guest)
@@ -67,7 +68,11 @@ func (f *FS) SaveHost(w *record.Writer, open []*File) (read int64) {
 		w.Flag(false)
 	}
 
-	budget := int64(maxHashed)
+	allowed := int64(maxHashed)
+	if onlySamples {
+		allowed = 0
+	}
+	budget := allowed
 	prints := map[string]*fingerprint{}
 	for _, file := range open {
 		taken := file.fingerprint(&budget)
@@ -98,7 +103,7 @@ func (f *FS) SaveHost(w *record.Writer, open []*File) (read int64) {
 		w.Signed(prints[guest].modified)
 		w.U32(prints[guest].sum)
 	}
-	return maxHashed - budget
+	return allowed - budget
 }
 
 // fingerprint returns that of an open host file, or nil for any other and for one that is saved whole.

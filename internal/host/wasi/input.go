@@ -30,6 +30,11 @@ func (s *Service) checkPipe(o *outside, tookMore bool) error {
 		if s.skipInput(piped) {
 			return nil
 		}
+	case isNewPipe && s.isDurable() && piped.AtEnd:
+		s.input.EndAt(piped, func() {}) // the same command brings the same input
+		return nil
+	case isNewPipe && s.isDurable() && piped.Count == 0 && o.input.Offset <= 0:
+		return nil
 	case tookMore:
 		return errInputLost
 	case isNewPipe && piped.AtEnd:

@@ -16,6 +16,10 @@ type Checkpoint struct {
 	// Log is the log's path, or empty if there can be none.
 	Log string
 	ID  undo.ID
+	// Folder is that of a durable run, and empty for a snapshot file.
+	Folder string
+	// IsStart says that the run is new, so there is nothing to restore.
+	IsStart bool
 }
 
 // outside is what a snapshot expects of the host.
@@ -49,10 +53,10 @@ func (s *Service) saveOutside(w *record.Writer) {
 			open = append(open, d.file)
 		}
 	}
-	s.saveCost = cmp.Or(s.fs, &unusedFiles).SaveHost(w, open)
+	s.saveCost = cmp.Or(s.fs, &unusedFiles).SaveHost(w, open, s.isDurable())
 	piped := s.input.Mark()
 	if piped.Count == 0 {
-		piped = stream.PipeMark{}
+		piped = stream.PipeMark{Pipe: when(s.isDurable(), piped.Pipe)}
 	}
 	w.U64(piped.Pipe)
 	w.Signed(piped.Count)
@@ -110,7 +114,11 @@ func (s *Service) settle(o *outside) error {
 	}
 	s.storage.Adopt(o.storage)
 	s.input.CountFrom(o.piped)
-	if s.resumed != nil {
+	if s.isDurable() {
+		if err := s.continueJobOutputs(o.lengths); err != nil {
+			return err
+		}
+	} else if s.resumed != nil {
 		s.continueOutputs(o.lengths, plan != nil || conflicts && !conflict.Ended)
 	}
 	return o.input.TurnTo(s.stdin)
@@ -161,7 +169,10 @@ func (s *Service) continueOutputs(lengths [2]int64, cutShort bool) {
 // LogChanges lets what the guest has done to the host stand, and logs what it does from here on
 // beside a snapshot of this moment.
 func (s *Service) LogChanges(at Checkpoint) error {
-	err := s.KeepChanges()
+	var err error
+	if !s.isDurable() {
+		err = s.KeepChanges()
+	}
 	changesFiles := s.fs != nil && s.fs.CanChangeHost()
 	printsToFile, repeats := false, false
 	for _, which := range [...]role{stdout, stderr} {
@@ -172,9 +183,9 @@ func (s *Service) LogChanges(at Checkpoint) error {
 	if at.Log == "" || !changesFiles && !printsToFile && !s.input.IsPipe() && s.storage == nil {
 		return err
 	}
-	log, failure := undo.Create(at.Log, at.ID)
+	log, failure := s.nextLog(at)
 	if failure != nil {
-		return errors.Join(err, when(changesFiles || s.storage.IsUsed(), failure))
+		return errors.Join(err, when(changesFiles || s.storage.IsUsed() || s.isDurable(), failure))
 	}
 	s.log = log
 	s.storage.LogTo(log)
@@ -185,6 +196,17 @@ func (s *Service) LogChanges(at Checkpoint) error {
 		s.fs.LogTo(log)
 	}
 	return err
+}
+
+func (s *Service) nextLog(at Checkpoint) (*undo.Log, error) {
+	switch {
+	case !s.isDurable():
+		return undo.Create(at.Log, at.ID)
+	case s.log == nil:
+		return undo.Reuse(at.Log, at.ID)
+	}
+	s.storage.LogTo(nil) // its goroutine must not be in the middle of a change
+	return s.log, s.log.Reset(at.ID)
 }
 
 // KeepChanges ends the undo log, so that no resume takes back what the guest has done.

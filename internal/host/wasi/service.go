@@ -139,7 +139,7 @@ func (s *Service) mount(cfg *Config, wake func()) error {
 		}
 		file.OnFailure = func(err error) { s.warn(fmt.Errorf("reading the lazy file %s: %w", spec.FilePath(), err)) }
 	}
-	if s.resumed != nil {
+	if s.resumed != nil && !s.resumed.IsStart {
 		return nil // the folder may hold changes that Restore takes back
 	}
 	return s.loadPrefs()

@@ -25,6 +25,8 @@ type Snapshot struct {
 	// Tasks has the one that runs next first.
 	Tasks  []Stack `json:"tasks"`
 	Fibers []Stack `json:"fibers"`
+	// Base is the digest of the memory to which the snapshot holds only the changes, if it does.
+	Base string `json:"baseSha256,omitempty"`
 }
 
 // Stack is a task's or a fiber's. Frames has the innermost first.
@@ -60,7 +62,10 @@ func ReadSnapshot(source io.Reader) (*Snapshot, error) {
 	saved, names := &r.State, map[uint32]string{}
 	d := &Snapshot{
 		int(r.Version), hex.EncodeToString(r.Module[:]), int64(saved.Pages) * wasm.PageSize, used,
-		map[string]int{}, time.Duration(saved.Clock), []Stack{}, []Stack{},
+		map[string]int{}, time.Duration(saved.Clock), []Stack{}, []Stack{}, "",
+	}
+	if r.HasBase() {
+		d.Base = hex.EncodeToString(r.Base[:])
 	}
 	for _, name := range r.Names {
 		names[name.Func] = name.Text
@@ -100,10 +105,14 @@ func (d *Snapshot) Print(w io.Writer) {
 	for _, n := range d.HostBytes {
 		hostBytes += n
 	}
+	stored := "in use"
+	if d.Base != "" {
+		stored = "changed from the base that it needs, sha256 " + d.Base
+	}
 	PrintRows(w, [][2]string{
 		{"snapshot", fmt.Sprint("format ", d.Version)},
 		{"module", "sha256 " + d.Module},
-		{"memory", fmt.Sprintf("%s, of which %s in use", size(d.MemoryBytes), size(d.UsedBytes))},
+		{"memory", fmt.Sprintf("%s, of which %s %s", size(d.MemoryBytes), size(d.UsedBytes), stored)},
 		{"host state", size(hostBytes)},
 		{"clock", d.Clock.String()},
 		{"fibers", fmt.Sprint(len(d.Fibers), " stopped")},
