@@ -35,6 +35,7 @@ var sections = []struct {
 	{"native", againstNative}, {"llvm", llvmCompileTimes}, {"imports", importRoundTrips}, {"throws", throwsAndJumps}, {"threads", threadCosts},
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
+	{"checkpoints", checkpoints}, {"durable", durableRuns},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
 	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing},
 	{"browser", besideEmcc},
