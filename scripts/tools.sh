@@ -45,12 +45,16 @@ if command -v micromamba >/dev/null && [[ $(cat "$tools/installed" 2>/dev/null) 
   hash -r
   echo "${newer[*]}" >"$tools/installed"
 fi
+if command -v micromamba >/dev/null && ! command -v temporal >/dev/null; then
+  micromamba create -y -q -p "$tools/temporal" -c conda-forge temporalio-cli=1.7 >/dev/null
+  ln -sf "$tools/temporal/bin/temporal" "$tools/bin"
+fi
 if command -v npm >/dev/null && [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
   npm ci --silent --no-audit --no-fund
 fi
 
 absent=()
-for tool in clang clang-14 clang-19 gcc gdb make cmake autoconf pkg-config csmith ldc2 zig chromium firefox-esr wat2wasm wasm-opt qemu-aarch64; do
+for tool in clang clang-14 clang-19 gcc gdb make cmake autoconf pkg-config csmith ldc2 zig chromium firefox-esr wat2wasm wasm-opt qemu-aarch64 temporal; do
   command -v $tool >/dev/null || absent+=($tool)
 done
 recent_node || absent+=("Node 20 or later")
