@@ -121,7 +121,7 @@ func (d *durableRun) attempt(fn uint32, c *host.Call, attempt func() host.Status
 	isNews := isFirst || status != host.Blocked || c.Wait.Kind == host.Output
 	isCertain := toFile && status == host.Done && uint32(c.Stack[0]) == 0
 	d.unstored, d.undetermined = d.unstored || isNews, d.undetermined || !isCertain
-	if status == host.Blocked && d.unstored && isWorthAnEntry(c) {
+	if status == host.Blocked && d.unstored && isWorthAnEntry(c) || d.in.wasi().CannotTakeBack() {
 		if err := d.storeEntry(); errors.Is(err, ErrNeedsCheckpoint) {
 			d.in.engine.Pause()
 		} else if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/journal"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -28,7 +29,7 @@ type observations struct {
 	following uint64
 	events    []journal.Event
 	bytes     int64
-	services  map[string][]byte // their records at the last entry
+	services  map[string]record.Parts // their records at the last entry
 	// attempts holds the ranges of memory that each import under way has been given to write, innermost last.
 	attempts []*[]host.Range
 	replay
@@ -63,14 +64,7 @@ func (o *observations) begin(s *snapshot.Snapshot) {
 	o.interrupt()
 	s.Log = rand.Uint64() | 1
 	o.following, o.services = s.Log, recordsOf(s)
-}
-
-func recordsOf(s *snapshot.Snapshot) map[string][]byte {
-	records := map[string][]byte{}
-	for _, service := range s.Services {
-		records[service.Name] = service.Data
-	}
-	return records
+	o.shareRecords()
 }
 
 // interrupt notes a change to the guest that a replay would not make. Like the next three, it may be called on nil.
@@ -166,16 +160,15 @@ func (o *observations) cut() ([]byte, error) {
 		return nil, ErrNeedsCheckpoint
 	}
 	entry := journal.Entry{Follows: o.following, Events: o.events, Clock: o.in.engine.Env.Now()}
-	records := make(map[string][]byte, len(o.services))
+	records := make(map[string]record.Parts, len(o.services))
 	for i, service := range o.in.services {
-		parts, err := service.Save()
+		parts, err := lastingRecord(service)
 		if err != nil {
 			return nil, err
 		}
 		name := libraries[i].name
-		if records[name] = parts.Join(); !slices.Equal(records[name], o.services[name]) {
-			entry.Services = append(entry.Services, journal.Diff(name, o.services[name], records[name]))
-		}
+		records[name] = parts
+		entry.Services = append(entry.Services, journal.Diff(name, o.services[name], parts)...)
 	}
 	data := entry.Encode()
 	o.following, o.services, o.events, o.bytes = crc64.Checksum(data, checksums)|1, records, o.events[:0], 0

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/journal"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -46,12 +47,12 @@ func (p *Program) Replay(checkpoint io.Reader, entries [][]byte, config Config) 
 		}
 		s.Services = nil
 		for _, l := range libraries {
-			if len(read.services[l.name]) > 0 {
-				s.Services = append(s.Services, snapshot.Service{Name: l.name, Data: read.services[l.name]})
+			if data := read.services[l.name].Join(); len(data) > 0 {
+				s.Services = append(s.Services, snapshot.Service{Name: l.name, Data: data})
 			}
 		}
 		if config.cutOff {
-			s.Services = []snapshot.Service{{Name: "lineage", Data: read.services["lineage"]}}
+			s.Services = []snapshot.Service{{Name: "lineage", Data: read.services["lineage"].Join()}}
 		}
 		return nil
 	})
@@ -59,6 +60,9 @@ func (p *Program) Replay(checkpoint io.Reader, entries [][]byte, config Config) 
 		return nil, err
 	}
 	in.log.following, in.log.services, in.log.replay = read.following, read.services, replay{ahead: read.ahead, endsWithLog: config.cutOff}
+	if !config.cutOff {
+		in.log.shareRecords()
+	}
 	return in, nil
 }
 
@@ -90,11 +94,13 @@ func decodeEntry(data []byte) (entry journal.Entry, sum uint64, err error) {
 	return entry, binary.LittleEndian.Uint64(data[end:]), err
 }
 
-func (o *observations) patch(patches []journal.Patch) (ok bool) {
+func (o *observations) patch(patches []journal.Patch) bool {
 	for _, p := range patches {
-		if o.services[p.Service], ok = p.Apply(o.services[p.Service]); !ok {
+		patched, ok := p.Apply(o.services[p.Service].Join())
+		if !ok {
 			return false
 		}
+		o.services[p.Service] = record.Parts{patched}
 	}
 	return true
 }

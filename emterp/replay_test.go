@@ -75,3 +75,53 @@ func TestAStoredJobGoesOn(t *testing.T) {
 	require.NoError(t, closed(t)(p.InstantiateDurable(dir, emterp.Config{Stdout: &out})).Run(t.Context()))
 	require.Equal(t, want, out.Bytes())
 }
+
+func TestAnEntryHoldsOnlyTheChangesToAFileInMemory(t *testing.T) {
+	program := compileText(t, `#include <fcntl.h>
+		#include <stdio.h>
+		#include <stdlib.h>
+		#include <string.h>
+		#include <unistd.h>
+		static char want[1 << 20], got[sizeof want];
+		int main(void) {
+			int fd = open("large", O_RDWR | O_CREAT, 0600);
+			arc4random_buf(want, sizeof want);
+			write(fd, want, sizeof want / 2 + 1000);
+			for (int i = 0; i < 4; i++) {
+				write(1, "step\n", 5);
+				pwrite(fd, memset(want + i * 70000, i, 9), 9, i * 70000);
+				write(fd, want + sizeof want / 2 + 1000 + i * 10, 10);
+			}
+			return pread(fd, got, sizeof got, 0) != sizeof want / 2 + 1040 || memcmp(got, want, sizeof want / 2 + 1040);
+		}`)
+	first := &copyingWriter{t: t, root: t.TempDir()}
+	require.NoError(t, closed(t)(program.InstantiateDurable(first.root, emterp.Config{Stdout: first})).Run(t.Context()))
+	var sizes []int64
+	for _, crashed := range first.copies {
+		info, err := os.Stat(filepath.Join(crashed, "journal"))
+		require.NoError(t, err)
+		sizes = append(sizes, info.Size())
+		require.NoError(t, closed(t)(program.InstantiateDurable(crashed, emterp.Config{})).Run(t.Context()))
+	}
+	require.Less(t, sizes[3]-sizes[0], int64(4096))
+}
+
+func TestARenamedFolderIsStoredAtOnce(t *testing.T) {
+	program := compileText(t, `#include <emterp.h>
+		#include <stdio.h>
+		EMTERP_IMPORT(crash) void crash(void);
+		int main(void) {
+			if (rename("/data/old", "/data/new")) return 1;
+			crash();
+		}`)
+	job, crashed, data := t.TempDir(), t.TempDir(), t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(data, "old"), 0o700))
+	run := func(dir string, crash func() error) {
+		var imports emterp.Imports
+		imports.Func("env", "crash", crash)
+		config := emterp.Config{Imports: &imports, Mounts: []emterp.Mount{{Path: "/data", Dir: data}}}
+		require.NoError(t, closed(t)(program.InstantiateDurable(dir, config)).Run(t.Context()))
+	}
+	run(job, func() error { return os.CopyFS(crashed, os.DirFS(job)) })
+	run(crashed, func() error { return nil })
+}

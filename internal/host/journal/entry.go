@@ -3,7 +3,6 @@ package journal
 import (
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/state/record"
@@ -17,39 +16,6 @@ type Entry struct {
 	// Clock is the monotonic time at the end.
 	Clock    int64
 	Services []Patch
-}
-
-// Patch is a service's record, as its difference from the one before. The two have Head bytes in common at the start, and Tail at the end.
-type Patch struct {
-	Service    string
-	Head, Tail int
-	Middle     []byte
-}
-
-// Diff returns the patch from one record to another.
-func Diff(service string, old, now []byte) Patch {
-	const stride = 256 // whole strides are compared much faster than bytes
-	p, shorter := Patch{Service: service}, min(len(old), len(now))
-	for _, step := range []int{stride, 1} {
-		for p.Head+step <= shorter && string(old[p.Head:][:step]) == string(now[p.Head:][:step]) {
-			p.Head += step
-		}
-	}
-	for _, step := range []int{stride, 1} {
-		for p.Head+p.Tail+step <= shorter && string(old[len(old)-p.Tail-step:][:step]) == string(now[len(now)-p.Tail-step:][:step]) {
-			p.Tail += step
-		}
-	}
-	p.Middle = now[p.Head : len(now)-p.Tail]
-	return p
-}
-
-// Apply returns the new record, unless the patch cannot be of the old one.
-func (p Patch) Apply(old []byte) ([]byte, bool) {
-	if p.Head > len(old) || p.Tail > len(old)-p.Head {
-		return nil, false
-	}
-	return slices.Concat(old[:p.Head], p.Middle, old[len(old)-p.Tail:]), true
 }
 
 var format = record.Format{Name: "the log", Version: 1}
@@ -78,7 +44,7 @@ func Decode(data []byte) (e Entry, err error) {
 		e.Follows = r.U64()
 		e.Events = record.ReadList(r, math.MaxInt32, func() Event { return readEvent(r) })
 		e.Clock = r.Signed(64)
-		e.Services = record.ReadList(r, math.MaxInt8, func() Patch {
+		e.Services = record.ReadList(r, math.MaxInt32, func() Patch {
 			return Patch{Service: r.Text(), Head: int(r.U32()), Tail: int(r.U32()), Middle: r.Blob()}
 		})
 	})

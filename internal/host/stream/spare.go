@@ -11,11 +11,15 @@ import (
 type spare struct {
 	original, copy *os.File
 	size           int64
+	buffer         [4096]byte
 }
 
 // UpdateSpare brings the copy at path up to the output's Length. It does nothing unless the output is a file as > opens it.
 func (o *Output) UpdateSpare(path string) error {
 	if o.spare == nil {
+		if o.Length() <= 0 {
+			return nil
+		}
 		if err := o.openSpare(path); err != nil {
 			return err
 		}
@@ -28,8 +32,17 @@ func (o *Output) UpdateSpare(path string) error {
 	if missing <= 0 {
 		return nil
 	}
-	n, err := io.Copy(s.copy, io.LimitReader(s.original, missing))
-	s.size += n
+	if missing > int64(len(s.buffer)) {
+		n, err := io.Copy(s.copy, io.LimitReader(s.original, missing))
+		s.size += n
+		return err
+	}
+	// For a line or two, the system's own way to copy is several times slower.
+	n, err := io.ReadFull(s.original, s.buffer[:missing])
+	if err == nil {
+		n, err = s.copy.Write(s.buffer[:n])
+	}
+	s.size += int64(n)
 	return err
 }
 

@@ -86,6 +86,7 @@ type Log struct {
 	pending         wasm.Writer
 	err             error
 	used, tookInput bool
+	lost            bool // a change cannot be taken back
 	files           map[string]*tracked
 
 	reading *tracked // the file that reader has open
@@ -133,7 +134,7 @@ func removeAbandoned(path string) error {
 
 // begin starts a record, whose fields the caller appends to l.pending before it calls end.
 func (l *Log) begin(kind byte, file int) (start int) {
-	start = len(l.pending)
+	start, l.lost = len(l.pending), l.lost || kind == recordLost
 	l.pending = append(l.pending, make([]byte, frameSize)...)
 	l.pending.Byte(kind)
 	l.pending.Len(file)

@@ -36,7 +36,7 @@ func (l *Log) Reset(id ID) error {
 	}
 	l.closeReader()
 	clear(l.files)
-	l.pending, l.cached, l.used, l.tookInput = l.pending[:0], nil, false, false
+	l.pending, l.cached, l.used, l.tookInput, l.lost = l.pending[:0], nil, false, false, false
 	return l.err
 }
 
@@ -45,4 +45,11 @@ func (l *Log) Err() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.err
+}
+
+// HasLost reports whether the log holds a change that cannot be taken back.
+func (l *Log) HasLost() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.lost
 }

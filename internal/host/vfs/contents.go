@@ -16,7 +16,7 @@ type Contents struct {
 
 type chunk struct {
 	data   []byte
-	shared bool // data lies in a snapshot, and must be copied before a change
+	shared bool // data lies in a snapshot or a log, and must be copied before a change
 }
 
 // ContentsOf uses data in place, and never changes it.

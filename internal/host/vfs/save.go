@@ -124,8 +124,12 @@ func (n *node) save(w *record.Writer) {
 		w.U32(below.index)
 	}
 	w.Signed(n.cost())
-	for _, piece := range n.data.chunks {
-		w.Borrow(piece.data)
+	for i := range n.data.chunks {
+		piece := &n.data.chunks[i]
+		if w.Lasting {
+			piece.shared = true // the next write makes a copy
+		}
+		w.Share(piece.data)
 	}
 }
 

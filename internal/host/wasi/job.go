@@ -76,3 +76,6 @@ func (s *Service) WritesToFile(fd uint32) bool {
 	}
 	return d.file != nil && d.file.Kind() == vfs.Regular
 }
+
+// CannotTakeBack reports whether a recovery from the last stored state would fail, as after the renaming of a folder.
+func (s *Service) CannotTakeBack() bool { return s.log != nil && s.log.HasLost() }

@@ -21,8 +21,14 @@ const sharesFile = 0x80
 // draws, input taken but not read, terminal mode, what is expected of the host, the time spent
 // waiting, the first working directory, signals, descriptors, pipes and sockets, and the file
 // system with its locks if it is in use.
-func (s *Service) Save() (record.Parts, error) {
+func (s *Service) Save() (record.Parts, error) { return s.save(false) }
+
+// SaveLasting is Save in pieces that never change. A part of a file is the same piece until the guest writes to it.
+func (s *Service) SaveLasting() (record.Parts, error) { return s.save(true) }
+
+func (s *Service) save(lasting bool) (record.Parts, error) {
 	w := stateFormat.NewWriter()
+	w.Lasting = lasting
 	record.WriteList(w, s.args, w.Name)
 	record.WriteList(w, s.environ, w.Name)
 	w.U64(s.draws)

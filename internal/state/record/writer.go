@@ -29,6 +29,8 @@ func (p Parts) Join() []byte {
 type Writer struct {
 	wasm.Writer // the newest piece
 	done        Parts
+	// Lasting makes Borrow copy, so that the Parts stay as they are.
+	Lasting bool
 }
 
 // Flag appends a truth value.
@@ -48,6 +50,15 @@ const minBorrowed = 512
 
 // Borrow appends data without copying it, so it must not change while the Parts are in use.
 func (w *Writer) Borrow(data []byte) {
+	if w.Lasting {
+		w.Raw(data)
+	} else {
+		w.Share(data)
+	}
+}
+
+// Share is Borrow for data that never changes if the Writer is Lasting.
+func (w *Writer) Share(data []byte) {
 	if len(data) < minBorrowed {
 		w.Raw(data)
 		return
