@@ -13,7 +13,8 @@ import (
 )
 
 // Debug starts a guest under a debugger, before its first instruction or, unless snapshot is nil, where
-// that was saved. Each restart uses config again, and rewinds its Stdin if that can seek.
+// that was saved. Each restart uses config again, and rewinds its Stdin if that can seek. If config.Args has no more
+// than the program's name, a restart takes the arguments of the last snapshot.
 func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader) (*Debugger, error) {
 	rewindInput := rewinder(config.Stdin)
 	return p.debug(config, options, snapshot, func(interpreted *Program, snapshot io.Reader, config Config) (*Instance, error) {
@@ -41,9 +42,14 @@ func (p *Program) debug(config Config, options DebugOptions, snapshot io.Reader,
 		}
 		return in.asGuest(proc.Attach(in.engine, p.engine, interpreted.engine), config.OnGuestEnd)
 	}
+	hasOwnArgs := len(config.Args) > 1
 	start := func(snapshot io.Reader, stdout io.Writer) (*debugger.Guest, error) {
 		config.Stdout = stdout
-		return asGuest(open(interpreted, snapshot, config))
+		in, err := open(interpreted, snapshot, config)
+		if err == nil && snapshot != nil && !hasOwnArgs {
+			config.Args = in.wasi().Args()
+		}
+		return asGuest(in, err)
 	}
 	core, err := debugger.New(debugger.Target{
 		Module: p.engine.Module, Bytecode: interpreted.engine.Image(), Info: p.debugInfo(),

@@ -30,11 +30,13 @@ const (
 	Next                   = Motion(debugger.Next)                   // is Step without entering calls
 	Finish                 = Motion(debugger.Finish)                 // runs until the frame returns
 	StepInstruction        = Motion(debugger.StepInstruction)        // goes to the next WebAssembly instruction
+	NextInstruction        = Motion(debugger.NextInstruction)        // is StepInstruction without entering calls
 	ReverseContinue        = Motion(debugger.ReverseContinue)        // runs backwards
 	ReverseStep            = Motion(debugger.ReverseStep)            // goes to the previous line
 	ReverseNext            = Motion(debugger.ReverseNext)            // is ReverseStep without entering calls
 	ReverseFinish          = Motion(debugger.ReverseFinish)          // goes back to the call that made the frame
 	ReverseStepInstruction = Motion(debugger.ReverseStepInstruction) // goes to the previous instruction
+	ReverseNextInstruction = Motion(debugger.ReverseNextInstruction) // is ReverseStepInstruction without entering calls
 )
 
 // StopReason says why a guest under a [Debugger] has stopped.

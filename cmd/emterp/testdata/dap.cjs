@@ -2,6 +2,7 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
+const { pathToFileURL } = require("node:url");
 const { DebugClient } = require("@vscode/debugadapter-testsupport");
 
 const [program, scratch] = process.argv.slice(2);
@@ -113,8 +114,52 @@ async function threads(client) {
   assert.deepEqual((await client.threadsRequest()).body.threads.map((t) => t.name), ["main"]);
 }
 
+async function withoutDebugging(client) {
+  const program = source("trap.c", "int main(void) {\n  __builtin_trap();\n}\n");
+  const [exited] = await Promise.all([
+    client.waitForEvent("exited"), client.waitForEvent("terminated"), client.assertOutput("stderr", "emterp: "),
+    client.configurationSequence(), client.launch({ program, noDebug: true, stopOnEntry: true }),
+  ]);
+  assert.equal(exited.body.exitCode, 134);
+}
+
+async function urisAndInstructions(client) {
+  const uri = pathToFileURL(source("two words é.c", "int less(int n) {\n  return n - 1;\n}\nint main(void) {\n  int n = less(0);\n  return n;\n}\n")).href;
+  await client.initializeRequest({ adapterID: "emterp", pathFormat: "uri" });
+  await client.launchRequest({ program: uri });
+  const set = await client.setBreakpointsRequest({ source: { path: uri }, breakpoints: [{ line: 5 }] });
+  assert.equal(set.body.breakpoints[0].verified, true);
+  const [first] = await client.move("configurationDoneRequest", "breakpoint", 5);
+  assert.equal(first.source.path, uri);
+  await client.setBreakpointsRequest({ source: { path: uri }, breakpoints: [] });
+
+  const functionsUntil = async (request, line) => {
+    const names = new Set();
+    for (let top = {}; top.line !== line; names.add(top.name)) {
+      await Promise.all([client.waitForEvent("stopped"), client[request]({ threadId, granularity: "instruction" })]);
+      [top] = (await client.stackTraceRequest({ threadId })).body.stackFrames;
+    }
+    return [...names];
+  };
+  assert.deepEqual(await functionsUntil("nextRequest", 6), ["main"]);
+  await client.move("stepBackRequest", "step", 5);
+  assert.deepEqual(await functionsUntil("stepInRequest", 6), ["main", "less"]);
+  for (let back = 0; back < 4; back++) assert.deepEqual(await functionsUntil("stepBackRequest", 5), ["main"]);
+  const [exited] = await Promise.all([client.waitForEvent("exited"), client.continueRequest({ threadId })]);
+  assert.equal(exited.body.exitCode, 255);
+}
+
+async function breakpointDuringNext(client) {
+  const program = source("nap.c", '#include <stdio.h>\n#include <unistd.h>\nint main(void) {\n  puts("napping"), sleep(1);\n  puts("awake");\n  return 0;\n}\n');
+  await Promise.all([client.configurationSequence(), client.launch({ program, stopOnEntry: true }), client.assertStoppedLocation("entry", { line: 4 })]);
+  const set = client.assertOutput("stdout", "napping")
+    .then(() => client.setBreakpointsRequest({ source: { path: program }, breakpoints: [{ line: 6 }] }));
+  await Promise.all([client.move("nextRequest", "step", 5), set]);
+  await client.move("continueRequest", "breakpoint", 6);
+}
+
 (async () => {
-  for (const use of [bothWays, whileRunning, failures, throwing, threads]) await session(use);
+  for (const use of [bothWays, whileRunning, failures, throwing, threads, withoutDebugging, urisAndInstructions, breakpointDuringNext]) await session(use);
   console.log("passed");
 })().catch((error) => {
   console.error(error);

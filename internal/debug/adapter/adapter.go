@@ -43,6 +43,7 @@ type server struct {
 	seq     int
 
 	firstLine, firstColumn int
+	usesURIs               bool
 	launch                 Launch
 	d                      *emterp.Debugger
 	running                *run
@@ -241,10 +242,14 @@ func (s *server) handleStopped(message dap.Message) (body any, err error) {
 func (s *server) initialize(request []byte) dap.Capabilities {
 	// The library's type cannot tell false from absent, which means true.
 	var r struct {
-		Arguments struct{ LinesStartAt1, ColumnsStartAt1 bool }
+		Arguments struct {
+			LinesStartAt1, ColumnsStartAt1 bool
+			PathFormat                     string
+		}
 	}
 	r.Arguments.LinesStartAt1, r.Arguments.ColumnsStartAt1 = true, true
 	_ = json.Unmarshal(request, &r) // the library has decoded it already
+	s.usesURIs = r.Arguments.PathFormat == "uri"
 	if !r.Arguments.LinesStartAt1 {
 		s.firstLine = 0
 	}
@@ -270,6 +275,7 @@ func (s *server) start(arguments json.RawMessage) (err error) {
 	if s.launch.Program == "" && s.launch.From == "" {
 		return errors.New(`the launch configuration needs a "program"`)
 	}
+	s.launch.convertPaths()
 	if s.d, err = s.launcher(s.launch, &output{s: s, category: "stdout"}, &output{s: s, category: "stderr"}); err != nil {
 		return err
 	}

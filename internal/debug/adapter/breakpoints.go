@@ -11,6 +11,8 @@ import (
 	"github.com/emterp/emterp/emterp"
 )
 
+var errNoDebug = errors.New("the program runs without debugging")
+
 // wanted is a breakpoint that the client asks for.
 type wanted struct{ location, condition string }
 
@@ -36,7 +38,7 @@ func (s *server) replace(group string, all []wanted) []dap.Breakpoint {
 	s.groups[group] = nil
 	described := []dap.Breakpoint{}
 	for _, w := range all {
-		b, err := emterp.Breakpoint{}, errors.New("the program runs without debugging")
+		b, err := emterp.Breakpoint{}, errNoDebug
 		if !s.launch.NoDebug {
 			b, err = s.d.Break(w.location, w.condition)
 		}
@@ -52,13 +54,13 @@ func (s *server) setLineBreakpoints(a dap.SetBreakpointsArguments) dap.SetBreakp
 	listed, isListing := s.listing(a.Source.SourceReference)
 	for _, b := range a.Breakpoints {
 		line := max(b.Line-s.firstLine, 0)
-		location := fmt.Sprintf("%s:%d", a.Source.Path, line+1)
+		location := fmt.Sprintf("%s:%d", hostPath(a.Source.Path), line+1)
 		if isListing {
 			location = fmt.Sprintf("*%d", listed.instructions[min(line, len(listed.instructions)-1)].Offset)
 		}
 		all = append(all, wanted{location, b.Condition})
 	}
-	described := s.replace(fmt.Sprint(a.Source.Path, a.Source.SourceReference), all)
+	described := s.replace(fmt.Sprint(hostPath(a.Source.Path), a.Source.SourceReference), all)
 	for i := range described {
 		if isListing {
 			described[i].Line = a.Breakpoints[i].Line
@@ -124,6 +126,8 @@ func (s *server) setDataBreakpoints(a dap.SetDataBreakpointsArguments) dap.SetDa
 		b, err := emterp.Breakpoint{ID: old[asked] + s.watched[asked]}, error(nil)
 		if v, known := s.watchable[asked.DataId]; !known {
 			err = errors.New("the variable is not of this run")
+		} else if s.launch.NoDebug {
+			err = errNoDebug
 		} else if b.ID == 0 {
 			b, err = s.d.WatchVariable(v, asked.Condition)
 		}

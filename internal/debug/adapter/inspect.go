@@ -68,7 +68,7 @@ func (s *server) stackTrace(a dap.StackTraceArguments) dap.StackTraceResponseBod
 	body := dap.StackTraceResponseBody{StackFrames: []dap.StackFrame{}, TotalFrames: len(stack)}
 	for i := first; i < min(len(stack), first+count); i++ {
 		f := stack[i]
-		frame := dap.StackFrame{Id: s.firstFrameID() + i, Name: f.Func, Line: f.Line - 1, Column: s.firstColumn, Source: &dap.Source{Name: filepath.Base(f.File), Path: f.File}}
+		frame := dap.StackFrame{Id: s.firstFrameID() + i, Name: f.Func, Line: f.Line - 1, Column: s.firstColumn, Source: &dap.Source{Name: filepath.Base(f.File), Path: s.clientPath(f.File)}}
 		if !f.Own {
 			frame.Source = &dap.Source{Name: f.Func + " (WebAssembly)"}
 			if frame.Source.SourceReference, frame.Line = s.disassembly(f); len(s.d.Files()) > 0 {

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,12 +36,17 @@ func (r *run) pause() {
 }
 
 func (s *server) run(motion emterp.Motion) {
+	s.runBy(motion, func(ctx context.Context) (emterp.Stop, error) { return s.d.Move(ctx, motion, 0) })
+}
+
+// runBy begins a motion, or goes on with one, as move does.
+func (s *server) runBy(motion emterp.Motion, move func(context.Context) (emterp.Stop, error)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	r := &run{motion: motion, cancel: cancel, done: make(chan struct{})}
 	s.running, s.containers = r, nil
 	go func() {
 		defer close(r.done)
-		r.stop, r.err = s.d.Move(ctx, motion, 0)
+		r.stop, r.err = move(ctx)
 	}()
 }
 
@@ -54,19 +60,22 @@ func (s *server) interrupt() *run {
 	return r
 }
 
-// suspend holds the guest for a change of breakpoints. Only a run without a goal can be taken up again.
+// suspend holds the guest for a change of breakpoints.
 func (s *server) suspend() (resume func()) {
 	r := s.interrupt()
 	return func() {
 		switch {
 		case r == nil:
-		case r.err == nil && r.stop.Reason == emterp.StopPause && !r.wanted &&
-			slices.Contains([]emterp.Motion{emterp.ToMain, emterp.Continue, emterp.ReverseContinue}, r.motion):
-			s.run(r.motion)
+		case r.err == nil && r.stop.Reason == emterp.StopPause && !r.wanted:
+			s.runBy(r.motion, s.d.ResumeMove)
 		default:
 			s.afterwards = func() { s.report(r) }
 		}
 	}
+}
+
+var byInstruction = map[emterp.Motion]emterp.Motion{
+	emterp.Step: emterp.StepInstruction, emterp.Next: emterp.NextInstruction, emterp.ReverseNext: emterp.ReverseNextInstruction,
 }
 
 func (s *server) move(motion emterp.Motion, thread int, granularity dap.SteppingGranularity) {
@@ -74,11 +83,7 @@ func (s *server) move(motion emterp.Motion, thread int, granularity dap.Stepping
 		s.selectFrame(0)
 	}
 	if granularity == "instruction" {
-		if motion == emterp.ReverseNext {
-			motion = emterp.ReverseStepInstruction
-		} else {
-			motion = emterp.StepInstruction
-		}
+		motion = byInstruction[motion]
 	}
 	s.afterwards = func() { s.run(motion) }
 }
@@ -86,9 +91,12 @@ func (s *server) move(motion emterp.Motion, thread int, granularity dap.Stepping
 func (s *server) begin() {
 	// nvim-dap cannot pause a thread that it has not been told of.
 	s.notify("thread", dap.ThreadEventBody{Reason: "started", ThreadId: mainThread})
-	if s.launch.From == "" {
+	switch {
+	case s.launch.NoDebug:
+		s.run(emterp.Continue)
+	case s.launch.From == "":
 		s.run(emterp.ToMain)
-	} else {
+	default:
 		s.report(&run{stop: s.d.LastStop(), motion: emterp.Continue})
 	}
 }
@@ -105,6 +113,10 @@ func (s *server) report(r *run) {
 		body.Reason, body.Description = reason, string(stop.Reason)
 	}
 	switch {
+	case s.launch.NoDebug && (r.err != nil || stop.Err != nil):
+		s.say("stderr", "emterp: "+cmp.Or(r.err, stop.Err).Error())
+		s.announceExit(trapStatus)
+		return
 	case r.err != nil:
 		s.say("important", "emterp: "+r.err.Error())
 		body.Reason, body.Description = "step", ""
@@ -115,8 +127,7 @@ func (s *server) report(r *run) {
 		for _, leak := range stop.Leaks {
 			s.say("console", leak.String())
 		}
-		s.notify("exited", dap.ExitedEventBody{ExitCode: stop.ExitCode})
-		s.notify("terminated", nil)
+		s.announceExit(stop.ExitCode)
 		return
 	case stop.Err != nil:
 		body.Text = stop.Err.Error()
@@ -133,6 +144,14 @@ func (s *server) report(r *run) {
 	}
 	s.noteThreads()
 	s.notify("stopped", body)
+}
+
+// trapStatus is that of emterp run after a trap.
+const trapStatus = 134
+
+func (s *server) announceExit(status int) {
+	s.notify("exited", dap.ExitedEventBody{ExitCode: status})
+	s.notify("terminated", nil)
 }
 
 func (s *server) say(category, line string) {

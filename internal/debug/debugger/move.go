@@ -25,12 +25,15 @@ const (
 	// Finish runs until the frame returns.
 	Finish
 	StepInstruction
+	// NextInstruction is StepInstruction without entering calls.
+	NextInstruction
 	ReverseContinue
 	ReverseStep
 	ReverseNext
 	// ReverseFinish goes back to the call that made the frame.
 	ReverseFinish
 	ReverseStepInstruction
+	ReverseNextInstruction
 )
 
 // Reason says why the guest has stopped.
@@ -177,13 +180,13 @@ func (d *Debugger) motionRun(motion Motion, f *frame) *forwardRun {
 	case motion == ToMain && hasMain:
 		p.sites, p.visit = []site{main}, func(at *place) bool { return at.site == main }
 	case motion == Continue:
-	case motion == ToMain, motion == StepInstruction, !hasLines && (motion == Step || f == nil):
+	case motion == ToMain, motion == StepInstruction, motion == NextInstruction && f == nil, !hasLines && (motion == Step || f == nil):
 		return d.instructionRun()
 	case motion == Step || f == nil:
 		p.everywhere, p.visit = true, d.newLines(true).arrives
 	case motion == Finish:
 		p.stopSet, p.visit = d.stackPlan(markFine), d.finishes(f, p)
-	case !hasLines:
+	case !hasLines || motion == NextInstruction:
 		p.stopSet, p.visit = d.stackPlan(markCosts), func(at *place) bool { return at.level <= f.level }
 	default:
 		p.stopSet, p.visit = d.stackPlan(markFine), d.nextLine(f)

@@ -179,11 +179,11 @@ func (d *Debugger) backwards(ctx context.Context, motion Motion, f *frame) (Stop
 	case motion == ReverseFinish:
 		call, _ := d.siteOf(d.in.FrameAt(f.depth - 1))
 		s.sites, s.visitor = []site{call}, lastWhere(func(at *place) bool { return at.site == call && at.level == f.level-1 })
-	case motion == ReverseStepInstruction, !hasLines && (motion == ReverseStep || f == nil):
+	case motion == ReverseStepInstruction, motion == ReverseNextInstruction && f == nil, !hasLines && (motion == ReverseStep || f == nil):
 		return d.previousInstruction(ctx, s.breaks)
 	case motion == ReverseStep || f == nil:
 		s.everywhere, s.visitor = true, d.lastArrival()
-	case !hasLines:
+	case !hasLines || motion == ReverseNextInstruction:
 		s.stopSet, s.visitor = d.stackPlan(markCosts), d.lastInFrame(f.nesting(), always)
 	default:
 		s.stopSet, s.visitor = d.stackPlan(markFine), d.lastInFrame(f.nesting(), func() func(*place) bool { return d.newLines(false).arrives })

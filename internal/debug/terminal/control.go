@@ -7,12 +7,15 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
+
+var instructionMotions = []emterp.Motion{emterp.StepInstruction, emterp.NextInstruction, emterp.ReverseStepInstruction, emterp.ReverseNextInstruction}
 
 // move makes a motion count times, or until something else stops the guest.
 func (t *Terminal) move(m emterp.Motion, count int) error {
@@ -33,11 +36,40 @@ func (t *Terminal) move(m emterp.Motion, count int) error {
 		if count == 1 || s.Reason != emterp.StopStep && !passed || ctx.Err() != nil {
 			to := t.d.Stack(1)
 			t.showStop(s, s.Reason != emterp.StopStep || len(from) == 0 || len(to) == 0 || from[0].Func != to[0].Func)
-			if (m == emterp.StepInstruction || m == emterp.ReverseStepInstruction) && len(to) > 0 && to[0].Own {
+			if slices.Contains(instructionMotions, m) && len(to) > 0 && to[0].Own {
 				t.showInstructions(to[0], 0)
 			}
 			break
 		}
+	}
+	return nil
+}
+
+func (t *Terminal) goToLastChange(expression string) error {
+	if expression == "" {
+		return errors.New("an expression is missing")
+	}
+	v, err := t.d.Evaluate(t.frame, expression)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	s, err := t.d.MoveToLastChange(ctx, v)
+	switch {
+	case err != nil:
+		return err
+	case s.Reason == emterp.StopPause:
+		t.printf("The search was interrupted, so the program stays where it was.")
+	case s.Reason != emterp.StopWatchpoint:
+		t.printf("%s has not changed since the start of the history.", expression)
+	default:
+		// Going backwards, the old value is the later one.
+		t.printf("Here %s changes from %s to %s.", expression, s.New, s.Old)
+		t.frame = 0
+		t.selectOwnFrame()
+		t.showFrame(true)
+		t.showDisplays(t.displays)
 	}
 	return nil
 }
