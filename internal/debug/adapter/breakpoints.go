@@ -109,9 +109,12 @@ func (s *server) named(a dap.DataBreakpointInfoArguments) (emterp.Variable, erro
 	if !ok {
 		return s.d.Evaluate(s.selectFrame(a.FrameId), a.Name)
 	}
-	first := 0
-	_, _ = fmt.Sscanf(a.Name, "[%d]", &first) // an element need not be looked for
-	for i := max(first, 0); i < min(c.count, first+maxChildren); i++ {
+	// An array's element need not be looked for. A map's key may only look like an index.
+	var index int
+	if _, err := fmt.Sscanf(a.Name, "[%d]", &index); err == nil && index >= 0 && index < c.count && c.child(index).Name == a.Name {
+		return c.child(index), nil
+	}
+	for i := range min(c.count, maxChildren) {
 		if v := c.child(i); v.Name == a.Name {
 			return v, nil
 		}

@@ -140,7 +140,7 @@ func (v Variable) Print(format byte) string { return v.env.FormatAlone(v.value, 
 func (v Variable) Len() int { return v.env.Parts(v.value) }
 
 // IsArray reports whether Len counts elements.
-func (v Variable) IsArray() bool { return v.value.IsArray() }
+func (v Variable) IsArray() bool { return v.env.HasElements(v.value) }
 
 // Child returns a member or an element, by an index below Len.
 func (v Variable) Child(index int) Variable {

@@ -135,7 +135,8 @@ func (d *Debugger) settleWrite(exact bool) bool {
 		c.watched[i].changed = d.watchedBytes(c.watched[i].breakpoint)
 	}
 	c.watched = slices.DeleteFunc(c.watched, func(w watched) bool {
-		return bytes.Equal(w.old, w.changed) || exact && !d.holds(w.breakpoint)
+		// A container has no size while it is in the middle of a change.
+		return w.changed == nil || bytes.Equal(w.old, w.changed) || exact && !d.holds(w.breakpoint)
 	})
 	p.written, c.exact = nil, exact
 	return len(c.watched) > 0 && p.onChange(c)

@@ -18,6 +18,7 @@ func (e *Env) field(v Value, f field) Value {
 	if err != nil {
 		return Value{Type: f.typ, err: err}
 	}
+	base.isBase = true
 	return base
 }
 

@@ -16,6 +16,8 @@ func (e *Env) Evaluate(x *Expr) (Value, error) {
 		return e.lookUp(x.name)
 	case "?", "&&", "||":
 		return e.choose(x)
+	case "call":
+		return e.call(x)
 	}
 	a, err := e.Evaluate(x.operands[0])
 	if err == nil {
@@ -28,6 +30,9 @@ func (e *Env) Evaluate(x *Expr) (Value, error) {
 		return e.unary(x, a)
 	}
 	b, err := e.Evaluate(x.operands[1])
+	if err == nil {
+		b, err = e.Referent(b)
+	}
 	if err != nil {
 		return b, err
 	}
@@ -50,6 +55,17 @@ func (e *Env) Holds(x *Expr) (bool, error) {
 	v, err := e.Evaluate(x)
 	if err != nil {
 		return false, err
+	}
+	return e.isTrue(v)
+}
+
+func (e *Env) isTrue(v Value) (bool, error) {
+	v, err := e.Referent(v)
+	if err != nil {
+		return false, err
+	}
+	if w := e.viewOf(v); w != nil && w.shape == shapeOptional {
+		return w.count > 0, nil
 	}
 	number, err := e.float(v)
 	return number != 0, err
@@ -83,7 +99,8 @@ func (e *Env) unary(x *Expr, a Value) (v Value, err error) {
 		}
 		return integer(pointerTo(a.Type), uint64(a.address)), nil
 	case "!":
-		return e.binary("==", a, truth(false))
+		holds, err := e.isTrue(a)
+		return truth(!holds), err
 	case "~":
 		return e.binary("^", a, integer(intType, math.MaxUint64))
 	case "-":
@@ -91,16 +108,48 @@ func (e *Env) unary(x *Expr, a Value) (v Value, err error) {
 	case "+":
 		return e.binary("*", a, truth(true))
 	}
-	// As in gdb, . and -> each do for the other.
-	if a.Type.kind == kindPointer || a.Type.kind == kindArray {
-		if a, err = e.dereference(a); err != nil {
-			return a, err
-		}
+	if a, err = e.selected(x.op, a); err != nil {
+		return a, err
 	}
 	if v, ok := e.member(a, x.name); ok {
 		return v, nil
 	}
+	if whole, isDerived := e.dynamic(a); isDerived {
+		if v, ok := e.member(whole, x.name); ok {
+			return v, nil
+		}
+	}
 	return a, fmt.Errorf("%s has no member named %s", a.Type, x.name)
+}
+
+// selected returns the object whose member follows a . or a ->. As in gdb, each does for the other, except after a class that has its own ->.
+func (e *Env) selected(op string, v Value) (Value, error) {
+	w := e.viewOf(v)
+	hasArrow := w != nil && (w.damaged || !w.isContainer())
+	if v.Type.kind == kindPointer || v.Type.kind == kindArray || op == "->" && hasArrow {
+		return e.dereference(v)
+	}
+	return v, nil
+}
+
+// call evaluates a method, whose operands are the object and the arguments.
+func (e *Env) call(x *Expr) (Value, error) {
+	var operands []Value
+	for _, operand := range x.operands {
+		v, err := e.Evaluate(operand)
+		if err == nil {
+			v, err = e.Referent(v)
+		}
+		if err != nil {
+			return v, err
+		}
+		operands = append(operands, v)
+	}
+	object, err := e.selected(x.selector, operands[0])
+	if err != nil {
+		return object, err
+	}
+	return e.method(object, x.name, operands[1:])
 }
 
 func (e *Env) convert(v Value, t *Type) (Value, error) {
@@ -124,6 +173,9 @@ func (e *Env) convert(v Value, t *Type) (Value, error) {
 func (e *Env) binary(op string, a, b Value) (Value, error) {
 	if op == "[" || op == "@" {
 		return e.index(op, a, b)
+	}
+	if a.Type.isLibraryString() || b.Type.isLibraryString() {
+		return e.compareStrings(op, a, b)
 	}
 	a, errA := e.operand(a)
 	b, errB := e.operand(b)
@@ -254,6 +306,15 @@ func (e *Env) floatOperation(op string, a, b Value) (Value, error) {
 
 // index is a[b], or gdb's a@b: the array of b elements that begins with a.
 func (e *Env) index(op string, a, b Value) (Value, error) {
+	switch w, err := e.soundView(a); {
+	case op == "@":
+	case err != nil:
+		return a, err
+	case w != nil && w.isContainer():
+		return e.subscript(w, b)
+	case w != nil && w.decays:
+		a = w.pointer
+	}
 	n, err := e.Integer(b)
 	switch {
 	case err != nil:

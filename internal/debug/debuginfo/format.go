@@ -25,6 +25,8 @@ type printer struct {
 	strings.Builder
 	letter byte
 	values int
+	// isInPointee is set inside what a smart pointer or an iterator leads to.
+	isInPointee bool
 }
 
 // Format prints a value as gdb does. letter is zero, or one of gdb's formats x, d, u, o, t and c.
@@ -64,7 +66,7 @@ func (p *printer) value(v Value, depth int) {
 	case depth > maxDepth || p.values > maxValues:
 		p.WriteString("...")
 	case t.kind == kindStruct:
-		p.members(v, depth)
+		p.object(v, depth)
 	case t.kind == kindArray && t.count == 0 && v.inMemory:
 		p.value(integer(pointerTo(t.elem), uint64(v.address)), depth+1)
 	case t.kind == kindArray && t.elem.kind == kindChar && p.letter == 0 && !isPartial:
@@ -166,6 +168,10 @@ func (p *printer) pointer(to *Type, address uint32) {
 		fmt.Fprintf(p, " <%s>", p.Info.FuncName(p.Table[address]-1))
 	case to.kind == kindChar:
 		p.WriteString(" " + p.stringAt(address))
+	case to.kind == kindStruct:
+		if whole, isDerived := p.dynamic(valueAt(to, address)); isDerived {
+			fmt.Fprintf(p, " <%s>", whole.Type)
+		}
 	}
 }
 
@@ -232,6 +238,22 @@ func escape(c, quote byte) string {
 		return fmt.Sprintf(`\%03o`, c)
 	}
 	return string(rune(c))
+}
+
+func (p *printer) object(v Value, depth int) {
+	if w := p.viewOf(v); w != nil {
+		p.view(w, depth)
+		return
+	}
+	if whole, isDerived := p.dynamic(v); isDerived {
+		fmt.Fprintf(p, "(%s) ", whole.Type)
+		v = whole
+	}
+	if v.Type.isIncomplete {
+		p.WriteString("<incomplete type>")
+		return
+	}
+	p.members(v, depth)
 }
 
 func (p *printer) members(v Value, depth int) {

@@ -36,11 +36,3 @@ func (e *Env) nameIdentity(name string) string {
 func (e *Env) wasmLocalIdentity(name string) string {
 	return fmt.Sprintf("%s of %d in %s", name, e.Scope.fn, e.Frame)
 }
-
-// partIdentity is that of a part of the variable. What a pointer leads to is another object when the pointer has moved.
-func partIdentity(whole Variable, target Value, name string) string {
-	if whole.Type.kind == kindPointer || whole.Type.kind == kindReference {
-		name = placeIdentity(name, target)
-	}
-	return whole.Identity + "/" + name
-}

@@ -8,13 +8,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Expr is a parsed C expression.
 type Expr struct {
-	op       string // an operator, or one of "name", "literal" and "cast"
+	op       string // an operator, or one of "name", "literal", "cast" and "call"
 	name     string
-	value    Value // a literal, or just the type of a cast
+	selector string // the . or -> of a call
+	value    Value  // a literal, or just the type of a cast
 	operands []*Expr
 }
 
@@ -24,7 +26,7 @@ const MaxExpression = 4096
 var token = regexp.MustCompile(`^\s*(` +
 	`(?:::)?[\pL_$][\pL\d_$]*(?:::[\pL_][\pL\d_]*)*` +
 	`|0[xX][[:xdigit:]]+\w*|\.?\d(?:[eE][-+]|[\w.])*` +
-	`|'(?:\\.|[^'\\])+'` +
+	`|'(?:\\.|[^'\\])+'|"(?:\\.|[^"\\])*"` +
 	`|->|\+\+|--|<<=?|>>=?|[-+*/%&|^<>=!]=|&&|\|\||\S)`)
 
 var precedence = map[string]int{
@@ -139,11 +141,28 @@ func (p *parser) unary() *Expr {
 			x = operation(p.next(), x, p.conditional())
 			p.expect("]")
 		case "(":
-			p.fail(errors.New("the debugger cannot call the program's functions"))
+			x = p.call(x)
 		default:
 			return x
 		}
 	}
+}
+
+// call reads the arguments of a method. Only evaluation can tell whether it is one that the debugger knows.
+func (p *parser) call(method *Expr) *Expr {
+	if method == nil || method.op != "." && method.op != "->" {
+		p.fail(errCannotCall)
+		return nil
+	}
+	x := &Expr{op: "call", name: method.name, selector: method.op, operands: method.operands}
+	if p.expect("("); p.accept(")") {
+		return x
+	}
+	for more := true; more; more = p.accept(",") {
+		x.operands = append(x.operands, p.conditional())
+	}
+	p.expect(")")
+	return x
 }
 
 var isName = regexp.MustCompile(`^(::)?[\pL_$]`).MatchString
@@ -155,7 +174,7 @@ func (p *parser) primary() *Expr {
 		return p.conditional()
 	case isName(text):
 		return &Expr{op: "name", name: p.next()}
-	case len(text) > 1 && (text[0] == '\'' || text[0] == '.') || text != "" && text[0] >= '0' && text[0] <= '9':
+	case len(text) > 1 && strings.ContainsAny(text[:1], `'".`) || text != "" && text[0] >= '0' && text[0] <= '9':
 		v, ok := literal(p.next())
 		if !ok {
 			p.fail(fmt.Errorf("%s is not a valid constant", text))
@@ -166,14 +185,35 @@ func (p *parser) primary() *Expr {
 	return nil
 }
 
-func literal(text string) (Value, bool) {
-	if text[0] == '\'' {
-		body := text[1 : len(text)-1]
-		if octal, err := strconv.ParseUint(body[1:], 8, 8); body[0] == '\\' && err == nil {
-			return integer(charType, octal), true
+var octalEscape = regexp.MustCompile(`^\\[0-7]{1,3}`)
+
+// unquote returns the bytes of a character constant or a string literal.
+func unquote(text string) (data []byte, ok bool) {
+	for body := text[1 : len(text)-1]; body != ""; {
+		if escape := octalEscape.FindString(body); escape != "" { // Go's have three digits
+			body = fmt.Sprintf(`\%03s`, escape[1:]) + body[len(escape):]
 		}
-		c, _, rest, err := strconv.UnquoteChar(body, '\'')
-		return integer(charType, uint64(c)), err == nil && rest == "" && c <= math.MaxUint8
+		c, isMultibyte, rest, err := strconv.UnquoteChar(body, text[0])
+		if err != nil {
+			return nil, false
+		}
+		if body = rest; isMultibyte {
+			data = utf8.AppendRune(data, c)
+		} else {
+			data = append(data, byte(c))
+		}
+	}
+	return data, true
+}
+
+func literal(text string) (Value, bool) {
+	switch text[0] {
+	case '\'':
+		data, ok := unquote(text)
+		return Value{Type: charType}.withData(data), ok && len(data) == 1
+	case '"':
+		data, ok := unquote(text)
+		return Value{Type: arrayOf(charType, uint32(len(data)+1)), data: append(data, 0)}, ok
 	}
 	text = strings.ToLower(text)
 	if !strings.HasPrefix(text, "0x") && strings.ContainsAny(text, ".e") {

@@ -104,6 +104,8 @@ type Env struct {
 	Frame string
 	// RanCompiled says that the frame may come from compiled code, which keeps only the locals that it needs.
 	RanCompiled bool
+
+	views map[viewKey]*view
 }
 
 // Variable is a value with a name.

@@ -42,6 +42,13 @@ type Type struct {
 	enumerators []enumerator
 	// class is a struct's own qualified name, which its typedefs keep.
 	class string
+	// isIncomplete marks a struct that is only declared.
+	isIncomplete bool
+	// template is "vector" and the like in a class of the C++ library. arguments gives its type arguments.
+	template  string
+	arguments func() []*Type
+	// leastAlignment is what a struct asks for. knownAlignment is zero until alignment has worked it out.
+	leastAlignment, knownAlignment uint32
 }
 
 type field struct {
@@ -83,7 +90,7 @@ func arrayOf(t *Type, count uint32) *Type {
 
 func (t *Type) isInteger() bool { return t.kind >= kindInteger && t.kind <= kindEnum }
 
-func (t *Type) String() string { return t.declare("", new(int)) }
+func (t *Type) String() string { return familiar(t.declare("", new(int))) }
 
 // declare spells the declaration of inner as a t. parts counts the types spelled, to bound the text.
 func (t *Type) declare(inner string, parts *int) string {
@@ -179,6 +186,8 @@ func (info *Info) readType(n *node, depth int) *Type {
 			}
 			return fields
 		}
+		t.isIncomplete, t.leastAlignment = n.flag(dwarf.AttrDeclaration), statedAlignment(n)
+		info.describeTemplate(t, n)
 	case dwarf.TagSubroutineType, dwarf.TagSubprogram:
 		t = &Type{kind: kindFunc, size: 1, elem: info.typeOf(n, depth)}
 		for _, child := range n.children {

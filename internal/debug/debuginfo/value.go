@@ -1,8 +1,8 @@
 package debuginfo
 
 import (
-	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -19,7 +19,11 @@ type Value struct {
 	absent            []bool // by byte of data, where the optimiser left only some
 	// bitSize is not zero in a bit-field, which begins bitOffset bits into its first byte.
 	bitOffset, bitSize uint32
-	err                error // why there is no value
+	// isBase marks a base inside an object, which shows as itself and not as that object.
+	isBase bool
+	// derivation is not nil in a value such as v.size().
+	derivation *derivation
+	err        error // why there is no value
 }
 
 func integer(t *Type, bits uint64) Value {
@@ -46,6 +50,9 @@ func (v Value) withData(data []byte) Value {
 
 // Place returns the memory that holds the value. inFrame says that it is part of a local variable.
 func (v Value) Place() (address, size uint32, inFrame, ok bool) {
+	if v.derivation != nil {
+		return v.derivation.object.Place()
+	}
 	return v.address, v.width(), v.inFrame, v.inMemory && v.err == nil
 }
 
@@ -57,7 +64,12 @@ func (v Value) width() uint32 {
 }
 
 // Holding returns a value of v's type with bytes that Env.Bytes gave earlier.
-func (v Value) Holding(data []byte) Value { return v.withData(data) }
+func (v Value) Holding(data []byte) Value {
+	if v.derivation != nil && data == nil {
+		return Value{Type: v.Type, err: errors.New("the container is in the middle of a change")}
+	}
+	return v.withData(data)
+}
 
 func (e *Env) read(address, size uint32) ([]byte, error) {
 	if uint64(address)+uint64(size) > uint64(len(e.Memory)) {
@@ -71,6 +83,9 @@ func (e *Env) Bytes(v Value) (data []byte, err error) {
 	switch data = v.data; {
 	case v.err != nil:
 		return nil, v.err
+	case v.derivation != nil:
+		derived, err := v.derivation.compute(e)
+		return derived.data, err
 	case slices.Contains(v.absent, true):
 		return nil, errOptimizedOut
 	case v.inMemory:
@@ -189,11 +204,16 @@ func (e *Env) Referent(v Value) (Value, error) {
 	return Value{Type: v.Type.elem, address: uint32(littleEndian(data)), inMemory: true}, err
 }
 
-// operand is a value as an operator sees it, where an array is a pointer to its first element.
+// operand is a value as an operator sees it, where an array is a pointer to its first element, and a smart pointer is a plain one.
 func (e *Env) operand(v Value) (Value, error) {
 	v, err := e.Referent(v)
-	switch {
-	case err != nil || v.Type.kind != kindArray:
+	if err != nil {
+		return v, err
+	}
+	switch w, err := e.soundView(v); {
+	case w != nil && w.decays:
+		return w.pointer, nil
+	case v.Type.kind != kindArray:
 		return v, err
 	case v.inMemory:
 		return integer(pointerTo(v.Type.elem), uint64(v.address)), nil
@@ -205,6 +225,15 @@ func (e *Env) dereference(v Value) (Value, error) {
 	v, err := e.operand(v)
 	if err != nil {
 		return v, err
+	}
+	switch w := e.viewOf(v); {
+	case w == nil:
+	case w.shape == shapeIterator:
+		v = w.pointer
+	case w.shape == shapeOptional && w.count == 0:
+		return v, fmt.Errorf("the %s has no value", v.Type.libraryName())
+	case w.shape == shapeOptional:
+		return w.element(0), nil
 	}
 	if v.Type.kind != kindPointer || v.Type.elem.kind == kindVoid {
 		return v, fmt.Errorf("a value of type %s cannot be dereferenced", v.Type)
@@ -224,7 +253,7 @@ var errNull = fmt.Errorf("cannot access memory at address %#x", 0)
 
 // part returns what lies at an offset into v.
 func (v Value) part(f field) Value {
-	p := Value{Type: f.typ, address: v.address + f.offset, inMemory: v.inMemory, inFrame: v.inFrame, bitOffset: f.bitOffset, bitSize: f.bitSize, err: v.err}
+	p := Value{Type: f.typ, address: v.address + f.offset, inMemory: v.inMemory, inFrame: v.inFrame, bitOffset: f.bitOffset, bitSize: f.bitSize, isBase: f.isBase, err: v.err}
 	switch end := uint64(f.offset) + uint64(p.width()); {
 	case v.inMemory || v.err != nil:
 	case end > uint64(len(v.data)):
@@ -240,49 +269,3 @@ func (v Value) part(f field) Value {
 func (v Value) element(index uint32) Value {
 	return v.part(field{typ: v.Type.elem, offset: index * v.Type.elem.size})
 }
-
-// Parts returns how many members or elements a value has, or what it points to has.
-func (e *Env) Parts(v Value) int {
-	switch target, isTarget := e.target(v); target.Type.kind {
-	case kindStruct:
-		return len(target.Type.fields())
-	case kindArray:
-		return int(target.Type.count)
-	default:
-		return rank(isTarget)
-	}
-}
-
-// target follows a pointer or a reference that leads somewhere.
-func (e *Env) target(v Value) (Value, bool) {
-	target, err := e.Referent(v)
-	if target.Type.kind == kindPointer && err == nil {
-		target, err = e.dereference(target)
-	}
-	if v.Type.kind != kindPointer && v.Type.kind != kindReference || err != nil || target.err != nil || v.Type.elem.kind == kindFunc {
-		return v, false
-	}
-	return target, true
-}
-
-// Part returns one of a value's Parts.
-func (e *Env) Part(whole Variable, index int) Variable {
-	target, _ := e.target(whole.Value)
-	part := e.partOf(target, index)
-	part.Identity = partIdentity(whole, target, part.Name)
-	return part
-}
-
-func (e *Env) partOf(v Value, index int) Variable {
-	switch v.Type.kind {
-	case kindStruct:
-		f := v.Type.fields()[index]
-		return Variable{Name: cmp.Or(f.name, "<"+f.typ.String()+">"), Value: e.field(v, f)}
-	case kindArray:
-		return Variable{Name: fmt.Sprintf("[%d]", index), Value: v.element(uint32(index))}
-	}
-	return Variable{Name: "*", Value: v}
-}
-
-// IsArray reports whether the value's Parts are elements.
-func (v Value) IsArray() bool { return v.Type.kind == kindArray }

@@ -307,7 +307,7 @@ func TestAValueIsMarkedWhereItIsCut(t *testing.T) {
 	s := serve(t, compile(t, testkit.File(t, "long.c", `int numbers[100];
 		int main(void) { for (int i = 0; i < 100; i++) numbers[i] = 44000 + i; __builtin_trap(); }`)), Options{})
 	p := connect(t, s)
-	p.until(func() bool { return p.state.Phase == paused && len(p.state.Stack) > 0 })
+	p.until(func() bool { return p.state.Phase == trapped })
 	_, text := post(t, s, "api/evaluate", `{"expression":"numbers"}`)
 	var described variable
 	require.NoError(t, json.Unmarshal([]byte(text), &described), text)
