@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 // forEachLibcxx runs a test with the library that emterp chooses, and with the toolchain's own.
@@ -179,7 +180,7 @@ func checkDamage(t *testing.T, s session) {
 	}
 }
 
-// The answers are gdb's, with its printers for the library. Here clang only declares std::string.
+// The answers are gdb's, with its printers for the library.
 func TestTheLocalsOfAFunctionThatReturnsAString(t *testing.T) {
 	forEachLibcxx(t, func(t *testing.T) {
 		s := debug(t, build(t, filepath.Join("testdata", "label.cpp")), emterp.Config{}, emterp.DebugOptions{Check: true})
@@ -191,5 +192,20 @@ func TestTheLocalsOfAFunctionThatReturnsAString(t *testing.T) {
 			assert.Equal(t, want, s.printWithoutAddresses(name))
 		}
 		assert.Equal(t, `"atrium/west/17"`, s.move(emterp.Finish).Returned)
+	})
+}
+
+// Clang describes a class only where it emits a constructor, and here the library makes every string.
+func TestAStringThatIsOnlyDeclared(t *testing.T) {
+	source := testkit.File(t, "main.cpp", `#include <string>
+int main() {
+  std::string both[] = {std::to_string(12), std::to_string(123456789012345)};
+  return 0;
+}`)
+	forEachLibcxx(t, func(t *testing.T) {
+		s := debug(t, build(t, source), emterp.Config{}, emterp.DebugOptions{})
+		s.breakAt("4", "")
+		s.move(emterp.Continue)
+		assert.Equal(t, `{"12", "123456789012345"}`, s.print("both"))
 	})
 }

@@ -52,6 +52,15 @@ func TestThreadLocalVariables(t *testing.T) {
 	}
 }
 
+func TestAThreadLocalVariableOfAnotherToolchain(t *testing.T) {
+	source := testkit.File(t, "main.c", "_Thread_local int first = 1, mine = 5;\nint main(void) { return first + mine; }")
+	object, module := source+".o", source+".wasm"
+	testkit.Run(t, "clang-19", "--target=wasm32-wasi", "-g", "-c", source, "-o", object)
+	testkit.Run(t, "clang", "--target=wasm32-wasi", object, "-o", module)
+	s := debug(t, build(t, module), emterp.Config{}, emterp.DebugOptions{})
+	assert.Equal(t, "5", s.print("mine"))
+}
+
 func TestADeadlockStopsInAThreadThatWaits(t *testing.T) {
 	s := debugText(t, forsaken)
 	require.ErrorIs(t, s.move(emterp.Continue).Err, emterp.ErrDeadlock)

@@ -324,6 +324,17 @@ func (m *locator) threadLocal() error {
 	return nil
 }
 
+// dataBase returns what to add to the address of a thread-local or relocatable variable. Clang only guesses the index of
+// the global that holds it, and a program without threads may have none.
+func (m *locator) dataBase() uint64 {
+	for _, name := range []string{"__tls_base", "__memory_base"} {
+		if index := slices.IndexFunc(m.Info.module.Globals, func(g wasm.Global) bool { return g.Name == name }); index >= 0 {
+			return m.Global(uint32(index))
+		}
+	}
+	return 0
+}
+
 // The places that DW_OP_WASM_location can name.
 const (
 	wasmLocal = iota
@@ -342,6 +353,8 @@ func (m *locator) wasmLocation() error {
 		index = int(m.r.U32())
 	}
 	switch {
+	case kind == wasmGlobalFixed && m.r.More() && m.r.Data[m.r.Pos] == opAddr:
+		m.push(m.dataBase())
 	case (kind == wasmGlobal || kind == wasmGlobalFixed) && index < len(module.Globals):
 		m.push(m.Global(uint32(index)))
 	case m.Scope == nil || kind == wasmOperand:

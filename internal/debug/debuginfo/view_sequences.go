@@ -70,6 +70,7 @@ func (r *layoutReader) vector(v Value) *view {
 	begin, end, limit := r.number(v, "__begin_"), r.number(v, "__end_"), r.number(v, "__cap_", "__end_cap_")
 	r.require(begin <= end && end <= limit && (end-begin)%element.size == 0 && (limit-begin)%element.size == 0)
 	r.requireMemory(begin, uint64(limit-begin))
+	r.require(uint64(limit) <= uint64(len(r.Memory)))
 	count := (end - begin) / element.size
 	return r.row(fmt.Sprintf("std::vector of length %d, capacity %d", count, (limit-begin)/element.size), element, begin, count)
 }
