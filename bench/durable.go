@@ -52,7 +52,7 @@ func inParallel(from, to int, work func(id string)) {
 }
 
 func durableSteps(store *durable.Store, dir string) {
-	const steps = 1024 // so that checkpoints count
+	const steps = 4096 // so that checkpoints count
 	file := must(os.Create(filepath.Join(dir, "appended")))
 	defer func() { check(file.Close()) }()
 	appends := timed(func() {

@@ -37,7 +37,7 @@ var sections = []struct {
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"checkpoints", checkpoints}, {"durable", durableRuns},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
-	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing}, {"durable", durableJobs},
+	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing}, {"jobs", durableJobs},
 	{"browser", besideEmcc},
 }
 

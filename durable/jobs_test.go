@@ -125,7 +125,7 @@ func TestOldJobsFinishOnOldCode(t *testing.T) {
 
 func TestWhatIsStoredIsBounded(t *testing.T) {
 	r := newRig(t, echo, Options{})
-	r.start("long", "r600 z1000")
+	r.start("long", "r2050 z1000")
 	r.start("loud", strings.Repeat("p700000 >echo ", 4)+"p5")
 	output := r.settled("loud").Output
 	assert.Len(t, output, 1<<20)
@@ -135,7 +135,7 @@ func TestWhatIsStoredIsBounded(t *testing.T) {
 	require.NoError(t, r.Signal(t.Context(), "long", "big", big))
 	require.NoError(t, r.Signal(t.Context(), "long", "big", big))
 	assert.ErrorIs(t, r.Signal(t.Context(), "long", "big", big), ErrBacklog)
-	assert.Less(t, r.query("SELECT logged FROM jobs WHERE id = 'long'"), 502)
+	assert.Less(t, r.query("SELECT logged FROM jobs WHERE id = 'long'"), maxEntries+2)
 	assert.Less(t, r.query("SELECT sum(length(data)) FROM records WHERE key >> 32 = 2"), 2<<20)
 
 	r.reopen()

@@ -13,6 +13,9 @@ import (
 // postponement is how long a job waits after it could not be run for the machine's reasons, such as a lack of memory.
 const postponement = database.Instant(time.Minute)
 
+// maxEntries is high because entries are cheap to read here, and a checkpoint holds all that a job has ever changed.
+const maxEntries = 2000
+
 // startStep runs a job that is due, with the messages that wait for it.
 func (s *Store) startStep(number int64) {
 	r := s.byNumber[number]
@@ -63,7 +66,8 @@ func (s *Store) revive(r *resident, checkpoint []byte, entries [][]byte) (err er
 	if err := s.load(r.image); err != nil {
 		return err
 	}
-	r.session, err = r.image.loaded.Open(job.Settings{Clock: s.options.Clock, MaxMemory: r.image.maxMemory}, checkpoint, entries)
+	settings := job.Settings{Clock: s.options.Clock, MaxMemory: r.image.maxMemory, MaxEntries: maxEntries}
+	r.session, err = r.image.loaded.Open(settings, checkpoint, entries)
 	return err
 }
 

@@ -17,6 +17,8 @@ type Settings struct {
 	MaxMemory int64
 	// Slice is how long a step may compute. Zero means a second.
 	Slice time.Duration
+	// MaxEntries is how many entries may follow a checkpoint. Zero means 500.
+	MaxEntries int
 }
 
 // A step stores a checkpoint once a recovery would have to replay this much.
@@ -75,6 +77,9 @@ func newSession(settings Settings) *Session {
 	}
 	if settings.Slice == 0 {
 		settings.Slice = time.Second
+	}
+	if settings.MaxEntries == 0 {
+		settings.MaxEntries = maxEntries
 	}
 	return &Session{settings: settings}
 }
@@ -194,7 +199,7 @@ func earlier(a, b time.Time) time.Time {
 }
 
 func (s *Session) store(step *Step) (err error) {
-	if s.entries < maxEntries && s.entryBytes < maxEntryBytes && s.work < maxReplayWork {
+	if s.entries < s.settings.MaxEntries && s.entryBytes < maxEntryBytes && s.work < maxReplayWork {
 		if step.Entry, err = s.in.LogEntry(); !errors.Is(err, emterp.ErrNeedsCheckpoint) {
 			s.entries, s.entryBytes = s.entries+1, s.entryBytes+len(step.Entry)
 			return err

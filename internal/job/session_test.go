@@ -125,3 +125,17 @@ func TestWarmingUpCannotUseTheJob(t *testing.T) {
 	_, err = Warm(t.Context(), Setup{Program: program})
 	assert.ErrorIs(t, err, errTooEarly)
 }
+
+func TestAProgramThatDoesNotWarmUpGetsItsSettings(t *testing.T) {
+	testkit.Tool(t, "clang")
+	program, err := emterp.CompileFiles(t.Context(), nil, testkit.File(t, "cold.c", `#include <stdio.h>
+		#include <stdlib.h>
+		int main(int argc, char **argv) { printf("%s %s", argv[1], getenv("B")); }`))
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, program.Close()) }()
+	image, err := Warm(t.Context(), Setup{Program: program, Args: []string{"cold", "a"}, Env: []string{"B=b"}})
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, image.Close()) }()
+	_, output := runWithCrashes(t, image, "", 0)
+	assert.Equal(t, "a b", output)
+}

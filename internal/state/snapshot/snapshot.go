@@ -12,6 +12,7 @@ import (
 	"hash/crc32"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -88,6 +89,18 @@ func NewCompressor(w io.Writer) (*zstd.Encoder, error) {
 	return zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(window))
 }
 
+// spareCompressors holds idle ones, since making one costs more than a small checkpoint does.
+var spareCompressors sync.Pool
+
+func takeCompressor(w io.Writer) (*zstd.Encoder, error) {
+	compressor, found := spareCompressors.Get().(*zstd.Encoder)
+	if !found {
+		return NewCompressor(w)
+	}
+	compressor.Reset(w)
+	return compressor, nil
+}
+
 // Write writes a snapshot with the guest's memory, of which it skips the blocks that are zero.
 func Write(w io.Writer, s *Snapshot, guest []byte) error { return WriteRuns(w, s, pages.Used(guest)) }
 
@@ -110,7 +123,7 @@ func WriteRuns(w io.Writer, s *Snapshot, memory pages.Runs) error {
 	if _, err := summed.Write(binary.LittleEndian.AppendUint32([]byte(Magic), c.version)); err != nil {
 		return err
 	}
-	compressor, err := NewCompressor(summed)
+	compressor, err := takeCompressor(summed)
 	if err != nil {
 		return err
 	}
@@ -134,6 +147,8 @@ func WriteRuns(w io.Writer, s *Snapshot, memory pages.Runs) error {
 	if err := compressor.Close(); err != nil {
 		return err
 	}
+	compressor.Reset(nil) // so that it does not keep w alive
+	spareCompressors.Put(compressor)
 	if _, err := io.WriteString(summed, trailerStart); err != nil {
 		return err
 	}
