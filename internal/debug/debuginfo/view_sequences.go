@@ -35,7 +35,8 @@ func (r *layoutReader) string(v Value) *view {
 		isLong, address, capacity = data[0]&1 != 0, word(2), word(0)
 		inlineLength, inlineOffset = uint32(data[0]>>1), character.size
 	}
-	length, terminated := word(1), Value{}
+	length := word(1)
+	var terminated Value
 	if isLong {
 		r.require(length < capacity)
 		r.requireMemory(address, (uint64(length)+1)*uint64(character.size))

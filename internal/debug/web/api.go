@@ -12,7 +12,7 @@ import (
 
 const (
 	maxCallBytes = 32 << 10
-	// maxChildren is how many elements of an array are listed. An expression reaches the others.
+	// maxChildren is how many elements of an array are listed at once. One more row opens as the others.
 	maxChildren = 500
 	// maxValueLength is how many characters of a value are shown.
 	maxValueLength = 300
@@ -160,6 +160,10 @@ func listVariables(d *emterp.Debugger, args *arguments) ([]variable, error) {
 		if i < 0 || i >= count {
 			return nil, errors.New("there is no such variable")
 		}
+		if all := child; i == maxChildren {
+			count, child = count-maxChildren, func(i int) emterp.Variable { return all(maxChildren + i) }
+			continue
+		}
 		parent := child(i)
 		count, child = parent.Len(), parent.Child
 	}
@@ -168,7 +172,7 @@ func listVariables(d *emterp.Debugger, args *arguments) ([]variable, error) {
 		described = append(described, describe(child(i)))
 	}
 	if count > maxChildren {
-		described = append(described, variable{Name: "…", Value: fmt.Sprintf("%d more", count-maxChildren)})
+		described = append(described, variable{Name: "…", Value: fmt.Sprintf("%d more", count-maxChildren), Expandable: true})
 	}
 	return described, nil
 }

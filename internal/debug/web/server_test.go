@@ -294,13 +294,18 @@ func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
 	p := connect(t, s)
 	p.until(func() bool { return len(p.state.Stack) > 10 })
 	assert.Len(t, p.state.Stack, 200)
-	for array, rest := range map[string][]variable{"fits": {}, "over": {{Name: "…", Value: "1 more"}}} {
+	for array, rest := range map[string][]variable{"fits": {}, "over": {{Name: "…", Value: "1 more", Expandable: true}}} {
 		_, text := post(t, s, "api/variables", `{"expression":"`+array+`"}`)
 		var listed []variable
 		require.NoError(t, json.Unmarshal([]byte(text), &listed), text)
 		require.Len(t, listed, 500+len(rest))
 		assert.Equal(t, rest, listed[500:])
 	}
+	_, text := post(t, s, "api/variables", `{"expression":"over","path":[500]}`)
+	var rest []variable
+	require.NoError(t, json.Unmarshal([]byte(text), &rest), text)
+	require.Len(t, rest, 1)
+	assert.Equal(t, "[500]", rest[0].Name)
 }
 
 func TestAValueIsMarkedWhereItIsCut(t *testing.T) {
