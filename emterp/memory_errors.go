@@ -12,6 +12,10 @@ const (
 	UseAfterFree    = MemoryErrorKind(memcheck.UseAfterFree)
 	DoubleFree      = MemoryErrorKind(memcheck.DoubleFree)
 	InvalidFree     = MemoryErrorKind(memcheck.InvalidFree)
+	// These need a build with the flag -femterp-red-zones, beside -g and -O0.
+	StackOverrun   = MemoryErrorKind(memcheck.StackOverrun)
+	StaticOverrun  = MemoryErrorKind(memcheck.StaticOverrun)
+	UseAfterReturn = MemoryErrorKind(memcheck.UseAfterReturn)
 )
 
 // MemoryError is a fault that [Instance.CheckMemory] or DebugOptions.Check has found.
@@ -23,16 +27,27 @@ type MemoryError struct {
 	Write bool
 	// Block is the heap block concerned, if there is one.
 	Block *HeapBlock
+	// Variable is the variable concerned, if there is one. If Size is zero, its function is returning its address.
+	Variable *NamedMemory
+}
+
+// NamedMemory is a local or static variable.
+type NamedMemory struct {
+	Name          string
+	Address, Size uint32
+	// Func is empty for a static variable.
+	Func string
 }
 
 // Error describes the access and the block.
 func (e *MemoryError) Error() string {
 	fault := memcheck.Error{Kind: memcheck.Kind(e.Kind), Address: e.Address, Size: e.Size, Write: e.Write, Block: (*memcheck.Block)(e.Block)}
+	fault.Variable = (*memcheck.Variable)(e.Variable)
 	return fault.Error()
 }
 
 func publicMemoryError(e *memcheck.Error) *MemoryError {
-	return &MemoryError{Kind: MemoryErrorKind(e.Kind), Address: e.Address, Size: e.Size, Write: e.Write, Block: (*HeapBlock)(e.Block)}
+	return &MemoryError{MemoryErrorKind(e.Kind), e.Address, e.Size, e.Write, (*HeapBlock)(e.Block), (*NamedMemory)(e.Variable)}
 }
 
 // HeapBlock is a block that the guest has allocated.

@@ -3,13 +3,16 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/frontend/toolchain"
 )
 
 // forDebugging builds sources with lines and, unless the user says otherwise, without optimisation.
 func (c *compileFlags) forDebugging() {
 	c.debug, c.optimize = true, cmp.Or(c.optimize, "0")
+	c.cflags = append(slices.Clip(c.cflags), toolchain.RedZonesFlag)
 	// The VM will run every function, so nothing else is worth compiling.
 	c.interpretAll = c.interpretAll || c.whitelist == "" && c.blacklist == ""
 }

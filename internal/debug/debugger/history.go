@@ -206,5 +206,6 @@ func (d *Debugger) restore(c *checkpoint) error {
 			c.memory[i].RestoreTo(data)
 		}
 	})
+	d.checker.Rewound()
 	return nil
 }

@@ -45,6 +45,7 @@ type Checker struct {
 	// touched is the address from which the shadow and the records have never been written.
 	touched uint32
 	watched []host.Range
+	variables
 }
 
 // New starts checking an instance. The caller must Close the checker once the instance no longer runs.
@@ -59,6 +60,7 @@ func New(in proc.Process, options Options) (*Checker, error) {
 	if options.Errors {
 		c.layout = findLayout(in)
 		c.findHooks()
+		c.findVariables()
 		fill(c.shadow.Bytes()[:c.layout.null], poisoned)
 	}
 	c.Sync()

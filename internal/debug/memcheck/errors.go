@@ -21,6 +21,9 @@ const (
 	UseAfterFree    Kind = "use after free"
 	DoubleFree      Kind = "double free"
 	InvalidFree     Kind = "invalid free"
+	StackOverrun    Kind = "overrun of a local variable"
+	StaticOverrun   Kind = "overrun of a static array"
+	UseAfterReturn  Kind = "use after return"
 )
 
 // Error is a memory error.
@@ -31,6 +34,8 @@ type Error struct {
 	Write         bool
 	// Block is the heap block concerned, if there is one.
 	Block *Block
+	// Variable is the same for the last three kinds. If Size is zero, its function is returning its address.
+	Variable *Variable
 }
 
 // Block is a block of the heap.
@@ -46,26 +51,47 @@ func (e *Error) Error() string {
 		verb := map[bool]string{false: "read", true: "write"}[e.Write]
 		text = fmt.Sprintf("%s: %s of %s at %#x", e.Kind, verb, plural(e.Size, "byte"), e.Address)
 	}
-	b := e.Block
+	b, v := e.Block, e.Variable
 	switch {
+	case v != nil && e.Size == 0:
+		return fmt.Sprintf("%s: %s returns the address of its variable %s, which ends with the call", e.Kind, v.Func, v.Name)
+	case v != nil:
+		return fmt.Sprintf("%s, %s %s", text, e.placeIn(v.Address, v.Size), e.variableText())
 	case b == nil && e.Kind == InvalidFree:
 		return text + ", which is not from malloc"
 	case b == nil:
 		return text
-	case e.Address < b.Address:
-		text += fmt.Sprintf(", %s before", plural(b.Address-e.Address, "byte"))
-	case e.Address == b.Address:
-		text += ", the start of"
-	case e.Address-b.Address < b.Size:
-		text += fmt.Sprintf(", %s into", plural(e.Address-b.Address, "byte"))
-	case e.Address-b.Address == b.Size:
-		text += ", just past the end of"
-	default:
-		text += fmt.Sprintf(", %s past the end of", plural(e.Address-b.Address-b.Size, "byte"))
 	}
-	text += fmt.Sprintf(" a block of %s at %#x\n  the block was allocated by %s", plural(b.Size, "byte"), b.Address, b.Allocated)
+	text += fmt.Sprintf(", %s a block of %s at %#x\n  the block was allocated by %s", e.placeIn(b.Address, b.Size), plural(b.Size, "byte"), b.Address, b.Allocated)
 	if b.Freed != "" {
 		text += "\n  and freed by " + b.Freed
+	}
+	return text
+}
+
+// placeIn says where the address lies in relation to a block or a variable.
+func (e *Error) placeIn(start, size uint32) string {
+	switch {
+	case e.Address < start:
+		return plural(start-e.Address, "byte") + " before"
+	case e.Address == start:
+		return "the start of"
+	case e.Address-start < size:
+		return plural(e.Address-start, "byte") + " into"
+	case e.Address-start == size:
+		return "just past the end of"
+	}
+	return plural(e.Address-start-size, "byte") + " past the end of"
+}
+
+func (e *Error) variableText() string {
+	v := e.Variable
+	text := fmt.Sprintf("%s, which has %s", v.Name, plural(v.Size, "byte"))
+	switch e.Kind {
+	case StackOverrun:
+		return text + " in " + v.Func
+	case UseAfterReturn:
+		return fmt.Sprintf("%s, a variable of %s, which has returned", v.Name, v.Func)
 	}
 	return text
 }
@@ -144,6 +170,13 @@ func (c *Checker) Access(a vm.Access) *Error {
 			return nil // the stack is really this deep
 		}
 		e.Kind = NullDereference
+		return new(e)
+	}
+	if e.Address < c.layout.stackTop && e.Address >= c.lowest {
+		return c.judgeStack(e, shadow[first:])
+	}
+	if e.Variable = c.staticNear(e.Address); e.Variable != nil {
+		e.Kind = StaticOverrun
 		return new(e)
 	}
 	b := c.nearest(e.Address)

@@ -29,6 +29,7 @@ type State struct {
 	call           call
 	oldest, newest uint32 // in the quarantine
 	quarantined    uint64
+	returned       [remembered]frame // newest first
 }
 
 // padded is the size of a block with its red zone, which grows with it.

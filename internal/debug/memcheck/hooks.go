@@ -59,14 +59,7 @@ func (c *Checker) findHooks() {
 		if !known || !m.FuncType(fn).Equal(host.Signature(f.signature)) {
 			continue
 		}
-		h := &hook{role: f.role, params: len(m.FuncType(fn).Params)}
-		for w := m.Walk(fn); w.Next(); {
-			leaves := w.Op == wasm.OpReturn || w.Op == wasm.OpEnd && len(w.Blocks) == 1 || w.Op == wasm.OpBr && int(w.Index) == len(w.Blocks)-1
-			if leaves && w.Reachable() {
-				h.exits = append(h.exits, exit{w.Offset, wasm.Slots(w.Locals) + wasm.Slots(w.Stack) - 1})
-			}
-		}
-		c.hooks[fn] = h
+		c.hooks[fn] = &hook{role: f.role, params: len(m.FuncType(fn).Params), exits: exitsOf(m, fn)}
 	}
 	c.dropInnerHooks()
 }
@@ -101,6 +94,14 @@ func (c *Checker) Stops() map[uint32][]uint32 {
 			stops[uint32(fn)] = offsets
 		}
 	}
+	for fn, g := range c.funcs {
+		if g != nil && c.hooks[fn] == nil {
+			stops[uint32(fn)] = []uint32{g.body}
+			for _, e := range g.exits {
+				stops[uint32(fn)] = append(stops[uint32(fn)], e.offset)
+			}
+		}
+	}
 	return stops
 }
 
@@ -120,6 +121,9 @@ func (c *Checker) Stop() (err *Error) {
 	m := c.in.Machine()
 	depth := m.Depth()
 	h := c.hooks[m.Func(depth)]
+	if h == nil && c.funcs != nil && c.funcs[m.Func(depth)] != nil {
+		return c.stopInFrame(c.funcs[m.Func(depth)])
+	}
 	if h == nil || c.State.call.depth != 0 && c.State.call.depth != depth {
 		return nil
 	}

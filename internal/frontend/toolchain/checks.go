@@ -10,19 +10,25 @@ import (
 
 // withLines gives an unoptimised build line tables, so that its null pointers trap and name their line.
 func withLines(flags []string) []string {
-	optimised, debug := false, false
+	debug := false
 	for _, flag := range flags {
-		switch {
-		case strings.HasPrefix(flag, "-O"):
-			optimised = flag != "-O0"
-		case patterns{"-g", "-g[0-3]", "-ggdb*", "-gdwarf*", "-gline-*"}.match(flag):
+		if (patterns{"-g", "-g[0-3]", "-ggdb*", "-gdwarf*", "-gline-*"}).match(flag) {
 			debug = flag != "-g0"
 		}
 	}
-	if optimised || debug {
+	if !isUnoptimised(flags) || debug {
 		return flags
 	}
 	return append(slices.Clip(flags), "-gline-tables-only")
+}
+
+func isUnoptimised(flags []string) bool {
+	for _, flag := range slices.Backward(flags) {
+		if strings.HasPrefix(flag, "-O") {
+			return flag == "-O0"
+		}
+	}
+	return true
 }
 
 // withRoomForNullGuard enlarges the stack that the linker's arguments ask for, whose far end the guard takes.

@@ -81,6 +81,9 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		}
 	}
 
+	guarded := slices.Contains(flags, RedZonesFlag)
+	flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return flag == RedZonesFlag })
+	guarded = guarded && isUnoptimised(flags) && (cxx || source.language == "c")
 	output, err := b.scratch(stem(source.path) + ".o")
 	if err != nil {
 		return compiled{}, err
@@ -89,7 +92,11 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	input := slices.Concat(flags, b.renaming([]string{path}, flags, sourcedir.Root), []string{"-x", source.language, path})
 	s := &survey{started: time.Now()}
 	run := func(more ...string) ([]byte, error) {
-		cmd, systemDirs, err := b.compiler(cxx, input, more, []string{"-MD", "-MT", "object", "-MF", rule, "-o", output, "-c"})
+		stage := []string{"-c"}
+		if guarded {
+			stage = []string{"-S", "-emit-llvm"}
+		}
+		cmd, systemDirs, err := b.compiler(cxx, input, more, []string{"-MD", "-MT", "object", "-MF", rule, "-o", output}, stage)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +104,10 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 			cmd.Stdin = bytes.NewReader(text)
 		}
 		s.ours, s.systemDirs = b.headers.path, systemDirs
-		if err := b.run("compiling "+source.path, cmd); err != nil {
+		if err = b.run("compiling "+source.path, cmd); err == nil && guarded {
+			err = b.guardVariables(cxx, output, slices.Concat(flags, more))
+		}
+		if err != nil {
 			return nil, err
 		}
 		return os.ReadFile(output)
