@@ -78,6 +78,7 @@ func (c *crossings) addInterpretedFrames(err error, m *vm.Machine, calling bool)
 		}
 		addFrame(err, TrapFrame{place.Func, offset, c.settledPlan().Modes[place.Func]})
 	}
+	c.nameAbort(err)
 }
 
 func (c *crossings) addCompiledFrames(err error, trap *backend.Trap) {
@@ -90,4 +91,5 @@ func (c *crossings) addCompiledFrames(err error, trap *backend.Trap) {
 		addFrame(t, TrapFrame{f.Func, f.Offset, c.settledPlan().Modes[f.Func]})
 	}
 	t.Truncated = t.Truncated || truncated
+	c.nameAbort(t)
 }

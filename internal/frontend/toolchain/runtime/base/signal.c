@@ -2,6 +2,7 @@
 #include "signals.h"
 #include <setjmp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define BIT SIGNAL_BIT
 // Nothing could continue a stopped program, so the signals that stop one do nothing either.
@@ -14,12 +15,22 @@ sigset_t __emterp_pending;
 __EMTERP_DEFAULT void __SIG_IGN(int number) {}
 __EMTERP_DEFAULT void __SIG_ERR(int number) { abort(); }
 
+// An exit status cannot tell of a signal, so this says what a shell would.
+static void die_of(int number) {
+  if (number != SIGINT && number != SIGPIPE) {
+    const char *name = strsignal(number);
+    write(STDERR_FILENO, name, strlen(name));
+    write(STDERR_FILENO, "\n", 1);
+  }
+  _Exit(128 + number);
+}
+
 static int deliver(int number) {
   struct sigaction action = __emterp_actions[number];
   if (action.sa_handler == SIG_IGN) return 0;
   if (action.sa_handler == SIG_DFL) {
     if (number == SIGABRT) abort();
-    if (!(BIT(number) & HARMLESS)) _Exit(128 + number);
+    if (!(BIT(number) & HARMLESS)) die_of(number);
     return 0;
   }
   if (action.sa_flags & SA_RESETHAND) __emterp_actions[number] = (struct sigaction){0};
