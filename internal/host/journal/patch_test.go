@@ -26,8 +26,9 @@ func TestPatchesTurnOneRecordIntoTheOther(t *testing.T) {
 	}
 	for range 2000 {
 		old, now := pick(), pick()
-		patched, ok := slices.Concat(old...), true
+		patched := slices.Concat(old...)
 		for _, p := range Diff("wasi", old, now) {
+			var ok bool
 			patched, ok = p.Apply(patched)
 			require.True(t, ok)
 		}

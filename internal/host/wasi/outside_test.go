@@ -28,7 +28,7 @@ type job struct {
 func newJob(t *testing.T, cfg Config, files ...string) *job {
 	dir := folder(t, files...)
 	cfg.Dirs = []Dir{{Host: dir, Guest: "/d"}}
-	return &job{guest: newGuest(t, cfg), dir: dir, at: Checkpoint{filepath.Join(t.TempDir(), "log"), undo.ID{1}}}
+	return &job{guest: newGuest(t, cfg), dir: dir, at: Checkpoint{Log: filepath.Join(t.TempDir(), "log"), ID: undo.ID{1}}}
 }
 
 func (j *job) checkpoint() {
