@@ -33,7 +33,7 @@ func (b *builder) compiler(cxx bool, args ...[]string) (*exec.Cmd, []string, err
 	}
 	// Ours add to libc's headers, and libc++'s must wrap both.
 	dirs := slices.Clone(p.Includes)
-	line := forOldC(slices.Concat(args...), cxx)
+	line := forOldC(slices.DeleteFunc(slices.Concat(args...), func(flag string) bool { return flag == RedZonesFlag }), cxx)
 	dirs = slices.Insert(dirs, max(len(dirs)-len(b.c.Includes), 0), ours, filepath.Join(ours, sdlFolder(line)))
 	for _, dir := range dirs {
 		line = append(line, "-isystem", dir)
@@ -81,9 +81,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		}
 	}
 
-	guarded := slices.Contains(flags, RedZonesFlag)
-	flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return flag == RedZonesFlag })
-	guarded = guarded && isUnoptimised(flags) && (cxx || source.language == "c")
+	guarded := slices.Contains(flags, RedZonesFlag) && isUnoptimised(flags) && (cxx || source.language == "c")
 	output, err := b.scratch(stem(source.path) + ".o")
 	if err != nil {
 		return compiled{}, err
