@@ -70,9 +70,12 @@ func (c *Client) Signal(ctx context.Context, id, name string, data []byte) error
 	if err := errors.Join(job.CheckName("signal", name), job.CheckData("the signal", data)); err != nil {
 		return err
 	}
-	found, err := c.running(ctx, id)
+	found, err := c.Describe(ctx, id)
 	if err != nil {
 		return err
+	}
+	if found.Status != Running {
+		return fmt.Errorf("%q: %w", id, ErrEnded)
 	}
 	stored, err := folderOf(c.config.Bucket, found.identity()).put(ctx, data, maxInlineBytes)
 	if err != nil {
@@ -85,9 +88,10 @@ func (c *Client) Signal(ctx context.Context, id, name string, data []byte) error
 	return err
 }
 
-// Cancel asks for a job to end, and for its tools to be cancelled. The guest does not run again.
+// Cancel asks for a job to end, and for its tools to be cancelled. It does nothing to a job that has ended.
 func (c *Client) Cancel(ctx context.Context, id string) error {
-	if _, err := c.running(ctx, id); err != nil {
+	found, err := c.Describe(ctx, id)
+	if err != nil || found.Status != Running {
 		return err
 	}
 	return c.config.Temporal.CancelWorkflow(ctx, id, "")
@@ -144,23 +148,14 @@ func (c *Client) Describe(ctx context.Context, id string) (Job, error) {
 	if err := job.CheckName("job", id); err != nil {
 		return Job{}, err
 	}
-	response, err := c.config.Temporal.DescribeWorkflowExecution(ctx, id, "")
-	if err != nil && !isNotFound(err) {
-		return Job{}, err
-	}
-	info := response.GetWorkflowExecutionInfo()
-	if info.GetType().GetName() != jobWorkflow {
+	response, err := c.config.Temporal.DescribeWorkflow(ctx, id, "")
+	if isNotFound(err) || err == nil && response.WorkflowType.Name != jobWorkflow {
 		return Job{}, fmt.Errorf("%q: %w", id, ErrNotFound)
 	}
-	return c.jobOf(info)
-}
-
-func (c *Client) running(ctx context.Context, id string) (Job, error) {
-	found, err := c.Describe(ctx, id)
-	if err == nil && found.Status != Running {
-		return Job{}, fmt.Errorf("%q: %w", id, ErrEnded)
+	if err != nil {
+		return Job{}, err
 	}
-	return found, err
+	return c.jobOf(response.RawResponse.GetWorkflowExecutionInfo())
 }
 
 // List yields the jobs of the task queue. It reads Temporal's index, which lags a little behind them.

@@ -112,7 +112,7 @@ func (f *fixture) events(of enums.EventType) (found []*history.HistoryEvent) {
 }
 
 func (f *fixture) runID() string {
-	response, err := f.config.Temporal.DescribeWorkflowExecution(f.ctx, f.id, "")
+	response, err := f.config.Temporal.DescribeWorkflow(f.ctx, f.id, "")
 	require.NoError(f.t, err)
-	return response.GetWorkflowExecutionInfo().GetExecution().GetRunId()
+	return response.WorkflowExecution.RunID
 }

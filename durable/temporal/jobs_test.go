@@ -137,7 +137,7 @@ func failuresAreReported(t *testing.T, f *fixture) {
 	assert.Equal(t, &FailedError{"exit status 3"}, err)
 	assert.ErrorIs(t, f.Start(f.ctx, f.id, "clerk", make([]byte, 5000)), ErrExists)
 	assert.ErrorIs(t, f.Signal(f.ctx, f.id, "note", nil), ErrEnded)
-	assert.ErrorIs(t, f.Cancel(f.ctx, f.id), ErrEnded)
+	assert.NoError(t, f.Cancel(f.ctx, f.id))
 	assert.Empty(t, f.jobBlobs())
 
 	_, err = f.Await(f.ctx, "nobody")

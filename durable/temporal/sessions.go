@@ -78,7 +78,7 @@ func (s *session) read(ctx context.Context, blobs folder, name string) (checkpoi
 	if err != nil {
 		return nil, nil, err
 	}
-	s.log, s.backlog = append(last.Earlier, name), last.Backlog
+	s.log, s.backlog = slices.Concat(last.Earlier, []string{name}), last.Backlog
 	return blobs.readLog(ctx, last)
 }
 

@@ -63,7 +63,7 @@ func (a *activities) advance(ctx context.Context, s *session, request stepReques
 	}
 	result.At = position{Image: s.image.key, Steps: request.From.Steps + 1}
 	result.At.Record, err = blobs.writeRecord(ctx, result.At.Steps, stored)
-	s.log = append(stored.Earlier, result.At.Record)
+	s.log = slices.Concat(stored.Earlier, []string{result.At.Record})
 	return result, err
 }
 
