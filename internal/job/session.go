@@ -26,6 +26,8 @@ const (
 	maxEntries    = 500
 	maxEntryBytes = 1 << 20
 	maxReplayWork = 200 * time.Millisecond
+	// A large job may replay for longer, by about four times what its last checkpoint took. Otherwise it would do little else.
+	replayWorkPerByte = 120 * time.Nanosecond
 )
 
 // Session is a job in memory. Only one goroutine at a time may use it.
@@ -40,6 +42,7 @@ type Session struct {
 	// What has been stored since the last checkpoint.
 	entries, entryBytes int
 	work                time.Duration
+	checkpointBytes     int
 
 	// What the step under way has made.
 	calls     []Call
@@ -95,7 +98,7 @@ func (s *Session) config() emterp.Config {
 // A new job's first message should be its Input.
 func (i *Image) Open(settings Settings, checkpoint []byte, entries [][]byte) (s *Session, err error) {
 	s = newSession(settings)
-	s.image, s.entries, s.unaware = i, len(entries), checkpoint != nil
+	s.image, s.entries, s.checkpointBytes, s.unaware = i, len(entries), len(checkpoint), checkpoint != nil
 	for _, entry := range entries {
 		s.entryBytes += len(entry)
 	}
@@ -199,7 +202,8 @@ func earlier(a, b time.Time) time.Time {
 }
 
 func (s *Session) store(step *Step) (err error) {
-	if s.entries < s.settings.MaxEntries && s.entryBytes < maxEntryBytes && s.work < maxReplayWork {
+	maxWork := maxReplayWork + time.Duration(s.checkpointBytes)*replayWorkPerByte
+	if s.entries < s.settings.MaxEntries && s.entryBytes < maxEntryBytes && s.work < maxWork {
 		if step.Entry, err = s.in.LogEntry(); !errors.Is(err, emterp.ErrNeedsCheckpoint) {
 			s.entries, s.entryBytes = s.entries+1, s.entryBytes+len(step.Entry)
 			return err
@@ -212,5 +216,6 @@ func (s *Session) store(step *Step) (err error) {
 	var saved bytes.Buffer
 	err = c.Save(&saved)
 	step.Checkpoint, s.entries, s.entryBytes, s.work = saved.Bytes(), 0, 0, 0
+	s.checkpointBytes = saved.Len()
 	return err
 }
