@@ -19,8 +19,11 @@ var integerFormat = regexp.MustCompile(`^([^%]|%%|%-?\d{0,4}(\.\d{0,4})?s|%-?\d{
 
 // withSmallPrintf links again with the small vfprintf, if the module can do with that.
 func (b *builder) withSmallPrintf(module []byte, link func(objects ...string) ([]byte, error)) ([]byte, error) {
-	m, err := wasm.Parse(module)
-	if err != nil || StartsThreads(module) || !printsOnlyIntegers(m) {
+	m, err := wasm.Decode(module)
+	if err == nil {
+		err = m.Validate()
+	}
+	if err != nil || m.UsesProposals() || StartsThreads(module) || !printsOnlyIntegers(m) {
 		return module, err
 	}
 	key := cache.KeyOf("printf", cache.Build(), b.c.Stamp, digestOf("runtime", func(name string) bool { return name == smallPrintf }))
