@@ -228,6 +228,8 @@ typedef void (*SDL_free_func)(void *block);
 void SDL_GetMemoryFunctions(SDL_malloc_func *get, SDL_calloc_func *get_zeroed, SDL_realloc_func *resize, SDL_free_func *release);
 int SDL_SetMemoryFunctions(SDL_malloc_func get, SDL_calloc_func get_zeroed, SDL_realloc_func resize, SDL_free_func release);
 #define SDL_GetOriginalMemoryFunctions SDL_GetMemoryFunctions
+/* Gives -1, which says that allocations are not counted. */
+int SDL_GetNumAllocations(void);
 
 /* The encodings are ASCII, Latin-1, UTF-8, UTF-16, UTF-32, UCS-2 and UCS-4. */
 typedef struct _SDL_iconv_t *SDL_iconv_t;

@@ -33,6 +33,8 @@ int SDL_SetMemoryFunctions(SDL_malloc_func get, SDL_calloc_func get_zeroed, SDL_
   return SDL_Unsupported();
 }
 
+int SDL_GetNumAllocations(void) { return -1; }
+
 void SDL_GetMemoryFunctions(SDL_malloc_func *get, SDL_calloc_func *get_zeroed, SDL_realloc_func *resize, SDL_free_func *release) {
   PUT(get, malloc);
   PUT(get_zeroed, calloc);
