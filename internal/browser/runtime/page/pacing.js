@@ -3,9 +3,11 @@
 /** @import { Post, Stream } from "./protocol.js" */
 
 // So many pieces of text go out as they are written, and then one each millisecond.
-const burst = 5000;
+const burst = 50_000;
 // Beyond that, text is joined and sent at this interval, in milliseconds. Of much text only the end is kept.
 const textInterval = 50, mostText = 100_000, mostPieces = 100;
+// A pause of so many milliseconds ends the joining, since the program may next compute for long.
+const floodEnd = 2;
 const mostFramesUnshown = 2, frameInterval = 100;
 
 /** @param {Post} post */
@@ -24,10 +26,12 @@ export function paceText(post) {
   /** @type {(type: Stream, text: string) => void} */
   function add(type, text) {
     const now = performance.now(), last = held.at(-1);
-    credit = Math.min(credit + now - lastWrite, burst);
+    const pause = now - lastWrite;
+    credit = Math.min(credit + pause, burst);
     lastWrite = now;
-    if (!last && credit >= 1) {
+    if (credit >= 1 && (!last || pause >= floodEnd)) {
       credit--;
+      if (last) flush();
       return post({ type, text });
     }
     if (!last) {

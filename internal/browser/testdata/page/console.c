@@ -15,6 +15,11 @@ static void read_one_key(void) {
   tcsetattr(0, TCSANOW, &usual);
 }
 
+static void print_and_spin(int rows) {
+  for (int i = 1; i <= rows; i++) printf("row %d\n", i);
+  for (;;) __asm__ volatile("");
+}
+
 __attribute__((noinline)) void fall_over(void) { __builtin_trap(); }
 
 int main(int argc, char **argv) {
@@ -26,6 +31,7 @@ int main(int argc, char **argv) {
     else if (!strcmp(line, "style\n")) puts("10%\r99%\nab\bc \033[1;32mgreen\033[0m <b>text</b>");
     else if (!strcmp(line, "spin\n")) for (puts("spinning");;) __asm__ volatile("");
     else if (!strcmp(line, "flood\n")) for (unsigned i = 0;; i++) printf("flood %u\n", i);
+    else if (!strcmp(line, "table\n")) print_and_spin(20000);
     else printf("read %s", line);
   }
   puts("end of input");

@@ -92,6 +92,11 @@ testPage("the page answers while a program spins or floods it", "console/", asyn
   await see(page, "#output", "arguments: 0\n1> ");
 });
 
+testPage("the end of a burst shows while the program computes", "console/", async (page) => {
+  await enter(page, "table");
+  await see(page, "#output", "row 20000\n");
+});
+
 testPage("a snapshot goes to a file and back, and a bad file loses nothing", "console/", async (page) => {
   const good = join(SCRATCH, "console.snap"), bad = join(SCRATCH, "bad.snap");
   const choose = async (file) => (await page.$("#picker")).uploadFile(file);
