@@ -139,7 +139,7 @@ func (result *module) exportState(m, source *wasm.Module) error {
 	stackPointer, hasStack := source.StackPointer()
 	if hasStack {
 		result.stackTop = uint32(m.Globals[stackPointer].Init.Lo)
-		result.stackFirst = len(m.Datas) > 0 && !slices.ContainsFunc(m.Datas, func(d wasm.Data) bool { return d.Offset.Lo < uint64(result.stackTop) })
+		result.stackFirst = source.HasStackFirst(result.stackTop)
 		export(stackPointer)
 	}
 	// Asyncify's own come last, and hold nothing between an unwind and a rewind.

@@ -2,6 +2,18 @@ package wasm
 
 import "slices"
 
+// StackFirstSection names an empty custom section. It says that no variable lies below the C stack,
+// in a module that has no data segment to show where its variables are.
+const StackFirstSection = "emterp.stack_first"
+
+// HasStackFirst reports whether the memory below the C stack's top is known to hold only that stack.
+func (m *Module) HasStackFirst(top uint32) bool {
+	if len(m.Datas) == 0 {
+		return slices.ContainsFunc(m.Customs, func(c Custom) bool { return c.Name == StackFirstSection })
+	}
+	return !slices.ContainsFunc(m.Datas, func(d Data) bool { return d.Offset.Lo < uint64(top) })
+}
+
 // StackPointer returns the global that holds the top of the stack that a compiler keeps in memory, if a validated module has one.
 func (m *Module) StackPointer() (global uint32, found bool) {
 	index := slices.IndexFunc(m.Globals, func(g Global) bool { return g.Name == "__stack_pointer" })

@@ -46,7 +46,7 @@ func withRoomForNullGuard(args []string) []string {
 
 // addChecks makes a linked module trap where native code would crash. No instruction moves, so its
 // debug information stays true.
-func addChecks(module []byte, nullGuard bool) ([]byte, error) {
+func addChecks(module []byte, nullGuard, stackFirst bool) ([]byte, error) {
 	m, err := wasm.Decode(module)
 	if err != nil {
 		return nil, err
@@ -58,12 +58,14 @@ func addChecks(module []byte, nullGuard bool) ([]byte, error) {
 	if module, err = withoutLayoutExports(m); err != nil {
 		return nil, err
 	}
-	if nullGuard && leavesFirstPageFree(m) {
-		w := wasm.Writer(module)
-		w.Custom(wasm.NullGuardSection, []byte{1})
-		module = w
+	w := wasm.Writer(module)
+	if stackFirst && len(m.Datas) == 0 {
+		w.Custom(wasm.StackFirstSection, nil)
 	}
-	return module, nil
+	if nullGuard && leavesFirstPageFree(m) {
+		w.Custom(wasm.NullGuardSection, []byte{1})
+	}
+	return w, nil
 }
 
 // leavesFirstPageFree is false only where the user's flags have moved the stack or the data.

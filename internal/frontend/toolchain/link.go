@@ -100,7 +100,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		module, err = withoutDebugInfo(module)
 	}
 	if err == nil {
-		module, err = addChecks(module, found.debug)
+		module, err = addChecks(module, found.debug, !slices.Contains(args, "--no-stack-first"))
 	}
 	if err == nil && cacheable {
 		b.cache.Put(key, module)
