@@ -90,7 +90,7 @@ func compareHosts(t *testing.T, source string, runs [][]string, server *httptest
 			config.AllowNet, config.BaseURL = []string{server.Listener.Addr().String()}, server.URL
 		}
 		want := runOnEmterp(t, program, config)
-		options := map[string]any{"args": args, "env": map[string]string{"KEY": "value"}, "stdin": sharedInput, "baseURL": server.URL}
+		options := map[string]any{"args": args, "env": map[string]string{"KEY": "value"}, "stdin": sharedInput, "baseURL": server.URL, "allowNet": config.AllowNet}
 		got := runOnNode(t, filepath.Join(folder, "case.mjs"), options, testkit.Sweep(6, 60))
 		assertSameEnding(t, want, got)
 		if want.Restores > 0 {

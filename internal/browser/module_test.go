@@ -79,6 +79,29 @@ func TestJavaScriptInC(t *testing.T) {
 	}
 }
 
+func TestDownloadsOnNode(t *testing.T) {
+	module := filepath.Join(t.TempDir(), "commands.mjs")
+	compileModule(t, &emterp.CompileOptions{}, module, "testdata/files/commands.c")
+	t.Setenv("MODULE", module)
+	testkit.Run(t, "node", "--test", "testdata/files/network.test.mjs")
+}
+
+func TestSleepWithoutDataCopiesLittle(t *testing.T) {
+	dir := t.TempDir()
+	compileModule(t, &emterp.CompileOptions{}, filepath.Join(dir, "nap.mjs"), testkit.File(t, "nap.c", `#include <emscripten.h>
+		static int naps;
+		EMSCRIPTEN_KEEPALIVE int nap(void) { emscripten_sleep(1); return ++naps; }`))
+	assert.Equal(t, "1 2 0\n", runScript(t, dir, `import load from "./nap.mjs";
+		const { exports } = await load(), { slice } = Uint8Array.prototype;
+		let largeCopies = 0;
+		Uint8Array.prototype.slice = function (...range) {
+			const copy = slice.apply(this, range);
+			if (copy.length > 65536) largeCopies++;
+			return copy;
+		};
+		console.log([await exports.nap(), await exports.nap(), largeCopies].join(" "));`))
+}
+
 func TestLibrary(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/module")))

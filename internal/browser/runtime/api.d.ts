@@ -56,6 +56,11 @@ export interface Options {
   files?: Record<string, string | Uint8Array>;
   /** What the relative URLs of emscripten_wget resolve against. By default it is the page. */
   baseURL?: string | URL;
+  /**
+   * The hosts that the program may download from, each as "name", "name:port", "*.domain" or "*".
+   * By default a browser's own rules apply, and elsewhere no host is allowed.
+   */
+  allowNet?: string[];
   /** Is told why a download, a lazy file or storage has failed. By default that goes to the console. */
   onWarning?(message: string): void;
   /** The functions that the program declares with EMTERP_IMPORT. One may return a promise, for which the program waits. */

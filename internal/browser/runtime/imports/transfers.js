@@ -2,8 +2,8 @@
 /** @import { Guest } from "../guest.js" */
 /** @import { Moment } from "../timers.js" */
 /** @import { Provider } from "../types.js" */
-import { request } from "../download.js";
 import { clearArea, hasDatabase, loadValue, storeValues } from "../system/database.js";
+import { Downloader } from "../system/network.js";
 import { warn } from "../system/warning.js";
 import { addTimer, dispatch, loopOf, nextDue } from "../timers.js";
 
@@ -26,13 +26,17 @@ const failure = -1, maxTransfers = 16384, maxNameSize = 16384;
 /** @type {(guest: Guest) => { byID: Map<number, Transfer>, lastID: number, memory: Map<string, Map<string, Uint8Array>> }} */
 const transfersOf = (guest) => guest.part("transfers", () => ({ byID: new Map(), lastID: 0, memory: new Map() }));
 
-const newWork = () => ({ lastStorage: Promise.resolve(), downloads: new AbortController() });
+/** @type {() => { lastStorage: Promise<void>, downloader?: Downloader }} */
+const newWork = () => ({ lastStorage: Promise.resolve() });
+
+/** @param {Guest} guest */
+const downloaderOf = (guest) => (guest.cached(newWork).downloader ??= new Downloader(guest.options.allowNet));
 
 /** @type {(guest: Guest, url: string) => Promise<Uint8Array>} */
 async function fetchBytes(guest, url) {
   const address = new URL(url, guest.options.baseURL ?? globalThis.document?.baseURI ?? globalThis.location?.href);
   if (address.protocol === "file:") throw new Error("only a web server's files can be fetched");
-  return new Uint8Array(await (await request(address, { signal: guest.cached(newWork).downloads.signal })).arrayBuffer());
+  return downloaderOf(guest).get(address);
 }
 
 /** @type {(guest: Guest, transfer: Transfer) => Promise<Uint8Array | undefined>} gives the value that it has looked up */
@@ -64,7 +68,7 @@ async function perform(guest, id, transfer) {
     outcome = operation <= load ? (data?.length ?? failure) : data ? 1 : 0;
   } catch (error) {
     if (operation !== download) warn(guest, `storage "${name}", key "${key}"`, error);
-    else if (!guest.cached(newWork).downloads.signal.aborted) warn(guest, `downloading "${name}"`, error);
+    else if (!downloaderOf(guest).stopped) warn(guest, `downloading "${name}"`, error);
   }
   Object.assign(transfer, { outcome, data: operation <= load ? data : undefined });
   if (callback) {
@@ -93,14 +97,14 @@ function launch(guest, id, transfer) {
 export function start(guest) {
   for (const [id, transfer] of transfersOf(guest).byID) {
     if (transfer.outcome === undefined) launch(guest, id, transfer);
+    else if (transfer.operation === download) downloaderOf(guest).held += transfer.data?.length ?? 0;
   }
 }
 
 /** @param {Guest} guest */
 export function finish(guest) {
-  const { downloads, lastStorage } = guest.cached(newWork);
-  downloads.abort();
-  return lastStorage;
+  downloaderOf(guest).stop();
+  return guest.cached(newWork).lastStorage;
 }
 
 /** @type {Provider} */
@@ -140,7 +144,8 @@ export function transfer_wait(guest, id) {
 
 /** @type {Provider} */
 export function transfer_take(guest, id, buffer, room) {
-  const { byID } = transfersOf(guest), data = byID.get(id)?.data?.subarray(0, room >>> 0);
+  const { byID } = transfersOf(guest), transfer = byID.get(id), data = transfer?.data?.subarray(0, room >>> 0);
+  if (transfer?.operation === download) downloaderOf(guest).held -= transfer.data?.length ?? 0;
   if (data) guest.slice(buffer, data.length).set(data);
   byID.delete(id);
 }
