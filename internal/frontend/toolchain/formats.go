@@ -19,12 +19,8 @@ var integerFormat = regexp.MustCompile(`^([^%]|%%|%-?\d{0,4}(\.\d{0,4})?s|%-?\d{
 
 // withSmallPrintf links again with the small vfprintf, if the module can do with that.
 func (b *builder) withSmallPrintf(module []byte, link func(objects ...string) ([]byte, error)) ([]byte, error) {
-	m, err := wasm.Decode(module)
-	if err == nil {
-		err = m.Validate()
-	}
-	if err != nil || m.UsesProposals() || StartsThreads(module) || !printsOnlyIntegers(m) {
-		return module, err
+	if !canUseSmallPrintf(module) {
+		return module, nil
 	}
 	key := cache.KeyOf("printf", cache.Build(), b.c.Stamp, digestOf("runtime", func(name string) bool { return name == smallPrintf }))
 	object, cached := b.cache.Get(key)
@@ -43,6 +39,13 @@ func (b *builder) withSmallPrintf(module []byte, link func(objects ...string) ([
 		return nil, err
 	}
 	return link(path)
+}
+
+// canUseSmallPrintf is false of a module that cannot be parsed yet: one with exceptions has still
+// to be lowered, and one with threads is valid only after addChecks.
+func canUseSmallPrintf(module []byte) bool {
+	m, err := wasm.Parse(module)
+	return err == nil && !StartsThreads(module) && printsOnlyIntegers(m)
 }
 
 const smallPrintf = "integer_printf.c"
