@@ -98,10 +98,13 @@ func hasVariable(env []string, name string) bool {
 
 // describeTerminal gives a program that uses curses the terminal's name and description, unless it has them.
 func describeTerminal(c *emterp.Config, p *emterp.Program) {
+	describeTerminalNamed(os.Getenv("TERM"), c, p)
+}
+
+func describeTerminalNamed(name string, c *emterp.Config, p *emterp.Program) {
 	if hasVariable(c.Env, "TERMINFO") || !terminfo.IsUsedBy(p.Source()) {
 		return
 	}
-	name := os.Getenv("TERM")
 	for _, entry := range c.Env {
 		if given, ok := strings.CutPrefix(entry, "TERM="); ok {
 			name = given

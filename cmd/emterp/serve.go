@@ -104,6 +104,7 @@ func (s *serveFlags) start(ctx context.Context, build *compileFlags, inputs []st
 		return nil, err
 	}
 	s.keeper.rememberInputs(p, inputs)
+	describeTerminalNamed(web.TerminalName, &options.Config, p)
 	if s.from == "" {
 		return web.Start(listener, p, options)
 	}

@@ -70,7 +70,7 @@ func (r *runner) call(name string, args *arguments) (result any, err error) {
 	case "restart":
 		err = r.restart()
 	case "input":
-		err = r.input.add(args.Text, func() { r.view.print(stdin, []byte(args.Text)) })
+		err = r.view.console.Type(args.Text)
 	case "files":
 		result = map[string]any{"files": r.files, "file": r.main.File, "line": r.main.Line}
 	case "source":

@@ -1,50 +1,37 @@
 package web
 
 import (
-	"errors"
-	"io"
+	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/debug/console"
 )
 
-// maxUnreadLines is how far the user can type ahead.
-const maxUnreadLines = 256
+// TerminalName is the entry of terminfo that describes the page's console.
+const TerminalName = "xterm-256color"
 
-// input is the guest's standard input. As at a terminal, more can be typed after an end of file.
-type input struct {
-	lines  chan string // an empty one is an end of file
-	closed chan struct{}
-	line   strings.Reader
-	adding sync.Mutex
+// The size of the console, unless the guest's LINES and COLUMNS give another.
+const (
+	defaultRows, defaultColumns = 24, 80
+	maxRows, maxColumns         = 100, 300
+)
+
+// openConsole makes the page's console the guest's terminal.
+func (r *runner) openConsole(config *emterp.Config) {
+	rows, columns := extent(config.Env, "LINES", defaultRows, maxRows), extent(config.Env, "COLUMNS", defaultColumns, maxColumns)
+	c := console.New(rows, columns, func() int64 { return r.debugger.Timeline().Now }, func() { r.view.change(func() {}) })
+	r.view.console, config.Stdin = c, c
+	config.Stdout, config.Stderr = console.Writer{Console: c, Source: console.Stdout}, console.Writer{Console: c, Source: console.Stderr}
 }
 
-func newInput() *input {
-	return &input{lines: make(chan string, maxUnreadLines), closed: make(chan struct{})}
-}
-
-// IsConsole makes this a stream.Console.
-func (*input) IsConsole() {}
-
-func (in *input) Read(p []byte) (int, error) {
-	if in.line.Len() == 0 {
-		select {
-		case line := <-in.lines:
-			in.line.Reset(line)
-		case <-in.closed:
-			return 0, io.EOF
+// extent returns the last value of a variable that is a number of at least 2, up to a limit.
+func extent(env []string, name string, size, limit int) int {
+	for _, entry := range env {
+		text, named := strings.CutPrefix(entry, name+"=")
+		if given, err := strconv.Atoi(text); named && err == nil && given >= 2 {
+			size = min(given, limit)
 		}
 	}
-	return in.line.Read(p)
-}
-
-// add queues text, or else an end of file. If there is room it first calls echo, before the guest can answer.
-func (in *input) add(line string, echo func()) error {
-	in.adding.Lock()
-	defer in.adding.Unlock()
-	if len(in.lines) == cap(in.lines) {
-		return errors.New("the program has not read the input that it was given so far")
-	}
-	echo()
-	in.lines <- line
-	return nil
+	return size
 }

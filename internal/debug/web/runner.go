@@ -22,7 +22,6 @@ type runner struct {
 	view     viewState
 	speakers speakers
 	events   emterp.EventQueue
-	input    *input
 	name     string
 	paused   bool // restarts stop at main
 	// The sources are read at the start, so that they are those of the build and can be had at any time.
@@ -59,9 +58,10 @@ var (
 )
 
 func newRunner(program *emterp.Program, options Options) (r *runner, err error) {
-	r = &runner{input: newInput(), name: options.Name, paused: options.Paused, sources: map[string]source{}}
+	r = &runner{name: options.Name, paused: options.Paused, sources: map[string]source{}}
 	config := options.Config
-	config.Stdin, config.Stdout, config.Stderr, config.Events = r.input, writer{&r.view, stdout}, writer{&r.view, stderr}, &r.events
+	config.Events = &r.events
+	r.openConsole(&config)
 	config.OnWarning = func(err error) { r.note("warning: %v", err) }
 	config.OnFrame = func(frame emterp.ScreenFrame) error {
 		if r.view.setFrame(frame); options.Config.OnFrame == nil {
@@ -95,7 +95,7 @@ func newRunner(program *emterp.Program, options Options) (r *runner, err error) 
 }
 
 func (r *runner) note(format string, args ...any) {
-	r.view.print(note, fmt.Appendf(nil, "emterp: "+format+"\n", args...))
+	r.view.console.Note("emterp: " + fmt.Sprintf(format, args...))
 }
 
 // begin sets a new guest going.
@@ -124,6 +124,7 @@ func (r *runner) start(motion emterp.Motion, frame int) {
 	go func() {
 		defer close(m.done)
 		timer := time.AfterFunc(delay, func() {
+			r.view.console.ShowPresent()
 			r.view.setState(busy)
 			close(shown)
 		})
@@ -135,6 +136,7 @@ func (r *runner) start(motion emterp.Motion, frame int) {
 		m.unfinished = err == nil && stop.Reason == emterp.StopPause && errors.Is(context.Cause(ctx), errInterrupted) &&
 			(motion == emterp.Continue || motion == emterp.ReverseContinue)
 		if !m.unfinished {
+			r.view.console.ShowMoment(r.debugger.Timeline().Now)
 			r.report(stop, err)
 		}
 	}()
@@ -199,7 +201,7 @@ func (r *runner) pause() error {
 
 func (r *runner) restart() error {
 	return r.interrupt(func(d *emterp.Debugger) error {
-		if err := d.Restart(); err != nil {
+		if err := r.view.console.Replace(d.Restart); err != nil {
 			return err
 		}
 		r.note("restarted")
@@ -210,7 +212,7 @@ func (r *runner) restart() error {
 
 func (r *runner) load(snapshot io.Reader) error {
 	return r.interrupt(func(d *emterp.Debugger) error {
-		if err := d.Load(snapshot); err != nil {
+		if err := r.view.console.Replace(func() error { return d.Load(snapshot) }); err != nil {
 			return err
 		}
 		r.note("loaded a snapshot")
@@ -222,7 +224,6 @@ func (r *runner) load(snapshot io.Reader) error {
 func (r *runner) close() error {
 	return r.locked(func() error {
 		r.halt(nil)
-		close(r.input.closed)
 		d := r.debugger
 		r.debugger = nil
 		return d.Close()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/debug/console"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -63,6 +65,7 @@ type page struct {
 	conn    *websocket.Conn
 	state   state
 	console string
+	lines   map[int]console.Line
 	rows    []byte
 }
 
@@ -71,7 +74,7 @@ func connect(t testing.TB, s *Server) *page {
 	require.NoError(t, err)
 	conn.SetReadLimit(-1)
 	t.Cleanup(func() { _ = conn.CloseNow() })
-	return &page{t: t, conn: conn}
+	return &page{t: t, conn: conn, lines: map[int]console.Line{}}
 }
 
 func (p *page) send(text string) {
@@ -89,8 +92,8 @@ func (p *page) until(wanted func() bool) {
 		if u.State != nil {
 			p.state = *u.State
 		}
-		for _, piece := range u.Output {
-			p.console += piece.Text
+		if u.Output != nil {
+			p.print(u.Output)
 		}
 		if u.Screen != nil {
 			_, p.rows, err = p.conn.Read(p.t.Context())
@@ -98,6 +101,15 @@ func (p *page) until(wanted func() bool) {
 		}
 		p.send(`{"type":"ready"}`)
 	}
+}
+
+func (p *page) print(u *console.Update) {
+	maps.Copy(p.lines, u.Lines)
+	var text strings.Builder
+	for number := u.First; number < u.End; number++ {
+		text.WriteString(p.lines[number].String() + "\n")
+	}
+	p.console = text.String()
 }
 
 func (p *page) untilPrinted(text string) {
@@ -142,7 +154,7 @@ func TestBadRequestsLeaveTheProgramRunning(t *testing.T) {
 	p := connect(t, s)
 	p.untilPrinted("name?")
 	post(t, s, "api/input", `{"text":"one\n"}`)
-	p.untilPrinted("[0m one")
+	p.untilPrinted("hello one")
 	_, snapshot := ask(t, s, http.MethodGet, "snapshot", "", nil)
 	var foreign bytes.Buffer
 	require.NoError(t, serve(t, compile(t, "testdata/flood.c"), Options{Paused: true}).Save(&foreign))
@@ -205,11 +217,10 @@ func TestTheFirstLineAfterARestartOrALoadArrives(t *testing.T) {
 		post(t, s, "api/pause", "{}")
 		post(t, s, replace[0], replace[1])
 		post(t, s, "api/continue", "{}")
-		p.console = ""
-		post(t, s, "api/input", `{"text":"one\n"}`)
-		post(t, s, "api/input", `{"text":"two\n"}`)
-		p.untilPrinted("[0m two\nname?")
-		assert.Contains(t, p.console, "[0m one", replace[0])
+		post(t, s, "api/input", `{"text":"one `+replace[0]+`\n"}`)
+		post(t, s, "api/input", `{"text":"two `+replace[0]+`\n"}`)
+		p.untilPrinted("hello two " + replace[0] + "\nname?")
+		assert.Contains(t, p.console, "hello one "+replace[0])
 	}
 }
 
@@ -248,8 +259,6 @@ func TestAStalledPageDropsFrames(t *testing.T) {
 		return len(p.rows) > 0 && int64(p.rows[0])<<16|int64(p.rows[1])<<8|int64(p.rows[2]) > goal
 	})
 	assert.LessOrEqual(t, updates, 3, "no frames were queued")
-	b := &s.runner.view
-	b.change(func() { assert.Less(t, len(b.text), 3*consoleBytes) })
 }
 
 func TestTheSeventeenthPageIsRefused(t *testing.T) {
@@ -267,21 +276,6 @@ func TestTheSeventeenthPageIsRefused(t *testing.T) {
 	require.NoError(t, last.conn.CloseNow())
 	require.Eventually(t, func() bool { return len(s.pages) < 16 }, time.Minute, time.Millisecond)
 	connect(t, s)
-}
-
-func TestTypingAheadIsBounded(t *testing.T) {
-	if testkit.RanCapped(t, 1<<30) {
-		return
-	}
-	s := serve(t, compile(t, "testdata/echo.c"), Options{Paused: true})
-	for range 256 {
-		status, text := post(t, s, "api/input", `{"text":"line\n"}`)
-		require.Equal(t, http.StatusOK, status, text)
-	}
-	status, text := post(t, s, "api/input", `{"text":"line\n"}`)
-	assert.GreaterOrEqual(t, status, http.StatusBadRequest)
-	assert.Contains(t, text, "has not read the input")
-	assert.Equal(t, strings.Repeat("line\n", 256), s.runner.view.outputSince(new(int64))[0].Text)
 }
 
 func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
@@ -317,33 +311,6 @@ func TestAValueIsMarkedWhereItIsCut(t *testing.T) {
 	var described variable
 	require.NoError(t, json.Unmarshal([]byte(text), &described), text)
 	assert.Regexp(t, `^\{44000, .*, 44041, 44042…$`, described.Value)
-}
-
-func TestTheConsoleKeepsItsNewestText(t *testing.T) {
-	if testkit.RanCapped(t, 1<<30) {
-		return
-	}
-	const kept = 256 << 10
-	var b viewState
-	var all []byte
-	for i := range 20 {
-		piece := bytes.Repeat([]byte{'a' + byte(i)}, 50_000)
-		b.print(stdout, piece)
-		all = append(all, piece...)
-		shown := b.outputSince(new(int64))
-		require.Len(t, shown, 1)
-		require.True(t, string(all[max(len(all)-kept, 0):]) == shown[0].Text, "after piece %d", i)
-	}
-}
-
-func TestCharactersSplitBetweenWrites(t *testing.T) {
-	var b viewState
-	var printed int64
-	b.print(stderr, []byte("!"))
-	b.print(stdout, []byte("a\xe2\x82"))
-	assert.Equal(t, []output{{"stderr", "!"}, {"stdout", "a"}}, b.outputSince(&printed))
-	b.print(stdout, []byte("\xac"))
-	assert.Equal(t, []output{{"stdout", "€"}}, b.outputSince(&printed))
 }
 
 func FuzzParseMessage(f *testing.F) {

@@ -2,11 +2,10 @@ package web
 
 import (
 	"bytes"
-	"slices"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/debug/console"
 )
 
 // The types with JSON names are those of page/protocol.d.ts.
@@ -59,31 +58,11 @@ type screen struct {
 	Cursor        string `json:"cursor"`
 }
 
-type output struct {
-	Stream string `json:"stream"`
-	Text   string `json:"text"`
-}
-
 type update struct {
-	State  *state   `json:"state,omitempty"`
-	Output []output `json:"output,omitempty"`
-	Screen *screen  `json:"screen,omitempty"`
+	State  *state          `json:"state,omitempty"`
+	Output *console.Update `json:"output,omitempty"`
+	Screen *screen         `json:"screen,omitempty"`
 }
-
-// stream says where a piece of the console's text is from.
-type stream byte
-
-const (
-	stdout stream = iota
-	stderr
-	stdin
-	note
-)
-
-var streamNames = [...]string{"stdout", "stderr", "stdin", "note"}
-
-// consoleBytes is how much of the console's text a page gets.
-const consoleBytes = 256 << 10
 
 // viewState holds the latest of what pages show. Its size is bounded, and it is locked only for copying.
 type viewState struct {
@@ -94,9 +73,7 @@ type viewState struct {
 	frame  emterp.ScreenFrame
 	frames int
 
-	text    []byte
-	streams []stream // for each byte of text
-	dropped int64    // the bytes before text
+	console *console.Console
 }
 
 func (vs *viewState) change(apply func()) {
@@ -134,37 +111,12 @@ func (vs *viewState) blankFrame() {
 	})
 }
 
-func (vs *viewState) print(from stream, text []byte) {
-	text = text[max(len(text)-consoleBytes, 0):]
-	vs.change(func() {
-		if len(vs.text) > 2*consoleBytes {
-			old := len(vs.text) - consoleBytes
-			vs.text, vs.streams, vs.dropped = slices.Delete(vs.text, 0, old), slices.Delete(vs.streams, 0, old), vs.dropped+int64(old)
-		}
-		vs.text = append(vs.text, text...)
-		for range text {
-			vs.streams = append(vs.streams, from)
-		}
-	})
-}
-
-// writer is one of the guest's output streams.
-type writer struct {
-	view   *viewState
-	stream stream
-}
-
-func (w writer) Write(p []byte) (int, error) {
-	w.view.print(w.stream, p)
-	return len(p), nil
-}
-
 // viewer is what one page has been sent.
 type viewer struct {
 	state   *state
 	frame   emterp.ScreenFrame
 	frames  int
-	printed int64
+	console console.Viewer
 }
 
 // catchUp returns what the viewer lacks, with the rows of the screen that have changed, and a channel
@@ -175,7 +127,7 @@ func (vs *viewState) catchUp(v *viewer) (u update, rows emterp.ScreenFrame, more
 	if v.state != vs.state {
 		u.State, v.state = vs.state, vs.state
 	}
-	if u.Output = vs.outputSince(&v.printed); v.frames != vs.frames {
+	if u.Output = vs.console.CatchUp(&v.console); v.frames != vs.frames {
 		v.frames = vs.frames
 		u.Screen, rows = v.takeFrame(vs.frame)
 	}
@@ -183,23 +135,6 @@ func (vs *viewState) catchUp(v *viewer) (u update, rows emterp.ScreenFrame, more
 		vs.changed = make(chan struct{})
 	}
 	return u, rows, vs.changed
-}
-
-func (vs *viewState) outputSince(printed *int64) (pieces []output) {
-	start, end := int(max(*printed-vs.dropped, int64(len(vs.text)-consoleBytes), 0)), len(vs.text)
-	// The rest of a character may be in the guest's next write.
-	for i := max(start, end-utf8.UTFMax+1); i < end; i++ {
-		if !utf8.FullRune(vs.text[i:]) {
-			end = i
-		}
-	}
-	*printed = vs.dropped + int64(end)
-	for i := start; start < end; i++ {
-		if i == end || vs.streams[i] != vs.streams[start] {
-			pieces, start = append(pieces, output{streamNames[vs.streams[start]], string(vs.text[start:i])}), i
-		}
-	}
-	return pieces
 }
 
 func (v *viewer) takeFrame(f emterp.ScreenFrame) (*screen, emterp.ScreenFrame) {

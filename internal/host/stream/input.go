@@ -36,6 +36,8 @@ func NewInput(r io.Reader, wake func()) Input {
 	switch r := r.(type) {
 	case nil:
 		return Input{source: immediate{}}
+	case Console:
+		return Input{source: consoleSource{r, wake}}
 	case *bytes.Reader, *bytes.Buffer, *strings.Reader:
 		return Input{source: immediate{r}}
 	case *os.File:

@@ -10,20 +10,37 @@ import (
 // The flags of a Mode, with their names in termios.
 const (
 	Canonical  = 1 << iota // ICANON
-	echo                   // ECHO
-	signals                // ISIG
-	postOutput             // OPOST
-	mapReturn              // ICRNL
+	Echo                   // ECHO
+	Signals                // ISIG
+	PostOutput             // OPOST
+	MapReturn              // ICRNL
 	flow                   // IXON
 	extended               // IEXTEN
 )
+
+// Cooked is the flags with which a terminal starts.
+const Cooked = Canonical | Echo | Signals | PostOutput | MapReturn | flow | extended
 
 // Mode is how a terminal treats input and output. Min and Time are termios's VMIN and VTIME. They
 // are not passed to the system, whose reads must never wait: whoever reads has to honour them.
 type Mode struct{ Flags, Min, Time uint32 }
 
-// Terminal is a real terminal, with the state in which it was found.
-type Terminal struct {
+// Terminal is one of the system's terminals, or a Console.
+type Terminal interface {
+	// Size returns the size of the window.
+	Size() (rows, columns int, err error)
+	// Flags returns the flags of the present mode.
+	Flags() (uint32, error)
+	// SetFlags changes the mode until Restore.
+	SetFlags(flags uint32) error
+	// Restore puts the terminal back as it was found.
+	Restore() error
+	// Is reports whether the terminal was found in this reader or writer.
+	Is(stream any) bool
+}
+
+// systemTerminal is a real terminal, with the state in which it was found.
+type systemTerminal struct {
 	file     *os.File
 	original *term.State // nil until the mode is changed
 }
@@ -41,11 +58,14 @@ func control(conn syscall.Conn, f func(fd int) error) error {
 }
 
 // TerminalOf returns the terminal that a reader or writer is, or nil.
-func TerminalOf(stream any) (t *Terminal) {
+func TerminalOf(stream any) (t Terminal) {
+	if console, ok := stream.(Console); ok {
+		return consoleTerminal{console}
+	}
 	if file, ok := stream.(*os.File); ok {
 		_ = control(file, func(fd int) error {
 			if term.IsTerminal(fd) {
-				t = &Terminal{file: file}
+				t = &systemTerminal{file: file}
 			}
 			return nil
 		})
@@ -53,8 +73,7 @@ func TerminalOf(stream any) (t *Terminal) {
 	return t
 }
 
-// Size returns the size of the window.
-func (t *Terminal) Size() (rows, columns int, err error) {
+func (t *systemTerminal) Size() (rows, columns int, err error) {
 	err = control(t.file, func(fd int) (err error) {
 		columns, rows, err = term.GetSize(fd)
 		return err
@@ -62,8 +81,7 @@ func (t *Terminal) Size() (rows, columns int, err error) {
 	return rows, columns, err
 }
 
-// Flags returns the flags of the present mode.
-func (t *Terminal) Flags() (flags uint32, err error) {
+func (t *systemTerminal) Flags() (flags uint32, err error) {
 	err = control(t.file, func(fd int) (err error) {
 		flags, err = getFlags(fd)
 		return err
@@ -71,8 +89,7 @@ func (t *Terminal) Flags() (flags uint32, err error) {
 	return flags, err
 }
 
-// SetFlags changes the mode until Restore.
-func (t *Terminal) SetFlags(flags uint32) error {
+func (t *systemTerminal) SetFlags(flags uint32) error {
 	return control(t.file, func(fd int) (err error) {
 		if t.original == nil {
 			if t.original, err = term.GetState(fd); err != nil {
@@ -83,8 +100,7 @@ func (t *Terminal) SetFlags(flags uint32) error {
 	})
 }
 
-// Restore puts the terminal back as it was found.
-func (t *Terminal) Restore() error {
+func (t *systemTerminal) Restore() error {
 	if t.original == nil {
 		return nil
 	}
@@ -113,5 +129,4 @@ func exchange[W uint32 | uint64](flags uint32, bits ...bit[W]) (old uint32) {
 	return old
 }
 
-// Is reports whether the terminal was found in this reader or writer.
-func (t *Terminal) Is(stream any) bool { return stream == any(t.file) }
+func (t *systemTerminal) Is(stream any) bool { return stream == any(t.file) }

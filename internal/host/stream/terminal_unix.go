@@ -6,8 +6,8 @@ import "golang.org/x/sys/unix"
 
 func exchangeTermios(t *unix.Termios, flags uint32) uint32 {
 	return exchange(flags,
-		tie(&t.Lflag, unix.ICANON, Canonical), tie(&t.Lflag, unix.ECHO, echo), tie(&t.Lflag, unix.ISIG, signals),
-		tie(&t.Oflag, unix.OPOST, postOutput), tie(&t.Iflag, unix.ICRNL, mapReturn), tie(&t.Iflag, unix.IXON, flow),
+		tie(&t.Lflag, unix.ICANON, Canonical), tie(&t.Lflag, unix.ECHO, Echo), tie(&t.Lflag, unix.ISIG, Signals),
+		tie(&t.Oflag, unix.OPOST, PostOutput), tie(&t.Iflag, unix.ICRNL, MapReturn), tie(&t.Iflag, unix.IXON, flow),
 		tie(&t.Lflag, unix.IEXTEN, extended))
 }
 

@@ -279,9 +279,12 @@ func (s *Service) setFlags(d *descriptor, flags uint8) {
 }
 
 // terminalOf returns the terminal that a descriptor is, or nil.
-func (s *Service) terminalOf(role role) *stream.Terminal {
+func (s *Service) terminalOf(role role) stream.Terminal {
 	if role == tty {
 		return s.modeTerminal()
+	}
+	if _, ok := s.stdin.(stream.Console); ok && (role == stdout || role == stderr) {
+		role = stdin
 	}
 	return stream.TerminalOf([roleCount]any{stdin: s.stdin, stdout: s.stdout, stderr: s.stderr}[role])
 }
@@ -310,7 +313,7 @@ func (s *Service) describe(d *descriptor) (kind vfs.Kind, own, below rights) {
 		if own = streamRights | rightWrite; d.role == stdin {
 			own = streamRights | rightRead
 		}
-		if s.terminalOf(d.role) != nil || stream.IsConsole(s.stdin) {
+		if s.terminalOf(d.role) != nil {
 			kind = vfs.CharDevice
 		}
 	}

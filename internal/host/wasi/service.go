@@ -38,8 +38,8 @@ type Service struct {
 	stoppable      bool
 	acceptChanges  bool
 	outputBroken   bool
-	terminal       *stream.Terminal // the one whose mode the guest has set
-	mode           *stream.Mode     // that mode
+	terminal       stream.Terminal // the one whose mode the guest has set
+	mode           *stream.Mode    // that mode
 
 	table     []descriptor
 	firstFree int // no descriptor below it is free

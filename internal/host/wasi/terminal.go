@@ -74,7 +74,7 @@ func inputErrno(err error) errno {
 }
 
 // modeTerminal returns the terminal whose mode the guest gets and sets: that of the first stream that is one.
-func (s *Service) modeTerminal() *stream.Terminal {
+func (s *Service) modeTerminal() stream.Terminal {
 	if s.terminal != nil {
 		return s.terminal
 	}
@@ -82,7 +82,7 @@ func (s *Service) modeTerminal() *stream.Terminal {
 }
 
 // tty returns the terminal that argument 0 is.
-func (s *Service) tty(c *host.Call) (*stream.Terminal, errno) {
+func (s *Service) tty(c *host.Call) (stream.Terminal, errno) {
 	d, errno := s.descriptor(c.U32(0), 0)
 	if errno != vfs.OK {
 		return nil, errno

@@ -62,15 +62,36 @@ export interface Screen {
   cursor: string;
 }
 
+/** The console's lines are numbered. The page shows those from first up to end, and is sent those that it lacks. */
 export interface Output {
-  stream: "stdout" | "stderr" | "stdin" | "note";
+  mode: ConsoleMode;
+  first: number;
+  end: number;
+  lines: Record<number, Run[] | undefined>;
+}
+
+export interface Run {
   text: string;
+  class?: string;
+  foreground?: string;
+  background?: string;
+}
+
+export interface ConsoleMode {
+  rows: number;
+  columns: number;
+  raw: boolean;
+  echo: boolean;
+  signals: boolean;
+  alternate: boolean;
+  applicationKeys: boolean;
+  bracketedPaste: boolean;
 }
 
 /** The page answers each update with "ready", and gets no further one until then. */
 export interface Update {
   state?: State;
-  output?: Output[];
+  output?: Output;
   screen?: Screen;
 }
 
