@@ -34,6 +34,10 @@ func otherSite(data []byte) *httptest.Server {
 		switch wanted := r.Header.Get("Range"); {
 		case r.URL.Path == "/whole":
 			_, _ = w.Write(data)
+		case r.URL.Path == "/short":
+			_, _ = w.Write([]byte("short"))
+		case r.URL.Path == "/moved":
+			http.Redirect(w, r, "/short", http.StatusFound)
 		case r.URL.Path == "/failing" && wanted != "" && !strings.HasPrefix(wanted, "bytes=0-"):
 			w.WriteHeader(http.StatusInternalServerError)
 		default:

@@ -99,6 +99,14 @@ test("a download in flight survives a snapshot, and a failure says why", async (
   assert.match(seen.warnings.join(), /downloading "missing".*status 404/);
 });
 
+test("allowNet narrows the browser's rules, and refuses a redirect", async () => {
+  const allowNet = [new URL(REMOTE).host];
+  assert.equal(await output([`wget ${REMOTE}/short`], { allowNet }), "short\n");
+  assert.equal(await output([`wget ${REMOTE}/moved`]), "short\n");
+  assert.match((await run(["wget note"], { allowNet })).warnings.join(), /the network is closed/);
+  assert.match((await run([`wget ${REMOTE}/moved`], { allowNet })).warnings.join(), /hides where a redirect leads/);
+});
+
 test("storage outlasts a visit, and belongs to one folder of the site", async () => {
   await run(["store scores best 12", "store other best 3", "store other worst 1", "exit"]);
   assert.equal(await output(["load scores best"], { folder: "two" }), "none\n");
