@@ -22,9 +22,9 @@ func (s *Store) startAttempt(key int64) {
 	s.attempts[key] = cancel
 	s.background.Go(func() {
 		defer cancel()
-		answer, err := s.definitions.Try(ctx, attempt)
+		answer, err := job.Try(ctx, s.definitions, attempt)
 		if err != nil {
-			if delay, again := s.definitions.Tools[attempt.Tool].After(attempt.Attempt, err); again {
+			if delay, again := job.RetryAfter(s.definitions.Tools[attempt.Tool], attempt.Attempt, err); again {
 				due := database.At(s.options.Clock().Add(delay))
 				s.post(s.concluding(key, attempt, func() error { return s.db.Retry(key, due) }, func() { s.calls.expect(due) }))
 				return
@@ -41,7 +41,7 @@ func (s *Store) startAttempt(key int64) {
 
 // handOver gives a reply straight to its job, if that can run at once and jumps no queue.
 func (s *Store) handOver(number int64, reply job.Message) bool {
-	r := s.byNumber[number]
+	r := s.residents.byNumber[number]
 	if r == nil || !r.quiet || !s.steps.hasRoom() {
 		return false
 	}

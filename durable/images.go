@@ -47,7 +47,7 @@ func openImages(ctx context.Context, db *database.DB, kinds map[string]Kind) (*i
 
 // openKind takes a kind's image from the store, and makes one if that has none that is sound.
 func (all *images) openKind(ctx context.Context, db *database.DB, kind Kind) (*image, error) {
-	hash, program, err := kind.Hash()
+	hash, program, err := job.Hash(kind)
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func TestCancelStopsToolsAndComputation(t *testing.T) {
 func TestFewJobsAreResidentAndAllAreListed(t *testing.T) {
 	r := newRig(t, echo, Options{MaxResident: 3})
 	resident := func() (count int) {
-		require.NoError(t, r.do(t.Context(), nil, func() error { count = len(r.byNumber); return nil }))
+		require.NoError(t, r.do(t.Context(), nil, func() error { count = len(r.residents.byNumber); return nil }))
 		return count
 	}
 	for i := range 20 {

@@ -32,20 +32,20 @@ type residents struct {
 
 // admit makes room for a job. There is an idle one to evict, since MaxResident is at least Workers.
 func (s *Store) admit(j database.Job) *resident {
-	if len(s.byNumber) >= s.options.MaxResident {
-		s.evict(s.idle.Front().Value.(*resident))
+	if len(s.residents.byNumber) >= s.options.MaxResident {
+		s.evict(s.residents.idle.Front().Value.(*resident))
 	}
 	r := &resident{Job: j, image: s.images.acquire(j.Image)}
 	r.ctx, r.cancel = context.WithCancel(s.ctx)
-	s.byNumber[j.Number] = r
+	s.residents.byNumber[j.Number] = r
 	return r
 }
 
-func (s *Store) markIdle(r *resident) { r.idle, r.idleSince = s.idle.PushBack(r), s.now() }
+func (s *Store) markIdle(r *resident) { r.idle, r.idleSince = s.residents.idle.PushBack(r), s.now() }
 
 func (s *Store) markBusy(r *resident) {
 	if r.idle != nil {
-		s.idle.Remove(r.idle)
+		s.residents.idle.Remove(r.idle)
 	}
 	r.idle, r.quiet = nil, false
 }
@@ -53,7 +53,7 @@ func (s *Store) markBusy(r *resident) {
 // evict stores nothing, since each step has been stored.
 func (s *Store) evict(r *resident) {
 	s.markBusy(r)
-	delete(s.byNumber, r.Number)
+	delete(s.residents.byNumber, r.Number)
 	r.cancel()
 	if r.session != nil {
 		s.report(r.session.Close())
@@ -62,8 +62,8 @@ func (s *Store) evict(r *resident) {
 }
 
 func (s *Store) evictIdle(now database.Instant) {
-	for s.idle.Len() > 0 {
-		r := s.idle.Front().Value.(*resident)
+	for s.residents.idle.Len() > 0 {
+		r := s.residents.idle.Front().Value.(*resident)
 		if now-r.idleSince < maxIdle {
 			return
 		}

@@ -18,7 +18,7 @@ const maxEntries = 2000
 
 // startStep runs a job that is due, with the messages that wait for it.
 func (s *Store) startStep(number int64) {
-	r := s.byNumber[number]
+	r := s.residents.byNumber[number]
 	var checkpoint []byte
 	var entries [][]byte
 	inbox, err := s.db.Inbox(number)
@@ -165,7 +165,7 @@ func (s *Store) cannotRun(number int64, cause error) {
 
 // ended stops what a job has under way, once its end is stored, and tells those who await it.
 func (s *Store) ended(j database.Job) {
-	if r := s.byNumber[j.Number]; r != nil && r.idle != nil {
+	if r := s.residents.byNumber[j.Number]; r != nil && r.idle != nil {
 		s.evict(r)
 	} else if r != nil {
 		r.cancel()
@@ -186,7 +186,7 @@ func (s *Store) ended(j database.Job) {
 
 // posted notes that a message waits for a job in the store.
 func (s *Store) posted(number int64) {
-	if r := s.byNumber[number]; r != nil {
+	if r := s.residents.byNumber[number]; r != nil {
 		r.quiet = false
 	}
 	s.steps.expect(0)

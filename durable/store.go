@@ -13,6 +13,7 @@ import (
 
 	"github.com/emterp/emterp/durable/internal/database"
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/job"
 )
 
 // Options say how a store runs. The zero value suits most uses.
@@ -59,9 +60,9 @@ type Store struct {
 	close       func() error
 
 	// The rest belongs to the loop's goroutine.
-	db     *database.DB
-	images *images
-	residents
+	db           *database.DB
+	images       *images
+	residents    residents
 	steps, calls queue
 	// attempts holds what stops each tool that is running, by its call's key.
 	attempts map[int64]context.CancelFunc
@@ -73,7 +74,7 @@ type Store struct {
 // Open opens or makes the store in a folder, and goes on with its jobs in the background. It warms up each kind
 // that is new to the store, within ctx. The kinds' programs must stay open until Close.
 func Open(ctx context.Context, dir string, definitions Definitions, options Options) (*Store, error) {
-	if err := definitions.Check(); err != nil {
+	if err := job.Check(definitions); err != nil {
 		return nil, err
 	}
 	if min(options.Workers, options.MaxResident, options.MaxTools) < 0 || options.MaxBytes < 0 {
@@ -102,7 +103,7 @@ func Open(ctx context.Context, dir string, definitions Definitions, options Opti
 		stop()
 		<-s.stopped
 		s.background.Wait()
-		for _, r := range s.byNumber {
+		for _, r := range s.residents.byNumber {
 			s.evict(r)
 		}
 		return errors.Join(images.close(), db.Close())

@@ -170,8 +170,8 @@ func TestEveryDamagedSnapshotIsRefused(t *testing.T) {
 		_ = errors.Join(refused(whole[:i]), refused(altered))
 	}
 	assert.ErrorContains(t, refused(append(bytes.Clone(whole), 0)), "truncated or altered")
-	whole[8] = 3
-	assert.ErrorContains(t, refused(whole), "format version 3")
+	whole[8] = 4
+	assert.ErrorContains(t, refused(whole), "format version 4")
 }
 
 // Most functions of a large module share their exports from wazero.

@@ -14,6 +14,7 @@ import (
 	"gocloud.dev/blob"
 
 	"github.com/emterp/emterp/durable"
+	"github.com/emterp/emterp/durable/define"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/job"
 )
@@ -26,7 +27,7 @@ type storedProgram struct {
 
 // kind is a definition that this worker has.
 type kind struct {
-	setup job.Setup
+	setup define.Kind
 	hash  string
 
 	lock  sync.Mutex
@@ -56,7 +57,7 @@ type images struct {
 func newImages(bucket *blob.Bucket, kinds map[string]durable.Kind, compile *emterp.CompileOptions) (*images, error) {
 	s := &images{bucket: bucket, compile: compile, kinds: map[string]*kind{}, open: map[string]*image{}}
 	for name, setup := range kinds {
-		hash, _, err := setup.Hash()
+		hash, _, err := job.Hash(setup)
 		if err != nil {
 			return nil, fmt.Errorf("the kind %q: %w", name, err)
 		}
@@ -106,7 +107,7 @@ func (s *images) store(ctx context.Context, k *kind) (key string, err error) {
 	if err := errors.Join(warm.Save(&state), warm.Close()); err != nil {
 		return "", err
 	}
-	_, file, err := k.setup.Hash()
+	_, file, err := job.Hash(k.setup)
 	if err != nil {
 		return "", err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func policyOf(tool durable.Tool) policy {
-	tool = tool.WithDefaults()
+	tool = job.WithDefaults(tool)
 	return policy{Timeout: tool.Timeout, First: tool.Retry.First, Longest: tool.Retry.Longest}
 }
 
@@ -27,12 +27,12 @@ func (a *activities) tool(ctx context.Context, request toolRequest) (message, er
 		Job: request.Job.ID, Tool: string(request.Call.Tool), Input: input,
 		Key: callID(request.Job, request.Call.Number), Attempt: int(activity.GetInfo(ctx).Attempt),
 	}
-	answer, err := a.definitions.Try(ctx, attempt)
+	answer, err := job.Try(ctx, a.definitions, attempt)
 	if ctx.Err() != nil {
 		return message{}, ctx.Err()
 	}
 	if err != nil {
-		if _, again := a.definitions.Tools[attempt.Tool].After(attempt.Attempt, err); again {
+		if _, again := job.RetryAfter(a.definitions.Tools[attempt.Tool], attempt.Attempt, err); again {
 			// Only the text goes on, lest Temporal act on an error of its own that the tool has wrapped.
 			return message{}, errors.New(shorten(err.Error()))
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/emterp/emterp/durable"
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/job"
 )
 
 // WorkerOptions are one worker's own settings.
@@ -76,7 +77,7 @@ type activities struct {
 }
 
 func newActivities(bucket *blob.Bucket, definitions durable.Definitions, options WorkerOptions) (*activities, error) {
-	if err := definitions.Check(); err != nil {
+	if err := job.Check(definitions); err != nil {
 		return nil, err
 	}
 	images, err := newImages(bucket, definitions.Kinds, options.Compile)

@@ -7,16 +7,12 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/emterp/emterp/durable/define"
 )
 
-// Definitions names the kinds of job that can be started, and the tools that they can call.
-type Definitions struct {
-	Kinds map[string]Setup
-	Tools map[string]Tool
-}
-
 // Check reports all that is wrong with the definitions.
-func (d Definitions) Check() error {
+func Check(d define.Definitions) error {
 	var problems []error
 	for _, name := range slices.Sorted(maps.Keys(d.Kinds)) {
 		problems = append(problems, CheckName("kind", name))

@@ -14,17 +14,10 @@ import (
 	"io"
 	"slices"
 
+	"github.com/emterp/emterp/durable/define"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/wasm"
 )
-
-// Setup is what a kind of job starts from.
-type Setup struct {
-	Program *emterp.Program
-	// These are as in [emterp.Config]. A job has nothing else of the host, apart from its tools.
-	Args, Env []string
-	MaxMemory int64
-}
 
 // Image is a program, with the state from which each of its jobs starts. Any number of sessions may share it.
 type Image struct {
@@ -34,7 +27,7 @@ type Image struct {
 }
 
 // Hash returns a name for a setup's code and settings, and the program as a file.
-func (s *Setup) Hash() (hash string, program []byte, err error) {
+func Hash(s define.Kind) (hash string, program []byte, err error) {
 	var file bytes.Buffer
 	if _, err := s.Program.WriteTo(&file); err != nil {
 		return "", nil, err
@@ -46,7 +39,7 @@ func (s *Setup) Hash() (hash string, program []byte, err error) {
 
 // Warm runs a program as far as emterp_job_ready, if it calls that. What it prints meanwhile belongs to no job.
 // Two images of one setup may differ, so a job must always be given the one that it began with.
-func Warm(ctx context.Context, setup Setup) (*Image, error) {
+func Warm(ctx context.Context, setup define.Kind) (*Image, error) {
 	s := newSession(Settings{MaxMemory: setup.MaxMemory})
 	s.warming = true
 	config := s.config()

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/durable/define"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
@@ -18,10 +19,10 @@ func storedImage(t *testing.T, source string) *Image {
 	testkit.Tool(t, "clang")
 	program, err := emterp.CompileFiles(t.Context(), nil, source)
 	require.NoError(t, err)
-	setup := Setup{Program: program}
+	setup := define.Kind{Program: program}
 	warm, err := Warm(t.Context(), setup)
 	require.NoError(t, err)
-	_, file, err := setup.Hash()
+	_, file, err := Hash(setup)
 	require.NoError(t, err)
 	var state bytes.Buffer
 	require.NoError(t, warm.Save(&state))
@@ -122,7 +123,7 @@ func TestWarmingUpCannotUseTheJob(t *testing.T) {
 	program, err := emterp.CompileFiles(t.Context(), nil, source)
 	require.NoError(t, err)
 	defer func() { assert.NoError(t, program.Close()) }()
-	_, err = Warm(t.Context(), Setup{Program: program})
+	_, err = Warm(t.Context(), define.Kind{Program: program})
 	assert.ErrorIs(t, err, errTooEarly)
 }
 
@@ -133,7 +134,7 @@ func TestAProgramThatDoesNotWarmUpGetsItsSettings(t *testing.T) {
 		int main(int argc, char **argv) { printf("%s %s", argv[1], getenv("B")); }`))
 	require.NoError(t, err)
 	defer func() { assert.NoError(t, program.Close()) }()
-	image, err := Warm(t.Context(), Setup{Program: program, Args: []string{"cold", "a"}, Env: []string{"B=b"}})
+	image, err := Warm(t.Context(), define.Kind{Program: program, Args: []string{"cold", "a"}, Env: []string{"B=b"}})
 	require.NoError(t, err)
 	defer func() { assert.NoError(t, image.Close()) }()
 	_, output := runWithCrashes(t, image, "", 0)

@@ -6,53 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/emterp/emterp/durable/define"
 )
-
-// Tool is work that jobs ask Go to do.
-type Tool struct {
-	// Run may be called more than once for a call, even after it has succeeded, but always with the same Key and Input.
-	Run func(ctx context.Context, call Attempt) ([]byte, error)
-	// Timeout bounds one attempt. Zero means ten minutes.
-	Timeout time.Duration
-	Retry   Retry
-}
-
-// Retry says when a tool is tried again after an error. The job gets the last error.
-type Retry struct {
-	// Attempts counts the first too. Zero means ten, and a negative number no limit.
-	Attempts int
-	// The delay doubles from First to Longest. Zero means a second, and a minute.
-	First, Longest time.Duration
-}
-
-// Attempt is one try at a job's request.
-type Attempt struct {
-	Job, Tool string
-	Input     []byte
-	// Key is the same for all attempts at this request, and for no other request of any job. Give it
-	// to whatever the tool acts on, so that the effect happens once.
-	Key string
-	// Attempt counts from one.
-	Attempt int
-}
-
-// PermanentError is a tool's error after which it is not tried again.
-type PermanentError struct{ Err error }
-
-// Error is that of Err.
-func (e *PermanentError) Error() string { return e.Err.Error() }
-
-// Unwrap returns Err.
-func (e *PermanentError) Unwrap() error { return e.Err }
 
 // IsPermanent reports whether another attempt would be of no use.
 func IsPermanent(err error) bool {
-	var permanent *PermanentError
+	var permanent *define.PermanentError
 	return errors.As(err, &permanent)
 }
 
 // WithDefaults returns the tool with no zero left in Timeout or Retry.
-func (t Tool) WithDefaults() Tool {
+func WithDefaults(t define.Tool) define.Tool {
 	t.Timeout = cmp.Or(t.Timeout, 10*time.Minute)
 	t.Retry.Attempts = cmp.Or(t.Retry.Attempts, 10)
 	t.Retry.First = cmp.Or(t.Retry.First, time.Second)
@@ -60,9 +25,9 @@ func (t Tool) WithDefaults() Tool {
 	return t
 }
 
-// After says whether an attempt that has failed with err is followed by another, and how long after.
-func (t Tool) After(attempt int, err error) (delay time.Duration, again bool) {
-	retry := t.WithDefaults().Retry
+// RetryAfter says whether an attempt that has failed with err is followed by another, and how long after.
+func RetryAfter(t define.Tool, attempt int, err error) (delay time.Duration, again bool) {
+	retry := WithDefaults(t).Retry
 	if IsPermanent(err) || retry.Attempts > 0 && attempt >= retry.Attempts {
 		return 0, false
 	}
@@ -78,12 +43,12 @@ func (t Tool) After(attempt int, err error) (delay time.Duration, again bool) {
 
 // Try makes one attempt, within the tool's timeout. A panic is an error. An unknown tool
 // and an answer that is too large are permanent errors.
-func (d Definitions) Try(ctx context.Context, call Attempt) (answer []byte, err error) {
+func Try(ctx context.Context, d define.Definitions, call define.Call) (answer []byte, err error) {
 	tool, known := d.Tools[call.Tool]
 	if !known {
-		return nil, &PermanentError{fmt.Errorf("there is no tool %q: add it to Definitions.Tools", call.Tool)}
+		return nil, &define.PermanentError{Err: fmt.Errorf("there is no tool %q: add it to Definitions.Tools", call.Tool)}
 	}
-	ctx, cancel := context.WithTimeout(ctx, tool.WithDefaults().Timeout)
+	ctx, cancel := context.WithTimeout(ctx, WithDefaults(tool).Timeout)
 	defer cancel()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -94,7 +59,7 @@ func (d Definitions) Try(ctx context.Context, call Attempt) (answer []byte, err 
 		return nil, err
 	}
 	if err := CheckData(fmt.Sprintf("the answer of tool %q", call.Tool), answer); err != nil {
-		return nil, &PermanentError{err}
+		return nil, &define.PermanentError{Err: err}
 	}
 	return answer, nil
 }

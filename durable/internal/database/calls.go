@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/emterp/emterp/durable/define"
 	"github.com/emterp/emterp/internal/job"
 )
 
@@ -25,7 +26,7 @@ func (db *DB) CallsByDue(visit func(key int64, due Instant) bool) error {
 }
 
 // NextAttempt reads a call.
-func (db *DB) NextAttempt(key int64) (a job.Attempt, err error) {
+func (db *DB) NextAttempt(key int64) (a define.Call, err error) {
 	var nonce string
 	var sum int64
 	const query = "SELECT id, nonce, failures + 1, tool, sum, input FROM calls, jobs WHERE key = ? AND number = key >> 32"
