@@ -148,6 +148,12 @@ type Variable struct {
 	core debugger.Variable
 }
 
+// named returns the core's variable under the name that the caller may have given it, which a watchpoint then bears.
+func (v Variable) named() debugger.Variable {
+	v.core.Name = v.Name
+	return v.core
+}
+
 func publicVariable(v debugger.Variable) Variable {
 	return Variable{Name: v.Name, Type: v.Type, Parameter: v.Parameter, ID: v.ID, core: v}
 }

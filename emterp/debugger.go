@@ -31,7 +31,7 @@ func (d *Debugger) ResumeMove(ctx context.Context) (Stop, error) {
 // MoveToLastChange goes back to the instruction that last changed a variable, whatever breakpoints lie between. The reason
 // is then StopWatchpoint. If nothing in the history has changed it, or ctx ends first, the guest stays where it is.
 func (d *Debugger) MoveToLastChange(ctx context.Context, v Variable) (Stop, error) {
-	stop, err := d.core.MoveToLastChange(ctx, v.core)
+	stop, err := d.core.MoveToLastChange(ctx, v.named())
 	return publicStop(stop), err
 }
 
@@ -57,7 +57,7 @@ func (d *Debugger) Watch(frame int, expression, condition string) (Breakpoint, e
 
 // WatchVariable is Watch for a variable that has been found already.
 func (d *Debugger) WatchVariable(v Variable, condition string) (Breakpoint, error) {
-	b, err := d.core.WatchVariable(v.core, condition)
+	b, err := d.core.WatchVariable(v.named(), condition)
 	return Breakpoint(b), err
 }
 
@@ -140,6 +140,12 @@ func (d *Debugger) Screen() (ScreenFrame, bool) {
 
 // Files returns the paths of the program's own source files.
 func (d *Debugger) Files() []string { return d.core.Files() }
+
+// Headers returns the paths of the program's own files that only declare things, and so are not among Files.
+func (d *Debugger) Headers() []string { return d.core.Headers() }
+
+// Args returns the guest's arguments, which for a restored one are those of its snapshot.
+func (d *Debugger) Args() []string { return d.core.Args() }
 
 // Source returns the lines of a source file, which the caller must not change. It reads only files that
 // the program's debug information names.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"net"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/debug/web"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
@@ -26,7 +28,7 @@ type serveFlags struct {
 }
 
 // notForServe are the run flags that cannot go with a debugger that runs compiled code.
-var notForServe = []string{"fuel", "stop-after", "no-interrupt", "trace", "stats", "check"}
+var notForServe = []string{"fuel", "stop-after", "no-interrupt", "trace", "stats"}
 
 func serveCommand() *cobra.Command {
 	var s serveFlags
@@ -49,6 +51,7 @@ Given a folder in place of a program, serve its files, such as those of emterp c
 	flags.IntVar(&s.port, "port", 0, "listen on `PORT` of 127.0.0.1 (default: a free one)")
 	flags.StringVar(&s.from, "from", "", "start from `SNAPSHOT`")
 	flags.BoolVar(&s.paused, "paused", false, "stop at the start of main, or at the snapshot")
+	flags.Lookup("check").Usage += " (default: on, unless the program uses SDL)"
 	for _, name := range notForServe {
 		_ = flags.MarkHidden(name)
 	}
@@ -76,6 +79,9 @@ func (s *serveFlags) serve(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	options := web.Options{Name: filepath.Base(inputs[0]), Config: config, Paused: s.paused}
+	if cmd.Flags().Changed("check") {
+		options.Check = &s.checkMemory
+	}
 	listener, err := web.Listen(s.port)
 	if err != nil {
 		return err
@@ -105,6 +111,9 @@ func (s *serveFlags) start(ctx context.Context, build *compileFlags, inputs []st
 	}
 	s.keeper.rememberInputs(p, inputs)
 	describeTerminalNamed(web.TerminalName, &options.Config, p)
+	options.Rebuild = func(ctx context.Context, log io.Writer) (*emterp.Program, error) {
+		return s.rebuild(ctx, build, inputs, log)
+	}
 	if s.from == "" {
 		return web.Start(listener, p, options)
 	}
@@ -119,6 +128,21 @@ func (s *serveFlags) start(ctx context.Context, build *compileFlags, inputs []st
 		return nil, fmt.Errorf("%s: %w", s.from, err)
 	}
 	return server, nil
+}
+
+// rebuild makes the program from the inputs as they are now.
+func (s *serveFlags) rebuild(ctx context.Context, build *compileFlags, inputs []string, log io.Writer) (*emterp.Program, error) {
+	options, err := build.options()
+	if err != nil {
+		return nil, err
+	}
+	options.Log = log
+	p, err := programFor(ctx, options, inputs, "", 0)
+	if err != nil {
+		return nil, err
+	}
+	s.keeper.rememberInputs(p, inputs)
+	return p, nil
 }
 
 // wait lasts until a signal or the timeout, and takes the snapshots that the flags ask for.

@@ -16,21 +16,24 @@ export const browser = await puppeteer.launch({
   ...(isFirefox ? {} : { downloadBehavior: { policy: "allow", downloadPath: SCRATCH } }),
 });
 
+// Firefox reports a WebSocket that fails as if the page had thrown, even when the page handles it.
+const isSocketNotice = (error) => /^(Firefox can.t establish a connection to the server at|The connection to) ws:/.test(error.message);
+
 const problems = [];
 after(async () => {
   await browser.close();
   assert.deepEqual(problems, []);
 });
 
-/** Opens a path of the served folder. An uncaught error, or anything that the policy forbids, fails the tests. */
+/** Opens a path of the served folder, or a whole address. An uncaught error, or anything that the policy forbids, fails the tests. */
 export async function open(path) {
   const page = await browser.newPage();
   page.setDefaultTimeout(patience);
-  page.on("pageerror", (error) => problems.push(`${path}: ${error.message}`));
+  page.on("pageerror", (error) => isSocketNotice(error) || problems.push(`${path}: ${error.message}`));
   await page.evaluateOnNewDocument(() => addEventListener("securitypolicyviolation", (event) => {
     reportError(new Error(`${event.violatedDirective} forbids ${event.blockedURI}`));
   }));
-  await page.goto(SITE + path);
+  await page.goto(new URL(path, SITE).href);
   return page;
 }
 

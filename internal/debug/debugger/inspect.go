@@ -100,6 +100,16 @@ func (d *Debugger) Screen() (sdl.Frame, bool) {
 	return sdl.Frame{}, false
 }
 
+// Args returns the guest's arguments, which for a restored one are those of its snapshot.
+func (d *Debugger) Args() []string {
+	for _, service := range d.guest.Services {
+		if s, ok := service.(interface{ Args() []string }); ok {
+			return slices.Clone(s.Args())
+		}
+	}
+	return nil
+}
+
 func (d *Debugger) env(f *frame) *debuginfo.Env {
 	store := d.in.Store()
 	env := &debuginfo.Env{Info: d.info, Memory: store.Memory, Global: d.in.Global}
@@ -212,6 +222,9 @@ func (d *Debugger) ReadMemory(address uint32, length int) ([]byte, error) {
 
 // Files returns the paths of the program's own source files.
 func (d *Debugger) Files() []string { return d.info.Files() }
+
+// Headers returns the paths of the program's own files that only declare things.
+func (d *Debugger) Headers() []string { return d.info.Headers() }
 
 // Source returns the lines of a source file, which the caller must not change. It reads only files that
 // the program's debug information names.

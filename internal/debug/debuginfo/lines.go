@@ -178,6 +178,21 @@ func (info *Info) Files() (paths []string) {
 	return paths
 }
 
+var compilerHeader = regexp.MustCompile(`[/\\]clang[/\\][^/\\]+[/\\]include[/\\]`)
+
+// Headers returns, sorted, the program's own files that Files lacks because they define no function.
+func (info *Info) Headers() (paths []string) {
+	for _, name := range slices.Sorted(maps.Keys(info.files)) {
+		if file := info.files[name]; file.own || file.InSystemHeader() || compilerHeader.MatchString(name) {
+			continue
+		}
+		if stat, err := os.Stat(name); err == nil && stat.Mode().IsRegular() {
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
 // FindFile returns the source file that a path, or the end of one, names.
 func (info *Info) FindFile(name string) (*File, error) {
 	clean := filepath.Clean(name)

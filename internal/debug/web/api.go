@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ const (
 type arguments struct {
 	Frame, ID, Line, Offset int
 	File, Expression, Text  string
-	Globals                 bool
+	Globals, On             bool
 	Path                    []int
 }
 
@@ -31,12 +32,13 @@ type variable struct {
 	Type       string `json:"type"`
 	Value      string `json:"value"`
 	Expandable bool   `json:"expandable"`
+	Watchable  bool   `json:"watchable"`
 	ID         string `json:"id"`
 }
 
 var motions = map[string]emterp.Motion{
 	"continue": emterp.Continue, "next": emterp.Next, "step": emterp.Step, "finish": emterp.Finish,
-	"back": emterp.ReverseStep, "rewind": emterp.ReverseContinue,
+	"back": emterp.ReverseStep, "back-over": emterp.ReverseNext, "back-out": emterp.ReverseFinish, "rewind": emterp.ReverseContinue,
 }
 
 func (s *Server) serveCall(w http.ResponseWriter, r *http.Request) {
@@ -47,7 +49,7 @@ func (s *Server) serveCall(w http.ResponseWriter, r *http.Request) {
 		err = json.Unmarshal(body, &args)
 	}
 	if err == nil {
-		result, err = s.runner.call(r.PathValue("name"), &args)
+		result, err = s.runner.call(r.Context(), r.PathValue("name"), &args)
 	}
 	if err != nil {
 		refuse(w, err)
@@ -57,7 +59,7 @@ func (s *Server) serveCall(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(result) // the page has gone
 }
 
-func (r *runner) call(name string, args *arguments) (result any, err error) {
+func (r *runner) call(ctx context.Context, name string, args *arguments) (result any, err error) {
 	if motion, ok := motions[name]; ok {
 		return nil, r.whileStopped(func(*emterp.Debugger) error {
 			r.start(motion, args.Frame)
@@ -68,13 +70,16 @@ func (r *runner) call(name string, args *arguments) (result any, err error) {
 	case "pause":
 		err = r.pause()
 	case "restart":
-		err = r.restart()
+		err = r.restart(ctx, r.build.Load().checks)
+	case "checks":
+		err = r.restart(ctx, args.On)
 	case "input":
 		err = r.view.console.Type(args.Text)
 	case "files":
-		result = map[string]any{"files": r.files, "file": r.main.File, "line": r.main.Line}
+		b := r.build.Load()
+		result = map[string]any{"files": b.files, "file": b.main.File, "line": b.main.Line}
 	case "source":
-		source, known := r.sources[args.File]
+		source, known := r.build.Load().sources[args.File]
 		if result, err = strings.Join(source.lines, "\n"), source.err; !known {
 			err = errors.New("that file is not one of the program's")
 		}
@@ -85,6 +90,13 @@ func (r *runner) call(name string, args *arguments) (result any, err error) {
 		})
 	case "clear":
 		err = r.interrupt(func(d *emterp.Debugger) error { return d.Delete(args.ID) })
+	case "watch":
+		err = r.whileStopped(func(d *emterp.Debugger) error { return r.addWatchpoint(d, args) })
+	case "last-change":
+		err = r.whileStopped(func(d *emterp.Debugger) error {
+			r.startToLastChange(func() (emterp.Variable, error) { return findVariable(d, args) })
+			return nil
+		})
 	case "thread":
 		err = r.whileStopped(func(*emterp.Debugger) error { return r.selectThread(args.ID) })
 	case "disassemble":
@@ -123,23 +135,52 @@ func addBreakpoint(d *emterp.Debugger, args *arguments) (breakpoint, error) {
 	}
 	made := describeBreakpoint(b)
 	for _, b := range d.Breakpoints() {
-		if old := describeBreakpoint(b); old.ID != made.ID && old.place == made.place && old.Offset == made.Offset {
+		if old := describeBreakpoint(b); old.ID != made.ID && !b.Watch && old.place == made.place && old.Offset == made.Offset {
 			return old, d.Delete(made.ID)
 		}
 	}
 	return made, nil
 }
 
-func describe(v emterp.Variable) variable {
-	value := v.String()
-	if characters := []rune(value); len(characters) > maxValueLength {
-		value = string(characters[:maxValueLength]) + "…"
+func (r *runner) addWatchpoint(d *emterp.Debugger, args *arguments) error {
+	v, err := findVariable(d, args)
+	if err != nil {
+		return err
 	}
-	return variable{v.Name, v.Type, value, v.Len() > 0, v.ID}
+	if _, err := d.WatchVariable(v, ""); err != nil {
+		return err
+	}
+	breakpoints := r.breakpoints()
+	r.view.amendState(func(s *state) { s.Breakpoints = breakpoints })
+	return nil
 }
 
-// listVariables starts from an expression's parts, the globals or the locals, and follows the path.
-func listVariables(d *emterp.Debugger, args *arguments) ([]variable, error) {
+// shorten cuts a long value between two elements if it can, so that no number looks smaller than it is.
+func shorten(value string) string {
+	characters := []rune(value)
+	if len(characters) <= maxValueLength {
+		return value
+	}
+	value = string(characters[:maxValueLength])
+	if comma := strings.LastIndex(value, ", "); comma > len(value)/2 {
+		value = value[:comma+len(", ")]
+	}
+	return value + "…"
+}
+
+func describe(v emterp.Variable) variable {
+	return variable{v.Name, v.Type, shorten(v.String()), v.Len() > 0, v.Watchable() == nil, v.ID}
+}
+
+// branch is a variable with its parts, or else the root of the locals or of the globals.
+type branch struct {
+	emterp.Variable
+	count int
+	child func(int) emterp.Variable
+}
+
+// follow starts from an expression, the globals or the locals, and follows the path. The variable's name spells out the way to it.
+func follow(d *emterp.Debugger, args *arguments) (branch, error) {
 	var list []emterp.Variable
 	var err error
 	path := args.Path
@@ -153,26 +194,58 @@ func listVariables(d *emterp.Debugger, args *arguments) ([]variable, error) {
 		list, err = d.Locals(args.Frame)
 	}
 	if err != nil {
-		return nil, err
+		return branch{}, err
 	}
-	count, child := len(list), func(i int) emterp.Variable { return list[i] }
+	b := branch{count: len(list), child: func(i int) emterp.Variable { return list[i] }}
 	for _, i := range path {
-		if i < 0 || i >= count {
-			return nil, errors.New("there is no such variable")
+		if i < 0 || i >= b.count {
+			return branch{}, errNoVariable
 		}
-		if all := child; i == maxChildren {
-			count, child = count-maxChildren, func(i int) emterp.Variable { return all(maxChildren + i) }
+		if all := b.child; i == maxChildren { // the row that stands for the rest
+			b.count, b.child = b.count-maxChildren, func(i int) emterp.Variable { return all(maxChildren + i) }
 			continue
 		}
-		parent := child(i)
-		count, child = parent.Len(), parent.Child
+		v := b.child(i)
+		v.Name = partName(b.Variable, v.Name)
+		b = branch{v, v.Len(), v.Child}
+	}
+	return b, nil
+}
+
+// partName names a member or an element as C would.
+func partName(parent emterp.Variable, part string) string {
+	switch {
+	case parent.Name == "" || strings.HasPrefix(part, "["):
+		return parent.Name + part
+	case strings.HasPrefix(part, "*"):
+		return "*" + parent.Name
+	case strings.HasSuffix(parent.Type, "*"):
+		return parent.Name + "->" + part
+	}
+	return parent.Name + "." + part
+}
+
+var errNoVariable = errors.New("there is no such variable")
+
+func findVariable(d *emterp.Debugger, args *arguments) (emterp.Variable, error) {
+	b, err := follow(d, args)
+	if err == nil && b.Type == "" { // a root
+		err = errNoVariable
+	}
+	return b.Variable, err
+}
+
+func listVariables(d *emterp.Debugger, args *arguments) ([]variable, error) {
+	b, err := follow(d, args)
+	if err != nil {
+		return nil, err
 	}
 	described := []variable{}
-	for i := range min(count, maxChildren) {
-		described = append(described, describe(child(i)))
+	for i := range min(b.count, maxChildren) {
+		described = append(described, describe(b.child(i)))
 	}
-	if count > maxChildren {
-		described = append(described, variable{Name: "…", Value: fmt.Sprintf("%d more", count-maxChildren), Expandable: true})
+	if b.count > maxChildren {
+		described = append(described, variable{Name: "…", Value: fmt.Sprintf("%d more", b.count-maxChildren), Expandable: true})
 	}
 	return described, nil
 }

@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/emterp/emterp/emterp"
 )
 
 const (
-	maxStackFrames = 200
+	// A deeper stack is listed without its middle.
+	innerFrames, outerFrames = 150, 50
 	// patience is how long a step may take before pages show that the program runs.
 	patience = 120 * time.Millisecond
 )
@@ -24,10 +26,12 @@ type runner struct {
 	events   emterp.EventQueue
 	name     string
 	paused   bool // restarts stop at main
-	// The sources are read at the start, so that they are those of the build and can be had at any time.
-	files   []string
-	sources map[string]source
-	main    place
+	config   emterp.Config
+	program  *emterp.Program
+	rebuild  func(context.Context, io.Writer) (*emterp.Program, error)
+	build    atomic.Pointer[build]
+	// restarting lets one build run at a time. It is locked before mu.
+	restarting sync.Mutex
 
 	mu sync.Mutex
 	// These belong to the move if there is one, and otherwise to the holder of mu.
@@ -37,14 +41,12 @@ type runner struct {
 	move *move
 }
 
-type source struct {
-	lines []string
-	err   error
-}
+// journey moves the debugger until it stops, or ctx ends.
+type journey func(ctx context.Context) (emterp.Stop, error)
 
-// move is a motion in the background.
+// move is a journey in the background.
 type move struct {
-	motion emterp.Motion
+	rest   journey // goes on after an interruption
 	cancel context.CancelCauseFunc
 	done   chan struct{}
 	// unfinished says, after done, that the move was interrupted and wants to go on.
@@ -58,7 +60,7 @@ var (
 )
 
 func newRunner(program *emterp.Program, options Options) (r *runner, err error) {
-	r = &runner{name: options.Name, paused: options.Paused, sources: map[string]source{}}
+	r = &runner{name: options.Name, paused: options.Paused, program: program, rebuild: options.Rebuild}
 	config := options.Config
 	config.Events = &r.events
 	r.openConsole(&config)
@@ -76,16 +78,20 @@ func newRunner(program *emterp.Program, options Options) (r *runner, err error) 
 		}
 		return options.Config.OnSound(sound)
 	}
-	if r.debugger, err = program.Debug(config, emterp.DebugOptions{Native: true}, options.Snapshot); err != nil {
+	r.config = config
+	checks := !usesSDL(program)
+	if options.Check != nil {
+		checks = *options.Check
+	}
+	d, b, err := r.open(program, checks, options.Snapshot)
+	if err != nil {
 		return nil, err
 	}
-	r.files = append([]string{}, r.debugger.Files()...)
-	for _, file := range r.files {
-		lines, err := r.debugger.Source(file)
-		r.sources[file] = source{lines, err}
+	r.debugger = d
+	r.build.Store(b)
+	if len(config.Args) <= 1 {
+		r.config.Args = d.Args() // a snapshot's
 	}
-	main := r.debugger.DefaultPlace()
-	r.main = place{main.File, main.Line}
 	if options.Snapshot == nil {
 		r.begin()
 	} else if r.showRestored(); !r.paused {
@@ -110,17 +116,42 @@ func (r *runner) begin() {
 func (r *runner) showRestored() {
 	// The keys that were down at the save are not down now.
 	r.events.Push(emterp.Event{Kind: emterp.EventRelease})
-	r.showStop(paused, "Paused at the snapshot")
+	r.showStop(paused, "Paused at the snapshot", "")
 }
 
 func (r *runner) start(motion emterp.Motion, frame int) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	m := &move{motion: motion, cancel: cancel, done: make(chan struct{})}
-	r.move = m
-	busy, shown, delay := r.state(running, "Running"), make(chan struct{}), patience
+	d, delay := r.debugger, patience
 	if motion == emterp.Continue {
 		delay = 0
 	}
+	r.launch(func(ctx context.Context) (emterp.Stop, error) { return d.Move(ctx, motion, frame) }, d.ResumeMove, delay)
+}
+
+// startToLastChange goes back to where the variable that find returns was last changed.
+func (r *runner) startToLastChange(find func() (emterp.Variable, error)) {
+	search := func(ctx context.Context) (emterp.Stop, error) {
+		v, err := find()
+		if err != nil {
+			return r.debugger.LastStop(), err
+		}
+		stop, err := r.debugger.MoveToLastChange(ctx, v)
+		switch {
+		case err != nil || stop.Reason == emterp.StopWatchpoint || errors.Is(context.Cause(ctx), errInterrupted) && stop.Reason == emterp.StopPause:
+			return stop, err
+		case stop.Reason == emterp.StopHistoryStart:
+			return r.debugger.LastStop(), fmt.Errorf("nothing in the recorded history has changed %s", v.Name)
+		}
+		return r.debugger.LastStop(), errors.New("the search was paused, so the program is where it was")
+	}
+	r.launch(search, search, patience)
+}
+
+// launch runs a journey in the background. Pages show that the program runs once delay has passed.
+func (r *runner) launch(first, rest journey, delay time.Duration) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	m := &move{rest: rest, cancel: cancel, done: make(chan struct{})}
+	r.move = m
+	busy, shown := r.state(running, "Running"), make(chan struct{})
 	go func() {
 		defer close(m.done)
 		timer := time.AfterFunc(delay, func() {
@@ -128,13 +159,11 @@ func (r *runner) start(motion emterp.Motion, frame int) {
 			r.view.setState(busy)
 			close(shown)
 		})
-		stop, err := r.debugger.Move(ctx, motion, frame)
+		stop, err := first(ctx)
 		if !timer.Stop() {
 			<-shown
 		}
-		// A step cannot be taken up again, so an interruption ends it as a pause does.
-		m.unfinished = err == nil && stop.Reason == emterp.StopPause && errors.Is(context.Cause(ctx), errInterrupted) &&
-			(motion == emterp.Continue || motion == emterp.ReverseContinue)
+		m.unfinished = err == nil && stop.Reason == emterp.StopPause && errors.Is(context.Cause(ctx), errInterrupted)
 		if !m.unfinished {
 			r.view.console.ShowMoment(r.debugger.Timeline().Now)
 			r.report(stop, err)
@@ -185,7 +214,7 @@ func (r *runner) interrupt(use func(*emterp.Debugger) error) error {
 		if r.move == nil && r.stops == stops {
 			breakpoints := r.breakpoints()
 			if r.view.amendState(func(s *state) { s.Breakpoints = breakpoints }); m != nil && m.unfinished {
-				r.start(m.motion, 0)
+				r.launch(m.rest, m.rest, 0)
 			}
 		}
 		return err
@@ -195,17 +224,6 @@ func (r *runner) interrupt(use func(*emterp.Debugger) error) error {
 func (r *runner) pause() error {
 	return r.locked(func() error {
 		r.halt(nil)
-		return nil
-	})
-}
-
-func (r *runner) restart() error {
-	return r.interrupt(func(d *emterp.Debugger) error {
-		if err := r.view.console.Replace(d.Restart); err != nil {
-			return err
-		}
-		r.note("restarted")
-		r.begin()
 		return nil
 	})
 }

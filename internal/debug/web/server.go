@@ -42,6 +42,10 @@ type Options struct {
 	Snapshot io.Reader
 	// Paused stops the program at the start of main, or where it was saved.
 	Paused bool
+	// Check says whether memory checks are on at first. If it is nil, they are unless the program uses SDL.
+	Check *bool
+	// Rebuild, if not nil, gives the program for each restart, and writes the compiler's messages to log. The server closes that program.
+	Rebuild func(ctx context.Context, log io.Writer) (*emterp.Program, error)
 }
 
 // Server is one program and its page.

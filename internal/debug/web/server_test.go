@@ -198,7 +198,7 @@ func TestBadRequestsLeaveTheProgramRunning(t *testing.T) {
 	post(t, s, "api/input", `{}`)
 	p.untilPrinted("2 greeted")
 	p.until(func() bool { return p.state.Phase == exited })
-	for _, call := range []string{"next", "variables", "pause", "back", "evaluate"} {
+	for _, call := range []string{"next", "variables", "pause", "back", "evaluate", "watch", "last-change"} {
 		post(t, s, "api/"+call, `{"frame":-1,"path":[-1,99]}`)
 	}
 	status, _ = post(t, s, "snapshot", snapshot)
@@ -287,7 +287,8 @@ func TestLongStacksAndArraysAreListedInPart(t *testing.T) {
 		int main(void) { return descend(300); }`)), Options{})
 	p := connect(t, s)
 	p.until(func() bool { return len(p.state.Stack) > 10 })
-	assert.Len(t, p.state.Stack, 200)
+	require.Len(t, p.state.Stack, 200)
+	assert.Greater(t, p.state.Stack[199].Index, 300)
 	for array, rest := range map[string][]variable{"fits": {}, "over": {{Name: "…", Value: "1 more", Expandable: true}}} {
 		_, text := post(t, s, "api/variables", `{"expression":"`+array+`"}`)
 		var listed []variable
@@ -310,7 +311,7 @@ func TestAValueIsMarkedWhereItIsCut(t *testing.T) {
 	_, text := post(t, s, "api/evaluate", `{"expression":"numbers"}`)
 	var described variable
 	require.NoError(t, json.Unmarshal([]byte(text), &described), text)
-	assert.Regexp(t, `^\{44000, .*, 44041, 44042…$`, described.Value)
+	assert.Regexp(t, `^\{44000, .*, 44041, …$`, described.Value)
 }
 
 func FuzzParseMessage(f *testing.F) {

@@ -14,6 +14,9 @@ type state struct {
 	Program     string       `json:"program"`
 	Phase       string       `json:"phase"`
 	Status      string       `json:"status"`
+	Detail      string       `json:"detail"`
+	Build       int          `json:"build"`
+	Checks      bool         `json:"checks"`
 	Stop        int          `json:"stop"`
 	Stack       []stackFrame `json:"stack"`
 	Breakpoints []breakpoint `json:"breakpoints"`
@@ -35,6 +38,7 @@ type place struct {
 
 type stackFrame struct {
 	place
+	Index    int    `json:"index"`
 	Function string `json:"function"`
 	Offset   uint32 `json:"offset"`
 	Own      bool   `json:"own"`
@@ -46,6 +50,7 @@ type breakpoint struct {
 	ID       int    `json:"id"`
 	Function string `json:"function"`
 	Offset   uint32 `json:"offset,omitzero"`
+	Watched  string `json:"watched,omitzero"`
 }
 
 type screen struct {

@@ -2,9 +2,9 @@
 /** @import { Frame, InputEvent } from "../api.js" */
 /** @import { Action } from "../shared/actions.js" */
 import { Controls } from "../shared/controls.js";
+import { textField } from "../shared/text.js";
 import { toEvent } from "./actions.js";
 import { Cursor } from "./cursor.js";
-import { textField } from "./text.js";
 
 // Reload, full screen and the developer's tools stay the browser's.
 const reservedKeys = ["F5", "F11", "F12"];

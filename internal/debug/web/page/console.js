@@ -118,7 +118,7 @@ function takeText() {
 }
 
 field.value = kept.draft;
-field.oninput = (event) => event instanceof InputEvent && event.isComposing || takeText();
+field.addEventListener("input", (event) => event instanceof InputEvent && event.isComposing || takeText());
 field.addEventListener("compositionend", takeText);
 
 byId("stdin", HTMLFormElement).onsubmit = (event) => {

@@ -26,8 +26,17 @@ export function element(tag, properties, ...children) {
 /** @type {(className: string, text: string) => HTMLSpanElement} */
 export const span = (className, text) => element("span", { className }, text);
 
-/** @param {string} path */
-export const baseName = (path) => path.replace(/^.*[/\\]/, "");
+/**
+ * Makes a button that shows one of the page's symbols.
+ * @param {string} symbol
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export function iconButton(symbol, label, onclick) {
+  const namespace = "http://www.w3.org/2000/svg", picture = document.createElementNS(namespace, "svg");
+  picture.appendChild(document.createElementNS(namespace, "use")).setAttribute("href", `#i-${symbol}`);
+  return element("button", { className: "action", title: label, ariaLabel: label, onclick }, picture);
+}
 
 /**
  * Replaces a list's rows, and keeps the keyboard's place among them.
@@ -38,7 +47,7 @@ export function replaceRows(list, rows) {
   const buttons = () => [...list.querySelectorAll("button")];
   const focused = buttons().findIndex((button) => button === document.activeElement);
   list.replaceChildren(...rows);
-  if (focused >= 0) (buttons()[focused] ?? buttons().at(-1))?.focus();
+  if (focused >= 0) (buttons()[focused] ?? buttons().at(-1))?.focus({ preventScroll: true });
 }
 
 const notice = byId("notice", HTMLElement);

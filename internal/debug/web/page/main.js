@@ -1,18 +1,21 @@
 // The toolbar, the stack and the breakpoints, and what ties the panels to the server's state.
 /** @import { Breakpoint, Place, StackFrame, State, Thread } from "./protocol.js" */
 import { clearConsole, print } from "./console.js";
-import { baseName, byId, element, notify, remembered, replaceRows, span } from "./dom.js";
+import { byId, element, notify, remembered, replaceRows, span } from "./dom.js";
+import { dividePanes } from "./panes.js";
 import { drawScreen, focusScreen, setRunning } from "./screen.js";
 import { call, connect, request } from "./server.js";
 import { listen } from "./sound.js";
-import { loadFiles, markLines, reveal, revealInstructions } from "./source.js";
-import { showVariables } from "./variables.js";
+import { loadFiles, markLines, reveal, revealInstructions, shortName } from "./source.js";
+import { forgetValues, showVariables } from "./variables.js";
 
 const toggle = byId("toggle", HTMLButtonElement);
 const status = byId("status", HTMLElement);
 const save = byId("save", HTMLButtonElement);
 const load = byId("load", HTMLButtonElement);
 const restart = byId("restart", HTMLButtonElement);
+const checks = byId("checks", HTMLInputElement);
+const report = byId("report", HTMLElement);
 const chooser = byId("snapshot", HTMLInputElement);
 const steps = [...document.querySelectorAll("button")].filter((button) => button.dataset.command);
 const kept = remembered("main", { stop: -1, frame: 0 });
@@ -26,31 +29,57 @@ const modeMeanings = {
 /** @type {State | undefined} */
 let state;
 
-/** @param {State | undefined} next is undefined without a server */
-function show(next) {
-  state = next;
-  const phase = state?.phase ?? "offline", running = phase === "running";
+/** The build whose files have been fetched. */
+let build = -1;
+let isRestarting = false;
+
+/** @type {(text: string, isError: boolean) => void} */
+function showReport(text, isError) {
+  Object.assign(report, { textContent: text, hidden: !text, className: isError ? "error" : "" });
+}
+
+function showControls() {
+  const phase = state?.phase ?? "offline", running = phase === "running", canGoOn = phase === "paused" || phase === "faulted";
   status.dataset.phase = phase;
-  status.title = status.textContent = state?.status ?? "Not connected. Is emterp serve still running?";
-  toggle.disabled = save.disabled = !running && phase !== "paused";
-  load.disabled = restart.disabled = !state;
+  status.title = status.textContent = isRestarting ? "Building" : state?.status ?? "Not connected";
+  toggle.disabled = save.disabled = !running && !canGoOn;
+  load.disabled = restart.disabled = checks.disabled = !state;
+  if (state && !isRestarting) checks.checked = state.checks;
   toggle.querySelector("use")?.setAttribute("href", running ? "#i-pause" : "#i-continue");
   toggle.querySelector("span")?.replaceChildren(running ? "Pause" : "Continue");
   for (const button of steps) {
-    const backward = ["back", "rewind"].includes(button.dataset.command ?? "");
+    const backward = /^(back|rewind)/.test(button.dataset.command ?? "");
     // Unlike disabled, this leaves the keyboard's focus on the button during a step.
-    button.ariaDisabled = String(!state || running || (phase !== "paused" && !backward));
+    button.ariaDisabled = String(!state || running || (!canGoOn && !backward));
   }
   setRunning(running);
-  if (!state) return;
+}
+
+/** @param {State} next */
+function show(next) {
+  const isNews = state?.stop !== next.stop || state.phase !== next.phase || state.build !== next.build;
+  state = next;
+  showControls();
+  if (isNews) showReport(state.detail, state.phase !== "paused");
+  if (build !== state.build) {
+    build = state.build;
+    forgetValues();
+    loadFiles().then(showPlaces, notify);
+  }
   document.title = `${state.program} · emterp`;
   byId("program", HTMLElement).textContent = state.program;
-  replaceRows(byId("breakpoints", HTMLElement), state.breakpoints.map(breakpointRow));
-  byId("threads-panel", HTMLElement).hidden = !state.threads;
-  replaceRows(byId("threads", HTMLElement), (state.threads ?? []).map(threadRow));
   const isNewStop = kept.stop !== state.stop;
   kept.stop = state.stop;
-  chooseFrame(isNewStop ? Math.max(state.stack.findIndex((frame) => frame.own), 0) : kept.frame, isNewStop);
+  chooseFrame(isNewStop ? state.stack.find((frame) => frame.own)?.index ?? 0 : kept.frame, isNewStop);
+}
+
+/** Lists the frames, the threads and the breakpoints. */
+function showPlaces() {
+  if (!state) return;
+  replaceRows(byId("stack", HTMLElement), state.stack.flatMap(frameRows));
+  byId("threads-panel", HTMLElement).hidden = !state.threads;
+  replaceRows(byId("threads", HTMLElement), (state.threads ?? []).map(threadRow));
+  replaceRows(byId("breakpoints", HTMLElement), state.breakpoints.map(breakpointRow));
 }
 
 /**
@@ -59,8 +88,10 @@ function show(next) {
  */
 function chooseFrame(index, scroll) {
   if (!state) return;
-  const frame = state.stack[(kept.frame = index)];
-  replaceRows(byId("stack", HTMLElement), state.stack.map(frameRow));
+  const frame = state.stack.find((candidate) => candidate.index === index);
+  kept.frame = index;
+  showPlaces();
+  if (scroll) document.querySelector("#stack [aria-current=true]")?.scrollIntoView({ block: "nearest" });
   markLines(state.breakpoints, frame);
   showVariables(frame && { frame: index, function: frame.function, stop: state.stop });
   if (frame && !frame.own) revealInstructions(frame, index);
@@ -68,11 +99,17 @@ function chooseFrame(index, scroll) {
 }
 
 /** @param {Place} place */
-const placeName = ({ file, line }) => (file ? `${baseName(file)}:${line}` : "");
+const placeName = ({ file, line }) => (file ? `${shortName(file)}:${line}` : "");
 
-/** @type {(frame: StackFrame, index: number) => HTMLElement} */
-const frameRow = (frame, index) => element("li", {},
-  element("button", { className: frame.own ? "row" : "row library", ariaCurrent: String(index === kept.frame), onclick: () => chooseFrame(index, true) },
+/** @type {(frame: StackFrame, position: number, stack: StackFrame[]) => HTMLElement[]} */
+function frameRows(frame, position, stack) {
+  const skipped = frame.index - (stack[position - 1]?.index ?? -1) - 1;
+  return skipped > 0 ? [element("li", { className: "row library" }, `… ${skipped} more`), frameRow(frame)] : [frameRow(frame)];
+}
+
+/** @type {(frame: StackFrame) => HTMLElement} */
+const frameRow = (frame) => element("li", {},
+  element("button", { className: frame.own ? "row" : "row library", ariaCurrent: String(frame.index === kept.frame), onclick: () => chooseFrame(frame.index, true) },
     element("span", { title: frame.function }, frame.function), span("place", frame.own ? placeName(frame) : ""),
     element("span", { className: `mode ${frame.mode}`, title: modeMeanings[frame.mode] }, frame.mode)));
 
@@ -83,29 +120,52 @@ const threadRow = (thread) => element("li", {},
 
 /** @param {Breakpoint} b */
 function breakpointRow(b) {
-  const name = b.offset ? `${b.function} at ${b.offset.toString(16)}` : placeName(b);
-  return element("li", { className: "row" },
-    b.offset ? span("jump", name) : element("button", { className: "jump", onclick: () => reveal(b.file, b.line) }, name),
+  const name = b.watched ?? (b.offset ? `${b.function} at ${b.offset.toString(16)}` : placeName(b));
+  return element("li", { className: b.watched ? "row watchpoint" : "row" },
+    b.offset || b.watched ? span("jump", name) : element("button", { className: "jump", onclick: () => reveal(b.file, b.line) }, name),
     element("button", { className: "remove", ariaLabel: `Remove ${name}`, onclick: () => call("clear", { id: b.id }).catch(notify) }, "×"));
 }
 
 /** @param {string} name */
 function command(name) {
   call(name, { frame: kept.frame }).catch(notify);
-  if (name === "continue" || name === "restart") focusScreen();
+  if (name === "continue") focusScreen();
+}
+
+/**
+ * Builds the program again and starts it. The compiler's errors stay in view.
+ * @param {"restart" | "checks"} name
+ */
+async function startAgain(name) {
+  isRestarting = true;
+  showControls();
+  focusScreen();
+  await call(name, { on: checks.checked }).catch((error) => showReport(error.message.replace(/^the /, "The "), true));
+  isRestarting = false;
+  showControls();
 }
 
 toggle.onclick = () => command(state?.phase === "running" ? "pause" : "continue");
-restart.onclick = () => command("restart");
+restart.onclick = () => startAgain("restart");
+checks.onchange = () => startAgain("checks");
 for (const button of steps) button.onclick = () => button.ariaDisabled === "false" && command(button.dataset.command ?? "");
 
 addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || event.ctrlKey || event.altKey || event.metaKey) return;
-  const keys = (event.shiftKey ? "Shift+" : "") + event.key;
+  if (event.defaultPrevented || event.altKey || event.metaKey) return;
+  const keys = (event.ctrlKey ? "Control+" : "") + (event.shiftKey ? "Shift+" : "") + event.key;
   const button = [toggle, ...steps].find((candidate) => candidate.ariaKeyShortcuts === keys);
   if (button) event.preventDefault();
   button?.click();
 });
+
+// After a click on one of these, Space is meant for the program. One who pressed it by key keeps their place.
+for (const button of [save, load, byId("mute", HTMLButtonElement), byId("theme", HTMLButtonElement)]) {
+  button.addEventListener("click", ({ detail: clicks }) => {
+    if (clicks === 0) return;
+    button.blur();
+    focusScreen();
+  });
+}
 
 async function saveSnapshot() {
   const url = URL.createObjectURL(await (await request("snapshot")).blob());
@@ -134,13 +194,18 @@ byId("theme", HTMLButtonElement).onclick = () => {
   localStorage.setItem("theme", (root.theme = dark ? "light" : "dark"));
 };
 
+dividePanes();
 connect({
   open() {
     clearConsole();
     listen();
-    loadFiles().catch(notify);
+    build = -1;
   },
-  close: () => show(undefined),
+  close(cause) {
+    state = undefined;
+    showControls();
+    showReport(`Not connected: ${cause}`, true);
+  },
   update(update, pixels) {
     if (update.state) show(update.state);
     if (update.output) print(update.output);

@@ -1,13 +1,20 @@
 // What the server and the page say to each other. The Go side is in viewstate.go and socket.go.
 
-export type Phase = "running" | "paused" | "trapped" | "exited";
+export type Phase = "running" | "paused" | "faulted" | "trapped" | "exited";
 
 export interface State {
   program: string;
   phase: Phase;
   status: string;
+  /** What more there is to say of the stop, such as a memory error's block. */
+  detail: string;
+  /** Counts restarts, each of which may bring other sources. */
+  build: number;
+  /** Says whether memory checks are on. */
+  checks: boolean;
   /** Counts stops, so that each is shown once. */
   stop: number;
+  /** Lacks its middle if it is deep. */
   stack: StackFrame[];
   breakpoints: Breakpoint[];
   /** Is there if the program has several. */
@@ -27,6 +34,8 @@ export interface Place {
 }
 
 export interface StackFrame extends Place {
+  /** Counts from the innermost frame. */
+  index: number;
   function: string;
   /** The instruction that runs next or is calling. */
   offset: number;
@@ -40,6 +49,8 @@ export interface Breakpoint extends Place {
   function: string;
   /** Is there if the breakpoint was set on an instruction. */
   offset?: number;
+  /** Is there for a watchpoint, and names its variable. */
+  watched?: string;
 }
 
 export interface Variable {
@@ -47,6 +58,8 @@ export interface Variable {
   type: string;
   value: string;
   expandable: boolean;
+  /** Says that it lies in memory, so that its changes can be found. */
+  watchable: boolean;
   /** The same for one variable at every stop, and another for its name in another frame or block. */
   id: string;
 }

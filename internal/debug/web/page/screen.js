@@ -3,23 +3,29 @@
 import { byId } from "./dom.js";
 import { send } from "./server.js";
 import { Controls } from "./shared/controls.js";
+import { textField } from "./shared/text.js";
 
 const panel = byId("screen-panel", HTMLElement);
 const canvas = byId("screen", HTMLCanvasElement);
 const name = byId("screen-name", HTMLElement);
 const facts = byId("screen-facts", HTMLElement);
 const context = canvas.getContext("2d", { alpha: false });
-const controls = new Controls(canvas, canvas, ["F8"], send);
+const keyboard = Object.assign(textField(send), { id: "keyboard" });
+const controls = new Controls(canvas, keyboard, ["F8"], send);
+keyboard.setAttribute("aria-describedby", "screen-hint");
+keyboard.readOnly = true;
+canvas.after(keyboard);
 
 let framesShown = 0;
 
 /** @param {boolean} isRunning */
 export function setRunning(isRunning) {
   controls.running = isRunning;
+  keyboard.readOnly = !isRunning; // so that it gathers no text during a pause
 }
 
 export function focusScreen() {
-  if (!panel.hidden) canvas.focus();
+  if (!panel.hidden) keyboard.focus({ preventScroll: true });
 }
 
 /**
@@ -40,10 +46,12 @@ function open({ width, height }) {
   const first = panel.hidden;
   Object.assign(canvas, { width, height });
   canvas.style.setProperty("--ratio", String(width / height));
-  document.querySelector("main")?.classList.toggle("wide", width > 1.2 * height);
+  const layout = document.querySelector("main")?.classList, isWide = width > 1.2 * height;
+  layout?.toggle("wide", isWide);
+  layout?.toggle("upright", !isWide);
   panel.hidden = false;
   facts.textContent = `${width} × ${height}`;
-  if (first && controls.running && !(document.activeElement instanceof HTMLInputElement && document.activeElement.value)) canvas.focus();
+  if (first && controls.running && !(document.activeElement instanceof HTMLInputElement && document.activeElement.value)) focusScreen();
 }
 
 setInterval(() => {

@@ -2,6 +2,7 @@
 /** @import { Message, Update } from "./protocol.js" */
 
 const retryDelay = 1000;
+const unreachable = `nothing answers at ${location.host}. Is emterp serve still running?`;
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -11,15 +12,25 @@ export function send(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
-/** @param {{ open(): void, close(): void, update(update: Update, pixels?: ArrayBuffer): void }} page */
+const upgradeRequired = 426;
+
+/** A browser does not say why a socket has failed, but the server does when it is asked plainly. */
+async function whyClosed() {
+  const response = await fetch("socket").catch(() => undefined);
+  if (!response) return unreachable;
+  if (response.status === upgradeRequired) return "emterp serve answers, but its WebSocket was closed. A proxy or an extension may block it.";
+  return (await response.text().catch(() => "")).trim() || `the server answers with status ${response.status}`;
+}
+
+/** @param {{ open(): void, close(cause: string): void, update(update: Update, pixels?: ArrayBuffer): void }} page */
 export function connect(page) {
   /** @type {Update} */
   let update = {};
   socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
   socket.binaryType = "arraybuffer";
   socket.onopen = page.open;
-  socket.onclose = () => {
-    page.close();
+  socket.onclose = async () => {
+    page.close(await whyClosed());
     setTimeout(connect, retryDelay, page);
   };
   socket.onmessage = ({ data }) => {
@@ -37,7 +48,9 @@ export function connect(page) {
  * @param {RequestInit} [init]
  */
 export async function request(path, init) {
-  const response = await fetch(path, init);
+  const response = await fetch(path, init).catch((cause) => {
+    throw new Error(`Not connected: ${unreachable}`, { cause });
+  });
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
 }

@@ -1,6 +1,6 @@
 // Source, or else instructions, with breakpoints. Only the lines in view are in the document, so length costs nothing.
 /** @import { Breakpoint, StackFrame } from "./protocol.js" */
-import { baseName, byId, element, notify, remembered, span } from "./dom.js";
+import { byId, element, notify, remembered, span } from "./dom.js";
 import { highlight } from "./highlight.js";
 import { call } from "./server.js";
 
@@ -11,11 +11,19 @@ const list = byId("lines", HTMLElement);
 const chooser = byId("files", HTMLSelectElement);
 const title = byId("source-title", HTMLElement);
 const excuse = byId("no-source", HTMLElement);
+const search = byId("search", HTMLInputElement);
+const tally = byId("matches", HTMLElement);
 const kept = remembered("source", { file: "", cursor: 1, scroll: 0 });
 
 /** @type {ReturnType<typeof highlight>} */
 let lines = [];
 let loaded = "";
+/** Says that the lines are of an earlier build. */
+let stale = false;
+/** @type {string[]} */
+let files = [];
+/** @type {number[]} the lines that hold the text searched for */
+let matches = [];
 /** @type {number[]} the offset of each line, if they are instructions */
 let offsets = [];
 let requests = 0;
@@ -31,13 +39,29 @@ function explain(text) {
   view.hidden = Boolean(text);
 }
 
+/**
+ * Returns as much of the end of a path as tells it from the program's other files.
+ * @param {string} path
+ */
+export function shortName(path) {
+  const ending = (/** @type {string} */ of, /** @type {number} */ count) => of.split(/[/\\]/).slice(-count).join("/");
+  const isShared = (/** @type {number} */ count) => files.some((other) => other !== path && ending(other, count) === ending(path, count));
+  let count = 1;
+  while (count < path.length && isShared(count)) count++;
+  return ending(path, count);
+}
+
+/** Fetches the files of a new build. */
 export async function loadFiles() {
+  const turn = ++requests;
+  stale = true;
   /** @type {{ files: string[], file: string, line: number }} */
-  const { files, file, line } = await call("files");
-  chooser.replaceChildren(...files.map((path) => element("option", { value: path, title: path }, baseName(path))));
+  const { files: paths, file, line } = await call("files");
+  files = paths;
+  chooser.replaceChildren(...files.map((path) => element("option", { value: path, title: path }, shortName(path))));
   chooser.hidden = files.length === 0;
   chooser.value = current && !current.own ? "" : kept.file;
-  if (requests > 0) return; // a stop has chosen what to show
+  if (turn !== requests) return; // a stop has chosen what to show
   if (files.length === 0) return explain("Pause to see instructions. To see source, build the program with -g or serve its .c files.");
   if (!files.includes(kept.file)) return reveal(file, line);
   const { scroll } = kept;
@@ -51,13 +75,13 @@ export async function loadFiles() {
 async function load(file) {
   chooser.value = kept.file = file;
   const turn = ++requests;
-  if (loaded === file) return true;
+  if (loaded === file && !stale) return true;
   const text = await call("source", { file }).catch((error) => error);
   if (turn !== requests) return kept.file === file && loaded === file;
-  [loaded, offsets, title.textContent] = [file, [], "Source"];
+  [loaded, stale, offsets, title.textContent] = [file, false, [], "Source"];
   lines = text instanceof Error ? [] : highlight(text);
   explain(text instanceof Error ? text.message : "");
-  render();
+  findMatches();
   return true;
 }
 
@@ -82,7 +106,7 @@ export async function revealInstructions(frame, index) {
   offsets = listing.map(({ Offset }) => Offset);
   lines = listing.map(({ Text }) => [[Text.includes("call") ? "call" : "", Text]]);
   explain("");
-  render();
+  findMatches();
   moveCursor(offsets.indexOf(frame.offset) + 1);
 }
 
@@ -124,6 +148,7 @@ function row(number) {
   const gutter = span("gutter", offsets[number - 1]?.toString(16) ?? String(number));
   const pieces = (lines[number - 1] ?? []).map(([kind, text]) => (kind ? span(kind, text) : text));
   const made = element("div", { id: `line-${number}`, className: "line", role: "option", ariaSelected: String(number === kept.cursor) }, gutter, ...pieces);
+  made.classList.toggle("found", matches.includes(number));
   made.classList.toggle("current", isAt(current, number));
   if (made.classList.toggle("breakpoint", Boolean(breakpointAt(number)))) gutter.ariaLabel = `${number}, breakpoint`;
   made.onclick = ({ target }) => {
@@ -155,6 +180,39 @@ view.addEventListener("keydown", (event) => {
   else if (["b", "B", "F9", "Enter"].includes(event.key)) toggleBreakpoint(kept.cursor).catch(notify);
   else return;
   event.preventDefault();
+});
+
+function findMatches() {
+  const wanted = search.value.toLowerCase();
+  matches = wanted ? lines.flatMap((pieces, i) => (pieces.map(([, text]) => text).join("").toLowerCase().includes(wanted) ? [i + 1] : [])) : [];
+  tally.textContent = wanted && `${matches.length} found`;
+  render();
+}
+
+/** @param {number | undefined} line */
+function showMatch(line) {
+  if (!line) return;
+  tally.textContent = `${matches.indexOf(line) + 1} of ${matches.length}`;
+  moveCursor(line);
+}
+
+search.oninput = () => {
+  findMatches();
+  showMatch(matches.find((line) => line >= kept.cursor) ?? matches[0]);
+};
+
+search.addEventListener("keydown", ({ key, shiftKey }) => {
+  if (key === "Escape") view.focus();
+  else if (key === "Enter" && shiftKey) showMatch(matches.findLast((line) => line < kept.cursor) ?? matches.at(-1));
+  else if (key === "Enter") showMatch(matches.find((line) => line > kept.cursor) ?? matches[0]);
+});
+
+// The browser's own search would see only the lines in view.
+addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || event.key !== "f" || !(event.ctrlKey || event.metaKey) || view.hidden) return;
+  event.preventDefault();
+  search.focus();
+  search.select();
 });
 
 chooser.onchange = () => reveal(chooser.value, 1);

@@ -49,7 +49,7 @@ test("play, pause, break, step back, save, and go on in another server", { timeo
   const page = await open(TETRIS);
   await see(page, ".line.current", "seed = argc");
   await press(page, "Continue");
-  await see(page, "#screen:focus");
+  await see(page, "#keyboard:focus");
   for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "Space", "ArrowRight", "ArrowRight", "Space"]) await changesPicture(page, key);
   for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight", "Space"]) await changesPicture(page, key);
 

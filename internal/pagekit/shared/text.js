@@ -1,5 +1,5 @@
 // An unseen field that holds the focus for the canvas. Only a field gets composed text, and a phone's keyboard.
-/** @import { Action } from "../shared/actions.js" */
+/** @import { Action } from "./actions.js" */
 
 /** @param {(action: Action) => void} act */
 export function textField(act) {

@@ -1,0 +1,1 @@
+int right(void) { return 20; }

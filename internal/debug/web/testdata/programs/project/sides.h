@@ -1,0 +1,2 @@
+struct sides { int left, right; };
+int left(void), right(void);
