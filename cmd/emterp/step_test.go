@@ -85,6 +85,35 @@ int main(void) {
 	require.NoError(t, cmd.Wait())
 }
 
+func TestStepLendsTheTerminal(t *testing.T) {
+	testkit.Tool(t, "clang")
+	cmd := exec.CommandContext(t.Context(), "emterp", "step", testkit.Path("internal/debug/web/testdata/terminal.c"))
+	cmd.Env = append(os.Environ(), "TERM=xterm", "NO_COLOR=")
+	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 120})
+	require.NoError(t, err)
+	defer terminal.Close() //nolint:errcheck // the process has ended
+	c := &console{t: t, terminal: terminal}
+	go func() { _, _ = terminal.WriteTo(c) }()
+
+	const prompt = `.*\(emterp\) `
+	c.expect("", "tcgetattr"+prompt)
+	c.expect("continue\r", "input> ")
+	c.expect("secret\r", "Password: ")
+	c.expect("hidden\r", "^7 bytes.*input> ")
+	c.expect("keys\r", "120 by 40.*keys:")
+	c.expect("a\x1b[A\r", "^ 61 1b 5b 41 0d")
+	c.expect("\x03", "Paused"+prompt)
+	c.expect("print size.ws_col\r", "= 120"+prompt)
+	c.expect("continue\r", `continue\S*\r\n`)
+	c.expect("b", " 62")
+	c.expect("\x03", "Paused"+prompt)
+	c.expect("restart\r", "tcgetattr"+prompt)
+	c.expect("continue\r", "input> ")
+	c.expect("\x04", "exited with status 0"+prompt)
+	c.expect("\x04", "")
+	require.NoError(t, cmd.Wait())
+}
+
 func TestDebugAdapter(t *testing.T) {
 	testkit.Tool(t, "clang")
 	testkit.Tool(t, "zig")

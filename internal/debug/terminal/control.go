@@ -25,7 +25,9 @@ func (t *Terminal) move(m emterp.Motion, count int) error {
 	isRun := m == emterp.Continue || m == emterp.ReverseContinue
 	for ; count > 0; count-- {
 		from, thread := t.d.Stack(1), t.d.Thread()
+		takeBack := t.lendTerminal()
 		s, err := t.d.Move(ctx, m, t.frame)
+		takeBack()
 		if err != nil {
 			return err
 		}
@@ -246,6 +248,6 @@ func (t *Terminal) restart(string) error {
 	if t.frame = 0; len(t.d.Breakpoints()) < count {
 		t.printf("The watchpoints are deleted, as their memory is gone.")
 	}
-	t.typed.Reset()
+	t.resetTerminal()
 	return t.move(emterp.ToMain, 1)
 }

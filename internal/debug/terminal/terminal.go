@@ -29,9 +29,8 @@ type Terminal struct {
 	script *bufio.Scanner
 	// historyFile keeps the commands between sessions, unless it is empty.
 	historyFile string
-	// typed is the guest's standard input, where it has to ask for that.
-	typed  bytes.Buffer
-	colour bool
+	guest       *guestTerminal // nil in a script
+	colour      bool
 
 	d        *emterp.Debugger
 	frame    int // the selected one
@@ -49,31 +48,14 @@ func New(in io.Reader, out io.Writer, historyFile string) *Terminal {
 	t := &Terminal{out: &column{to: out}, historyFile: historyFile}
 	if in != os.Stdin || out != os.Stdout || !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
 		t.script = textfile.NewScanner(in)
+	} else {
+		t.guest = newGuestTerminal(os.Stdin)
 	}
 	return t
 }
 
 // Stdout is where the guest should write, so that the debugger's own words begin on a new line.
 func (t *Terminal) Stdout() io.Writer { return guestOutput{t.out} }
-
-// Stdin is a standard input for the guest that BeforeRead fills. In a script it is empty.
-func (t *Terminal) Stdin() io.Reader { return &t.typed }
-
-// BeforeRead prompts for a line of the guest's input, if it has used up the last.
-func (t *Terminal) BeforeRead() {
-	if t.editor == nil || t.typed.Len() > 0 {
-		return
-	}
-	t.out.endLine()
-	switch line, err := t.editor.Prompt("input> "); {
-	case err == nil:
-		t.typed.WriteString(line + "\n")
-	case errors.Is(err, io.EOF):
-		t.printf("")
-	default:
-		t.pause()
-	}
-}
 
 // column knows whether the guest has left a line unfinished.
 type column struct {
@@ -173,6 +155,7 @@ func (t *Terminal) openEditor() (closeEditor func()) {
 				return err
 			})
 		}
+		t.guest.keys.Close()
 		_ = t.editor.Close()
 	}
 }
