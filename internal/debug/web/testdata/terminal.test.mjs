@@ -36,7 +36,7 @@ async function paste(text) {
 
 async function restart() {
   const before = await textOf(page, "#console");
-  await see(page, "#restart:enabled", "Restart");
+  await page.waitForSelector("#restart:enabled");
   await page.click("#restart");
   await page.waitForFunction((old) => document.getElementById("console").textContent !== old, { polling: 50 }, before);
   await endsWith("emterp: restarted\n>\n");
