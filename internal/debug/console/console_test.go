@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"strings"
 	"testing"
 
@@ -111,7 +110,7 @@ func TestAViewerIsSentOnlyChanges(t *testing.T) {
 	g.printf("new\n")
 	next := g.CatchUp(&v)
 	assert.Equal(t, u.First+1, next.First)
-	assert.Equal(t, map[int]Line{6000: {{Text: "new"}}}, maps.Clone(next.Lines))
+	assert.Equal(t, map[int]Line{6000: {{Text: "new"}}}, next.Lines)
 }
 
 func TestTheTranscriptIsBounded(t *testing.T) {

@@ -57,7 +57,7 @@ function setMode(next) {
   if (next.raw && !mode.raw && document.activeElement === document.body) field.focus();
   mode = next;
   field.type = hidden ? "password" : "text";
-  field.placeholder = mode.raw ? "Keys typed here go to the program. F8 pauses, Shift+Tab leaves." : "Type input, then Enter. Ctrl+D ends it.";
+  field.placeholder = mode.raw ? "Keys go to the program. Shift+Tab leaves." : "Type input, then Enter. Ctrl+D ends it.";
   log.classList.toggle("grid", mode.raw || mode.alternate);
   log.style.setProperty("--columns", String(mode.columns));
   // A screen reader would read out every frame of a game.
