@@ -38,6 +38,9 @@ type Imports struct {
 	funcs    map[wasm.Import]*provided
 	globals  map[wasm.Import]any
 	problems []error
+
+	stubsUnknown bool
+	allocator    *Allocator
 }
 
 // Func registers a function that runs on the guest's goroutine, and never suspends it. A []byte
@@ -89,21 +92,32 @@ type goFunc struct {
 func (i *Imports) add(module, name string, fn any, isCalled bool) *goFunc {
 	f := &goFunc{Func: host.Func{Import: wasm.Import{Module: module, Name: name}}, fn: reflect.ValueOf(fn)}
 	var err error
-	switch f.signature, err = signatureOf(reflect.TypeOf(fn)); {
-	case err == nil && isCalled && f.fn.IsNil():
-		err = errors.New("the function is nil")
-	case slices.ContainsFunc(engine.Intrinsics(), func(own host.Func) bool { return own.Import == f.Import }):
-		err = errors.New("it works on the guest's stack, so only emterp can provide it")
+	if f.signature, err = signatureOf(reflect.TypeOf(fn)); err == nil && isCalled && f.fn.IsNil() {
+		err = errNilFunction
 	}
-	if err != nil {
-		i.problems = append(i.problems, fmt.Errorf("import %s cannot be registered: %w", f.Import, err))
+	if !i.register(&provided{Func: &f.Func, written: f}, err) {
 		return nil
+	}
+	f.Type = f.wasmType()
+	return f
+}
+
+var errNilFunction = errors.New("the function is nil")
+
+// register adds a function, or else notes what is wrong with it.
+func (i *Imports) register(f *provided, problem error) bool {
+	if slices.ContainsFunc(engine.Intrinsics(), func(own host.Func) bool { return own.Import == f.Import }) {
+		problem = errors.New("it works on the guest's stack, so only emterp can provide it")
+	}
+	if problem != nil {
+		i.problems = append(i.problems, fmt.Errorf("import %s cannot be registered: %w", f.Import, problem))
+		return false
 	}
 	if i.funcs == nil {
 		i.funcs = map[wasm.Import]*provided{}
 	}
-	f.Type, i.funcs[f.Import] = f.wasmType(), &provided{Func: &f.Func, written: f}
-	return f
+	i.funcs[f.Import] = f
+	return true
 }
 
 func (i *Imports) find(name wasm.Import) *provided {

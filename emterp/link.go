@@ -168,11 +168,13 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 		switch funcs[fn] = lookUp(imports, name); {
 		case funcs[fn] == nil && (strings.HasPrefix(name.Module, "emterp.") || strings.HasPrefix(name.Name, "emterp.")):
 			return nil, errNeedsBrowser
+		case funcs[fn] == nil && imports.stubsUnknown:
+			funcs[fn] = stub(name, *want)
 		case funcs[fn] == nil:
 			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))
 		case !fits(funcs[fn].Type, *want):
 			mismatched = append(mismatched, fmt.Sprintf("%s is imported as %s, and provided as %s", name, want, funcs[fn]))
-		case funcs[fn].allocates():
+		case funcs[fn].allocates() && imports.allocator == nil:
 			if _, err := allocator(m, "malloc", mallocType); err != nil {
 				mismatched = append(mismatched, fmt.Sprintf("%s returns a string or bytes, and %v", name, err))
 			}

@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
 
-	"github.com/emterp/emterp/internal/host"
-	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -86,7 +83,7 @@ func (in *Instance) NewBytes(ctx context.Context, data []byte) (address uint32, 
 	if data == nil {
 		return 0, nil
 	}
-	result, err := in.callAllocator(ctx, "malloc", mallocType, uint32(min(max(len(data), 1), math.MaxUint32)))
+	result, err := in.allocate(ctx, uint32(min(max(len(data), 1), math.MaxUint32)))
 	switch {
 	case err != nil:
 		return 0, err
@@ -101,55 +98,5 @@ func (in *Instance) Free(ctx context.Context, address uint32) error {
 	if address == 0 {
 		return nil
 	}
-	_, err := in.callAllocator(ctx, "free", freeType, address)
-	return err
-}
-
-var mallocType, freeType = host.Signature("i>i"), host.Signature("i>")
-
-// An allocator that is cut short leaves a broken heap, so it may overrun a context and its fuel by this much.
-const (
-	allocatorGrace = 20 * time.Millisecond
-	allocatorFuel  = 1 << 20
-)
-
-func allocator(m *wasm.Module, name string, want wasm.FuncType) (uint32, error) {
-	fn, found := m.Export(name, wasm.ExternFunc)
-	if !found || !m.FuncType(fn).Equal(want) {
-		return 0, fmt.Errorf("passing strings and bytes needs the export %s %s: link with -Wl,--export=malloc,--export=free", name, want)
-	}
-	return fn, nil
-}
-
-func (in *Instance) callAllocator(ctx context.Context, name string, want wasm.FuncType, arg uint32) (uint32, error) {
-	fn, err := allocator(in.program.engine.Module, name, want)
-	switch {
-	case in.closed:
-		return 0, ErrClosed
-	case err != nil:
-		return 0, err
-	case in.bindings().metered:
-		in.engine.SetFuel(in.engine.Fuel() + allocatorFuel)
-		defer func() { in.engine.SetFuel(in.engine.Fuel() - allocatorFuel) }()
-	}
-	values := []uint64{uint64(arg)}
-	err = in.bindings().invoke(&lenient{Context: ctx}, fn, values)
-	return uint32(values[0]), err
-}
-
-// lenient is a context whose end the engine sees late.
-type lenient struct {
-	context.Context
-	noticed time.Time
-}
-
-func (l *lenient) Err() error {
-	err := l.Context.Err()
-	if err != nil && l.noticed.IsZero() {
-		l.noticed = time.Now()
-	}
-	if err == nil || time.Since(l.noticed) < allocatorGrace {
-		return nil
-	}
-	return err
+	return in.release(ctx, address)
 }

@@ -90,6 +90,9 @@ func (op *Operation) settle(results []reflect.Value, err error) {
 	first := !op.done
 	if first {
 		op.done, op.values, op.err, op.cutShort = true, results, err, err != nil && op.ctx.Err() != nil
+		if err == nil {
+			op.keepBuffers()
+		}
 	}
 	op.mu.Unlock()
 	if first {
@@ -149,7 +152,7 @@ func (op *Operation) setContext(parent context.Context) {
 
 func (b *bindings) begin(ctx context.Context, op *Operation) error {
 	// The import may change its copy, while a snapshot reads the operation's.
-	values, err := b.unpackAll(op.f.params, detach(slices.Clone(op.args)))
+	values, err := b.unpackAll(op.f.params, detach(slices.Clone(op.savedArgs())))
 	if err != nil {
 		return err
 	}
@@ -214,6 +217,9 @@ func (f *goFunc) callAsync(service host.Service, c *host.Call) (status host.Stat
 	results, done, err := b.outcome(b.operations[at])
 	if !done {
 		return c.Block(host.Transfer, host.Forever)
+	}
+	if err == nil {
+		err = b.fillBuffers(b.operations[at], c.Stack)
 	}
 	if b.dropWhere(func(op *Operation) bool { return op.ID == uint64(c.Wait.State[0]) }); err == nil {
 		err = f.deliver(b, c, results)

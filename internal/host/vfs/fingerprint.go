@@ -4,7 +4,6 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
 	"github.com/emterp/emterp/internal/host/undo"
@@ -49,17 +48,44 @@ func (p *fingerprint) checksum(file io.ReaderAt) uint32 {
 	return sum.Sum32()
 }
 
+// summed is a file that is open for its checksum. If it can only be read in order, it ends at the first jump.
+type summed struct {
+	fs.File
+	position int64
+}
+
+func (p place) openToSum() (*summed, error) {
+	file, err := p.mount.open(p.rel)
+	if err != nil {
+		return new(summed), err
+	}
+	return &summed{File: file}, nil
+}
+
+func (s *summed) ReadAt(p []byte, offset int64) (int, error) {
+	if file, ok := s.File.(io.ReaderAt); ok {
+		return file.ReadAt(p, offset)
+	}
+	if s.File == nil || offset != s.position {
+		return 0, io.EOF
+	}
+	n, err := io.ReadFull(s.File, p)
+	s.position += int64(n)
+	return n, err
+}
+
 // takeFingerprint returns old if that still holds. It takes what it reads from budget.
 func takeFingerprint(p place, info fs.FileInfo, old *fingerprint, budget *int64) *fingerprint {
 	taken := &fingerprint{size: info.Size(), modified: info.ModTime().UnixNano(), method: sampled}
 	if old != nil && old.size == taken.size && old.modified == taken.modified && old.method != displaced {
 		return old
 	}
-	if taken.size <= max(*budget, 2*sampleSize) {
+	// An fs.FS may have no times, by which a large file could be trusted at each fork.
+	if taken.size <= max(*budget, 2*sampleSize) && (p.mount.root != nil || taken.size < trustedSize) {
 		taken.method = hashed
 		*budget -= taken.size
 	}
-	file, err := p.mount.root.OpenFile(p.rel, os.O_RDONLY|neverWait, 0)
+	file, err := p.openToSum()
 	if err != nil {
 		taken.method = sampled
 		return taken
@@ -90,12 +116,12 @@ func (p *fingerprint) difference(at place, original *undo.Original, isInput bool
 		return "has become shorter"
 	case size > p.size && !isInput:
 		return "has grown"
-	case isInput && size == p.size && size >= trustedSize && modified == p.modified:
+	case isInput && at.mount.root != nil && size == p.size && size >= trustedSize && modified == p.modified:
 		return ""
 	case p.method == sampled && size == p.size && modified/int64(time.Second) != p.modified/int64(time.Second):
 		return "has another modification time"
 	}
-	file, err := at.mount.root.OpenFile(at.rel, os.O_RDONLY|neverWait, 0)
+	file, err := at.openToSum()
 	if err == nil { // otherwise it reads as empty
 		defer file.Close() //nolint:errcheck // only read
 	}

@@ -106,10 +106,16 @@ func (f *FS) SaveHost(w *record.Writer, open []*File, onlySamples bool) (read in
 	return allowed - budget
 }
 
-// fingerprint returns that of an open host file, or nil for any other and for one that is saved whole.
+// fingerprint returns that of an open file in a mount, or nil for any other and for one that is saved whole.
 func (file *File) fingerprint(budget *int64) *fingerprint {
-	if file.host == nil || file.kind != Regular || file.removed {
+	if file.handle == nil || file.kind != Regular || file.removed {
 		return nil
+	}
+	if file.host == nil { // it is in an fs.FS
+		if info, err := file.handle.Stat(); err == nil {
+			file.lastFingerprint = takeFingerprint(file.place, info, file.lastFingerprint, budget)
+		}
+		return file.lastFingerprint
 	}
 	opened, _ := file.host.Stat() // SameFile is false of nil
 	named, err := file.mount.lstat(file.rel)
@@ -164,7 +170,7 @@ func (f *FS) CheckMounts(h HostState, all bool) error {
 func (f *FS) CheckFiles(h HostState, plan *undo.Plan) error {
 	for _, saved := range h.files {
 		p, ok := f.locate(saved.guest)
-		if !ok || p.mount.root == nil {
+		if !ok {
 			continue // opening it again says what is wrong
 		}
 		if difference := saved.difference(p, plan.Original(saved.guest), !saved.written); difference != "" {

@@ -145,6 +145,13 @@ func (m *mount) lstat(rel string) (fs.FileInfo, error) {
 	return fs.Lstat(m.fsys, rel)
 }
 
+func (m *mount) open(rel string) (fs.File, error) {
+	if m.root != nil {
+		return m.root.OpenFile(rel, os.O_RDONLY|neverWait, 0)
+	}
+	return m.fsys.Open(rel)
+}
+
 func (m *mount) readLink(rel string) (string, error) {
 	if m.root != nil {
 		return m.root.Readlink(rel)

@@ -310,6 +310,39 @@ func (f *FS) moved(m *mount, from, to string) {
 	}
 }
 
+// ReadFile returns the regular file at a path. It gives EAGAIN until a lazy file has arrived.
+func (dir *File) ReadFile(name string) ([]byte, Errno) {
+	file, errno := dir.Open(name, Read|Follow)
+	if errno != OK {
+		return nil, errno
+	}
+	defer file.Close()
+	switch {
+	case file.kind == Directory:
+		return nil, EISDIR
+	case file.kind != Regular:
+		return nil, EINVAL
+	}
+	size, errno := file.Size()
+	if errno == OK && size > maxReadWhole {
+		errno = EFBIG
+	}
+	if errno == OK {
+		errno = file.Fetch(0, size)
+	}
+	if errno != OK {
+		return nil, errno
+	}
+	data, filled := make([]byte, size), 0
+	for n := 1; n > 0 && errno == OK && filled < len(data); filled += n {
+		n, errno = file.ReadAt(data[filled:], int64(filled))
+	}
+	return data[:filled], errno
+}
+
+// maxReadWhole keeps a guest's sparse file from filling the host's memory.
+const maxReadWhole = 1 << 30
+
 // WriteFile replaces the file at a path, and makes the directories above it.
 func (dir *File) WriteFile(name string, data []byte) Errno {
 	for i := 1; i < min(len(name), MaxPath); i++ {

@@ -164,6 +164,17 @@ func (s *Service) WaitingForInput() bool { return s.awaitsInput }
 // Storage returns Config.Storage.
 func (s *Service) Storage() *storage.Folder { return s.storage }
 
+// ReadFile returns a file of the guest's.
+func (s *Service) ReadFile(name string) ([]byte, error) {
+	root := s.files().Root()
+	defer root.Close()
+	data, errno := root.ReadFile(name)
+	if errno != vfs.OK {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: errno.Err()}
+	}
+	return data, nil
+}
+
 // WriteFile replaces a file of the guest's, and makes the directories above it.
 func (s *Service) WriteFile(name string, data []byte) error {
 	root := s.files().Root()
