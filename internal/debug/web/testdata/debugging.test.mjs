@@ -200,7 +200,7 @@ test("a game runs unchecked, gets every kind of input, and finishes a step that 
   await page.touchscreen.touchStart(x, y);
   await page.touchscreen.touchMove(x + 40, y + 20);
   await page.touchscreen.touchEnd();
-  await move(page, "Enter", "Paused at keys.c:21");
+  await move(page, "Escape", "Paused at keys.c:21");
   await watch(page, "seen");
   await see(page, ".watched", '"key 20, key 61, text a, text é, drag, "');
   await screenshot(page, "game");
