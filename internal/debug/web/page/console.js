@@ -23,6 +23,11 @@ export function clearConsole() {
   lines = [];
 }
 
+/** Gives the keyboard to a program that reads single keys. */
+export function focusTerminal() {
+  if (mode.raw) field.focus();
+}
+
 /** @param {Run} run */
 function spanOf(run) {
   const made = span(run.class ?? "", run.text);

@@ -1,6 +1,6 @@
 // The toolbar, the stack and the breakpoints, and what ties the panels to the server's state.
 /** @import { Breakpoint, Place, StackFrame, State, Thread } from "./protocol.js" */
-import { clearConsole, print } from "./console.js";
+import { clearConsole, focusTerminal, print } from "./console.js";
 import { byId, element, notify, remembered, replaceRows, span } from "./dom.js";
 import { dividePanes } from "./panes.js";
 import { drawScreen, focusScreen, setRunning } from "./screen.js";
@@ -126,10 +126,15 @@ function breakpointRow(b) {
     element("button", { className: "remove", ariaLabel: `Remove ${name}`, onclick: () => call("clear", { id: b.id }).catch(notify) }, "×"));
 }
 
+function focusProgram() {
+  focusTerminal();
+  focusScreen();
+}
+
 /** @param {string} name */
 function command(name) {
   call(name, { frame: kept.frame }).catch(notify);
-  if (name === "continue") focusScreen();
+  if (name === "continue") focusProgram();
 }
 
 /**
@@ -139,7 +144,7 @@ function command(name) {
 async function startAgain(name) {
   isRestarting = true;
   showControls();
-  focusScreen();
+  focusProgram();
   await call(name, { on: checks.checked }).catch((error) => showReport(error.message.replace(/^the /, "The "), true));
   isRestarting = false;
   showControls();
@@ -163,7 +168,7 @@ for (const button of [save, load, byId("mute", HTMLButtonElement), byId("theme",
   button.addEventListener("click", ({ detail: clicks }) => {
     if (clicks === 0) return;
     button.blur();
-    focusScreen();
+    focusProgram();
   });
 }
 

@@ -75,6 +75,9 @@ test("keys reach a program in raw mode, on the alternate screen", async () => {
   await paste("x\ny");
   await see(page, "#console", "keys: 61 1b 4f 41 1b 5b 33 7e 0d 7f 09 03 04 c3 a9 78 0d 79 \n");
   await screenshot(page, "terminal");
+  await page.click("#save");
+  await page.keyboard.press(" ");
+  await see(page, "#console", "0d 79 20");
   await page.keyboard.press("q");
   await endsWith("restarted\n> keys\n>\n");
 });
