@@ -68,11 +68,12 @@ static volatile int calls;
 __attribute__((noinline)) void luaD_call(void) { emscripten_sleep(1); calls++; }
 int main(void) { for (int i = 0; i < 5; i++) luaD_call(); }
 END
-for name in hello main job fib; do cp game.c $name.c; done
+for name in hello main job fib editor; do cp game.c $name.c; done
 for name in list util extra; do echo "int $name(void) { return 0; }" >$name.c; done
 printf 'main\nluaD_call\n' >list.txt
 printf 'all:\n\t$(CC) game.c -o game\n' >Makefile
 : >input.txt
+mkdir assets && echo data | tee assets/level >world.db
 emterp compile game.c && cp game.emt job.emt
 emterp compile --emit wasm game.c && cp game.wasm lua.wasm
 emterp cc -S -emit-llvm util.c

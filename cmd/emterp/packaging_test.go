@@ -120,7 +120,7 @@ func TestToolsInstallsEveryMissingPackage(t *testing.T) {
 	}
 	env := []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "XDG_CACHE_HOME=" + t.TempDir()}
 	printed := outside(t, env, "bash", "-euo", "pipefail", testkit.Path("scripts", "tools.sh"))
-	require.Regexp(t, `apt-get install .* clang .* gdb .* zip\n`, printed)
+	require.Regexp(t, `apt-get install .* clang .* gdb .* sox\b`, printed)
 }
 
 func TestCompiledCodeOnArm64(t *testing.T) {

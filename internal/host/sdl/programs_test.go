@@ -201,9 +201,9 @@ func TestWaitingForLiveEvents(t *testing.T) {
 
 func TestFunctionsOutsideTheSubsetAreNamed(t *testing.T) {
 	testkit.Tool(t, "clang")
-	source := testkit.File(t, "vulkan.c", "#include <SDL.h>\nint main(void) { SDL_Vulkan_UnloadLibrary(); }")
+	source := testkit.File(t, "shaped.c", "#include <SDL.h>\nint main(void) { SDL_CreateShapedWindow(); }")
 	_, err := emterp.CompileFiles(t.Context(), nil, source)
-	assert.ErrorContains(t, err, "SDL_Vulkan_UnloadLibrary")
+	assert.ErrorContains(t, err, "SDL_CreateShapedWindow")
 	assert.ErrorContains(t, err, "docs/sdl.md")
 }
 
