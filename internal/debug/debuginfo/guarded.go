@@ -73,7 +73,7 @@ func (info *Info) GuardedFrame(fn uint32) *GuardedFrame {
 			continue
 		}
 		if start, size := r.Signed(32), info.typeOf(n, 0).size; r.Err == nil && !r.More() && start >= 0 && size > 0 {
-			frame.Variables = append(frame.Variables, Guarded{info.nameOf(n), uint32(start), uint32(size)})
+			frame.Variables = append(frame.Variables, Guarded{info.nameOf(n), uint32(start), size})
 		}
 	}
 	if frame.Variables == nil {
