@@ -80,7 +80,11 @@ func (d *Debugger) resolve(location string) (sites []site, asked int, err error)
 	for fn, offset := range d.info.InlinedCalls(name) {
 		add(d.code.next(site{fn, offset}, markCosts))
 	}
-	if sites == nil {
+	switch {
+	case sites != nil:
+	case file == nil && len(d.info.FindFunc(name)) > 0:
+		err = fmt.Errorf("%s has no instruction to stop at: break where it is called, or build with -O0", name)
+	default:
 		err = fmt.Errorf("no function is named %q", location)
 	}
 	return sites, 0, err

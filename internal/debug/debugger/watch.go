@@ -166,7 +166,7 @@ func (d *Debugger) confirm(c *change) error {
 func (d *Debugger) changeStop(c *change, backwards bool) Stop {
 	w, env := c.watched[0], d.env(nil)
 	stop := d.hit(w.breakpoint)
-	stop.Old, stop.New = env.FormatAlone(w.watch.value.Holding(w.old), 0), env.FormatAlone(w.watch.value.Holding(w.changed), 0)
+	stop.Old, stop.New = debuginfo.Contrast(env.FormatAlone(w.watch.value.Holding(w.old), 0), env.FormatAlone(w.watch.value.Holding(w.changed), 0))
 	if backwards {
 		stop.Old, stop.New = stop.New, stop.Old
 	}
