@@ -2,7 +2,7 @@ package wasm
 
 import "slices"
 
-// StackFirstSection names an empty custom section. It says that no variable lies below the C stack,
+// StackFirstSection names a custom section. It says that no variable lies below the C stack,
 // in a module that has no data segment to show where its variables are.
 const StackFirstSection = "emterp.stack_first"
 

@@ -60,7 +60,7 @@ func addChecks(module []byte, nullGuard, stackFirst bool) ([]byte, error) {
 	}
 	w := wasm.Writer(module)
 	if stackFirst && len(m.Datas) == 0 {
-		w.Custom(wasm.StackFirstSection, nil)
+		w.Custom(wasm.StackFirstSection, []byte{1}) // wazero refuses a last section that is empty
 	}
 	if nullGuard && leavesFirstPageFree(m) {
 		w.Custom(wasm.NullGuardSection, []byte{1})
