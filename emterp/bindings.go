@@ -54,9 +54,9 @@ func (b *bindings) Save() (record.Parts, error) {
 	}
 	whole := savedBindings{LastID: b.lastID, Driven: b.driven, Torn: b.torn}
 	for _, op := range b.operations {
-		results, done, err := b.outcome(op)
 		saved := savedOperation{ID: op.ID, Module: op.f.Module, Name: op.f.Name, Signature: op.f.letters(), Args: op.savedArgs()}
-		if done && !op.cutShort {
+		if results, done, err := b.outcome(op); done && !op.cutShort {
+			saved.Args = op.savedArgs() // it may have filled its buffers just now
 			if saved.Done, saved.Results = true, results; err != nil {
 				saved.Failure = new(err.Error())
 			}
