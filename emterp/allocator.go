@@ -49,10 +49,6 @@ func (in *Instance) allocate(ctx context.Context, size uint32) (address uint32, 
 	return address, err
 }
 
-func (in *Instance) release(ctx context.Context, address uint32) error {
-	return in.withAllocator(ctx, func(ctx context.Context, a *Allocator) error { return a.Free(ctx, in, address) })
-}
-
 func (in *Instance) withAllocator(ctx context.Context, use func(context.Context, *Allocator) error) error {
 	if in.closed {
 		return ErrClosed

@@ -98,5 +98,5 @@ func (in *Instance) Free(ctx context.Context, address uint32) error {
 	if address == 0 {
 		return nil
 	}
-	return in.release(ctx, address)
+	return in.withAllocator(ctx, func(ctx context.Context, a *Allocator) error { return a.Free(ctx, in, address) })
 }

@@ -22,6 +22,16 @@ func cpuTime(b *testing.B) time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
+func timeOfRun(b *testing.B, p *emterp.Program, config emterp.Config) time.Duration {
+	in, err := p.Instantiate(config)
+	require.NoError(b, err)
+	start := cpuTime(b)
+	require.NoError(b, in.Run(b.Context()))
+	spent := cpuTime(b) - start
+	require.NoError(b, in.Close())
+	return spent
+}
+
 // BenchmarkContinue reports the speed with a breakpoint, recording and checks, as a share of --interpret-all's.
 func BenchmarkContinue(b *testing.B) {
 	for _, level := range []string{"-O0", "-O2"} {
@@ -32,17 +42,12 @@ func BenchmarkContinue(b *testing.B) {
 				config := emterp.Config{Args: []string{"duktape", fmt.Sprintf(script, 2500)}}
 				plain, debugged := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
 				for b.Loop() {
-					in, err := p.Instantiate(config)
-					require.NoError(b, err)
-					start := cpuTime(b)
-					require.NoError(b, in.Run(b.Context()))
-					plain = min(plain, cpuTime(b)-start)
-					require.NoError(b, in.Close())
+					plain = min(plain, timeOfRun(b, p, config))
 
 					s := debug(b, p, config, emterp.DebugOptions{Check: true})
 					s.breakAt("duk_destroy_heap", "")
 					s.move(emterp.Step) // it waits for the lowering that is made in the background
-					start = cpuTime(b)
+					start := cpuTime(b)
 					for s.move(emterp.Continue).Reason != emterp.StopExit {
 					}
 					debugged = min(debugged, cpuTime(b)-start)
@@ -96,16 +101,11 @@ func BenchmarkColdBreakpoint(b *testing.B) {
 			require.NoError(b, p.Prepare(b.Context(), config))
 			plain, debugged := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
 			for b.Loop() {
-				in, err := p.Instantiate(config)
-				require.NoError(b, err)
-				start := cpuTime(b)
-				require.NoError(b, in.Run(b.Context()))
-				plain = min(plain, cpuTime(b)-start)
-				require.NoError(b, in.Close())
+				plain = min(plain, timeOfRun(b, p, config))
 
 				s := debug(b, p, config, emterp.DebugOptions{Native: true})
 				s.breakAt("duk_destroy_heap", "")
-				start = cpuTime(b)
+				start := cpuTime(b)
 				require.Equal(b, emterp.StopBreakpoint, s.move(emterp.Continue).Reason)
 				debugged = min(debugged, cpuTime(b)-start)
 				require.NoError(b, s.Close())
