@@ -28,6 +28,7 @@ var (
 	transcript    = regexp.MustCompile("(?s)```console\n(.*?)```")
 	documentedURL = regexp.MustCompile(`https?://[^/ ]+`)
 	link          = regexp.MustCompile(`\]\(([^):# ]*)(?:#([^)]*))?\)`)
+	aptInstall    = regexp.MustCompile(`apt-get install((?: [a-z][a-z0-9+.-]+)+)`)
 	heading       = regexp.MustCompile(`(?m)^#+ (.*)$`)
 )
 
@@ -56,6 +57,30 @@ func TestLinksInTheManual(t *testing.T) {
 			assert.True(t, match[2] == "" || slices.ContainsFunc(heading.FindAllStringSubmatch(pages[target], -1), func(h []string) bool {
 				return anchor.Replace(strings.ToLower(h[1])) == match[2]
 			}), "%s links to %s", path, match[0])
+		}
+	}
+}
+
+// One unknown name makes apt-get install nothing at all.
+func TestDebianHasThePackagesThatWeName(t *testing.T) {
+	system, _ := os.ReadFile("/etc/os-release")
+	if !slices.Contains(strings.Fields(string(system)), "ID=debian") {
+		t.Skip("this system is not Debian")
+	}
+	known := strings.Fields(string(testkit.Run(t, "apt-cache", "pkgnames")))
+	if !slices.Contains(known, "hello") {
+		t.Skip("apt has no lists of packages: run apt-get update")
+	}
+	texts, hints := manual(t), testkit.Path("internal", "frontend", "toolchain", "find.go")
+	source, err := os.ReadFile(hints)
+	require.NoError(t, err)
+	require.Regexp(t, aptInstall, string(source))
+	texts[hints] = string(source)
+	for path, text := range texts {
+		for _, match := range aptInstall.FindAllStringSubmatch(text, -1) {
+			for name := range strings.FieldsSeq(match[1]) {
+				assert.True(t, slices.Contains(known, name), "%s names %s", path, name)
+			}
 		}
 	}
 }

@@ -137,7 +137,7 @@ func remembered(folder cache.Folder, question []string, find func() (*profile, e
 }
 
 func installAdvice(goos string) string {
-	command := "sudo apt-get install clang lld llvm wasi-libc libclang-rt-dev-wasm32 libc++-dev-wasm32 libc++abi-dev-wasm32"
+	command := "sudo apt-get install clang lld llvm wasi-libc libclang-rt-dev-wasm32 libc++-dev-wasm32"
 	switch {
 	case goos == "darwin":
 		command = "brew install zig"
