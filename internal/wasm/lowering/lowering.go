@@ -18,10 +18,10 @@ import (
 )
 
 // Needed reports whether a validated module has anything to lower.
-func Needed(m *wasm.Module) bool {
-	return m.UsesProposals() || slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], func(f wasm.Func) bool {
-		return *f.Import == SetJump || *f.Import == LongJump
-	})
+func Needed(m *wasm.Module) bool { return m.UsesProposals() || importsAny(m, SetJump, LongJump) }
+
+func importsAny(m *wasm.Module, imports ...wasm.Import) bool {
+	return slices.ContainsFunc(m.Funcs[:m.ImportedFuncs()], func(f wasm.Func) bool { return slices.Contains(imports, *f.Import) })
 }
 
 // Options says who runs the result.
@@ -39,7 +39,9 @@ func Parse(data []byte, o Options) (*wasm.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !Needed(m) {
+	// Only emterp's engine keeps jump records.
+	lacksRecords := o.ForeignHost && importsAny(m, recordedSetjmp, recordedLongjmp)
+	if !Needed(m) && !lacksRecords {
 		return m, nil
 	}
 	result, err := Lower(m, o)
