@@ -42,6 +42,7 @@ func released(t *testing.T, arch string) string {
 	dir, name := t.TempDir(), "emterp-v0.0.0-test-linux-"+arch
 	outside(t, nil, testkit.Path("scripts", "release"), "v0.0.0-test", dir, "linux/"+arch)
 	outside(t, nil, "tar", "-C", dir, "-xf", filepath.Join(dir, name+".tar.gz"))
+	require.FileExists(t, filepath.Join(dir, name, "licences", "github.com", "tetratelabs", "wazero", "LICENSE"))
 	return filepath.Join(dir, name, "emterp")
 }
 
