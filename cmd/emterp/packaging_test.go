@@ -63,15 +63,30 @@ func TestReleaseBuildsForEveryPlatform(t *testing.T) {
 	worksAlone(t, released(t, "amd64"))
 }
 
+const modulePath = "github.com/emterp/emterp"
+
+// fromLocalGit is the environment in which go fetches emterp from this repository.
+func fromLocalGit() []string {
+	return []string{
+		"GOPRIVATE=" + modulePath, "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + testkit.Path() + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + modulePath,
+	}
+}
+
 func TestGoInstallFromGit(t *testing.T) {
 	onlyInSweep(t)
-	const module = "github.com/emterp/emterp"
 	bin := t.TempDir()
-	outside(t, []string{
-		"GOBIN=" + bin, "GOPRIVATE=" + module, "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url.file://" + testkit.Path() + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
-	}, "go", "install", module+"/cmd/emterp@HEAD")
+	outside(t, append(fromLocalGit(), "GOBIN="+bin), "go", "install", modulePath+"/cmd/emterp@HEAD")
 	worksAlone(t, filepath.Join(bin, "emterp"))
+}
+
+// If this fails to compile, durable/temporal/go.mod must require a later emterp.
+func TestGoGetTemporalFromGit(t *testing.T) {
+	onlyInSweep(t)
+	const temporal = modulePath + "/durable/temporal"
+	project := filepath.Dir(testkit.File(t, "go.mod", "module project\n"))
+	outside(t, fromLocalGit(), "go", "-C", project, "get", temporal+"@HEAD")
+	outside(t, fromLocalGit(), "go", "-C", project, "build", temporal)
 }
 
 func TestSnapshotsCrossToArm64(t *testing.T) {

@@ -3,7 +3,7 @@ module github.com/emterp/emterp/durable/temporal
 go 1.26.8
 
 require (
-	github.com/emterp/emterp v0.0.0
+	github.com/emterp/emterp v0.0.0-20270105044607-6b698488accd
 	github.com/stretchr/testify v1.12.1
 	go.temporal.io/api v1.64.3
 	go.temporal.io/sdk v1.51.0
@@ -70,4 +70,5 @@ require (
 	modernc.org/sqlite v1.64.0 // indirect
 )
 
+// go get ignores this line, so the version of emterp above must be one that exists.
 replace github.com/emterp/emterp => ../..
