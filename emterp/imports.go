@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -41,6 +42,16 @@ type Imports struct {
 
 	stubsUnknown bool
 	allocator    *Allocator
+}
+
+// Clone returns a copy, to which more can be added. That of nil is empty.
+func (i *Imports) Clone() *Imports {
+	if i == nil {
+		return new(Imports)
+	}
+	clone := *i
+	clone.funcs, clone.globals, clone.problems = maps.Clone(i.funcs), maps.Clone(i.globals), slices.Clone(i.problems)
+	return &clone
 }
 
 // Func registers a function that runs on the guest's goroutine, and never suspends it. A []byte

@@ -60,13 +60,20 @@ func (in *Instance) ReadBytes(address, length uint32) ([]byte, error) {
 	return bytes.Clone(data), err
 }
 
+// View returns a part of the guest's memory in place, for writing. Use it only until the guest next runs or is forked.
+func (in *Instance) View(address, length uint32) ([]byte, error) {
+	in.thaw()
+	data, err := in.view(address, length)
+	if err == nil {
+		in.log.mayWrite(address, length)
+	}
+	return data, err
+}
+
 // WriteBytes copies data to an address. If it does not all fit, nothing is written.
 func (in *Instance) WriteBytes(address uint32, data []byte) error {
-	in.thaw()
-	target, err := in.view(address, uint32(min(len(data), math.MaxUint32)))
-	if copy(target, data); err == nil {
-		in.log.mayWrite(address, uint32(len(data)))
-	}
+	target, err := in.View(address, uint32(min(len(data), math.MaxUint32)))
+	copy(target, data)
 	return err
 }
 
@@ -83,14 +90,18 @@ func (in *Instance) NewBytes(ctx context.Context, data []byte) (address uint32, 
 	if data == nil {
 		return 0, nil
 	}
-	result, err := in.allocate(ctx, uint32(min(max(len(data), 1), math.MaxUint32)))
-	switch {
-	case err != nil:
+	if address, err = in.Allocate(ctx, uint32(min(len(data), math.MaxUint32))); err != nil {
 		return 0, err
-	case result == 0:
-		return 0, fmt.Errorf("%w: malloc(%d) failed", ErrOutOfMemory, len(data))
 	}
-	return result, in.WriteBytes(result, data)
+	return address, in.WriteBytes(address, data)
+}
+
+// Allocate returns the address of size bytes from the guest's malloc.
+func (in *Instance) Allocate(ctx context.Context, size uint32) (address uint32, err error) {
+	if address, err = in.allocate(ctx, max(size, 1)); err == nil && address == 0 {
+		err = fmt.Errorf("%w: malloc(%d) failed", ErrOutOfMemory, size)
+	}
+	return address, err
 }
 
 // Free passes an address to the guest's free.

@@ -44,6 +44,30 @@ func (i *Imports) Raw(module, name string, params, results []wasmtype.ValType, f
 	i.register(&provided{Func: &f.Func}, err)
 }
 
+// RawExport is [Export] for a signature of numbers that is known only at run time.
+func (in *Instance) RawExport(name string, params, results []wasmtype.ValType) (*RawFunc, error) {
+	fn, err := in.export(name)
+	if err != nil {
+		return nil, err
+	}
+	if given, want := (wasm.FuncType{Params: params, Results: results}), in.program.engine.Module.FuncType(fn); !want.Equal(given) {
+		return nil, fmt.Errorf("%s is %s, and is called as %s", name, want, given)
+	}
+	return &RawFunc{in.bindings(), fn}, checkNumbers(params, results)
+}
+
+// RawFunc is an exported function of numbers.
+type RawFunc struct {
+	b  *bindings
+	fn uint32
+}
+
+// Call works as [Instance.Call] does. It takes the bits of the arguments from stack and leaves those of the results there, so
+// stack must have room for either. The upper half of a 32-bit argument must be zero, and that of a result is undefined.
+func (f *RawFunc) Call(ctx context.Context, stack []uint64) error {
+	return f.b.invoke(ctx, f.fn, stack)
+}
+
 func checkNumbers(params, results []wasm.ValType) error {
 	for _, t := range slices.Concat(params, results) {
 		if t != wasm.I32 && t != wasm.I64 && t != wasm.F32 && t != wasm.F64 {

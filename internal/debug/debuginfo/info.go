@@ -26,6 +26,7 @@ type Info struct {
 	module *wasm.Module
 	root   string // of the sources that have relative names
 	data   *dwarf.Data
+	units  []*unit
 	rows   []Row // ascending
 	files  map[string]*File
 	funcs  []*Func // by index; nil where DWARF has none
@@ -116,9 +117,9 @@ func (info *Info) read(where Whereabouts) (err error) {
 			return err
 		}
 	}
-	units, err := info.readEntries(len(section("info")))
-	info.root = info.findRoot(units, where)
-	for _, u := range units {
+	info.units, err = info.readEntries(len(section("info")))
+	info.root = info.findRoot(info.units, where)
+	for _, u := range info.units {
 		err = cmp.Or(err, info.readLines(u))
 		info.index(u.root, "")
 	}

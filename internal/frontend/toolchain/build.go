@@ -32,6 +32,9 @@ type Job struct {
 	Stderr io.Writer
 	// OnSource, if not nil, receives a hash of each source and header of the user's, from any goroutine.
 	OnSource func(hash string)
+	// Types adds debug information that describes every type. Unlike -g, it adds no checks to the code.
+	Types bool
+	Glue  Glue
 }
 
 // Build compiles and links a module, or takes it from the cache. Inputs without main give a library.
@@ -54,6 +57,10 @@ func (t *Toolchain) Build(ctx context.Context, job Job) ([]byte, error) {
 	}
 	b := &builder{Toolchain: t, ctx: ctx, stderr: job.Stderr, root: job.Root, onSource: job.OnSource}
 	defer b.close()
+	if job.Types {
+		in.describeTypes()
+	}
+	b.addGlue(in, job.Glue)
 	return b.build(in)
 }
 
@@ -157,7 +164,7 @@ func (b *builder) build(in *invocation) ([]byte, error) {
 		switch {
 		case it.language != "":
 			var result compiled
-			result, err = b.compile(it, flagsFor(it.language, in.compile))
+			result, err = b.compile(it, slices.Concat(flagsFor(it.language, in.compile), it.flags))
 			inputs[i].name, inputs[i].data, b.extras[i] = it.path+".o", result.object, result.extras
 		case it.path != "":
 			inputs[i].data, err = os.ReadFile(it.path)

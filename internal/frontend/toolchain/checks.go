@@ -10,16 +10,19 @@ import (
 
 // withLines gives an unoptimised build line tables, so that its null pointers trap and name their line.
 func withLines(flags []string) []string {
-	debug := false
+	if !isUnoptimised(flags) || hasDebugFlag(flags) {
+		return flags
+	}
+	return append(slices.Clip(flags), "-gline-tables-only")
+}
+
+func hasDebugFlag(flags []string) (debug bool) {
 	for _, flag := range flags {
 		if (patterns{"-g", "-g[0-3]", "-ggdb*", "-gdwarf*", "-gline-*"}).match(flag) {
 			debug = flag != "-g0"
 		}
 	}
-	if !isUnoptimised(flags) || debug {
-		return flags
-	}
-	return append(slices.Clip(flags), "-gline-tables-only")
+	return debug
 }
 
 func isUnoptimised(flags []string) bool {

@@ -61,7 +61,7 @@ type compiled struct {
 
 // compile makes the object of one source file, or takes it from the cache.
 func (b *builder) compile(source item, flags []string) (compiled, error) {
-	text, err := b.readSource(source.path)
+	text, err := b.readSource(source)
 	if err != nil {
 		return compiled{}, err
 	}
@@ -102,7 +102,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 			cmd.Stdin = bytes.NewReader(text)
 		}
 		s.ours, s.systemDirs = b.headers.path, systemDirs
-		if err = b.run("compiling "+source.path, cmd); err == nil && guarded {
+		if err = b.run("compiling "+source.title(), cmd); err == nil && guarded {
 			err = b.guardVariables(cxx, output, slices.Concat(flags, more))
 		}
 		if err != nil {
@@ -138,11 +138,14 @@ func (b *builder) reportSources(m *manifest) {
 	}
 }
 
-func (b *builder) readSource(path string) ([]byte, error) {
-	if path == "-" && b.stdin != nil {
+func (b *builder) readSource(source item) ([]byte, error) {
+	switch {
+	case source.text != "":
+		return []byte(source.text), nil
+	case source.path == "-" && b.stdin != nil:
 		return b.stdin()
 	}
-	return os.ReadFile(path)
+	return os.ReadFile(source.path)
 }
 
 // stem is a file's name without its folder and extension.

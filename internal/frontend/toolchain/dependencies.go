@@ -79,7 +79,7 @@ func (b *builder) ruleOf(source item, in *invocation) ([]byte, error) {
 		return nil, err
 	}
 	if source.path == "-" {
-		text, _ := b.readSource("-") // the compile has read it already
+		text, _ := b.readSource(item{path: "-"}) // the compile has read it already
 		cmd.Stdin = bytes.NewReader(text)
 	}
 	if err := b.run("listing the headers of "+source.path, cmd); err != nil || !exists(file) {

@@ -29,12 +29,16 @@ type invocation struct {
 	exceptions string // the last flag that turns them on or off
 
 	smallPrintf bool // see SmallPrintfFlag
+	onlyTypes   bool // the debug information is there for Job.Types alone
 }
 
 // item is one of a file, a library name and a linker argument.
 type item struct {
 	path, language  string // language is empty for objects and archives
 	library, linker string
+	// text and flags are those of glue, which has no file.
+	text  string
+	flags []string
 }
 
 var languages = map[string]string{

@@ -25,7 +25,7 @@ type linkInput struct {
 }
 
 func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
-	parts := [][]byte{fmt.Append(nil, "module", cache.Build(), in.anyCasts, in.smallPrintf, b.c.Stamp, in.cxx, in.noEntry)}
+	parts := [][]byte{fmt.Append(nil, "module", cache.Build(), in.anyCasts, in.smallPrintf, in.onlyTypes, b.c.Stamp, in.cxx, in.noEntry)}
 	found := newSymbols()
 	cacheable := cache.Build() != "" // emterp changes what the linker wrote
 	for _, input := range inputs {
@@ -36,6 +36,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 			return nil, fmt.Errorf("%s: %w", input.name, err)
 		}
 	}
+	found.debug = found.debug && !in.onlyTypes
 	inputs = withGLESIfLookedUp(inputs, found)
 	p, err := b.linkProfile(found, in.cxx)
 	if err != nil {
@@ -96,7 +97,7 @@ func (b *builder) link(inputs []linkInput, in *invocation) ([]byte, error) {
 		}
 		return b.withSmallPrintf(module, link)
 	})
-	if err == nil && !found.debug {
+	if err == nil && !found.debug && !in.onlyTypes {
 		module, err = withoutDebugInfo(module)
 	}
 	if err == nil {
