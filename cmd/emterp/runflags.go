@@ -59,7 +59,7 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags.Int64Var(&c.Fuel, "fuel", 0, "stop after about `N` instructions, at the same place on every machine")
 	flags.StringVar(&r.maxMemory, "max-memory", "", "limit the guest's memory, and its in-memory files, to `SIZE` each, such as 256MiB")
 	flags.StringVar(&r.trace, "trace", "", "record the stacks at suspensions in `FILE`, for emterp whitelist")
-	flags.BoolVar(&r.checkMemory, "check", false, "stop at null dereferences, heap overruns and bad frees, and list leaks")
+	flags.BoolVar(&r.checkMemory, "check", false, "stop at memory errors, such as overruns and bad frees, and list leaks")
 	flags.BoolVar(&r.stats, "stats", false, "print what ran where, at the end")
 	flags.StringVar(&r.snapshot, "snapshot", "", "save to `FILE` and exit 75 on a signal, a timeout or spent fuel")
 	flags.Int64Var(&c.StopAfter, "stop-after", 0, "save and exit 75 at the `N`th suspension")
