@@ -292,8 +292,8 @@ func (r *runFlags) outcome(in *emterp.Instance, err error) error {
 		}
 		return r.afterSaving(stop, in.SaveFile(r.snapshot))
 	}
-	if stats := in.Stats(); stats.MemoryRefused && (err != nil || r.maxMemory != "") {
-		say("the guest asked for more memory than its limit allows, and has %s; see --max-memory", humanize.IBytes(uint64(stats.MemoryBytes)))
+	if err != nil || r.maxMemory != "" {
+		sayIfMemoryWasRefused(in.Stats())
 	}
 	if exit, exited := errors.AsType[*emterp.ExitError](err); exited {
 		return &statusError{status: int(exit.Code)}
@@ -301,12 +301,19 @@ func (r *runFlags) outcome(in *emterp.Instance, err error) error {
 	return err
 }
 
+func sayIfMemoryWasRefused(s emterp.Stats) {
+	if s.MemoryRefused {
+		say("the guest asked for more memory than its limit allows, and has %s; see --max-memory", humanize.IBytes(uint64(s.MemoryBytes)))
+	}
+}
+
 func printStats(in *emterp.Instance, elapsed time.Duration) {
 	s := in.Stats()
 	rows := [][2]string{
 		{"time", elapsed.Round(time.Millisecond).String()},
+		{"CPU time", s.CPUTime.Round(time.Millisecond).String()},
 		{"back end", cmp.Or(string(s.Backend), "none yet: all on the VM")},
-		{"memory", humanize.IBytes(uint64(s.MemoryBytes))},
+		{"memory", fmt.Sprintf("%s (%s resident)", humanize.IBytes(uint64(s.MemoryBytes)), humanize.IBytes(uint64(s.ResidentBytes)))},
 		{"suspensions", fmt.Sprintf("%d (%d parked under unlisted functions)", s.Suspensions, s.Parked)},
 		{"crossings", fmt.Sprintf("%d into compiled code, %d into bytecode", s.IntoNative, s.IntoBytecode)},
 		{"hot frames", fmt.Sprintf("%d unwound, %d returned to compiled code in a loop", s.UnwoundFrames, s.LoopEntries)},

@@ -52,7 +52,9 @@ func (in *Instance) proceed(ctx context.Context, blocking bool) (Outcome, error)
 		return 0, ErrIdle
 	}
 	in.meter.ctx, in.scheduler.blocking = ctx, blocking
+	in.cpu.Start()
 	outcome, err := in.scheduler.drive(state.MainThread, 0)
+	in.cpu.Stop()
 	in.meter.ctx = nil
 	if compiled := in.crossings.compiled; compiled != nil && err == nil && outcome != Finished {
 		compiled.Rest()
@@ -84,7 +86,9 @@ func (in *Instance) Call(ctx context.Context, fn uint32, values []uint64) error 
 		in.globals.toCompiled()
 	}
 	in.meter.ctx, sc.running = ctx, sc.direct
+	in.cpu.Start()
 	trap := c.compiled.Call(fn, values)
+	in.cpu.Stop()
 	in.meter.ctx, sc.running = nil, nil
 	if trap != nil {
 		return in.endDirectCall(trap)

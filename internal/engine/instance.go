@@ -3,12 +3,14 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/sys/cputime"
 	"github.com/emterp/emterp/internal/sys/memory"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
@@ -52,6 +54,8 @@ type guest struct {
 	config  Config
 	memory  *memory.Memory
 	globals globals
+	// cpu runs while the guest does, but not while it waits.
+	cpu cputime.Stopwatch
 	// store is for tables, memory and the room for stacks. Its Globals may be stale: ask globals for those.
 	store *vm.Store
 	// serial is the last number given to a task or to a frame that called setjmp.
@@ -165,6 +169,12 @@ func (in *Instance) Memory() []byte { return in.store.Memory }
 
 // MemoryLimit is the size that the memory can grow to.
 func (in *Instance) MemoryLimit() int { return in.memory.Limit() }
+
+// ResidentMemory returns the bytes of RAM that the guest's memory alone holds.
+func (in *Instance) ResidentMemory() int { return in.memory.Resident() }
+
+// CPUTime estimates the processor time of the guest and its imports.
+func (in *Instance) CPUTime() time.Duration { return in.cpu.Total() }
 
 // Store returns the instance's globals and tables, up to date.
 func (in *Instance) Store() *vm.Store { return in.globals.inGo() }

@@ -65,6 +65,9 @@ func (m *meter) nextSlice(fn uint32) {
 		m.config.Trace.Work(fn, max(m.spent(), 0))
 		limit = tracedSlice
 	}
+	if m.slice >= limit {
+		m.cpu.Lap()
+	}
 	m.startSlice(min(max(2*m.slice, shortSlice), limit))
 }
 

@@ -110,8 +110,13 @@ func (sc *scheduler) driveToEnd(floor int) error {
 	home, drives := sc.threadID(), sc.nestedDrives
 	if running != nil {
 		sc.nestedDrives++
+	} else {
+		sc.cpu.Start()
 	}
 	outcome, err := sc.drive(home, floor)
+	if running == nil {
+		sc.cpu.Stop()
+	}
 	sc.nestedDrives = drives
 	sc.crossings.nested, sc.inDirectCall = sc.crossings.nested-uncounted, sc.inDirectCall-uncounted
 	sc.running, sc.blocking, sc.meter.pinned = running, blocking, pinned

@@ -76,6 +76,7 @@ func (c *crossings) poll(s *stack, fn uint32, atSite bool) step {
 	if c.build.Metering.CountsFuel() {
 		c.meter.nextSlice(fn)
 	} else {
+		c.cpu.Lap()
 		c.globals.ticks.Set(plan.TicksPerPoll)
 	}
 	givesWay := c.promotionDue(s)

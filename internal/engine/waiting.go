@@ -90,6 +90,10 @@ func (sc *scheduler) sleep(ctx context.Context, w *host.Wait) {
 		defer sc.timer.Stop()
 		expired = sc.timer.C
 	}
+	if sc.cpu.Running() {
+		sc.cpu.Stop()
+		defer sc.cpu.Start()
+	}
 	select {
 	case <-expired:
 	case <-sc.wake:

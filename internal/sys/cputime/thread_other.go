@@ -1,0 +1,5 @@
+//go:build unix && !linux
+
+package cputime
+
+func threadID() int { return 0 }
