@@ -13,6 +13,8 @@ type Options struct {
 	// Stops picks the instructions, by offset, before which the frame is whole and the VM stops.
 	// A lowering that has it also starts every local at zero, even one that is never read.
 	Stops func(offset uint32) bool
+	// ChecksReturns looks at the fuel before each return, so that a function is still on the stack when its work ends a slice.
+	ChecksReturns bool
 }
 
 // Compile lowers the defined function fn of a validated module.

@@ -167,12 +167,23 @@ func (c *compiler) branch(depth uint32) {
 func (c *compiler) leave() {
 	results := c.w.Blocks[0].Type.Results
 	c.prepare(len(results))
+	if c.options.ChecksReturns {
+		c.checkFuel()
+	}
 	if wasm.Slots(results) == 1 {
 		c.emit(OpReturnValue, c.register(c.stack[len(c.stack)-1]), uint32(c.fuel))
 		return
 	}
 	c.carry(0, len(results))
 	c.emit(OpReturn, uint32(c.fuel))
+}
+
+// checkFuel writes a jump to the next instruction, which pays what is due and looks at the rest.
+func (c *compiler) checkFuel() {
+	var next label
+	c.jumpTo(&next)
+	c.fuel = 0
+	c.bind(&next)
 }
 
 func (c *compiler) conditionalBranch() {

@@ -67,7 +67,7 @@ func openPrecompiled(path string, m *wasm.Module) (*llvm.Precompiled, error) {
 }
 
 // Prepare compiles the program now, so that instances with a Config like this one run at full speed from
-// their first instruction. Only Config's NoInterrupt, Saveable, Fuel and Trace matter.
+// their first instruction. Only Config's NoInterrupt, Saveable, Fuel, Trace and Profile matter.
 func (p *Program) Prepare(ctx context.Context, config Config) (err error) {
 	if err := p.acquire(); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host/bundle"
 	"github.com/emterp/emterp/internal/host/wasi"
+	"github.com/emterp/emterp/internal/profile"
 	"github.com/emterp/emterp/internal/sys/mapfile"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -92,6 +93,8 @@ type Config struct {
 	StopAfter int64
 	// Trace records suspensions and work for [Instance.WriteTrace]. It implies Saveable.
 	Trace bool
+	// Profile samples the guest's stacks for [Instance.WriteProfile]. It implies Saveable.
+	Profile bool
 
 	// OnReady is called, from any goroutine, when something other than time may have ended the guest's
 	// wait. It must not block or use the instance.
@@ -145,13 +148,16 @@ func (c *Config) wayOfRunning(p *Program) engine.Config {
 	if c.Trace {
 		settings.Trace = whitelist.NewRecorder(p.engine.Module)
 	}
+	if c.Profile {
+		settings.Profile = profile.NewRecorder()
+	}
 	return settings
 }
 
 // waysOfRunning adds the way that a program changes to when it starts its first thread.
 func (c *Config) waysOfRunning(p *Program) []engine.Config {
 	first := c.wayOfRunning(p)
-	if !p.engine.HasThreads() || first.Threaded || first.Metered || c.Trace {
+	if !p.engine.HasThreads() || first.Threaded || first.Metered || c.Trace || c.Profile {
 		return []engine.Config{first}
 	}
 	return []engine.Config{first, {Threaded: true}}

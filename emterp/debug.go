@@ -28,8 +28,8 @@ func (p *Program) Debug(config Config, options DebugOptions, snapshot io.Reader)
 
 // debug gets each of its guests from open.
 func (p *Program) debug(config Config, options DebugOptions, snapshot io.Reader, open func(*Program, io.Reader, Config) (*Instance, error)) (*Debugger, error) {
-	if config.NoInterrupt || config.Fuel != 0 || config.StopAfter != 0 || config.Trace {
-		return nil, errors.New("a debugger decides when its guest stops, so it cannot go with no-interrupt, fuel, stop-after or a trace")
+	if config.NoInterrupt || config.Fuel != 0 || config.StopAfter != 0 || config.Trace || config.Profile {
+		return nil, errors.New("a debugger decides when its guest stops, so it cannot go with no-interrupt, fuel, stop-after, a trace or a profile")
 	}
 	if err := p.acquire(); err != nil {
 		return nil, err

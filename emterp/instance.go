@@ -7,17 +7,19 @@ import (
 	"github.com/emterp/emterp/internal/debug/memcheck"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
+	"github.com/emterp/emterp/internal/profile"
 	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/whitelist"
 )
 
 // Instance is one copy of a program, with its own memory, files and clock. It must be closed.
-// Only Pause, Signal and SignalWaits may be called while another goroutine uses it.
+// Only Pause, Signal, SignalWaits and WriteProfile may be called while another goroutine uses it.
 type Instance struct {
 	program  *Program
 	engine   *engine.Instance
 	services []host.Service // by library
 	trace    *whitelist.Recorder
+	profile  *profile.Recorder
 	frozen   *frozen
 	checker  *memcheck.Checker
 	// startedFrom is the template whose pages the memory was last mapped to, if any. It may have been closed.
@@ -90,15 +92,15 @@ func (in *Instance) engineConfig(c *Config) (engine.Config, error) {
 	if c.MaxMemory < 0 || c.Fuel < 0 {
 		return settings, errors.New("MaxMemory and Fuel cannot be negative")
 	}
-	if c.NoInterrupt && (c.Saveable || c.Fuel > 0) {
-		return settings, errors.New("the options Saveable and Fuel need the checks that NoInterrupt leaves out")
+	if c.NoInterrupt && (c.Saveable || c.Fuel > 0 || c.Profile) {
+		return settings, errors.New("the options Saveable, Fuel and Profile need the checks that NoInterrupt leaves out")
 	}
 	m := in.program.engine.Module
 	settings.Global = c.Imports.globalValues(m)
 	if warn := c.OnWarning; warn != nil {
 		settings.OnUnlisted = func(fns []uint32) { warn(&UnlistedError{Names: whitelist.Names(m, fns)}) }
 	}
-	in.trace = settings.Trace
+	in.trace, in.profile = settings.Trace, settings.Profile
 	return settings, nil
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 // Program is a compiled module. Its native part is compiled when it is first instantiated, once for
-// each combination of Config's NoInterrupt, Saveable, Fuel and Trace that is used.
+// each combination of Config's NoInterrupt, Saveable, Fuel, and Trace or Profile that is used.
 type Program struct {
 	file     *container.File
 	engine   *engine.Program

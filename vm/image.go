@@ -28,6 +28,8 @@ type Image struct {
 	workPerFuel *atomic.Int64
 	// lazy makes every defined function's calls stay in the VM, from its first call on.
 	lazy bool
+	// sampled gives every lowering bytecode.Options.ChecksReturns.
+	sampled bool
 }
 
 // entry is what a call needs of its callee. code is nil if the call leaves the VM.
@@ -149,7 +151,7 @@ func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 	derived := &Image{
 		module: image.module, entries: slices.Clone(image.entries), typeIDs: image.typeIDs,
 		functions: make([]atomic.Pointer[function], len(image.functions)), options: map[uint32]bytecode.Options{},
-		workPerFuel: new(atomic.Int64),
+		workPerFuel: new(atomic.Int64), sampled: image.sampled,
 	}
 	for fn := range image.functions {
 		derived.functions[fn].Store(image.functions[fn].Load())
@@ -165,8 +167,24 @@ func (image *Image) With(lowerings map[uint32]bytecode.Options) *Image {
 	return derived
 }
 
+// Sampled returns an image in which Run reports a spent budget, as Overdue, before the function that spent it returns.
+// Frames move between the two through Export and Import. The image must not be lazy.
+func (image *Image) Sampled() *Image {
+	var kept []uint32
+	for fn, e := range image.entries {
+		if e.code != nil {
+			kept = append(kept, uint32(fn))
+		}
+	}
+	empty := NewImage(image.module, nil)
+	empty.options, empty.sampled = image.options, true
+	return empty.Keeping(kept)
+}
+
 func (image *Image) lower(fn uint32) *function {
-	code, frames := bytecode.CompileWithMap(image.module, fn, image.options[fn])
+	options := image.options[fn]
+	options.ChecksReturns = options.ChecksReturns || image.sampled
+	code, frames := bytecode.CompileWithMap(image.module, fn, options)
 	f := new(linker).link(code, image.module.NullGuard)
 	f.mapOnce.Do(func() { f.frames = frames })
 	image.raiseWorkPerFuel(f.freeLoops)

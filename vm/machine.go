@@ -28,6 +28,8 @@ const (
 	Flagged
 	// Trapped: Trap says why. The frames stay as they were.
 	Trapped
+	// Overdue: Budget is negative, and the top frame is at no safepoint. Only an image from [Image.Sampled] has this event.
+	Overdue
 
 	slowOp
 )
@@ -246,6 +248,9 @@ func (m *Machine) run() Event {
 			if top := m.Top(); top.PC == 0 || m.image.function(top.Func).isLoopHead(top.PC) {
 				m.uncountedWork = 0
 				return Expired
+			}
+			if m.image.sampled {
+				return Overdue
 			}
 		default:
 			return m.event

@@ -15,7 +15,8 @@ func init() { commands = append(commands, precompileCommand) }
 
 // purposes are the flags of run that change a program's machine code.
 var purposes = map[string]emterp.Config{
-	"run": {}, "snapshot": {Saveable: true}, "fuel": {Fuel: 1}, "no-interrupt": {NoInterrupt: true}, "trace": {Trace: true},
+	"run": {}, "snapshot": {Saveable: true}, "fuel": {Fuel: 1}, "no-interrupt": {NoInterrupt: true},
+	"trace": {Trace: true}, "profile": {Profile: true},
 }
 
 func precompileCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func precompileCommand() *cobra.Command {
 			for _, name := range wanted {
 				config, known := purposes[name]
 				if !known {
-					return usageError("--for takes run, snapshot, fuel, no-interrupt or trace, not %q", name)
+					return usageError("--for takes run, snapshot, fuel, no-interrupt, trace or profile, not %q", name)
 				}
 				configs = append(configs, config)
 			}
@@ -55,7 +56,7 @@ func precompileCommand() *cobra.Command {
 	}
 	c.register(cmd.Flags())
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE` (default: the program's name with .code, in this folder)")
-	cmd.Flags().StringSliceVar(&wanted, "for", []string{"run", "snapshot"}, "the `WAYS` it will run: run, snapshot, fuel, no-interrupt or trace")
-	completeFrom(cmd, "for", "run", "snapshot", "fuel", "no-interrupt", "trace")
+	cmd.Flags().StringSliceVar(&wanted, "for", []string{"run", "snapshot"}, "the `WAYS` it will run: run, snapshot, fuel, no-interrupt, trace or profile")
+	completeFrom(cmd, "for", "run", "snapshot", "fuel", "no-interrupt", "trace", "profile")
 	return cmd
 }

@@ -116,7 +116,10 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 	config, err := r.config(cmd, inputs, args)
 	if err == nil {
 		// A long run should not end by finding that it has nowhere to write.
-		err = errors.Join(checkWritable(r.snapshot, inputs), checkWritable(r.trace, inputs))
+		err = errors.Join(checkWritable(r.snapshot, inputs), checkWritable(r.trace, inputs), checkWritable(r.profile, inputs))
+	}
+	if err == nil && sameFile(r.profile, l.snapshot) {
+		err = usageError("%s is the snapshot, and would be overwritten", r.profile)
 	}
 	if err != nil {
 		return err
@@ -165,6 +168,9 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 			err = alsoFailed(err, failed)
 		}
 	}
+	if failed := r.writeProfile(in); failed != nil {
+		err = alsoFailed(err, failed)
+	}
 	if r.stats {
 		printStats(in, time.Since(begun))
 	}
@@ -173,6 +179,13 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 	}
 	r.keeper.recordStorage()
 	return err
+}
+
+func (r *runFlags) writeProfile(in *emterp.Instance) error {
+	if r.profile == "" {
+		return nil
+	}
+	return atomicfile.Write(r.profile, 0o644, in.WriteProfile)
 }
 
 func (r *runFlags) savesAtStop() bool { return r.snapshot != "" || r.durable != "" }
@@ -241,6 +254,9 @@ func (r *runFlags) abortIfStuck(ctx context.Context, in *emterp.Instance) (cance
 			_ = term.Restore(0, terminal)
 		}
 		r.keeper.abandon(in)
+		if err := r.writeProfile(in); err != nil {
+			sayUnlessStuck("%v", err)
+		}
 		failure := r.stopped(ctx.Err())
 		sayUnlessStuck("%v", failure.err)
 		os.Exit(failure.status)

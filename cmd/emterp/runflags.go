@@ -27,6 +27,7 @@ type runFlags struct {
 	base                       emterp.Config // what the flags set as they are
 	dirs, bundles              []string
 	maxMemory, trace, snapshot string
+	profile                    string
 	durable                    string // only run has this flag
 	timeout, snapshotEvery     time.Duration
 	stats, checkMemory         bool
@@ -60,6 +61,7 @@ func (r *runFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&r.maxMemory, "max-memory", "", "limit the guest's memory, and its in-memory files, to `SIZE` each, such as 256MiB")
 	flags.StringVar(&r.trace, "trace", "", "record the stacks at suspensions in `FILE`, for emterp whitelist")
 	flags.BoolVar(&r.checkMemory, "check", false, "stop at memory errors, such as overruns and bad frees, and list leaks")
+	flags.StringVar(&r.profile, "profile", "", "write the guest's CPU profile to `FILE`, for go tool pprof")
 	flags.BoolVar(&r.stats, "stats", false, "print what ran where, at the end")
 	flags.StringVar(&r.snapshot, "snapshot", "", "save to `FILE` and exit 75 on a signal, a timeout or spent fuel")
 	flags.Int64Var(&c.StopAfter, "stop-after", 0, "save and exit 75 at the `N`th suspension")
@@ -85,6 +87,10 @@ func (r *runFlags) check(cmd *cobra.Command) error {
 		return usageError("--stop-after and --snapshot-every need --snapshot FILE")
 	case c.NoInterrupt && (r.snapshot != "" || c.Fuel > 0):
 		return usageError("--snapshot and --fuel need the checks that --no-interrupt leaves out")
+	case c.NoInterrupt && r.profile != "":
+		return usageError("--profile needs the checks that --no-interrupt leaves out")
+	case r.profile != "" && (filepath.Clean(r.profile) == filepath.Clean(r.snapshot) || filepath.Clean(r.profile) == filepath.Clean(r.trace)):
+		return usageError("--profile needs a FILE of its own, and %s is written already", r.profile)
 	}
 	return nil
 }
@@ -97,7 +103,7 @@ func (r *runFlags) config(cmd *cobra.Command, inputs, args []string) (c emterp.C
 	c = r.base
 	c.Args, c.Env = append([]string{filepath.Base(inputs[0])}, args...), nil
 	c.Stdin, c.Stdout, c.Stderr = os.Stdin, os.Stdout, os.Stderr
-	c.Saveable, c.Trace = r.snapshot != "", r.trace != ""
+	c.Saveable, c.Trace, c.Profile = r.snapshot != "", r.trace != "", r.profile != ""
 	c.HTTPClient = &http.Client{Transport: shownDownloads{}}
 	c.OnWarning = func(err error) { say("warning: %v", err) }
 	for _, text := range c.Listen {

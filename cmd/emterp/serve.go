@@ -28,7 +28,7 @@ type serveFlags struct {
 }
 
 // notForServe are the run flags that cannot go with a debugger that runs compiled code.
-var notForServe = []string{"fuel", "stop-after", "no-interrupt", "trace", "stats"}
+var notForServe = []string{"fuel", "stop-after", "no-interrupt", "trace", "profile", "stats"}
 
 func serveCommand() *cobra.Command {
 	var s serveFlags

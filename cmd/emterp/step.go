@@ -37,7 +37,7 @@ func (s *stepFlags) register(cmd *cobra.Command) {
 }
 
 // undebuggable are the run flags that say when to stop, which here is for the user to say.
-var undebuggable = []string{"fuel", "timeout", "no-interrupt", "snapshot", "snapshot-every", "stop-after", "trace", "stats"}
+var undebuggable = []string{"fuel", "timeout", "no-interrupt", "snapshot", "snapshot-every", "stop-after", "trace", "profile", "stats"}
 
 func stepCommand() *cobra.Command {
 	var s stepFlags

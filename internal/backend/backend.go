@@ -97,12 +97,18 @@ type Instance interface {
 	// service, down to their call of function called, perhaps more than once. Of a deep stack it may add any that could
 	// be there. It may be asked once in a service that can suspend, in a plan that may park.
 	AppendGuarded(fns []uint32, called uint32) []uint32
+	// Callers returns a way to the frames beneath the Import, Stub or Poll service that has just begun, in a Profiled plan.
+	// It serves until that service ends. through is the loop at which their call began, or nil.
+	Callers(through Loop) Callers
 	// Polled follows each Poll service, and Rest says that the guest has gone to sleep. Both are chances
 	// to let go of stacks.
 	Polled()
 	Rest()
 	Close() error
 }
+
+// Callers returns at most so many frames of one call, innermost first, and whether there are more.
+type Callers func(limit int) (frames []Frame, truncated bool)
 
 // Global is a mutable global. It can be used between calls and inside services.
 type Global interface {

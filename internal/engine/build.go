@@ -22,7 +22,7 @@ type build struct {
 	// rank orders the builds of a variant by speed. It is zero for the one that only interprets.
 	rank    int
 	backend string
-	image   *vm.Image // a sibling of the program's
+	image   *vm.Image // a sibling of the program's tunedImage
 	// code and module are nil if every function is bytecode.
 	code   backend.Code
 	module *rewrite.Module
@@ -35,7 +35,7 @@ type build struct {
 
 func newBuild(p *Program, planned *plan.Plan, code backend.Code) *build {
 	b := &build{
-		Plan: planned, image: p.image, code: code, hasGuards: slices.Contains(planned.Guarded[:len(p.list)], true),
+		Plan: planned, image: p.tunedImage(planned.Metering), code: code, hasGuards: slices.Contains(planned.Guarded[:len(p.list)], true),
 		selfContained: make([]bool, len(p.list)),
 	}
 	var demoted []uint32
@@ -53,6 +53,14 @@ func newBuild(p *Program, planned *plan.Plan, code backend.Code) *build {
 		b.loops.start(p.ctx, code)
 	}
 	return b
+}
+
+// tunedImage returns the image that the builds of one way of running are siblings of.
+func (p *Program) tunedImage(metering plan.Metering) *vm.Image {
+	if metering == plan.Profiled {
+		return p.sampledImage()
+	}
+	return p.image
 }
 
 // needsCode reports whether a plan has anything to compile.

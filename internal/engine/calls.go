@@ -141,7 +141,7 @@ func (in *Instance) callAsTask(ctx context.Context, fn uint32, values []uint64) 
 		return err
 	}
 	copy(values, sc.results)
-	if sc.direct == nil && in.crossings.compiled != nil && in.crossings.build.selfContained[fn] {
+	if sc.direct == nil && in.sampler == nil && in.crossings.compiled != nil && in.crossings.build.selfContained[fn] {
 		sc.direct = in.newStack(in.crossings.image)
 		sc.direct.levels = make([]level, 1)
 	}

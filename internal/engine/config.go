@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/emterp/emterp/internal/plan"
+	"github.com/emterp/emterp/internal/profile"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
 )
@@ -35,6 +36,8 @@ type Config struct {
 	StopAfter int64
 	// Trace, if not nil, records suspensions and work.
 	Trace *whitelist.Recorder
+	// Profile, if not nil, takes samples of the stacks.
+	Profile *profile.Recorder
 
 	// Global gives the value of an imported global.
 	Global func(index int) (lo, hi uint64)
@@ -46,7 +49,7 @@ type Config struct {
 
 func (c *Config) key() buildKey {
 	switch {
-	case c.Trace != nil:
+	case c.Trace != nil || c.Profile != nil:
 		return buildKey{plan.Profiled, true}
 	case c.Metered || c.Threaded:
 		return buildKey{plan.Exact, true}

@@ -33,8 +33,8 @@ type crossings struct {
 
 // level is a call into compiled code that is under way.
 type level struct {
-	fn     uint32
-	isLoop bool // it entered fn at a loop
+	fn   uint32
+	loop backend.Loop // at which it entered fn, if any
 	// These two are as they were when it began.
 	guards uint32
 	depth  int
@@ -42,6 +42,8 @@ type level struct {
 	values []uint64
 	// guarded holds the unlisted functions among its frames, as they were at its last call out.
 	guarded []uint32
+	// callers gives its frames during a call out, in an instance that has a sampler.
+	callers backend.Callers
 	// exit is why its frames are unwinding or being abandoned.
 	exit step
 }
@@ -131,10 +133,13 @@ func (c *crossings) closeCompiled() error {
 func (c *crossings) pushLevel(s *stack, fn uint32, room int) []uint64 {
 	s.levels = slices.Grow(s.levels, 1)[:len(s.levels)+1]
 	l := s.topLevel()
-	l.fn, l.isLoop, l.guards, l.depth = fn, false, c.globals.guardCount(), s.machine.Depth()
+	l.fn, l.loop, l.guards, l.depth = fn, nil, c.globals.guardCount(), s.machine.Depth()
 	l.values, l.guarded = slices.Grow(l.values[:0], room)[:room], l.guarded[:0]
 	c.nested++
 	c.Stats.IntoNative++
+	if c.sampler != nil {
+		c.sampler.switchTo(runningCompiled)
+	}
 	c.globals.toCompiled()
 	return l.values
 }
@@ -216,7 +221,7 @@ func (c *crossings) enterLoop(s *stack, spent int64) (result step, again bool) {
 	}
 	results, saved, slots := c.Program.shape(top.Func).results, c.build.module.Sites(top.Func)[l.site].Values, m.Slots(m.Depth())
 	values := c.pushLevel(s, top.Func, max(results, 2*len(saved)))
-	s.topLevel().isLoop = true
+	s.topLevel().loop = *l.code.Load()
 	filled := 0
 	for _, v := range saved {
 		filled += copy(values[filled:], slots[v.Slot:][:v.Type.Slots()])

@@ -21,8 +21,12 @@ func (sc *scheduler) prepareCall(s *stack, values []uint64) *host.Call {
 }
 
 func (sc *scheduler) attempt(s *stack, fn uint32, values []uint64) host.Status {
-	b := &sc.Bindings[fn]
-	status := b.Call(b.Service, sc.prepareCall(s, values))
+	var status host.Status
+	if b, call := &sc.Bindings[fn], sc.prepareCall(s, values); sc.sampler == nil {
+		status = b.Call(b.Service, call)
+	} else {
+		status = sc.sampler.runImport(s, fn, call)
+	}
 	s.pending.wait.Retry = true
 	if status == host.Blocked {
 		sc.Env.BeginWait(&s.pending.wait)

@@ -55,7 +55,8 @@ type guest struct {
 	memory  *memory.Memory
 	globals globals
 	// cpu runs while the guest does, but not while it waits.
-	cpu cputime.Stopwatch
+	cpu     cputime.Stopwatch
+	sampler *sampler // nil without Config.Profile
 	// store is for tables, memory and the room for stacks. Its Globals may be stale: ask globals for those.
 	store *vm.Store
 	// serial is the last number given to a task or to a frame that called setjmp.
@@ -121,6 +122,9 @@ func (p *Program) newInstance(config Config, pages uint32, compiled bool) (*Inst
 	in.meter.reset(0)
 	in.crossings = crossings{guest: &in.guest, meter: &in.meter, scheduler: &in.scheduler, host: (*services)(in), build: b, image: b.image}
 	in.scheduler = scheduler{guest: &in.guest, meter: &in.meter, crossings: &in.crossings, wake: wake}
+	if config.Profile != nil {
+		in.startSampling()
+	}
 	if b.rank < tiers && !compiled {
 		in.crossings.promotion = promotion{variant: v, tiers: tiers, ranUnlisted: b.rank == 0 && !config.stopsAnywhere()}
 	}

@@ -58,7 +58,12 @@ func (c *crossings) interpret(s *stack, result step) step {
 		}
 		budget := c.globals.budget()
 		m.Budget = *budget
-		event := m.Run()
+		var event vm.Event
+		if c.sampler == nil {
+			event = m.Run()
+		} else {
+			event = c.sampler.runMachine(s)
+		}
 		if event == vm.Trapped { // a branch may have been repaid for code that it skipped, with nothing charged since
 			m.Budget = min(m.Budget, *budget)
 		}
@@ -70,6 +75,7 @@ func (c *crossings) interpret(s *stack, result step) step {
 			result = c.call(s, m.Callee)
 		case vm.Expired:
 			result = c.expired(s)
+		case vm.Overdue: // the slice ends at the next safepoint
 		default:
 			if ended := c.interrupted(m, event); ended.kind != proceeds {
 				return ended

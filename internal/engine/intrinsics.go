@@ -99,7 +99,7 @@ func (sc *scheduler) callIntrinsic(s *stack, kind intrinsic, fn uint32, values [
 		if len(s.levels) == 0 || s.topLevel().depth < s.machine.Depth() {
 			return sc.setjmp(s, uint32(values[0]))
 		}
-		if !s.topLevel().isLoop || sc.Program.Module.Referable(fn) {
+		if s.topLevel().loop == nil || sc.Program.Module.Referable(fn) {
 			return sc.trap(errIndirectSetjmp)
 		}
 	}

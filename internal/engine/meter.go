@@ -25,6 +25,8 @@ type meter struct {
 	pinned bool
 	// turnEnd is the fuel used after which the running thread gives way. No slice reaches past it.
 	turnEnd int64
+	// lookAt is the same for a sampler's next look at the clock, and cut is what that has taken off the current slice.
+	lookAt, cut int64
 }
 
 const (
@@ -41,6 +43,10 @@ const (
 func (m *meter) reset(used int64) {
 	*m.globals.budget() = 0
 	m.used, m.reserve, m.mark, m.turnEnd = used, unlimited, unlimited, unlimited
+	m.lookAt = unlimited
+	if m.sampler != nil {
+		m.sampler.schedule()
+	}
 	m.startSlice(shortSlice)
 }
 
@@ -51,12 +57,15 @@ func (m *meter) fuelUsed() int64 { return m.used + m.mark - m.left() }
 func (m *meter) startSlice(length int64) {
 	budget := m.globals.budget()
 	left := *budget + m.reserve
-	m.slice, *budget = length, min(left, length, m.turnEnd-(m.used+m.mark-left))
+	used := m.used + m.mark - left
+	m.slice, *budget = length, min(left, length, m.turnEnd-used)
+	m.cut = max(*budget-(m.lookAt-used), 0)
+	*budget -= m.cut
 	m.reserve = left - *budget
 }
 
 // spent returns how much of the current slice is used.
-func (m *meter) spent() int64 { return m.slice - *m.globals.budget() }
+func (m *meter) spent() int64 { return m.slice - m.cut - *m.globals.budget() }
 
 // nextSlice accounts for a spent slice, which ended in function fn.
 func (m *meter) nextSlice(fn uint32) {

@@ -39,6 +39,8 @@ type Program struct {
 	inLibrary  func(fn uint32) bool
 	liveLocals sync.Map    // see liveAt
 	incomplete func() bool // see findIncomplete
+	// sampledImage is image for profiles.
+	sampledImage func() *vm.Image
 
 	// ctx ends when the program is closed, and with it the work in the background.
 	ctx    context.Context
@@ -62,7 +64,7 @@ func NewProgram(g *callgraph.Graph, list []whitelist.Mode, suspends []bool, code
 		variants: map[buildKey]*variant{},
 	}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
-	p.incomplete = sync.OnceValue(p.findIncomplete)
+	p.incomplete, p.sampledImage = sync.OnceValue(p.findIncomplete), sync.OnceValue(p.image.Sampled)
 	for _, t := range m.Types {
 		p.shapes = append(p.shapes, shape{wasm.Slots(t.Params), wasm.Slots(t.Results)})
 	}

@@ -116,6 +116,8 @@ func (sc *scheduler) driveToEnd(floor int) error {
 	outcome, err := sc.drive(home, floor)
 	if running == nil {
 		sc.cpu.Stop()
+	} else if sc.sampler != nil {
+		sc.sampler.switchTo(inImport)
 	}
 	sc.nestedDrives = drives
 	sc.crossings.nested, sc.inDirectCall = sc.crossings.nested-uncounted, sc.inDirectCall-uncounted

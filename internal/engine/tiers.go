@@ -91,7 +91,7 @@ func newVariant(p *Program, key buildKey) *variant {
 		}
 	}
 	v.interpreted = sync.OnceValue(func() *build {
-		return &build{Plan: plan.Interpreted(p.Graph, p.request(key)), image: p.image.Lazy()}
+		return &build{Plan: plan.Interpreted(p.Graph, p.request(key)), image: p.tunedImage(key.metering).Lazy()}
 	})
 	v.addTier(p.strategy.Backend, max(firstDelay, firstDelayPerByte*time.Duration(v.size)))
 	if p.strategy.Faster != nil && v.size > 0 {

@@ -69,16 +69,22 @@ func addFrame(err error, frame TrapFrame) {
 // addInterpretedFrames adds the frames above the newest barrier. calling says whether the top one is in a call.
 func (c *crossings) addInterpretedFrames(err error, m *vm.Machine, calling bool) {
 	for depth := m.Depth(); m.Func(depth) != vm.Barrier && openTrap(err) != nil; depth-- {
-		place, offset := m.Place(depth), uint32(0)
-		if calling || depth < m.Depth() {
-			place.PC = max(place.PC, 1) - 1
-		}
-		if frames := c.image.Map(place.Func); frames != nil {
-			offset = frames.Origin(place.PC)
-		}
-		addFrame(err, TrapFrame{place.Func, offset, c.settledPlan().Modes[place.Func]})
+		place := m.Place(depth)
+		addFrame(err, TrapFrame{place.Func, c.origin(place, calling || depth < m.Depth()), c.settledPlan().Modes[place.Func]})
 	}
 	c.nameAbort(err)
+}
+
+// origin returns an interpreted frame's instruction in the source module, or zero if it is unknown.
+func (c *crossings) origin(place vm.Place, calling bool) uint32 {
+	frames := c.image.Map(place.Func)
+	if frames == nil {
+		return 0
+	}
+	if calling {
+		place.PC = max(place.PC, 1) - 1
+	}
+	return frames.Origin(place.PC)
 }
 
 func (c *crossings) addCompiledFrames(err error, trap *backend.Trap) {

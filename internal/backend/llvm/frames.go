@@ -28,15 +28,23 @@ func (c *code) trap(stack *machine.Stack, exit int64) *backend.Trap {
 	case exit == abi.Faulted && stack.Overflowed():
 		cause = vm.ErrStackExhausted
 	}
-	var frames []backend.Frame
-	truncated := false
-	for frame := range c.walk(stack, exit == abi.Faulted) {
-		if truncated = len(frames) == backend.MaxFrames; truncated {
-			break
+	frames, truncated := c.innermost(stack, exit == abi.Faulted, backend.MaxFrames)
+	return &backend.Trap{Cause: cause, Frames: func() ([]backend.Frame, bool) { return frames, truncated }}
+}
+
+func (c *code) innermost(stack *machine.Stack, faulted bool, limit int) (frames []backend.Frame, truncated bool) {
+	for frame := range c.walk(stack, faulted) {
+		if len(frames) == limit {
+			return frames, true
 		}
 		frames = append(frames, frame)
 	}
-	return &backend.Trap{Cause: cause, Frames: func() ([]backend.Frame, bool) { return frames, truncated }}
+	return frames, false
+}
+
+func (in *instance) Callers(backend.Loop) backend.Callers {
+	stack := in.serving
+	return func(limit int) ([]backend.Frame, bool) { return in.code.innermost(stack, false, limit) }
 }
 
 // walk yields the frames of source functions on a stack, innermost first.

@@ -12,6 +12,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/emterp/emterp/internal/backend"
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/vm"
@@ -74,14 +75,21 @@ func (c *code) parseFrames(lines [][]string, through *loop) (frames []backend.Fr
 		switch at, err := strconv.ParseUint(line[4], 16, 32); {
 		case err != nil || line[3] != "":
 		case isCopy:
-			frame.Offset = through.origins.Source(through.position(-1, uint32(at)))
+			frame.Offset = through.sourceOffset(uint32(at))
 		default:
-			frame.Offset = c.module.Origins(fn).Source(c.main.position(index, uint32(at)))
+			frame.Offset = c.sourceOffset(fn, index, uint32(at))
 		}
 		frames = append(frames, frame)
 	}
 	return frames
 }
+
+// sourceOffset turns an offset in the code section into one in source function fn, which has this index there.
+func (c *code) sourceOffset(fn uint32, index int, at uint32) uint32 {
+	return c.module.Origins(fn).Source(c.main.position(index, at))
+}
+
+func (l *loop) sourceOffset(at uint32) uint32 { return l.origins.Source(l.position(-1, at)) }
 
 // position turns an offset in the code section into one in a function, or in the last function if index is negative.
 func (u *unit) position(index int, offset uint32) uint32 {
@@ -95,16 +103,28 @@ func (u *unit) position(index int, offset uint32) uint32 {
 	return offset - m.Funcs[index].Offset
 }
 
-// listenerFor has wazero show the compiled frames at each service that can lead to a suspension.
+// listenerFor has wazero show the compiled frames at each service that may need them.
 func (c *code) listenerFor(def api.FunctionDefinition) experimental.FunctionListener {
 	index, _ := strconv.Atoi(def.ExportNames()[0][1:])
-	kind := c.module.Services[index].Kind
-	if kind != rewrite.Stub && (kind != rewrite.Import || !c.module.Plan.Imports[index].Suspends) {
+	if !c.needsFrames(index) {
 		return nil
 	}
 	return experimental.FunctionListenerFunc(func(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, frames experimental.StackIterator) {
 		ctx.(*instance).frames = frames // it stays valid while the service runs
 	})
+}
+
+func (c *code) needsFrames(service int) bool {
+	isProfiled := c.module.Plan.Metering == plan.Profiled
+	switch c.module.Services[service].Kind {
+	case rewrite.Stub:
+		return true
+	case rewrite.Import:
+		return isProfiled || c.module.Plan.Imports[service].Suspends
+	case rewrite.Poll, rewrite.PollHot:
+		return isProfiled
+	}
+	return false
 }
 
 // shownFrames is how many frames wazero's iterator yields at most.
@@ -132,6 +152,41 @@ func (in *instance) AppendGuarded(fns []uint32, called uint32) []uint32 {
 		fns = append(fns, p.GuardedBetween(called, outermost)...)
 	}
 	return fns
+}
+
+func (in *instance) Callers(through backend.Loop) backend.Callers {
+	shown := in.frames
+	var frames []backend.Frame
+	count := 0
+	return func(limit int) ([]backend.Frame, bool) {
+		for ; shown.Next(); count++ { // it can be read only once
+			if frame, isFrame := in.code.frameAt(shown, through); isFrame {
+				frames = append(frames, frame)
+			}
+		}
+		return frames[:min(len(frames), limit)], count >= shownFrames || len(frames) > limit
+	}
+}
+
+func (c *code) frameAt(shown experimental.StackIterator, through backend.Loop) (frame backend.Frame, isFrame bool) {
+	f := shown.Function()
+	def, at := f.Definition(), uint32(f.SourceOffsetForPC(shown.ProgramCounter()))
+	switch {
+	case def.GoFunction() != nil:
+		return frame, false
+	case def.Name() == copyName:
+		l := through.(*loop)
+		if at != 0 {
+			frame.Offset = l.sourceOffset(at)
+		}
+		frame.Func = l.fn
+		return frame, true
+	}
+	frame.Func, isFrame = c.module.SourceOf(def.Index())
+	if isFrame && at != 0 {
+		frame.Offset = c.sourceOffset(frame.Func, int(def.Index()), at)
+	}
+	return frame, isFrame
 }
 
 // offsetsInTraps is the least DWARF that makes wazero put code offsets in a trap's stack trace: one

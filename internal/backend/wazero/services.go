@@ -9,6 +9,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/emterp/emterp/internal/backend"
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -19,7 +20,7 @@ func (c *code) provideServices(ctx context.Context) error {
 		builder.NewFunctionBuilder().WithGoFunction(service(uint32(i), s), valueTypes(s.Type.Params), valueTypes(s.Type.Results)).
 			Export(rewrite.ServiceName(i))
 	}
-	if slices.Contains(c.module.Plan.MayPark, true) {
+	if p := c.module.Plan; p.Metering == plan.Profiled || slices.Contains(p.MayPark, true) {
 		ctx = experimental.WithFunctionListenerFactory(ctx, experimental.FunctionListenerFactoryFunc(c.listenerFor))
 	}
 	_, err := builder.Instantiate(ctx)

@@ -11,6 +11,9 @@ import (
 //
 // Work earns the credit that pays for timing it. Without credit, a stretch chosen at random stands for those that are skipped.
 type Stopwatch struct {
+	// TimesAll skips no stretch, whatever that costs.
+	TimesAll bool
+
 	skip            int32 // stretches until the next that is timed
 	running, timing bool
 	// debt is the work that would have paid for the timings so far, less the work that was done.
@@ -90,7 +93,10 @@ func (w *Stopwatch) begin() {
 
 func (w *Stopwatch) end() {
 	w.count()
-	w.timing, w.debt = false, min(w.debt+workPerTiming, maxDebt)
+	w.timing = false
+	if !w.TimesAll {
+		w.debt = min(w.debt+workPerTiming, maxDebt)
+	}
 	switch {
 	case w.debt < maxDebt:
 		w.skip = 0
@@ -102,9 +108,11 @@ func (w *Stopwatch) end() {
 func (w *Stopwatch) count() {
 	now := system.wall()
 	work := now - w.begun
-	if work >= brief {
+	if work >= brief || now-w.anchor.wall > anchorLife+brief {
 		next := system.read()
-		work = min(work, w.usedUntil(next))
+		if work >= brief {
+			work = min(work, w.usedUntil(next))
+		}
 		w.anchor, now = next, next.wall
 	}
 	w.total += work + w.weight*min(work, maxWeighted)
