@@ -17,8 +17,11 @@ type sampler struct {
 	current activity
 	owed    [activities]time.Duration
 	counted time.Duration // the CPU time that has gone into owed
-	intervals rand.PCG
-	frames    []profile.Frame
+	// interval is the mean fuel between looks, and looked is what counted was at the last.
+	interval int64
+	looked   time.Duration
+	jitter   rand.PCG
+	frames   []profile.Frame
 }
 
 type activity uint8
@@ -31,20 +34,24 @@ const (
 )
 
 const (
-	// fuelPerLook is the mean. The intervals vary, so as not to fall in step with a loop.
-	fuelPerLook   = 1 << 15
+	// The time since the last look goes to the code that runs at the next. So looks come sooner in slow code,
+	// such as code that misses the cache, which would otherwise pass much of its time on to what follows it.
+	shortestInterval, longestInterval = 1 << 9, 1 << 14
+	looksPerPeriod                    = 128
+
 	sampledFrames = 128
 )
 
 func (in *Instance) startSampling() {
-	in.sampler = &sampler{crossings: &in.crossings}
+	in.sampler = &sampler{crossings: &in.crossings, interval: shortestInterval}
 	in.cpu.TimesAll = true
 	in.crossings.host = sampledServices{(*services)(in)}
 	in.sampler.schedule()
 }
 
+// schedule varies the interval, so as not to fall in step with a loop.
 func (p *sampler) schedule() {
-	p.meter.lookAt = p.meter.fuelUsed() + fuelPerLook/2 + int64(p.intervals.Uint64()%fuelPerLook)
+	p.meter.lookAt = p.meter.fuelUsed() + p.interval/2 + int64(p.jitter.Uint64()%uint64(p.interval))
 }
 
 func (p *sampler) switchTo(next activity) {
@@ -60,16 +67,16 @@ func (p *sampler) count() {
 	p.counted = now
 }
 
-func (p *sampler) isOwedSample() bool {
-	p.count()
-	return p.owed[p.current] >= p.config.Profile.Period()
-}
+func (p *sampler) isOwedSample() bool { return p.owed[p.current] >= p.config.Profile.Period() }
 
 // look reports whether to sample the guest's code now.
 func (p *sampler) look() bool {
 	if p.meter.fuelUsed() <= p.meter.lookAt {
 		return false
 	}
+	p.count()
+	wanted, taken := p.config.Profile.Period()/looksPerPeriod, max(p.counted-p.looked, 1)
+	p.interval, p.looked = min(max(p.interval*int64(wanted)/int64(taken), shortestInterval), longestInterval), p.counted
 	p.schedule()
 	return p.isOwedSample()
 }
@@ -100,6 +107,7 @@ func (p *sampler) runImport(s *stack, fn uint32, call *host.Call) host.Status {
 	b, caller := &p.Bindings[fn], p.current
 	p.switchTo(inImport)
 	status := b.Call(b.Service, call)
+	p.count()
 	if p.isOwedSample() {
 		p.frames = append(p.frames[:0], profile.Frame{Func: fn})
 		p.record(s, s.machine.Depth(), true, "import")
@@ -130,8 +138,11 @@ func (p *sampler) record(s *stack, depth int, calling bool, engine string) {
 	if len(p.frames) == 0 {
 		return
 	}
-	p.config.Profile.Add(profile.Sample{Frames: p.frames, Engine: engine, Thread: p.scheduler.threadID(), Time: p.owed[p.current]})
-	p.owed[p.current], p.counted = 0, p.cpu.Total() // the time that this took is not the guest's
+	// The rest is carried over, as a timer would. Otherwise the code that follows a sample would never get the next.
+	rest := p.owed[p.current] % max(p.config.Profile.Period(), 1)
+	p.config.Profile.Add(profile.Sample{Frames: p.frames, Engine: engine, Thread: p.scheduler.threadID(), Time: p.owed[p.current] - rest})
+	p.owed[p.current], p.counted = rest, p.cpu.Total() // the time that this took is not the guest's
+	p.looked = p.counted
 }
 
 func (p *sampler) addCompiled(l *level) {
