@@ -7,7 +7,7 @@ import (
 	"github.com/emterp/emterp/internal/state/record"
 )
 
-var bindingsFormat = record.Format{Name: "the imports", Version: 2}
+var bindingsFormat = record.Format{Name: "the imports", Version: 3}
 
 // maxSavedValues is above the arguments, the results and the lent buffers of any one call.
 const maxSavedValues = 1 << 11
@@ -46,12 +46,18 @@ func (s *savedBindings) write(w *record.Writer) {
 		w.Flag(d.Ended)
 		w.Flag(d.Returned)
 		record.WriteList(w, d.Results, w.U64)
+		for _, size := range d.Loan.Sizes {
+			w.U32(size)
+		}
 	}
 }
 
 func (s *savedBindings) read(r *record.Reader) {
 	if r.Version == 1 {
 		r.JSON(s, MaxHandles+2*(state.MaxTasks+2)*maxSavedValues)
+		if d := s.Driven; d != nil {
+			d.Loan.Sizes = make([]uint32, len(d.Loan.Addresses))
+		}
 		return
 	}
 	handle := func() Handle { return Handle(r.U32()) }
@@ -69,6 +75,12 @@ func (s *savedBindings) read(r *record.Reader) {
 	d.Ended = r.Flag()
 	d.Returned = r.Flag()
 	d.Results = record.ReadList(r, maxSavedValues, r.U64)
+	d.Loan.Sizes = make([]uint32, len(d.Loan.Addresses))
+	if r.Version >= 3 {
+		for i := range d.Loan.Sizes {
+			d.Loan.Sizes[i] = r.U32()
+		}
+	}
 	s.Driven = d
 }
 

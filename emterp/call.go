@@ -20,7 +20,8 @@ import (
 //
 // The arguments cross as [Imports] describes; untyped constants and nil take the parameter's type.
 // Strings, bytes and Go values are only lent, until the call ends. What the guest writes to a []byte
-// is copied back. The results are of types int32, int64, float32, float64, [V128], [FuncRef] and [Handle].
+// is copied back. But a guest that allocates with cabi_realloc owns the strings and bytes that it gets.
+// The results are of types int32, int64, float32, float64, [V128], [FuncRef] and [Handle].
 func (in *Instance) Call(ctx context.Context, name string, args ...any) ([]any, error) {
 	fn, err := in.export(name)
 	if err != nil {
@@ -89,7 +90,7 @@ func (in *Instance) bind(target any, fn uint32) error {
 	case !s.takesContext || !s.returnsError:
 		return fmt.Errorf("%s: %s must take a context.Context first and return an error last", m.FuncName(fn), t)
 	case !fits(s.wasmType(), *m.FuncType(fn)):
-		return fmt.Errorf("%s is %s, and is called as %s, which is %s", m.FuncName(fn), m.FuncType(fn), t, s.wasmType())
+		return fmt.Errorf("%s is %s, and is called as %s, which is %s%s", m.FuncName(fn), m.FuncType(fn), t, s.wasmType(), s.stringHint(m.FuncType(fn)))
 	case fastExport(target, in.bindings(), fn):
 		return nil
 	}
@@ -162,9 +163,17 @@ func infer(m *wasm.Module, fn uint32, args []any) (*signature, []reflect.Value, 
 	}
 	s.results = naturalTypes(want.Results)
 	if given := s.wasmType(); !fits(given, *want) {
-		return nil, nil, fmt.Errorf("%s is %s, and is called as %s", m.FuncName(fn), want, given)
+		return nil, nil, fmt.Errorf("%s is %s, and is called as %s%s", m.FuncName(fn), want, given, s.stringHint(want))
 	}
 	return s, values, nil
+}
+
+// stringHint is for a function that may take each string with its length, as those of Go, Rust and Zig do.
+func (s *signature) stringHint(want *wasm.FuncType) string {
+	if len(s.wasmType().Params) >= len(want.Params) || !slices.ContainsFunc(s.params, func(t goType) bool { return t.kind == kindString }) {
+		return ""
+	}
+	return ": a string is one address. For an address and a length, use []byte"
 }
 
 func naturalTypes(types []wasm.ValType) (list []goType) {
@@ -177,9 +186,14 @@ func naturalTypes(types []wasm.ValType) (list []goType) {
 // loan is what a call's arguments hold until it ends.
 type loan struct {
 	Addresses []uint32
+	Sizes     []uint32 // of what is at each address
 	Handles   []Handle
 	buffers   []lentBuffer
 	lengths   slots // the addresses for the lengths of []byte results
+}
+
+func (l *loan) add(address uint32, size int) {
+	l.Addresses, l.Sizes = append(l.Addresses, address), append(l.Sizes, uint32(size))
 }
 
 type lentBuffer struct {
@@ -201,18 +215,23 @@ func (b *bindings) lend(ctx context.Context, l *loan, s *signature, args []refle
 		case kindObject:
 			l.Handles = append(l.Handles, Handle(last))
 		case kindBytes:
-			values, l.buffers = append(values, uint64(len(d.Data))), append(l.buffers, lentBuffer{last, d.Data})
-			fallthrough
+			values = append(values, uint64(len(d.Data)))
+			l.add(last, max(len(d.Data), 1))
+			if !b.guestOwnsArguments() {
+				l.buffers = append(l.buffers, lentBuffer{last, d.Data})
+			}
 		case kindString:
-			l.Addresses = append(l.Addresses, last)
+			l.add(last, len(d.Data)+1)
 		}
 	}
 	for range countBytes(s.results) {
-		address, err := b.in.NewBytes(ctx, make([]byte, 4))
+		const size = 4
+		address, err := b.in.NewBytes(ctx, make([]byte, size))
 		if err != nil {
 			return nil, err
 		}
-		l.Addresses, l.lengths = append(l.Addresses, address), append(l.lengths, uint64(address))
+		l.add(address, size)
+		l.lengths = append(l.lengths, uint64(address))
 	}
 	return append(values, l.lengths...), nil
 }
@@ -226,8 +245,8 @@ func (b *bindings) repay(ctx context.Context, l *loan, failure error) error {
 	torn := b.torn
 	b.torn = false
 	defer func() { b.torn = b.torn || torn }()
-	for _, address := range l.Addresses {
-		if err := b.in.Free(ctx, address); err != nil {
+	for i, address := range l.Addresses {
+		if err := b.in.free(ctx, address, l.Sizes[i]); err != nil {
 			return cmp.Or(failure, err)
 		}
 	}

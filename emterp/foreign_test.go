@@ -104,17 +104,47 @@ func TestAnAllocatorStandsInForMalloc(t *testing.T) {
 		Allocate: func(ctx context.Context, in *emterp.Instance, size uint32) (uint32, error) {
 			return mustExport[func(context.Context, uint32) (uint32, error)](t, in, "take")(ctx, size)
 		},
-		Free: func(_ context.Context, _ *emterp.Instance, address uint32) error {
-			freed = append(freed, address)
+		Free: func(_ context.Context, _ *emterp.Instance, address, size uint32) error {
+			freed = append(freed, address, size)
 			return nil
 		},
 	})
 	in := withStubs(t, imports)
 	assert.Equal(t, []any{int32('x')}, mustCall(t, in, "first", "xyz"))
-	assert.Equal(t, []uint32{64}, freed)
+	assert.Equal(t, []uint32{64, 4}, freed)
+
+	require.NoError(t, in.Start("first", "abcdef"))
+	finishStarted(t, kept(t)(in.Fork(emterp.Config{Imports: imports})))
+	assert.Equal(t, []uint32{68, 7}, freed[2:], "a loan keeps its size in a fork")
+
 	text, err := mustExport[func(context.Context, int32) (string, error)](t, in, "f")(t.Context(), 0)
 	require.NoError(t, err)
 	assert.Equal(t, "from Go", text)
+}
+
+func TestCabiReallocNeedsNoSetUp(t *testing.T) {
+	// Its allocator only makes new blocks. consume spoils its argument, as a guest does by freeing it.
+	p := programOf(t, moduleOf(t, ".wat", `(module
+		(import "env" "f" (func $f (param i32) (result i32)))
+		(memory 1)
+		(global $next (mut i32) (i32.const 64))
+		(func (export "cabi_realloc") (param $old i32) (param $oldSize i32) (param $alignment i32) (param $size i32) (result i32)
+			(if (i32.or (local.get $old) (i32.eqz (local.get $size))) (then unreachable))
+			global.get $next (global.set $next (i32.add (global.get $next) (local.get $size))))
+		(func (export "consume") (param i32 i32) (result i32)
+			(i32.load8_u (local.get 0)) (memory.fill (local.get 0) (i32.const 0) (local.get 1)))
+		(func (export "f") (param i32) (result i32) (call $f (local.get 0))))`), nil)
+	in := kept(t)(p.Instantiate(withFunc(func(text string) string { return text + " and back" })))
+
+	text, err := mustExport[func(context.Context, string) (string, error)](t, in, "f")(t.Context(), "there")
+	require.NoError(t, err)
+	assert.Equal(t, "there and back", text)
+
+	data := []byte("xyz")
+	assert.Equal(t, []any{int32('x')}, mustCall(t, in, "consume", data))
+	assert.Equal(t, "xyz", string(data))
+	_, err = in.Call(t.Context(), "consume", "xyz")
+	assert.ErrorContains(t, err, "use []byte")
 }
 
 func TestAnOperationFillsABufferAlsoAcrossAFork(t *testing.T) {

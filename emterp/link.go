@@ -174,10 +174,8 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))
 		case !fits(funcs[fn].Type, *want):
 			mismatched = append(mismatched, fmt.Sprintf("%s is imported as %s, and provided as %s", name, want, funcs[fn]))
-		case funcs[fn].allocates() && imports.allocator == nil:
-			if _, err := allocator(m, "malloc", mallocType); err != nil {
-				mismatched = append(mismatched, fmt.Sprintf("%s returns a string or bytes, and %v", name, err))
-			}
+		case funcs[fn].allocates() && imports.allocator == nil && exportedAllocator(m) == nil:
+			mismatched = append(mismatched, fmt.Sprintf("%s returns a string or bytes, and %v", name, errNeedsExport("malloc", mallocType)))
 		}
 	}
 	for _, g := range m.Globals {

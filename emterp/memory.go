@@ -104,10 +104,5 @@ func (in *Instance) Allocate(ctx context.Context, size uint32) (address uint32, 
 	return address, err
 }
 
-// Free passes an address to the guest's free.
-func (in *Instance) Free(ctx context.Context, address uint32) error {
-	if address == 0 {
-		return nil
-	}
-	return in.withAllocator(ctx, func(ctx context.Context, a *Allocator) error { return a.Free(ctx, in, address) })
-}
+// Free passes an address to the guest's free. It does nothing if the allocator has none, as cabi_realloc has not.
+func (in *Instance) Free(ctx context.Context, address uint32) error { return in.free(ctx, address, 0) }

@@ -30,6 +30,8 @@ type Program struct {
 	// debugInfo is read when a trap or a debugger first needs it.
 	debugInfo func() *debuginfo.Info
 	sources   debuginfo.Whereabouts
+	// exportedAllocator gives nil for a program that exports none.
+	exportedAllocator func() *Allocator
 	// builtFrom identifies the sources, if there were any. carried is nil unless snapshots hold the program.
 	builtFrom [sha256.Size]byte
 	carried   func() (*snapshot.Program, error)
@@ -44,6 +46,7 @@ func newProgram(file *container.File) *Program {
 	p.sources.Module = file.Source
 	p.bundles = sync.OnceValues(p.openBundles)
 	p.debugInfo = sync.OnceValue(func() *debuginfo.Info { return debuginfo.Read(p.engine.Module, p.sources) })
+	p.exportedAllocator = sync.OnceValue(func() *Allocator { return exportedAllocator(p.engine.Module) })
 	return p
 }
 
