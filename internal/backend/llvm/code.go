@@ -5,6 +5,7 @@ package llvm
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -82,8 +83,17 @@ func newCode(m *rewrite.Module, im *image.Image, resumable func(context.Context,
 	return c, nil
 }
 
+// lacks reports whether a symbol is of a function or a type that the module does not have.
+func (c *code) lacks(s image.Symbol) bool {
+	return s.Is(abi.Func) && int(s.Index) >= len(c.funcs) || s.Is(abi.Entry) && int(s.Index) >= len(c.module.Source.Types)
+}
+
 // load places an image, and returns its address.
 func (c *code) load(im *image.Image) (uintptr, error) {
+	isStray := func(s image.Symbol) bool { return !s.Is(abi.Func) || c.lacks(s) }
+	if slices.ContainsFunc(im.Symbols, c.lacks) || slices.ContainsFunc(im.Imports, isStray) {
+		return 0, errors.New("the machine code is of another module")
+	}
 	placed, err := machine.Load(len(im.Text), func(code []byte) {
 		copy(code, im.Text)
 		for _, s := range im.Imports {

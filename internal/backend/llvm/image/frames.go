@@ -44,8 +44,12 @@ func (l *linker) readFrames(o *object) error {
 	// Each function's entry has one relocation, which follows its length and the pointer to the common entry.
 	functions, err := l.relocations(o, slices.Index(o.Sections, section))
 	for _, f := range functions {
-		end := f.at - 4 + int(le.Uint32(data[f.at-8:]))
-		r := wasm.Reader{Data: data[f.at+8 : end]}
+		if f.at < 8 || f.at > len(data) {
+			return errMalformed
+		}
+		entry := wasm.Reader{Data: data[f.at-8:]}
+		r := wasm.Reader{Data: entry.Bytes(uint32(entry.Fixed(4)))}
+		r.Bytes(3 * 4)   // that pointer, and the function's start and size
 		r.Bytes(r.U32()) // the augmentation
 		if err := l.readFrameProgram(&r, uint32(f.target)); err != nil {
 			return err

@@ -69,7 +69,7 @@ func bytesOf[T any](table []T) []byte {
 
 func tableOf[T any](data []byte) []T {
 	var entry T
-	if len(data) == 0 {
+	if len(data) < int(unsafe.Sizeof(entry)) {
 		return nil
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/int(unsafe.Sizeof(entry)))
@@ -85,5 +85,10 @@ func Read(data []byte) (*Image, error) {
 		size := int(binary.LittleEndian.Uint64(data))
 		tables[i], data = data[8:8+size], data[8+size+-size&7:]
 	}
-	return &Image{tables[0], tableOf[Symbol](tables[1]), tableOf[Symbol](tables[2]), tableOf[Row](tables[3]), tableOf[Row](tables[4])}, nil
+	im := &Image{tables[0], tableOf[Symbol](tables[1]), tableOf[Symbol](tables[2]), tableOf[Row](tables[3]), tableOf[Row](tables[4])}
+	const addressSize = 8
+	if slices.ContainsFunc(im.Imports, func(s Symbol) bool { return int(s.Offset)+addressSize > len(im.Text) }) {
+		return nil, errors.New("the machine code is damaged")
+	}
+	return im, nil
 }

@@ -18,6 +18,11 @@ import (
 
 var le = binary.LittleEndian
 
+var errMalformed = errors.New("the object is malformed")
+
+// maxAlignment is that of a page, at whose start an image is placed.
+const maxAlignment = 4096
+
 // object is one ELF file on its way into an image.
 type object struct {
 	*elf.File
@@ -70,13 +75,15 @@ func (l *linker) place(file []byte) (o *object, err error) {
 	if o.symbols, err = o.Symbols(); err != nil {
 		return nil, err
 	}
-	l.machine = o.Machine
+	if l.machine = o.Machine; !o.isPlain(len(file)) {
+		return nil, errMalformed
+	}
 	for i, s := range o.Sections {
 		if s.Flags&elf.SHF_ALLOC == 0 || s.Name == ".eh_frame" || s.Size == 0 {
 			continue
 		}
 		data, err := s.Data()
-		if err != nil || s.Flags&elf.SHF_WRITE != 0 {
+		if err != nil || s.Flags&elf.SHF_WRITE != 0 || s.Addralign > maxAlignment {
 			return nil, errors.Join(fmt.Errorf("section %s cannot be loaded", s.Name), err)
 		}
 		const cacheLine = 64
@@ -85,11 +92,26 @@ func (l *linker) place(file []byte) (o *object, err error) {
 	}
 	for _, s := range o.symbols {
 		if start, ok := o.placed[s.Section]; ok && elf.ST_TYPE(s.Info) == elf.STT_FUNC {
+			if s.Name == "" || s.Value > o.Sections[s.Section].Size {
+				return nil, errMalformed
+			}
 			l.defined[s.Name] = start + int(s.Value)
 			l.Symbols = append(l.Symbols, symbolOf(s.Name, start+int(s.Value)))
 		}
 	}
 	return o, nil
+}
+
+// isPlain reports whether the object is of 64 bits, and has no more in its sections than in its file.
+func (o *object) isPlain(size int) bool {
+	left := uint64(size)
+	for _, s := range o.Sections {
+		if s.Size > left {
+			return false
+		}
+		left -= s.Size
+	}
+	return o.Class == elf.ELFCLASS64 && o.Data == elf.ELFDATA2LSB
 }
 
 func symbolOf(name string, offset int) Symbol {
@@ -106,6 +128,9 @@ type relocation struct {
 	kind       uint32
 }
 
+// patchSize is how many bytes each kind of relocation changes.
+const patchSize = 4
+
 // relocations returns those of a section. Their at counts from its start.
 func (l *linker) relocations(o *object, section int) (list []relocation, err error) {
 	for _, s := range o.Sections {
@@ -116,13 +141,21 @@ func (l *linker) relocations(o *object, section int) (list []relocation, err err
 		if err != nil {
 			return nil, err
 		}
-		for entry := range slices.Chunk(data, binary.Size(elf.Rela64{})) {
-			info := le.Uint64(entry[8:])
-			target, err := l.resolve(o, o.symbols[elf.R_SYM64(info)-1])
+		entrySize, size := binary.Size(elf.Rela64{}), o.Sections[section].Size
+		if len(data)%entrySize != 0 {
+			return nil, errMalformed
+		}
+		for entry := range slices.Chunk(data, entrySize) {
+			at, info := le.Uint64(entry), le.Uint64(entry[8:])
+			symbol := int(elf.R_SYM64(info)) - 1
+			if at > size || size-at < patchSize || symbol < 0 || symbol >= len(o.symbols) {
+				return nil, errMalformed
+			}
+			target, err := l.resolve(o, o.symbols[symbol])
 			if err != nil {
 				return nil, err
 			}
-			list = append(list, relocation{int(le.Uint64(entry)), target + int(le.Uint64(entry[16:])), elf.R_TYPE64(info)})
+			list = append(list, relocation{int(at), target + int(le.Uint64(entry[16:])), elf.R_TYPE64(info)})
 		}
 	}
 	return list, nil
