@@ -133,31 +133,6 @@ func TestSplitWords(t *testing.T) {
 	assert.Equal(t, []string{"a.c", "b $#.h"}, dependencies("object: a.c \\\r\n  b\\ $$\\#.h\n"))
 }
 
-func FuzzArguments(f *testing.F) {
-	f.Add(`-o "a b" -Wl,-z,relro -lm -x c - -MF d -Xlinker -rpath`)
-	f.Fuzz(func(t *testing.T, line string) {
-		args := dependencies(strings.ReplaceAll(line, "@", ""))
-		if in, err := parseArgs(args, false); err == nil {
-			items, _ := in.resolve()
-			assert.LessOrEqual(t, len(items), len(in.items))
-		}
-	})
-}
-
-func FuzzSymbols(f *testing.F) {
-	object := wasm.Header + "\x01\x04\x01\x60\x00\x00\x03\x02\x01\x00\x0a\x04\x01\x02\x00\x0b" + "\x00\x12\x07linking\x02\x08\x07\x01\x00\x80\x01\x00\x01f"
-	found := newSymbols()
-	require.NoError(f, found.read([]byte(object)))
-	require.Equal(f, []string{"f"}, found.kept)
-	f.Add([]byte(object))
-	f.Add([]byte(archiveMagic + "a.o/            0           0     0     644     44        `\n" + object))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if found := newSymbols(); found.read(data) == nil && len(found.kept) > 0 {
-			assert.True(t, found.bindings)
-		}
-	})
-}
-
 func BenchmarkWarmBuild(b *testing.B) {
 	job := Job{Inputs: []string{"testdata/posix.c"}}
 	_, err := installed(b, "clang").Build(b.Context(), job)

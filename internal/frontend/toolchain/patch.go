@@ -36,7 +36,7 @@ type callSite struct {
 
 func (c *callSite) isDirect() bool { return c.Op.Info().Imm == wasm.ImmIndex }
 
-// eachCall visits the calls in a function.
+// eachCall visits the calls in a function. The linker has not checked the code, and what is not valid is refused later.
 func (p *patch) eachCall(fn uint32, visit func(*callSite)) {
 	var site callSite
 	for r := (wasm.Reader{Data: p.Funcs[fn].Code}); r.More(); {
@@ -45,7 +45,9 @@ func (p *patch) eachCall(fn uint32, visit func(*callSite)) {
 		switch site.Op {
 		case wasm.OpCall, wasm.OpReturnCall:
 		case wasm.OpCallIndirect, wasm.OpReturnCallIndirect:
-			operands.U32()
+			if int64(operands.U32()) >= int64(len(p.Types)) {
+				continue
+			}
 		default:
 			continue
 		}
@@ -56,10 +58,13 @@ func (p *patch) eachCall(fn uint32, visit func(*callSite)) {
 	}
 }
 
-// redirect overwrites a call's last operand. The linker pads a function's index to five bytes, and any table's fits one.
+// redirect overwrites a call's last operand. Any table's index fits one byte, and the linker pads a function's to five
+// unless it is told not to. Then a call may have to stay as it is, and trap.
 func (p *patch) redirect(site *callSite, index uint32) {
-	overwriteNumber(site.lastOperand, index)
-	p.changed = true
+	if index>>(7*len(site.lastOperand)) == 0 {
+		overwriteNumber(site.lastOperand, index)
+		p.changed = true
+	}
 }
 
 // paddedSize is that of the numbers that a linker fills in.
