@@ -18,7 +18,7 @@ import (
 )
 
 // encode makes a second of tones and clicks. The clicks bring short windows, and the sides differ only in a low tone.
-func encode(t *testing.T, flags string) []byte {
+func encode(t testing.TB, flags string) []byte {
 	random := rand.New(rand.NewPCG(1, 2))
 	var samples []int16
 	for i := range 44100 {
@@ -106,4 +106,19 @@ func TestDamageLosesOnlyItsOwnBlocks(t *testing.T) {
 			require.True(t, slices.Equal(whole[len(whole)-tail:], got[len(got)-tail:]))
 		}
 	}
+}
+
+func FuzzStream(f *testing.F) {
+	for _, flags := range []string{"-b 32", "-t -b 8 --resample 8", "-t -p -m m -b 16 --resample 22.05"} {
+		f.Add(encode(f, flags)[:800], int64(1000))
+	}
+	f.Fuzz(func(t *testing.T, file []byte, first int64) {
+		s := openStream(file)
+		if s == nil {
+			return
+		}
+		all, rest := decodeAll(t, file), make([]byte, s.frames*frameSize)
+		read := s.readAt(rest, first) * frameSize
+		require.True(t, slices.Equal(all[len(all)-read:], rest[:read]), "a read anywhere matches one from the start")
+	})
 }

@@ -2,6 +2,8 @@ package picture_test
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"slices"
 	"testing"
 
@@ -39,11 +41,29 @@ func decode(t *testing.T, kind int, file []byte, w, h int) []byte {
 	return memory[len(file):]
 }
 
+// mendedPNG returns a file in which each chunk has the right checksum.
+func mendedPNG(file []byte) []byte {
+	const signatureSize, chunkOverhead = 8, 12
+	file = slices.Clone(file)
+	for rest := file[min(signatureSize, len(file)):]; len(rest) >= chunkOverhead; {
+		size := int64(binary.BigEndian.Uint32(rest))
+		if size > int64(len(rest)-chunkOverhead) {
+			break
+		}
+		binary.BigEndian.PutUint32(rest[8+size:], crc32.ChecksumIEEE(rest[4:8+size]))
+		rest = rest[size+chunkOverhead:]
+	}
+	return file
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add(byte(typePNG), samples.PNG(16, 6, 1), byte(samples.Width), byte(samples.Height))
 	f.Add(byte(typePNG), samples.PNG(2, 3, 0, samples.PNGChunk("PLTE", samples.Noise(6)...)), byte(samples.Width), byte(samples.Height))
 	f.Add(byte(typeJPEG), samples.JPEG(samples.Gradient()), byte(samples.Width), byte(samples.Height))
 	f.Fuzz(func(t *testing.T, kind byte, file []byte, w, h byte) {
+		if kind == typePNG {
+			file = mendedPNG(file)
+		}
 		if decode(t, int(kind), file, int(w), int(h)) != nil {
 			assert.Nil(t, decode(t, int(kind), file, int(w)+1, int(h)), "a file has one size")
 		}

@@ -100,9 +100,10 @@ func TestOnlyTheLatestSnapshotsStayAndALostJournalIsNoticed(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	data, _ := journalOf(f)
-	f.Add(data)
-	f.Add(append(slices.Clone(data), frame(endRecord, []byte{1, 0, 0, 0})...))
-	f.Fuzz(func(t *testing.T, data []byte) {
+	f.Add(data, byte(entryRecord), []byte("more"), []byte{})
+	f.Add(data, byte(endRecord), []byte{1, 0, 0, 0}, []byte{0})
+	f.Fuzz(func(t *testing.T, before []byte, kind byte, payload, after []byte) {
+		data := slices.Concat(before, frame(kind, payload), after) // one record has the right checksums
 		s, err := parse(data)
 		if err != nil {
 			return

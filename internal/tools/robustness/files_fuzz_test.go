@@ -3,22 +3,17 @@ package robustness
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
-	"io"
 	"os"
 	"runtime"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/state/container"
-	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
@@ -125,7 +120,7 @@ func runFile(t *testing.T, file []byte, options *emterp.CompileOptions) {
 }
 
 func seedModules(t testing.TB) [][]byte {
-	return [][]byte{assemble(t, "tour.wat"), assemble(t, "store.wat"), testkit.RandomModule(1), testkit.RandomModule(6)}
+	return [][]byte{assemble(t, "tour.wat"), assemble(t, "store.wat"), assemble(t, "threads.wat"), testkit.RandomModule(1), testkit.RandomModule(6)}
 }
 
 // FuzzModule checks that a module is refused, or is written back as the same module and runs without a fault.
@@ -134,13 +129,14 @@ func FuzzModule(f *testing.F) {
 		f.Add(module, i%2 == 0)
 	}
 	f.Fuzz(func(t *testing.T, module []byte, interpret bool) {
-		m, err := wasm.Parse(module)
-		if err != nil {
+		m, err := wasm.Decode(module)
+		if err != nil || m.Validate() != nil {
 			return
 		}
 		written := m.Encode()
-		again, err := wasm.Parse(written)
+		again, err := wasm.Decode(written)
 		require.NoError(t, err)
+		require.NoError(t, again.Validate())
 		require.Equal(t, written, again.Encode())
 		runFile(t, module, &emterp.CompileOptions{InterpretAll: interpret})
 	})
@@ -207,72 +203,6 @@ func FuzzEmt(f *testing.F) {
 		runSealed(t, &file)
 		file.Bytecode = []byte{0} // of no version, so that it is compiled again and any list fits
 		runSealed(t, &file)
-	})
-}
-
-const snapshotHeader = len(snapshot.Magic) + 4
-
-// unseal returns a snapshot's encoded state, and the pieces of memory that follow it.
-func unseal(t testing.TB, file []byte) (state, memory []byte) {
-	decompressor, err := zstd.NewReader(bytes.NewReader(file[snapshotHeader:]))
-	require.NoError(t, err)
-	defer decompressor.Close()
-	contents, err := io.ReadAll(decompressor)
-	require.NoError(t, err)
-	r := wasm.Reader{Data: contents}
-	length, _ := r.U32(), r.U32()
-	return r.Bytes(length), contents[r.Pos:]
-}
-
-var sealer, _ = snapshot.NewCompressor(nil) // its options are constants
-
-// seal is the reverse of unseal.
-func seal(state, memory []byte) []byte {
-	contents := slices.Concat(binary.AppendUvarint(nil, uint64(len(state))), []byte{0}, state, memory)
-	file := sealer.EncodeAll(contents, binary.LittleEndian.AppendUint32([]byte(snapshot.Magic), snapshot.PlainVersion))
-	file = append(file, "\x50\x2a\x4d\x18\x04\x00\x00\x00"...)
-	return binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(file))
-}
-
-func saved(t testing.TB, in *emterp.Instance) []byte {
-	t.Helper()
-	var file bytes.Buffer
-	require.NoError(t, in.Save(&file))
-	return file.Bytes()
-}
-
-// FuzzSnapshot changes snapshots beneath their compression and checksum, and runs those that are accepted.
-func FuzzSnapshot(f *testing.F) {
-	module := assemble(f, "tour.wat")
-	programs := []*emterp.Program{compile(f, module, allBytecode), compile(f, module, allHot)}
-	in, err := programs[0].Instantiate(confined())
-	require.NoError(f, err)
-	for stop, done := 0, false; !done; stop++ {
-		state, memory := unseal(f, saved(f, in))
-		restored, err := programs[0].Restore(bytes.NewReader(seal(state, memory)), confined())
-		require.NoError(f, err, "the seeds must reach the engine")
-		require.NoError(f, restored.Close())
-		f.Add(state, bytes.Clone(memory[:min(len(memory), 200)]), stop%2 == 0)
-		in.SetFuel(60)
-		if done, err = in.Resume(f.Context()); !errors.Is(err, emterp.ErrOutOfFuel) {
-			require.NoError(f, err)
-		}
-	}
-	require.NoError(f, in.Close())
-	f.Fuzz(func(t *testing.T, state, memory []byte, hot bool) {
-		p := programs[0]
-		if hot {
-			p = programs[1]
-		}
-		// The memory is cut short to keep the seeds small. Zeros complete its piece, and end the list.
-		r := wasm.Reader{Data: memory}
-		length, _ := r.U32(), r.U32()
-		if missing := r.Pos + int(length) + 2 - len(memory); missing > 0 && missing < wasm.PageSize {
-			memory = append(slices.Clip(memory), make([]byte, missing)...)
-		}
-		if in, err := p.Restore(bytes.NewReader(seal(state, memory)), confined()); err == nil {
-			exercise(t, in)
-		}
 	})
 }
 

@@ -416,7 +416,7 @@ func TestSnapshotsPastALimitAreRefused(t *testing.T) {
 			require.NoError(t, snapshot.Write(&out, &r.Snapshot, nil))
 			return out.Bytes()
 		}
-		encoded, memory := unseal(t, file)
+		version, encoded, memory := unseal(t, file)
 		claim := append(binary.AppendUvarint(nil, snapshot.MaxStateBytes+1), 0)
 		for refusal, file := range map[string][]byte{
 			"the limit is 1.0 MiB": forged(func(s *state.Instance) { s.Pages = 17 }),
@@ -428,7 +428,7 @@ func TestSnapshotsPastALimitAreRefused(t *testing.T) {
 				}
 			}),
 			"bytes of state":  sealer.EncodeAll(claim, slices.Clone(file[:snapshotHeader])),
-			"outside the mem": seal(encoded, append([]byte{1, 0xff, 0xff, 0x7f}, memory...)),
+			"outside the mem": seal(version, encoded, append([]byte{1, 0xff, 0xff, 0x7f}, memory...)),
 		} {
 			_, err := restore(file)
 			assert.ErrorContains(t, err, refusal)

@@ -76,6 +76,13 @@ func storedLowering(memo Memo) (result lowering.Result, found bool) {
 		return result, false
 	}
 	data, found := memo.folder.Get(memo.key("lowered", ""))
+	if !found {
+		return result, false
+	}
+	return decodeLowering(data)
+}
+
+func decodeLowering(data []byte) (result lowering.Result, whole bool) {
 	r := wasm.Reader{Data: data}
 	for _, anchors := range []*wasm.Anchors{&result.ToSites, &result.FromSites} {
 		*anchors = make(wasm.Anchors, r.Count())
@@ -84,9 +91,9 @@ func storedLowering(memo Memo) (result lowering.Result, found bool) {
 			(*anchors)[i] = wasm.Anchor{Original: uint32(both >> 32), Lowered: uint32(both)}
 		}
 	}
-	found = found && gob.NewDecoder(bytes.NewReader(r.Bytes(r.U32()))).Decode(&result.Lowering) == nil
+	whole = gob.NewDecoder(bytes.NewReader(r.Bytes(r.U32()))).Decode(&result.Lowering) == nil
 	result.Binary = data[r.Pos:]
-	return result, found
+	return result, whole
 }
 
 func outline(source []byte) (*wasm.Module, error) {
