@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/image/font/gofont/goregular"
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/tools/testkit"
@@ -84,6 +86,17 @@ func TestEventsAndTimers(t *testing.T) {
 func TestWildInputIsClippedOrRefused(t *testing.T) {
 	config := emterp.Config{Args: []string{"wild", strconv.Itoa(testkit.Sweep(1500, 100_000))}, MaxMemory: 64 << 20}
 	assert.Equal(t, "intact\n", run(t, compile(t, "testdata/wild.c"), config))
+}
+
+func TestSoundImagesAndTextStopAtTheirLimits(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
+	dir, _ := soundFolder(t, 1)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "font"), goregular.TTF, 0o600))
+	config := inFolder(dir, "mono.ogg", "font")
+	config.MaxMemory = 64 << 20
+	assert.Equal(t, "within limits\n", run(t, compile(t, "testdata/media_limits.c"), config))
 }
 
 func TestEachLimitIsReachedAndNotPassed(t *testing.T) {

@@ -5,6 +5,7 @@
 #define REFUSED(failed, why) (SDL_ClearError(), assert(failed), assert(strstr(SDL_GetError(), why)))
 
 static Uint32 tick(Uint32 interval, void *arg) { return 0; }
+static int watch(void *arg, SDL_Event *event) { return 1; }
 static int push(void) { return SDL_PushEvent(&(SDL_Event){SDL_USEREVENT}); }
 static int queued(void) { return SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT); }
 
@@ -36,6 +37,11 @@ int main(void) {
   REFUSED(!SDL_AddTimer(60000, tick, NULL), "Too many timers");
   SDL_RemoveTimer(timer);
   assert(SDL_AddTimer(60000, tick, NULL));
+
+  SDL_ClearError();
+  for (int i = 0; i < 64; i++) SDL_AddEventWatch(watch, NULL);
+  assert(!*SDL_GetError());
+  REFUSED((SDL_AddEventWatch(watch, NULL), 1), "limited to 64");
 
   SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
   for (int i = 0; i < 2048; i++) assert(push() == 1);

@@ -9,6 +9,7 @@ static bool convert_all(struct track *track, SDL_AudioStream *stream) {
 }
 
 static Mix_Chunk *take_chunk(SDL_AudioStream *stream, int size) {
+  size = SDL_min(size, SDL_AudioStreamAvailable(stream)); // a file may claim more than it holds
   Uint8 *samples = malloc(size + 1);
   Mix_Chunk *chunk = samples ? Mix_QuickLoad_RAW(samples, SDL_AudioStreamGet(stream, samples, size)) : NULL;
   if (!chunk) {
