@@ -86,6 +86,14 @@ func TestDownloadsOnNode(t *testing.T) {
 	testkit.Run(t, "node", "--test", "testdata/files/network.test.mjs")
 }
 
+func TestFilesOnNodeHoldAGibibyte(t *testing.T) {
+	module := filepath.Join(t.TempDir(), "limits.mjs")
+	compileModule(t, &emterp.CompileOptions{}, module, "testdata/files/limits.c")
+	const script = `const { default: load } = await import(process.argv[1]); await (await load()).run();`
+	printed := testkit.Run(t, "node", "--max-old-space-size=256", "--input-type=module", "-e", script, module)
+	assert.Equal(t, "within limits\n", string(printed))
+}
+
 func TestSleepWithoutDataCopiesLittle(t *testing.T) {
 	dir := t.TempDir()
 	compileModule(t, &emterp.CompileOptions{}, filepath.Join(dir, "nap.mjs"), testkit.File(t, "nap.c", `#include <emscripten.h>

@@ -47,14 +47,17 @@ export function save(guest) {
 export async function open(file) {
   const bytes = await code([new Uint8Array(file)], new DecompressionStream("gzip")).catch(() => new Uint8Array());
   const [start, found, size = 0] = new Uint32Array(bytes.buffer, 0, bytes.length < headerSize ? 0 : 3);
-  if (start !== magic) throw new Error("that is not a whole snapshot from a browser");
+  const notWhole = new Error("that is not a whole snapshot from a browser");
+  if (start !== magic) throw notWhole;
   if (found !== version) throw new Error(`the snapshot has version ${found} of the format: open it with the build that saved it`);
   let at = headerSize + size;
+  if (at >= bytes.length) throw notWhole;
   const snapshot = JSON.parse(new TextDecoder().decode(bytes.subarray(headerSize, at)), (_, value) => {
     if (value?.$bytes !== undefined) return bytes.slice(at, (at += value.$bytes));
     if (value?.$map) return new Map(value.$map);
     return value?.$bigint ? BigInt(value.$bigint) : value?.$number ? Number(value.$number) : value;
   });
+  if (at !== bytes.length) throw notWhole;
   if (snapshot.id !== build.id) throw new Error("the snapshot is of another program, or of another build of it: open it with the one that saved it");
   snapshot.state.copies++;
   return snapshot;

@@ -89,6 +89,14 @@ test("damaged and foreign snapshots are refused", async () => {
   assert.equal(await (await start({ snapshot })).exports.add_slowly(1), 101);
 });
 
+test("a snapshot that is cut or lengthened beneath its compression is refused", async () => {
+  const whole = gunzipSync(await (await start()).save()), jsonEnd = 12 + whole.readUint32LE(8);
+  const cut = [11, 12, 13, jsonEnd - 1, jsonEnd, whole.length - 1].map((size) => whole.subarray(0, size));
+  for (const damaged of [...cut, Buffer.concat([whole, Buffer.of(0)])]) {
+    await assert.rejects(start({ snapshot: gzipSync(damaged, { level: 1 }) }), /not a whole snapshot/);
+  }
+});
+
 test("run_script sees Module, and an exit from a handler ends the program", async () => {
   const Module = { greeting: "hi" };
   let printed = "";
