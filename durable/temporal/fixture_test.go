@@ -19,7 +19,7 @@ import (
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
-func compileClerk(t *testing.T, edition string) *emterp.Program {
+func compileClerk(t testing.TB, edition string) *emterp.Program {
 	testkit.Tool(t, "clang")
 	options := emterp.CompileOptions{CFlags: []string{`-DEDITION="` + edition + `"`}}
 	program, err := emterp.CompileFiles(t.Context(), &options, "testdata/clerk.c")

@@ -11,7 +11,7 @@ import (
 	"github.com/emterp/emterp/internal/job"
 )
 
-func newTestActivities(t *testing.T, options WorkerOptions) *activities {
+func newTestActivities(t testing.TB, options WorkerOptions) *activities {
 	bucket, err := openBucket(t.TempDir())
 	require.NoError(t, err)
 	a, err := newActivities(bucket, clerkWith(compileClerk(t, "first"), nil), options)
@@ -24,7 +24,7 @@ func firstStep(id, input string) stepRequest {
 	return stepRequest{Job: identity{id, "nonce"}, Kind: "clerk", Messages: []message{{Kind: job.Input, Data: payload{Inline: []byte(input)}}}}
 }
 
-func mustStep(t *testing.T, a *activities, request stepRequest) stepResult {
+func mustStep(t testing.TB, a *activities, request stepRequest) stepResult {
 	result, err := a.step(t.Context(), request)
 	require.NoError(t, err)
 	return result
