@@ -24,7 +24,7 @@ var obey = sync.OnceValues(func() (*emterp.Program, error) {
 // rig is a store with a clock that stands still, and a kind "obey" whose results begin with "v1".
 type rig struct {
 	*Store
-	t           *testing.T
+	t           testing.TB
 	dir         string
 	definitions Definitions
 	options     Options
@@ -32,7 +32,7 @@ type rig struct {
 	troubles    chan error
 }
 
-func newRig(t *testing.T, tools map[string]Tool, options Options) *rig {
+func newRig(t testing.TB, tools map[string]Tool, options Options) *rig {
 	testkit.Tool(t, "clang")
 	program, err := obey()
 	require.NoError(t, err)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 func TestTimersAndSignalsOutlastTheProcess(t *testing.T) {
@@ -124,6 +126,9 @@ func TestOldJobsFinishOnOldCode(t *testing.T) {
 }
 
 func TestWhatIsStoredIsBounded(t *testing.T) {
+	if testkit.RanCapped(t, 512<<20) {
+		return
+	}
 	r := newRig(t, echo, Options{})
 	r.start("long", "r2050 z1000")
 	r.start("loud", strings.Repeat("p700000 >echo ", 4)+"p5")

@@ -3,10 +3,14 @@ package llvm_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"github.com/emterp/emterp/internal/backend/backendtest"
 	"github.com/emterp/emterp/internal/backend/llvm"
 	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
+	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/whitelist"
 )
 
 func TestBackend(t *testing.T) {
@@ -17,5 +21,13 @@ func TestBackend(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			backendtest.Run(t, llvm.Backend{Cache: cache.Folder(t.TempDir()), Compiler: compiler})
 		})
+	}
+}
+
+func TestAFunctionOfTooManyInstructionsIsLeftToTheVM(t *testing.T) {
+	for values, limit := range map[int]int{0: 400_000, 31: 400_000, 32: 200_000, 1000: 6451} {
+		m := &wasm.Module{Types: []wasm.FuncType{{Params: make([]wasm.ValType, values)}}, Funcs: make([]wasm.Func, 2)}
+		m.Funcs[0].Facts.Instructions, m.Funcs[1].Facts.Instructions = limit, limit+1
+		assert.Equal(t, []uint32{1}, llvm.Backend{}.TooCostly(m, make([]whitelist.Mode, 2)), values)
 	}
 }

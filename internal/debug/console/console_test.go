@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/internal/host/stream"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 // guest writes to a console. Each write takes one unit of time.
@@ -99,6 +100,9 @@ func TestEveryMomentCanBeShownAgain(t *testing.T) {
 }
 
 func TestAViewerIsSentOnlyChanges(t *testing.T) {
+	if testkit.RanCapped(t, 256<<20) {
+		return
+	}
 	g := newGuest()
 	for i := range 6000 {
 		g.printf("%d\n", i)
@@ -114,6 +118,9 @@ func TestAViewerIsSentOnlyChanges(t *testing.T) {
 }
 
 func TestTheTranscriptIsBounded(t *testing.T) {
+	if testkit.RanCapped(t, 256<<20) {
+		return
+	}
 	g := newGuest()
 	g.printf("title")
 	for range maxTranscriptBytes/maxPieceBytes + 100 {
@@ -125,6 +132,9 @@ func TestTheTranscriptIsBounded(t *testing.T) {
 }
 
 func TestInput(t *testing.T) {
+	if testkit.RanCapped(t, 256<<20) {
+		return
+	}
 	g := newGuest()
 	woken := make(chan struct{})
 	assert.False(t, g.Ready(func() { close(woken) }))

@@ -209,3 +209,29 @@ int main() {
 		assert.Equal(t, `{"12", "123456789012345"}`, s.print("both"))
 	})
 }
+
+// FuzzClasses evaluates expressions on the library's classes, and lists their children.
+func FuzzClasses(f *testing.F) {
+	for _, seed := range []string{`brief == "atrium"`, "lengthy[2] + view.size()", "&wide", "*(art::Circle *)&brief", "(std::string *)8"} {
+		f.Add(seed)
+	}
+	s := debug(f, build(f, filepath.Join("testdata", "containers.cpp"), "-std=c++17"), emterp.Config{}, emterp.DebugOptions{})
+	s.breakAt("look", "")
+	s.move(emterp.Continue)
+	s.move(emterp.Finish)
+	locals, err := s.Locals(0)
+	require.NoError(f, err)
+	for _, local := range locals {
+		f.Add(local.Name + "[1]")
+	}
+	f.Fuzz(func(t *testing.T, expression string) {
+		v, err := s.Evaluate(0, expression)
+		if err != nil {
+			return
+		}
+		assert.NotEmpty(t, v.Print(0))
+		if v.Len() > 0 {
+			assert.NotEmpty(t, v.Child(v.Len()-1).Print('x'))
+		}
+	})
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -24,4 +25,17 @@ func TestSoundInChromium(t *testing.T) {
 func TestTheSpeakerKeepsPace(t *testing.T) {
 	out, err := exec.CommandContext(t.Context(), testkit.Tool(t, "node"), "--test", "testdata/speaker.test.mjs").CombinedOutput()
 	require.NoError(t, err, "%s", out)
+}
+
+func TestASlowPageMissesLaterSound(t *testing.T) {
+	if testkit.RanCapped(t, 128<<20) {
+		return
+	}
+	s := speakers{listeners: map[chan []byte]struct{}{}}
+	page := s.listen()
+	for i := range byte(65) {
+		s.play(emterp.Sound{Samples: []byte{i}})
+	}
+	require.Len(t, page, 64)
+	require.Equal(t, []byte{0, 0, 0, 0, 0}, <-page)
 }

@@ -17,6 +17,6 @@ func TestTheEnvironmentSizesTheConsole(t *testing.T) {
 	source := testkit.File(t, "size.c", `#include <stdio.h>
 #include <sys/ioctl.h>
 int main(void) { struct winsize size; ioctl(2, TIOCGWINSZ, &size); printf("%d by %d.", size.ws_col, size.ws_row); }`)
-	options := Options{Config: emterp.Config{Env: []string{"COLUMNS=9999", "LINES=40", "LINES=none"}}}
-	connect(t, serve(t, compile(t, source), options)).untilPrinted("300 by 40.")
+	options := Options{Config: emterp.Config{Env: []string{"COLUMNS=9999", "LINES=101", "LINES=none"}}}
+	connect(t, serve(t, compile(t, source), options)).untilPrinted("300 by 100.")
 }

@@ -57,3 +57,14 @@ func TestToolsSurviveOddFolderNames(t *testing.T) {
 	require.NoError(t, err, "%s", output)
 	assert.Contains(t, string(output), " a b\nrun --inherit --inherit-dir="+root+" ")
 }
+
+func FuzzCMakeArgs(f *testing.F) {
+	f.Add("-S src -B=out -D A=1 -G Ninja --preset")
+	f.Add("-Hsrc --toolchain a.cmake")
+	f.Fuzz(func(t *testing.T, line string) {
+		args := strings.Split(strings.ReplaceAll(line, "/", ""), " ") // so that no other folder is looked at
+		if call, err := ReadCMakeArgs(args); err == nil {
+			assert.Equal(t, call.Configures, call.Root != "")
+		}
+	})
+}

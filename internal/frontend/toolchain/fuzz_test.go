@@ -128,3 +128,13 @@ func FuzzCastWarnings(f *testing.F) {
 		}
 	})
 }
+
+// FuzzIncludeQuestions checks that no text before it hides a question from the cache.
+func FuzzIncludeQuestions(f *testing.F) {
+	f.Add("#ifdef __has_include\n#if __has_include_next(\"a.h\") || __has_embed(NAME)\n__asm__(\".incbin\");")
+	f.Fuzz(func(t *testing.T, text string) {
+		var s survey
+		s.scan([]byte(text + "\n#if __has_include(<last.h>)"))
+		require.Contains(t, s.asked, "last.h")
+	})
+}

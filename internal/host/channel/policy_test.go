@@ -139,3 +139,16 @@ func TestPipesAreHeldToTheLimit(t *testing.T) {
 	_, errno = g.Pair(Stream)
 	assert.Equal(t, vfs.OK, errno)
 }
+
+func FuzzParseGrant(f *testing.F) {
+	for _, seed := range []string{"8080", "localhost:0", "0.0.0.0:65535", "[::ffff:1.2.3.4]:1", "[fe80::1%eth0]:1"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if grant, err := ParseGrant(text); err == nil && grant.Host.IsValid() {
+			again, err := ParseGrant(netip.AddrPortFrom(grant.Host, grant.Port).String())
+			require.NoError(t, err)
+			require.Equal(t, grant, again)
+		}
+	})
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -121,4 +122,20 @@ func FuzzStream(f *testing.F) {
 		read := s.readAt(rest, first) * frameSize
 		require.True(t, slices.Equal(all[len(all)-read:], rest[:read]), "a read anywhere matches one from the start")
 	})
+}
+
+func TestAFileIsOpenedUpTo256Mebibytes(t *testing.T) {
+	if testkit.RanCapped(t, 1<<30) {
+		return
+	}
+	const limit, tagHeaderSize = 256 << 20, 10
+	sound, memory := encode(t, "-b 32"), make([]byte, limit+1)
+	tag := limit - len(sound) - tagHeaderSize
+	copy(memory, append([]byte("ID3\x04\x00\x00"), byte(tag>>21), byte(tag>>14&0x7f), byte(tag>>7&0x7f), byte(tag&0x7f)))
+	copy(memory[limit-len(sound):], sound)
+	for size, opened := range map[uint64]uint64{limit: 1, limit + 1: 0} {
+		c := &host.Call{Memory: memory, Stack: []uint64{0, size, tagHeaderSize}}
+		require.Equal(t, host.Done, new(Service).open(c))
+		assert.Equal(t, opened, c.Stack[0], size)
+	}
 }

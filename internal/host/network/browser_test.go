@@ -60,7 +60,7 @@ func TestTheAllowListSeesTheHostThatIsReached(t *testing.T) {
 	}
 }
 
-func encoded(t *testing.T, data []byte, format string) []byte {
+func encoded(t testing.TB, data []byte, format string) []byte {
 	var out bytes.Buffer
 	var w io.WriteCloser
 	switch format {

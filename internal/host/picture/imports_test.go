@@ -13,6 +13,7 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/picture"
 	"github.com/emterp/emterp/internal/tools/samples"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 const (
@@ -103,6 +104,9 @@ func TestPointersOutsideMemoryTrap(t *testing.T) {
 }
 
 func TestJPEGWithEndlessScansIsRefused(t *testing.T) {
+	if testkit.RanCapped(t, 256<<20) {
+		return
+	}
 	file := samples.JPEG(samples.Gradient())
 	start, end := bytes.Index(file, []byte{0xff, 0xda}), len(file)-2
 	withScans := func(count int) []byte {

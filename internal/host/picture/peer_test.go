@@ -16,6 +16,7 @@ import (
 
 	"github.com/emterp/emterp/internal/tools/samples"
 	"github.com/emterp/emterp/internal/tools/sdlpeer"
+	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
 const program = "testdata/load.c"
@@ -121,7 +122,7 @@ func TestRandomDamageNeverTraps(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	files := map[string][]byte{}
 	for _, name := range slices.Sorted(maps.Keys(whole)) {
-		for i := range 20 {
+		for i := range testkit.Sweep(20, 300) {
 			file := slices.Clone(whole[name])
 			// Half of the damage is to the first bytes, where the sizes are.
 			file[random.IntN(min(len(file), 70))] = byte(random.Uint32())

@@ -92,6 +92,7 @@ func TestUnreadEventsAreBounded(t *testing.T) {
 
 func FuzzParseScript(f *testing.F) {
 	f.Add("10 press Left Shift\n+1.5s click right 1 2 # note\n3 text é\n4 quit")
+	f.Add("0 pad 8 press start\n+1 pad 2 axis leftx -32768\n5 pad 2 detach")
 	f.Fuzz(func(t *testing.T, text string) {
 		events, _ := ParseScript(strings.NewReader(text))
 		assert.True(t, slices.IsSortedFunc(events, func(a, b Event) int { return a.compareTime(b.At) }))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -75,4 +76,25 @@ func FuzzPlan(f *testing.F) {
 			require.Equal(t, "old", string(contents))
 		}
 	})
+}
+
+func TestAFullLogNamesTheFileThatItHasNoRoomFor(t *testing.T) {
+	if testkit.RanCapped(t, 256<<20) {
+		return
+	}
+	for size, reason := range map[int64]string{1<<30 - blockSize: "", 1<<30 + 1: lostTooLarge} {
+		path, find := filepath.Join(t.TempDir(), "undo"), folder(t)
+		l, err := Create(path, ID{})
+		require.NoError(t, err)
+		l.size = size
+		change(t, find, l)
+		require.NoError(t, l.Close())
+		p, err := Open(path, ID{}, find)
+		if reason != "" {
+			require.Equal(t, &Conflict{Guest: "/file", Reason: reason}, err)
+			continue
+		}
+		require.NoError(t, err)
+		p.Close()
+	}
 }

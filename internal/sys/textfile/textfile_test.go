@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"bytes"
 	"io"
 	"strings"
 	"testing"
@@ -36,4 +37,19 @@ func TestALineDoesNotWaitForTheNext(t *testing.T) {
 	})))
 	require.True(t, scanner.Scan())
 	assert.Equal(t, "n", scanner.Text())
+}
+
+func FuzzLines(f *testing.F) {
+	f.Add([]byte("\ufeffa\r\né"))
+	f.Add([]byte("\xff\xfea\x00\r\x00\x00\xd8\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		data = data[:min(len(data), 4096)] // the scanner refuses a long line
+		lines := []string{}
+		for scanner := NewScanner(iotest.OneByteReader(bytes.NewReader(data))); scanner.Scan(); {
+			if scanner.Text() != "" {
+				lines = append(lines, scanner.Text())
+			}
+		}
+		require.Equal(t, strings.FieldsFunc(Decode(data), func(r rune) bool { return r == '\n' }), lines)
+	})
 }

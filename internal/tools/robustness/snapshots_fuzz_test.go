@@ -2,6 +2,7 @@ package robustness
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
@@ -46,7 +47,10 @@ var sealer, _ = snapshot.NewCompressor(nil) // its options are constants
 
 // seal is the reverse of unseal.
 func seal(version uint32, state, memory []byte) []byte {
-	contents := slices.Concat(binary.AppendUvarint(noProgram(version), uint64(len(state))), []byte{0}, state, memory)
+	return sealPieces(version, slices.Concat(binary.AppendUvarint(noProgram(version), uint64(len(state))), []byte{0}, state, memory))
+}
+
+func sealPieces(version uint32, contents []byte) []byte {
 	file := sealer.EncodeAll(contents, binary.LittleEndian.AppendUint32([]byte(snapshot.Magic), version))
 	file = append(file, "\x50\x2a\x4d\x18\x04\x00\x00\x00"...)
 	return binary.LittleEndian.AppendUint32(file, crc32.ChecksumIEEE(file))
@@ -97,7 +101,9 @@ func fuzzSnapshots(f *testing.F, programs map[bool]*emterp.Program, config emter
 			memory = append(slices.Clip(memory), make([]byte, missing)...)
 		}
 		file := seal(version, state, memory)
+		_, unreadable := emterp.ReadSnapshotInfo(bytes.NewReader(file))
 		if in, err := programs[hot].Restore(bytes.NewReader(file), config); err == nil {
+			require.NoError(t, unreadable)
 			exercise(t, in)
 		}
 		if base, err := programs[hot].OpenBase(bytes.NewReader(file), config.MaxMemory); err == nil {
@@ -127,6 +133,24 @@ func FuzzCheckpoint(f *testing.F) {
 		checkpoint, err := in.Checkpoint(config.Base)
 		require.NoError(f, err)
 		return saved(f, checkpoint)
+	})
+}
+
+// FuzzCarried changes the piece that holds a snapshot's program. FuzzEmt goes beneath the program's own checksum.
+func FuzzCarried(f *testing.F) {
+	const version = snapshot.PlainVersion + 1
+	piece := append(make([]byte, sha256.Size), assemble(f, "tour.wat")...)
+	sound := slices.Concat(binary.AppendUvarint(nil, uint64(len(piece))), []byte{0}, piece)
+	_, err := snapshot.ReadProgram(bytes.NewReader(sealPieces(version, sound)), mib)
+	require.NoError(f, err, "the seeds must reach the program")
+	f.Add(sound)
+	f.Add([]byte{0xff, 0xff, 0xff, 0x3f, 0})
+	f.Fuzz(func(t *testing.T, contents []byte) {
+		file := sealPieces(version, contents)
+		_, _ = emterp.ReadSnapshotInfo(bytes.NewReader(file))
+		if p, err := snapshot.ReadProgram(bytes.NewReader(file), mib); err == nil {
+			require.True(t, bytes.Contains(contents, append(p.Sources[:], p.File...)))
+		}
 	})
 }
 

@@ -59,17 +59,34 @@ func TestOffsetsFollowTheirInstructions(t *testing.T) {
 	assert.Equal(t, 4, calls)
 }
 
-func TestRefusals(t *testing.T) {
-	manySites := strings.Repeat("(i32.add (call 0 (i32.const 0)))", 800)
-	for text, want := range map[string]string{
-		`(table 1 exnref)`: "keeps exceptions in a table",
-		`(tag (param ` + strings.Repeat("i32 ", 33) + `))`:                                             "carry 33 values, and the limit is 32",
-		`(tag (param i64 i64)) (func $f (result exnref) (try_table (catch_all_ref 0)) (ref.null exn))`: "function f: .* at most 12 bytes",
-		`(import "emterp" "set_jump" (func (param i32) (result i32))) (memory 1) (func $f ` +
-			strings.Repeat("(i32.const 0)", 800) + manySites + " (unreachable))": "function f: too many values are live",
+func TestValuesAreCarriedAndKeptUpToTheirLimits(t *testing.T) {
+	if testkit.RanCapped(t, 512<<20) {
+		return
+	}
+	tag := func(n int) string { return `(tag (param ` + strings.Repeat("i32 ", n) + `))` }
+	for want, c := range map[string]struct {
+		limit  int
+		fields func(n int) string
+	}{
+		"carry 33 values, and the limit is 32": {32, tag},
+		"function f: .* at most 12 bytes": {3, func(n int) string {
+			return tag(n) + `(func $f (result exnref) (try_table (catch_all_ref 0)) (ref.null exn))`
+		}},
+		// Each site counts its 255 waiting operands twice, its argument and itself.
+		"function f: too many values are live": {262_144 / 512, func(sites int) string {
+			return `(import "emterp" "set_jump" (func (param i32) (result i32))) (memory 1) (func $f ` +
+				strings.Repeat("(i32.const 0)", 255) + strings.Repeat("(i32.add (call 0 (i32.const 0)))", sites) + " (unreachable))"
+		}},
 	} {
-		_, err := lowering.Parse(testkit.Wat(t, "(module "+text+")"), lowering.Options{})
+		_, err := lowering.Parse(testkit.Wat(t, "(module "+c.fields(c.limit)+")"), lowering.Options{})
+		require.NoError(t, err, want)
+		_, err = lowering.Parse(testkit.Wat(t, "(module "+c.fields(c.limit+1)+")"), lowering.Options{})
 		require.Error(t, err, want)
 		assert.Regexp(t, want, err.Error())
 	}
+}
+
+func TestATableOfExceptionsIsRefused(t *testing.T) {
+	_, err := lowering.Parse(testkit.Wat(t, "(module (table 1 exnref))"), lowering.Options{})
+	require.ErrorContains(t, err, "keeps exceptions in a table")
 }
