@@ -36,8 +36,12 @@ func newRig(t testing.TB, tools map[string]Tool, options Options) *rig {
 	testkit.Tool(t, "clang")
 	program, err := obey()
 	require.NoError(t, err)
-	r := &rig{t: t, dir: filepath.Join(t.TempDir(), "odd ?#% name"), options: options, troubles: make(chan error, 1000)}
-	r.definitions = Definitions{Kinds: map[string]Kind{"obey": {Program: program, Args: []string{"v1"}}}, Tools: tools}
+	definitions := Definitions{Kinds: map[string]Kind{"obey": {Program: program, Args: []string{"v1"}}}, Tools: tools}
+	return openRig(t, filepath.Join(t.TempDir(), "odd ?#% name"), definitions, options)
+}
+
+func openRig(t *testing.T, dir string, definitions Definitions, options Options) *rig {
+	r := &rig{t: t, dir: dir, definitions: definitions, options: options, troubles: make(chan error, 1000)}
 	r.options.Clock = func() time.Time { return time.Unix(1e9, r.elapsed.Load()) }
 	r.options.OnError = func(err error) { r.troubles <- err }
 	r.reopen()
@@ -81,6 +85,15 @@ func (r *rig) settled(id string) Job {
 }
 
 func (r *rig) result(id string) string { return string(r.settled(id).Result) }
+
+func copyOf(t *testing.T, dir string) string {
+	copied := filepath.Join(t.TempDir(), "odd ?#% name")
+	require.NoError(t, os.CopyFS(copied, os.DirFS(dir)))
+	return copied
+}
+
+// killed returns a copy of the folder as a kill would leave it now. Nothing may be due.
+func (r *rig) killed() string { return copyOf(r.t, r.dir) }
 
 func (r *rig) file() string { return filepath.Join(r.dir, "jobs.db") }
 
