@@ -60,6 +60,6 @@ func (s *Store) concluding(key int64, attempt Call, transact func() error, commi
 			return
 		}
 		s.calls.hold(key, s.now())
-		s.report(fmt.Errorf("job %q waits, since the outcome of tool %q cannot be stored: %w", attempt.Job, attempt.Tool, err))
+		s.reportUnhandled(fmt.Errorf("job %q waits, since the outcome of tool %q cannot be stored: %w", attempt.Job, attempt.Tool, err))
 	}}
 }

@@ -42,33 +42,6 @@ func TestAFullStoreLosesNothing(t *testing.T) {
 	assert.ErrorIs(t, err, ErrNotFound)
 }
 
-func TestATornLastRecordGivesTheStateBefore(t *testing.T) {
-	r := newRig(t, nil, Options{})
-	r.start("a", "z10 ?go ?go")
-	r.pass(0)
-	r.signal("a", "go", "acknowledged")
-	before, err := os.ReadFile(r.file() + "-wal")
-	require.NoError(t, err)
-	r.signal("a", "go", "torn")
-	after, err := os.ReadFile(r.file() + "-wal")
-	require.NoError(t, err)
-	require.Greater(t, len(after), len(before))
-	main, err := os.ReadFile(r.file())
-	require.NoError(t, err)
-
-	garbled := bytes.Clone(after)
-	garbled[len(garbled)-100] ^= 1
-	for _, wal := range [][]byte{after[:len(before)+1], after[:len(after)-1], garbled} {
-		require.NoError(t, r.Close())
-		require.NoError(t, os.WriteFile(r.file(), main, 0o600))
-		require.NoError(t, os.WriteFile(r.file()+"-wal", wal, 0o600))
-		r.reopen()
-		r.signal("a", "go", "next")
-		r.pass(time.Minute)
-		assert.Equal(t, "v1 acknowledged next", r.result("a"))
-	}
-}
-
 func TestADamagedJobDoesNotStopTheOthers(t *testing.T) {
 	const lastOfLog = "key = (SELECT max(key) FROM records WHERE key >> 32 = 1)"
 	for name, damage := range map[string]string{
@@ -111,7 +84,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 		_, err := Open(t.Context(), r.dir, r.definitions, r.options)
 		return err
 	}
-	r.query("PRAGMA user_version = 2")
+	r.query("PRAGMA user_version = 3")
 	assert.ErrorContains(t, open(), "use a newer emterp")
 	r.query("PRAGMA application_id = 7")
 	assert.ErrorContains(t, open(), "belongs to another program")

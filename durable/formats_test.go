@@ -95,7 +95,7 @@ func TestStoresOfEveryVersionOpen(t *testing.T) {
 	if dir := os.Getenv("DURABLE_SAMPLE"); dir != "" {
 		require.NoError(t, os.CopyFS(dir, os.DirFS(makeSample(t))))
 	}
-	for _, name := range []string{"store-v1"} {
+	for _, name := range []string{"store-v1", "store-v2"} {
 		t.Run(name, func(t *testing.T) {
 			dir := copyOf(t, testkit.Path("testdata", "formats", name))
 			lines, err := finishSample(t.Context(), dir)

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/emterp/emterp/durable/internal/checked"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
@@ -106,15 +107,15 @@ func (r *rig) size() int64 {
 // query closes the store, runs a statement on its database, and returns the number that this gives, if any.
 func (r *rig) query(statement string) (number int) {
 	require.NoError(r.t, r.Close())
-	plain := filepath.Join(r.t.TempDir(), "jobs.db")
-	require.NoError(r.t, os.Rename(r.file(), plain))
-	db, err := sql.Open("sqlite", plain)
+	files, err := checked.Open(r.dir)
+	require.NoError(r.t, err)
+	db, err := sql.Open("sqlite", "file:jobs.db?_pragma=locking_mode(EXCLUSIVE)&vfs="+files.VFS)
 	require.NoError(r.t, err)
 	if err := db.QueryRow(statement).Scan(&number); err != nil {
 		require.ErrorIs(r.t, err, sql.ErrNoRows)
 	}
 	require.NoError(r.t, db.Close())
-	require.NoError(r.t, os.Rename(plain, r.file()))
+	require.NoError(r.t, files.Close())
 	return number
 }
 

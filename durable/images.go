@@ -144,6 +144,4 @@ func (s *Store) load(i *image) (err error) {
 	return err
 }
 
-func (s *Store) dropUnusedImages() error {
-	return s.db.Transact(func() error { return s.db.DropImages(s.images.isCurrent) })
-}
+func (s *Store) dropUnusedImages() error { return s.db.DropImages(s.images.isCurrent) }

@@ -100,11 +100,18 @@ func (s *Store) Cancel(ctx context.Context, id string) error {
 
 // Remove deletes a job that has ended. Its ID is then free.
 func (s *Store) Remove(ctx context.Context, id string) error {
+	if err := s.remove(ctx, id, s.db.Remove); !errors.Is(err, ErrDamaged) {
+		return err
+	}
+	return s.remove(ctx, id, s.db.Forget)
+}
+
+func (s *Store) remove(ctx context.Context, id string, erase func(number int64) error) error {
 	return s.withJob(ctx, id, func(j database.Job) error {
 		if j.Status == database.Running {
 			return ErrRunning
 		}
-		return s.db.Remove(j.Number)
+		return erase(j.Number)
 	}, func(database.Job) {})
 }
 
@@ -117,11 +124,11 @@ func (s *Store) describe(ctx context.Context, id string, committed func(database
 	err = s.withJob(ctx, id, func(j database.Job) (err error) {
 		described = summary(j)
 		described.Output, described.Result, err = s.db.Outcome(j.Number)
-		if described.Status == Damaged && errors.Is(err, ErrDamaged) {
-			return nil // Failure says so
-		}
 		return err
 	}, committed)
+	if described.Status == Damaged && errors.Is(err, ErrDamaged) {
+		return described, nil // Failure says so
+	}
 	return described, err
 }
 

@@ -40,8 +40,8 @@ func (s *Store) loop() {
 // dispatch starts what is due, and returns how long the loop can then wait.
 func (s *Store) dispatch() time.Duration {
 	now := s.now()
-	s.report(s.calls.dispatch(now, s.startAttempt))
-	s.report(s.steps.dispatch(now, s.startStep))
+	s.reportUnhandled(s.calls.dispatch(now, s.startAttempt))
+	s.reportUnhandled(s.steps.dispatch(now, s.startStep))
 	s.evictIdle(now)
 	next := min(s.steps.next(), s.calls.next())
 	if len(s.steps.running)+len(s.calls.running) == 0 && next > now {
@@ -134,6 +134,8 @@ func (s *Store) wait(ctx context.Context, event <-chan struct{}) error {
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
+	case <-s.stuck.Done():
+		return context.Cause(s.stuck)
 	case <-s.stopped:
 		return ErrClosed
 	}

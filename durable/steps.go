@@ -152,13 +152,15 @@ func (s *Store) cannotRun(number int64, cause error) {
 		}
 		return s.db.Postpone(number, now+postponement)
 	})
-	s.report(fmt.Errorf("job %q cannot run: %w", j.ID, errors.Join(cause, err)))
-	switch {
-	case err != nil:
+	if err != nil {
 		s.steps.hold(number, now)
-	case isDamaged:
+		s.reportUnhandled(fmt.Errorf("a job cannot run: %w; nor can it be set aside: %w", cause, err))
+		return
+	}
+	s.report(fmt.Errorf("job %q cannot run: %w", j.ID, cause))
+	if isDamaged {
 		s.ended(j)
-	default:
+	} else {
 		s.steps.expect(now + postponement)
 	}
 }

@@ -56,8 +56,11 @@ type Store struct {
 	ctx         context.Context // ends at Close
 	requests    chan request
 	stopped     chan struct{} // closed when the loop has ended
-	background  sync.WaitGroup
-	close       func() error
+	// stuck ends with the damage that keeps some job from running, or from being set aside.
+	stuck      context.Context
+	setStuck   context.CancelCauseFunc
+	background sync.WaitGroup
+	close      func() error
 
 	// The rest belongs to the loop's goroutine.
 	db           *database.DB
@@ -97,6 +100,7 @@ func Open(ctx context.Context, dir string, definitions Definitions, options Opti
 		attempts: map[int64]context.CancelFunc{}, endings: map[int64]chan struct{}{},
 	}
 	s.report(s.dropUnusedImages())
+	s.stuck, s.setStuck = context.WithCancelCause(context.Background())
 	var stop context.CancelFunc
 	s.ctx, stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.close = sync.OnceValue(func() error {
@@ -122,7 +126,7 @@ func (s *Store) Settle(ctx context.Context) error {
 	if err := s.submit(ctx, request{then: func(error) { s.settling = append(s.settling, settled) }}); err != nil {
 		return err
 	}
-	return s.wait(ctx, settled)
+	return cmp.Or(s.wait(ctx, settled), context.Cause(s.stuck))
 }
 
 // Compact gives the store's free space back to the file system. Without it, that space is used again.
@@ -132,6 +136,14 @@ func (s *Store) Compact(ctx context.Context) error {
 }
 
 func (s *Store) now() database.Instant { return database.At(s.options.Clock()) }
+
+// reportUnhandled is report for an error that leaves jobs where they are. If it is damage, to wait for them is in vain.
+func (s *Store) reportUnhandled(err error) {
+	if errors.Is(err, ErrDamaged) {
+		s.setStuck(err)
+	}
+	s.report(err)
+}
 
 func (s *Store) report(err error) {
 	if err != nil {

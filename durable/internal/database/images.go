@@ -10,17 +10,14 @@ type Image struct {
 
 func (i *Image) sum() int64 { return checksum(i.MaxMemory, int64(len(i.Program)), i.Program, i.State) }
 
-// FindImage returns the number of the image with a hash, or ErrNotFound.
+// FindImage returns the number of the newest image with a hash, or ErrNotFound.
 func (db *DB) FindImage(hash string) (number int64, err error) {
-	err = db.row("SELECT number FROM images WHERE hash = ?", []any{hash}, &number)
+	err = db.row("SELECT number FROM images WHERE hash = ? ORDER BY number DESC LIMIT 1", []any{hash}, &number)
 	return number, err
 }
 
 // AddImage stores an image. An older one with that hash is left to the jobs that have it.
 func (db *DB) AddImage(hash string, i Image) (number int64, err error) {
-	if err := db.exec("UPDATE images SET hash = NULL WHERE hash = ?", hash); err != nil {
-		return 0, err
-	}
 	const query = "INSERT INTO images VALUES (NULL, ?, ?, ?, ?, ?) RETURNING number"
 	err = db.row(query, []any{hash, i.MaxMemory, i.sum(), i.Program, i.State}, &number)
 	return number, err
@@ -36,16 +33,23 @@ func (db *DB) Image(number int64) (i Image, err error) {
 	return i, err
 }
 
-// DropImages deletes each image that no running job has, unless it is wanted.
+// DropImages deletes each image that no running job has, unless it is wanted. It cannot be part of a transaction.
 func (db *DB) DropImages(wanted func(number int64) bool) error {
 	var number int64
 	var unused []int64
 	const query = "SELECT number FROM images WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE image = images.number)"
 	err := db.each(query, nil, []any{&number}, func() bool { unused = append(unused, number); return true })
+	if err != nil {
+		return err
+	}
 	for _, number := range unused {
-		if err == nil && !wanted(number) {
-			err = db.exec("DELETE FROM images WHERE number = ?", number)
+		if wanted(number) {
+			continue
+		}
+		// The pages of a damaged one cannot be freed, but nothing needs them.
+		if err := db.exec("DELETE FROM images WHERE number = ?", number); err != nil && !errors.Is(err, ErrDamaged) {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -129,8 +129,11 @@ func (db *DB) Remove(number int64) error {
 	if err := db.erase(first, last); err != nil {
 		return err
 	}
-	return db.exec("DELETE FROM jobs WHERE number = ?", number)
+	return db.Forget(number)
 }
+
+// Forget is Remove for a job whose records are beyond reading. They stay, under a number that is never used again.
+func (db *DB) Forget(number int64) error { return db.exec("DELETE FROM jobs WHERE number = ?", number) }
 
 // Postpone sets when a running job is next tried.
 func (db *DB) Postpone(number int64, due Instant) error {

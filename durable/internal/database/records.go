@@ -3,8 +3,9 @@ package database
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
+
+	"github.com/emterp/emterp/durable/internal/checked"
 )
 
 // A shelf is one of a job's lists of records. A job's keys are neighbours, so that a step changes few pages.
@@ -33,7 +34,7 @@ type record struct {
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// checksum covers what SQLite does not check: the contents of rows.
+// checksum covers a row from the time that it was made, which may be before its page had a checksum.
 func checksum(a, b int64, parts ...[]byte) int64 {
 	numbers := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(a)), uint64(b))
 	sum := crc32.Checksum(numbers, castagnoli)
@@ -45,7 +46,7 @@ func checksum(a, b int64, parts ...[]byte) int64 {
 
 func (r *record) sum() int64 { return checksum(r.key, r.tag, []byte(r.name), r.data) }
 
-func damaged(what string) error { return fmt.Errorf("%w (%s)", ErrDamaged, what) }
+func damaged(what string) error { return checked.Damaged("%s", what) }
 
 func (db *DB) put(r record) error {
 	return db.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?)", r.key, r.tag, r.name, r.sum(), r.data)

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/internal/sys/filelock"
@@ -34,7 +33,7 @@ var ErrRunning = errors.New("another process is running this job: wait for it to
 
 // Open makes the folder if need be, and holds it until Close. If it has no job yet, State.Base is zero.
 func Open(path string) (*Dir, error) {
-	if err := os.MkdirAll(path, 0o700); err != nil {
+	if err := atomicfile.MakeFolder(path, 0o700); err != nil {
 		return nil, err
 	}
 	if err := refuseOtherFiles(path); err != nil {
@@ -111,7 +110,7 @@ func (d *Dir) Restart(saveBase, saveCheckpoint func(io.Writer) error) error {
 	header := next.header()
 	err := atomicfile.Write(checkpoint, 0o600, saveCheckpoint)
 	if err == nil {
-		err = syncFolder(d.Path)
+		err = atomicfile.SyncFolder(d.Path)
 	}
 	if err != nil {
 		return err
@@ -125,22 +124,11 @@ func (d *Dir) Restart(saveBase, saveCheckpoint func(io.Writer) error) error {
 	}
 	next.Size = int64(len(header))
 	d.State = next
-	if err := errors.Join(syncFolder(d.Path), d.openJournal()); err != nil {
+	if err := errors.Join(atomicfile.SyncFolder(d.Path), d.openJournal()); err != nil {
 		return err
 	}
 	d.removeStale()
 	return nil
-}
-
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }
 
 func (d *Dir) removeStale() {
