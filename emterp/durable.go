@@ -69,7 +69,12 @@ func (d *durableRun) open(p *Program, config Config) (err error) {
 	if first := afterName(d.in.wasi().Args()); !slices.Equal(first, afterName(config.Args)) {
 		return fmt.Errorf("the job was started with the arguments %q: give it those, or use another folder", first)
 	}
-	return d.in.wasi().LogChanges(d.position())
+	if err := d.in.wasi().LogChanges(d.position()); err != nil {
+		return err
+	}
+	d.in.wasi().InheritUnsynced()
+	d.unsynced = true
+	return nil
 }
 
 func afterName(args []string) []string { return args[min(1, len(args)):] }

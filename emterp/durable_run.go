@@ -55,6 +55,9 @@ func (d *durableRun) checkpoint() error {
 	if err := d.in.wasi().PrepareToStore(); err != nil {
 		return err
 	}
+	if err := d.sync(); err != nil {
+		return err
+	}
 	var saveBase func(io.Writer) error
 	if d.base == nil || d.sinceBase > d.base.Size() {
 		fresh, err := d.in.Freeze()
@@ -75,7 +78,7 @@ func (d *durableRun) checkpoint() error {
 	}
 	d.sinceBase += c.Size()
 	d.work, d.cost = 0, time.Since(began)
-	d.unstored, d.undetermined, d.unsynced = false, false, false
+	d.unstored, d.undetermined = false, false
 	return d.in.wasi().LogChanges(d.position())
 }
 
@@ -94,6 +97,15 @@ func (d *durableRun) storeEntry() error {
 	return d.in.wasi().LogChanges(d.position())
 }
 
+// sync makes the journal outlast a power cut, and first the host's files, on which it relies.
+func (d *durableRun) sync() error {
+	if err := d.in.wasi().SyncOutside(); err != nil || !d.unsynced {
+		return err
+	}
+	d.unsynced = false
+	return d.folder.Sync()
+}
+
 func (d *durableRun) fail(err error) error {
 	d.failure = fmt.Errorf("%s: %w; the job can go on from its last stored state", d.folder.Path, err)
 	return d.failure
@@ -107,6 +119,13 @@ func (d *durableRun) attempt(fn uint32, c *host.Call, attempt func() host.Status
 	switch d.in.program.engine.Module.Funcs[fn].Import.Name {
 	case "fd_write", "fd_send", "sock_send":
 		toFile, leaves = d.in.wasi().WritesToFile(c.U32(0)), d.in.wasi().LeavesProcess(c.U32(0))
+	case "fd_sync", "fd_datasync":
+		// The undo log belongs to the last entry. Without that on the disk, the synced file could not be put back.
+		if d.unsynced {
+			if err := d.sync(); err != nil {
+				return c.Trap(d.fail(err))
+			}
+		}
 	}
 	// A recovery passes over what a file has already, so only other outputs need an entry for every write.
 	if leaves && (d.undetermined || d.unstored && !toFile) {
@@ -181,11 +200,7 @@ func (d *durableRun) storeAtStop(isBrief bool) error {
 			return err
 		}
 	}
-	if !d.unsynced {
-		return nil
-	}
-	d.unsynced = false
-	return d.folder.Sync()
+	return d.sync()
 }
 
 // end marks an exit only at Close, so that the owner has first had its chance to take the guest's files.
@@ -195,6 +210,9 @@ func (d *durableRun) end() error {
 		return nil
 	}
 	err := d.in.wasi().PrepareToStore()
+	if err == nil {
+		err = d.in.wasi().SyncOutside()
+	}
 	if err == nil {
 		err = d.folder.End(*d.status)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/emterp/emterp/cmd/emterp/internal/userdata"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/host/wasi"
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 // keeper keeps what a program leaves behind in the user's data folder.
@@ -22,6 +23,7 @@ type keeper struct {
 	storage   *userdata.Storage // nil with --storage
 	noStorage error             // why there is neither
 	running   *emterp.Instance  // for watchOutput
+	syncs     bool              // for a durable run, whose end is recorded next
 }
 
 // prepare gives a program of these inputs its storage, and has a debugger's guests keep their files.
@@ -95,6 +97,9 @@ func (k *keeper) abandon(in *emterp.Instance) {
 // keepFiles copies out the files that the guest wrote in memory, and says where to.
 func (k *keeper) keepFiles(in *emterp.Instance) error {
 	kept, err := userdata.Keep(k.program, in.WrittenFiles())
+	if k.syncs && kept.Dir != "" {
+		err = errors.Join(err, atomicfile.SyncTree(kept.Dir))
+	}
 	switch {
 	case kept.Files == 1:
 		sayUnlessStuck("kept the file that the program wrote as %s", printable(filepath.Join(kept.Dir, kept.First)))

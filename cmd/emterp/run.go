@@ -129,6 +129,7 @@ func (r *runFlags) run(cmd *cobra.Command, l launch) error {
 	}
 	if r.durable != "" {
 		start, l.snapshot = r.startDurable, r.durable
+		r.keeper.syncs = true
 	}
 	p := l.program
 	if p == nil {

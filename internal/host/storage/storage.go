@@ -75,6 +75,8 @@ func (f *Folder) findID() string {
 	if err := os.WriteFile(filepath.Join(f.Dir, idPrefix+id), nil, 0o600); err != nil {
 		return "" // nothing has been stored, or can be
 	}
+	// A snapshot that names the ID must not outlast it. Where a folder cannot be synced, the ID still serves.
+	_, _ = atomicfile.SyncFolder(f.Dir), atomicfile.SyncFolder(filepath.Dir(f.Dir))
 	return id
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"os"
+
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 // Output is a guest's standard output or error.
@@ -13,6 +15,7 @@ type Output struct {
 	nonblocking *nonblockingWriter
 	repeat      *repeat
 	spare       *spare
+	synced      int64 // the file's Length at the last Sync
 }
 
 // repeat is the end of a file that a run wrote after its snapshot, and that the resumed guest writes again.
@@ -68,6 +71,17 @@ func (r *repeat) skip(p []byte) int {
 	}
 	r.at += int64(len(there))
 	return len(there)
+}
+
+// Sync writes a regular file, and its spare copy, through to the disk.
+func (o *Output) Sync() error {
+	if length := o.Length(); length > 0 && length != o.synced {
+		if err := atomicfile.SyncFile(o.file); err != nil {
+			return err
+		}
+		o.synced = length
+	}
+	return o.spare.sync()
 }
 
 // IsFile reports whether the output goes to a regular file.

@@ -5,12 +5,15 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
 
 // spare is a copy of an output file. A shell's > empties the file each time that a job is started.
 type spare struct {
 	original, copy *os.File
-	size           int64
+	size, synced   int64
 	buffer         [4096]byte
 }
 
@@ -89,6 +92,18 @@ func (o *Output) Refill(path string, length int64) error {
 // SharesFile reports whether both outputs go to one file. The other may be nil.
 func (o *Output) SharesFile(other *Output) bool {
 	return other != nil && o.file != nil && other.file != nil && sameFile(o.file, other.file)
+}
+
+func (s *spare) sync() error {
+	if s == nil || s.size == s.synced {
+		return nil
+	}
+	err := s.copy.Sync()
+	if err == nil && s.synced == 0 { // its name may be new
+		err = atomicfile.SyncFolder(filepath.Dir(s.copy.Name()))
+	}
+	s.synced = s.size
+	return err
 }
 
 func (s *spare) close() {

@@ -32,6 +32,9 @@ func blocksIn(size int64) int64 { return size/blockSize + min(size%blockSize, 1)
 
 // track returns a path's state, and at its first change records what is there.
 func (l *Log) track(p Path) *tracked {
+	if l.unsynced != nil {
+		l.unsynced.Add(p.Root, p.Rel)
+	}
 	t := l.files[p.Guest]
 	if t != nil {
 		return t
@@ -276,11 +279,17 @@ func (l *Log) Linked(p Path) error {
 func (l *Log) Rename(from, to Path) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	info, err := from.Root.Lstat(from.Rel)
+	isFolder := err == nil && info.IsDir()
+	if isFolder && l.unsynced != nil { // its files are about to lose the names under which they wait
+		if err := l.syncChanges(); err != nil {
+			return err
+		}
+	}
 	source, destination := l.track(from), l.track(to)
 	target, _ := from.Root.Readlink(from.Rel) // empty unless it is a link
 	l.name(destination, target)
-	info, err := from.Root.Lstat(from.Rel)
-	if err == nil && info.IsDir() {
+	if isFolder {
 		l.lose(source, lostFolder)
 	}
 	l.hasRoom(source, source.unkept)

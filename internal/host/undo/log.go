@@ -18,6 +18,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/internal/sys/filelock"
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -88,6 +89,7 @@ type Log struct {
 	used, tookInput bool
 	lost            bool // a change cannot be taken back
 	files           map[string]*tracked
+	unsynced        atomicfile.Unsynced // nil unless the log is from Reuse
 
 	reading *tracked // the file that reader has open
 	reader  *os.File

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/internal/sys/filelock"
 )
 
@@ -14,7 +15,7 @@ func Reuse(path string, id ID) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Log{path: path, file: file, files: map[string]*tracked{}}
+	l := &Log{path: path, file: file, files: map[string]*tracked{}, unsynced: atomicfile.Unsynced{}}
 	if err := l.Reset(id); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}

@@ -55,6 +55,16 @@ func (f *FS) WritablePath(guest string) (undo.Path, bool) {
 	return p.hostPath(), true
 }
 
+// WrittenOnHost returns the host files that the guest has written, before a snapshot or since.
+func (f *FS) WrittenOnHost() (paths []undo.Path) {
+	for guest := range f.writtenOnHost {
+		if path, ok := f.WritablePath(guest); ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // SaveHost appends the HostState, and returns how many bytes of files it read for that.
 // With onlySamples it reads just the ends of each file, as a caller that saves often must.
 func (f *FS) SaveHost(w *record.Writer, open []*File, onlySamples bool) (read int64) {

@@ -37,6 +37,35 @@ func (s *Service) PrepareToStore() error {
 	return nil
 }
 
+// SyncOutside makes what a durable run has done to mounts, storage and output files outlast a power cut.
+func (s *Service) SyncOutside() error {
+	if s.storage != nil {
+		s.storage.Pending.Wait()
+	}
+	if s.log != nil {
+		if err := s.log.SyncChanges(); err != nil {
+			return err
+		}
+	}
+	for _, which := range [...]role{stdout, stderr} {
+		if o := s.output(which); o != nil {
+			if err := o.Sync(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// InheritUnsynced follows a recovery, since a killed process leaves its last changes unsynced.
+func (s *Service) InheritUnsynced() {
+	if s.log != nil && s.fs != nil {
+		for _, path := range s.fs.WrittenOnHost() {
+			s.log.AddUnsynced(path)
+		}
+	}
+}
+
 // continueJobOutputs gives the output files back what the shell has taken, and passes over what they have already.
 func (s *Service) continueJobOutputs(lengths [2]int64) error {
 	for i, which := range [...]role{stdout, stderr} {

@@ -47,7 +47,9 @@ func Open(path string) (*Dir, error) {
 	}
 	d := &Dir{Path: path, lock: lock}
 	if d.State, err = Read(path); err == nil {
-		err = d.openJournal()
+		if err = d.openJournal(); err == nil {
+			err = d.journal.Truncate(d.Size) // a torn record goes
+		}
 	} else if errors.Is(err, fs.ErrNotExist) {
 		err = d.refuseLostJournal()
 	}
@@ -89,10 +91,8 @@ func (s *State) Snapshots(dir string) (base, checkpoint string) {
 func (d *Dir) UndoLog() string { return filepath.Join(d.Path, undoName) }
 
 func (d *Dir) openJournal() (err error) {
-	if d.journal, err = os.OpenFile(filepath.Join(d.Path, journalName), os.O_WRONLY, 0); err != nil {
-		return err
-	}
-	return d.journal.Truncate(d.Size) // a torn record goes
+	d.journal, err = os.OpenFile(filepath.Join(d.Path, journalName), os.O_WRONLY, 0)
+	return err
 }
 
 // Restart stores a checkpoint, with a new base unless saveBase is nil, and begins a journal without entries.
