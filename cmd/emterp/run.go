@@ -58,6 +58,9 @@ Folders, lazy files and the network come only from the flags given here.`,
   emterp resume --snapshot job.snap --timeout 1m job.emt job.snap`,
 		Args: needs("SNAPSHOT"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if last := args[len(args)-1]; isFolder(last) {
+				return usageError("%s is a folder, not a snapshot: to go on with a durable run, repeat its emterp run --durable command", last)
+			}
 			if len(args) == 1 {
 				return r.resumeAlone(cmd, args[0])
 			}
