@@ -43,6 +43,7 @@ func released(t *testing.T, arch string) string {
 	outside(t, nil, testkit.Path("scripts", "release"), "v0.0.0-test", dir, "linux/"+arch)
 	outside(t, nil, "tar", "-C", dir, "-xf", filepath.Join(dir, name+".tar.gz"))
 	require.FileExists(t, filepath.Join(dir, name, "licences", "github.com", "tetratelabs", "wazero", "LICENSE"))
+	require.FileExists(t, filepath.Join(dir, name, "examples", "tetris", "tetris.c"))
 	return filepath.Join(dir, name, "emterp")
 }
 
