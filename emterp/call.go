@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/agnivade/levenshtein"
 
@@ -65,7 +66,8 @@ func (in *Instance) export(name string) (uint32, error) {
 		return fn, nil
 	}
 	for _, e := range m.Exports {
-		if e.Kind == wasm.ExternFunc && levenshtein.ComputeDistance(e.Name, name) <= len(name)/3 {
+		bare, _, _ := strings.Cut(e.Name, ": ") // some generators put the signature in the name
+		if e.Kind == wasm.ExternFunc && levenshtein.ComputeDistance(bare, name) <= len(name)/3 {
 			return 0, fmt.Errorf("the program exports no function %q: did you mean %q?", name, e.Name)
 		}
 	}

@@ -48,6 +48,12 @@ func TestAProgramListsItsImportsAndExports(t *testing.T) {
 	assert.Equal(t, []emterp.Extern{{Name: "memory", Kind: emterp.ExternMemory}, {Name: "next", Kind: emterp.ExternGlobal, Results: oneI32}}, exports[:2])
 }
 
+func TestAnExportWithItsSignatureInItsNameIsSuggested(t *testing.T) {
+	p := programOf(t, moduleOf(t, ".wat", `(module (func (export "start: func() -> ()")))`), nil)
+	_, err := kept(t)(p.Instantiate(emterp.Config{})).Call(t.Context(), "start")
+	assert.ErrorContains(t, err, `did you mean "start: func() -> ()"`)
+}
+
 func TestAStubTrapsOnlyWhenItIsCalled(t *testing.T) {
 	in := withStubs(t, withFunc(func(x int32) int32 { return x + 1 }).Imports)
 	assert.Equal(t, []any{int32(2)}, mustCall(t, in, "f", 1))
@@ -209,5 +215,6 @@ func TestAnOpenFileOfAnFSMustBeAsItWas(t *testing.T) {
 		kept(t)(p.Restore(bytes.NewReader(saved.Bytes()), with(text)))
 		_, err = p.Restore(&saved, with(text[1:]+"b"))
 		assert.ErrorContains(t, err, `"/in/text" has other contents`)
+		assert.ErrorIs(t, err, emterp.ErrChangedFiles)
 	}
 }

@@ -2,6 +2,7 @@ package emterp_test
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/emterp/emterp/emterp"
+	"github.com/emterp/emterp/internal/state/snapshot"
 	"github.com/emterp/emterp/internal/tools/testkit"
 )
 
@@ -82,4 +84,23 @@ func TestStoredPipesSocketsLocksAndTimersOpen(t *testing.T) {
 	in := kept(t)(p.Restore(bytes.NewReader(file), emterp.Config{Stdout: &output, VirtualTime: true}))
 	require.NoError(t, in.Run(t.Context()))
 	assert.Equal(t, "piped", output.String())
+}
+
+func TestRestoreErrorsCanBeToldApart(t *testing.T) {
+	p := programOf(t, relay(t, "i32", "i32"), nil)
+	config := withFunc(func(x int32) int32 { return x })
+	sound := snapshotOf(t, kept(t)(p.Instantiate(config))).Bytes()
+	other := snapshotOf(t, kept(t)(programOf(t, testkit.Wat(t, "(module)"), nil).Instantiate(config))).Bytes()
+	newer := bytes.Clone(sound)
+	newer[len(snapshot.Magic)] = 99
+	files := map[error][]byte{
+		emterp.ErrNotSnapshot: []byte("some text"), emterp.ErrDamagedSnapshot: sound[:len(sound)-1],
+		emterp.ErrNewerSnapshot: newer, emterp.ErrOtherProgram: other,
+	}
+	for want, file := range files {
+		_, err := p.Restore(bytes.NewReader(file), config)
+		for reason := range files {
+			assert.Equal(t, errors.Is(want, reason), errors.Is(err, reason), "%v, tested for %v", err, reason)
+		}
+	}
 }

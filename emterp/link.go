@@ -191,7 +191,7 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	problems := slices.Clone(imports.problems)
 	if unknown != nil {
 		problems = append(problems, errors.New("the program needs imports that emterp does not have; "+
-			remedy(m, funcs)+", or provide them from Go in Config.Imports:"+quoteAll(unknown)))
+			remedy(m, funcs)+", or provide them from Go in Config.Imports, where StubUnknown stands in for unused ones:"+quoteAll(unknown)))
 	}
 	if mismatched != nil {
 		problems = append(problems, errors.New("the signatures of these imports do not match:"+quoteAll(mismatched)))

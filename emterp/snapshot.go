@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/engine"
+	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/state/pages"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/state/snapshot"
 )
 
@@ -87,8 +89,16 @@ func (in *Instance) captureCopy() (*snapshot.Snapshot, error) {
 	return s, nil
 }
 
-// The reasons for which a sound file is refused as a snapshot. Use [errors.Is] to tell them apart.
+// The reasons for which a snapshot is refused. Use [errors.Is] to tell them apart.
 var (
+	ErrNotSnapshot = snapshot.ErrNotSnapshot
+	// ErrDamagedSnapshot also wraps the error of a reader that fails before the snapshot's end.
+	ErrDamagedSnapshot = snapshot.ErrDamaged
+	// ErrNewerSnapshot reports a format that only a later emterp reads.
+	ErrNewerSnapshot = record.ErrNewer
+	// ErrChangedFiles reports mounts or files that are not as the guest left them. Config.AcceptChangedFiles overrides it.
+	ErrChangedFiles = wasi.ErrChanged
+
 	ErrOtherProgram = errors.New("the snapshot is of another program, or of another build of this one: give it the file that was run. " +
 		"If that was a source file, compile it to a .emt file with the emterp that saved the snapshot, and resume with that")
 	ErrOtherBase = errors.New("the snapshot holds only the changes from a base, and that base has not been given: open it, and put it in Config.Base")
@@ -178,7 +188,7 @@ func (p *Program) revive(s *snapshot.Snapshot, config *Config, base *pages.Templ
 func (in *Instance) restoreService(saved snapshot.Service) error {
 	i := slices.IndexFunc(libraries[:], func(l library) bool { return l.name == saved.Name })
 	if i < 0 {
-		return fmt.Errorf("the snapshot holds state of %q, which this emterp does not know: upgrade emterp", saved.Name)
+		return fmt.Errorf("the snapshot holds state of %q, which this emterp does not know: %w", saved.Name, ErrNewerSnapshot)
 	}
 	return in.services[i].Restore(saved.Data)
 }

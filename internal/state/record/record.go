@@ -21,6 +21,9 @@ type Format struct {
 // ErrDamaged reports a record that no service can have written.
 var ErrDamaged = errors.New("it is damaged")
 
+// ErrNewer ends the error about state that a later emterp has stored.
+var ErrNewer = errors.New("upgrade emterp")
+
 // NewWriter begins a record.
 func (f Format) NewWriter() *Writer {
 	w := &Writer{}
@@ -37,7 +40,7 @@ func (f Format) Read(data []byte, decode func(*Reader)) error {
 	case r.Version == 0:
 		r.Fail(ErrDamaged)
 	case r.Version > f.Version:
-		r.Failf("it has format %d, and this emterp reads up to %d: upgrade emterp", r.Version, f.Version)
+		r.Fail(fmt.Errorf("it has format %d, and this emterp reads up to %d: %w", r.Version, f.Version, ErrNewer))
 	default:
 		decode(r)
 	}

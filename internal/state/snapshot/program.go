@@ -54,7 +54,7 @@ func (r *Reader) programLength(limit int) (int, error) {
 		return 0, damaged(err)
 	case length == 0:
 	case length < sha256.Size:
-		return 0, errDamaged
+		return 0, ErrDamaged
 	case length-sha256.Size > uint64(limit):
 		return 0, fmt.Errorf("the snapshot's program takes %s, and the limit is %s", humanize.IBytes(length), humanize.IBytes(uint64(limit)))
 	}

@@ -81,7 +81,8 @@ const (
 var (
 	// ErrNotSnapshot reports another kind of file.
 	ErrNotSnapshot = errors.New("not an emterp snapshot")
-	errDamaged     = errors.New("the snapshot is truncated or altered")
+	// ErrDamaged reports a snapshot that cannot be read to its end, or whose checksum is wrong.
+	ErrDamaged = errors.New("the snapshot is truncated or altered")
 )
 
 // NewCompressor returns the compressor that snapshots use.
@@ -203,7 +204,7 @@ func begin(source io.Reader) (*Reader, error) {
 	}
 	version := binary.LittleEndian.Uint32(header[len(Magic):])
 	if version < PlainVersion || version > Version {
-		return nil, fmt.Errorf("the snapshot has format version %d, and this emterp reads up to %d: upgrade emterp", version, Version)
+		return nil, fmt.Errorf("the snapshot has format version %d, and this emterp reads up to %d: %w", version, Version, record.ErrNewer)
 	}
 	if r.decompressor, err = zstd.NewReader(source, zstd.WithDecoderMaxWindow(window)); err != nil {
 		return nil, err
@@ -212,7 +213,7 @@ func begin(source io.Reader) (*Reader, error) {
 	return r, nil
 }
 
-func damaged(err error) error { return fmt.Errorf("%w (%w)", errDamaged, err) }
+func damaged(err error) error { return fmt.Errorf("%w (%w)", ErrDamaged, err) }
 
 func (r *Reader) piece() (length, offset uint64, err error) {
 	if length, err = binary.ReadUvarint(r.contents); err == nil {
@@ -258,7 +259,7 @@ func (r *Reader) ReadRuns(take func(offset, length int, from io.Reader) error) (
 		case err != nil:
 		case length == 0:
 			if _, err = r.contents.ReadByte(); !errors.Is(err, io.EOF) || r.sum.Sum32() != residue {
-				return 0, errDamaged
+				return 0, ErrDamaged
 			}
 			return stored, nil
 		case offset < end || offset > size || length > size-offset:
