@@ -41,7 +41,7 @@ func newRig(t testing.TB, tools map[string]Tool, options Options) *rig {
 	return openRig(t, filepath.Join(t.TempDir(), "odd ?#% name"), definitions, options)
 }
 
-func openRig(t *testing.T, dir string, definitions Definitions, options Options) *rig {
+func openRig(t testing.TB, dir string, definitions Definitions, options Options) *rig {
 	r := &rig{t: t, dir: dir, definitions: definitions, options: options, troubles: make(chan error, 1000)}
 	r.options.Clock = func() time.Time { return time.Unix(1e9, r.elapsed.Load()) }
 	r.options.OnError = func(err error) { r.troubles <- err }
