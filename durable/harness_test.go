@@ -87,7 +87,7 @@ func (r *rig) settled(id string) Job {
 
 func (r *rig) result(id string) string { return string(r.settled(id).Result) }
 
-func copyOf(t *testing.T, dir string) string {
+func copyOf(t testing.TB, dir string) string {
 	copied := filepath.Join(t.TempDir(), "odd ?#% name")
 	require.NoError(t, os.CopyFS(copied, os.DirFS(dir)))
 	return copied
