@@ -9,9 +9,12 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/emterp/emterp/durable/internal/checked"
 )
 
 // FuzzStore overwrites a part of a database, and runs its jobs. A job that finishes has the right result.
+// The pages get new checksums, so that the change reaches SQLite and the rows.
 func FuzzStore(f *testing.F) {
 	r := newRig(f, echo, Options{})
 	r.start("sleeps", ">echo p9 z10 ?go")
@@ -25,7 +28,9 @@ func FuzzStore(f *testing.F) {
 	// finish returns the results of the jobs that finish.
 	finish := func(t testing.TB, file []byte) (results []string) {
 		dir, options := t.TempDir(), r.options
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "jobs.db"), file, 0o600))
+		draft := filepath.Join(dir, "draft")
+		require.NoError(t, os.WriteFile(draft, file, 0o600))
+		require.NoError(t, checked.Seal(draft))
 		var troubles atomic.Int32
 		options.Clock = func() time.Time { return r.options.Clock().Add(time.Minute) }
 		options.OnError = func(error) { troubles.Add(1) }

@@ -18,7 +18,7 @@ import (
 // disk is a folder's files, by name.
 type disk map[string][]byte
 
-func readDisk(t *testing.T, dir string) disk {
+func readDisk(t testing.TB, dir string) disk {
 	d := disk{}
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
@@ -29,13 +29,19 @@ func readDisk(t *testing.T, dir string) disk {
 	return d
 }
 
-// countJobs opens a store with these files, and reads all of it.
-func (d disk) countJobs(t *testing.T) (count int, err error) {
-	dir := t.TempDir()
-	defer func() { require.NoError(t, os.RemoveAll(dir)) }()
+// write puts the files into a new folder.
+func (d disk) write(t testing.TB) (dir string) {
+	dir = t.TempDir()
 	for name, data := range d {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
 	}
+	return dir
+}
+
+// countJobs opens a store with these files, and reads all of it.
+func (d disk) countJobs(t *testing.T) (count int, err error) {
+	dir := d.write(t)
+	defer func() { require.NoError(t, os.RemoveAll(dir)) }()
 	db, err := Open(dir, 0)
 	if err != nil {
 		return 0, err

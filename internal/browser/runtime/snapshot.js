@@ -52,11 +52,16 @@ export async function open(file) {
   if (found !== version) throw new Error(`the snapshot has version ${found} of the format: open it with the build that saved it`);
   let at = headerSize + size;
   if (at >= bytes.length) throw notWhole;
-  const snapshot = JSON.parse(new TextDecoder().decode(bytes.subarray(headerSize, at)), (_, value) => {
-    if (value?.$bytes !== undefined) return bytes.slice(at, (at += value.$bytes));
-    if (value?.$map) return new Map(value.$map);
-    return value?.$bigint ? BigInt(value.$bigint) : value?.$number ? Number(value.$number) : value;
-  });
+  let snapshot;
+  try {
+    snapshot = JSON.parse(new TextDecoder().decode(bytes.subarray(headerSize, at)), (_, value) => {
+      if (value?.$bytes !== undefined) return bytes.slice(at, (at += value.$bytes));
+      if (value?.$map) return new Map(value.$map);
+      return value?.$bigint ? BigInt(value.$bigint) : value?.$number ? Number(value.$number) : value;
+    });
+  } catch {
+    throw notWhole;
+  }
   if (at !== bytes.length) throw notWhole;
   if (snapshot.id !== build.id) throw new Error("the snapshot is of another program, or of another build of it: open it with the one that saved it");
   snapshot.state.copies++;

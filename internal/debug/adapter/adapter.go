@@ -60,9 +60,13 @@ type server struct {
 	listings   []listing
 }
 
+func newServer(out io.Writer, launcher Launcher) *server {
+	return &server{launcher: launcher, out: out, firstLine: 1, firstColumn: 1, groups: map[string][]int{}, watchable: map[string]emterp.Variable{}}
+}
+
 // Serve talks to one client until it disconnects.
 func Serve(in io.Reader, out io.Writer, launcher Launcher) (err error) {
-	s := &server{launcher: launcher, out: out, firstLine: 1, firstColumn: 1, groups: map[string][]int{}, watchable: map[string]emterp.Variable{}}
+	s := newServer(out, launcher)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	messages := make(chan []byte)

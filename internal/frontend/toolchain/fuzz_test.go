@@ -43,6 +43,20 @@ func FuzzSymbols(f *testing.F) {
 	})
 }
 
+// FuzzHostArchives checks that a file of the host's passes for WebAssembly only if it is an archive, or begins as a module.
+func FuzzHostArchives(f *testing.F) {
+	index := fmt.Sprintf("%s%-48s%-10d`\n%s", archiveMagic, "/", 4, "\x00\x00\x00\x00")
+	member := fmt.Sprintf("%-48s%-10d`\n", "a.o/", len(wasm.Header))
+	require.True(f, holdsWasm(testkit.File(f, "a.a", index+member+wasm.Header)))
+	require.False(f, holdsWasm(testkit.File(f, "a.a", index+member+"\x7fELF")))
+	f.Add(index + member + wasm.Header)
+	f.Fuzz(func(t *testing.T, data string) {
+		if holdsWasm(testkit.File(t, "a.a", data)) {
+			assert.True(t, strings.HasPrefix(data, archiveMagic) || strings.HasPrefix(data, wasm.Header))
+		}
+	})
+}
+
 // oldC has a common variable, a call of the wrong signature, and a call through a cast pointer.
 const oldC = `int shared, one(int), (*volatile pointer)(int) = one;
 	int _start(void) { return one(1) + ((int (*)(int, int))pointer)(shared, 2) + ((int (*)(int, int))one)(1, 2); }`

@@ -97,6 +97,14 @@ test("a snapshot that is cut or lengthened beneath its compression is refused", 
   }
 });
 
+test("a snapshot whose JSON is damaged beneath its compression is refused", async () => {
+  const whole = gunzipSync(await (await start()).save()), jsonSize = whole.readUint32LE(8);
+  for (let at = 0; at < jsonSize; at += Math.ceil(jsonSize / 20)) {
+    const damaged = Buffer.from(whole).fill(0, 12 + at, 13 + at);
+    await assert.rejects(start({ snapshot: gzipSync(damaged, { level: 1 }) }), /not a whole snapshot/);
+  }
+});
+
 test("run_script sees Module, and an exit from a handler ends the program", async () => {
   const Module = { greeting: "hi" };
   let printed = "";
