@@ -8,7 +8,6 @@ import (
 	"io"
 	"log"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -22,21 +21,6 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
 )
-
-// A tour makes calls on an input of some size, and passes each that is to be timed to clock.
-type (
-	tour  func(size int, clock clock)
-	clock func(name string, call func())
-)
-
-// each times a call made count times.
-func (c clock) each(name string, count int, call func(i int)) {
-	c(name, func() {
-		for i := range count {
-			call(i)
-		}
-	})
-}
 
 func publicCalls(all []*guest) {
 	small, large := named(all, "calls"), named(all, "duktape")
@@ -57,26 +41,7 @@ func publicCalls(all []*guest) {
 		{"1, 10,000 and 100,000 files", [3]int{1, 10_000, 100_000}, l.manyFiles},
 		{"1, 10,000 and 100,000 entries", [3]int{1, 10_000, 100_000}, l.manyEntries},
 	} {
-		t := newTable("Calls from Go on "+s.input, "nothing grows faster than its job", "tiny", "usual", "ten times that", "growth")
-		var names []string
-		best := map[string]*[3]time.Duration{}
-		for run := range *runs * len(s.sizes) {
-			column := run % len(s.sizes)
-			s.tour(s.sizes[column], func(name string, call func()) {
-				if best[name] == nil {
-					names, best[name] = append(names, name), new([3]time.Duration)
-				}
-				runtime.GC()
-				if elapsed, _ := timed(call)(); run == column || elapsed < best[name][column] {
-					best[name][column] = elapsed
-				}
-			})
-		}
-		for _, name := range names {
-			times := best[name]
-			t.row(name, seconds(times[0].Seconds()), seconds(times[1].Seconds()), seconds(times[2].Seconds()), ratio(times[2].Seconds()/times[1].Seconds()))
-		}
-		t.end(false)
+		growth("Calls from Go on "+s.input, s.sizes, s.tour)
 	}
 }
 

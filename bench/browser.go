@@ -158,6 +158,14 @@ func besideEmcc([]*guest) {
 	}
 	t.end(false)
 
+	t = newTable("An interpreter's download as an ES module, gzipped", "none", "bytes of emcc's", "bytes of emterp's", "emterp")
+	for _, p := range all {
+		if p.args != nil {
+			t.row(p.name, theirs[p].download(), ours[p].download(), ratio(ours[p].download()/theirs[p].download()))
+		}
+	}
+	t.end(false)
+
 	t = newTable("Interpreters that sleep, on Node: processor time, with compiling, as a multiple of emcc's", "0.6x; goal 0.5x", "emcc", "default list", "traced list")
 	for _, p := range all {
 		if p.args != nil {

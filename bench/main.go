@@ -25,6 +25,7 @@ var (
 	only     = flag.String("only", "", "run the sections whose names match this `pattern`")
 	programs = flag.String("programs", "", "run the programs whose names match this `pattern`")
 	runs     = flag.Int("runs", 5, "take the best of this many interleaved runs")
+	cpu      = flag.Bool("cpu", false, "count processor time, which a busy machine disturbs less than the time on the clock")
 	wasm3    = flag.String("wasm3", "", "also time the wasm3 at this `path`")
 )
 
@@ -32,11 +33,12 @@ var sections = []struct {
 	name string
 	run  func([]*guest)
 }{
-	{"native", againstNative}, {"llvm", llvmCompileTimes}, {"imports", importRoundTrips}, {"throws", throwsAndJumps}, {"threads", threadCosts},
+	{"native", againstNative}, {"engines", besideWasmtime},
+	{"llvm", llvmCompileTimes}, {"imports", importRoundTrips}, {"throws", throwsAndJumps}, {"threads", threadCosts},
 	{"interpreter", interpreter}, {"fuel", fuel}, {"cold", coldList}, {"hot", hotList}, {"frequent", frequentSleeps},
 	{"compile", compileTimes}, {"suspend", suspensions}, {"instances", instances}, {"snapshots", snapshots},
 	{"checkpoints", checkpoints}, {"durable", durableRuns},
-	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls},
+	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls}, {"features", features}, {"builds", builds},
 	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing}, {"jobs", durableJobs},
 	{"browser", besideEmcc},
 }
@@ -124,12 +126,22 @@ func must[T any](value T, err error) T {
 // A trial does its work once, and returns how long the part that counts took, and what it printed.
 type trial func() (time.Duration, string)
 
+// stopwatch returns a function that tells the time since now.
+func stopwatch() func() time.Duration {
+	if *cpu {
+		before := processorTimeSoFar()
+		return func() time.Duration { return processorTimeSoFar() - before }
+	}
+	start := time.Now()
+	return func() time.Duration { return time.Since(start) }
+}
+
 // timed makes a trial of work that prints nothing.
 func timed(work func()) trial {
 	return func() (time.Duration, string) {
-		start := time.Now()
+		elapsed := stopwatch()
 		work()
-		return time.Since(start), ""
+		return elapsed(), ""
 	}
 }
 

@@ -28,9 +28,9 @@ func (g *guest) process(path string, args ...string) trial {
 	}
 	return func() (time.Duration, string) {
 		var output bytes.Buffer
-		start := time.Now()
+		elapsed := stopwatch()
 		check(run(&output))
-		return time.Since(start), lastLine(&output)
+		return elapsed(), lastLine(&output)
 	}
 }
 
@@ -73,6 +73,22 @@ func againstNative(all []*guest) {
 			g.afterRestore(onLLVM, g.long, false), g.onEmterp(p, emterp.Config{Fuel: math.MaxInt64}, g.long, runToEnd))
 		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]), ratio(s[5]/s[0]), ratio(s[6]/s[0]),
 			ratio(s[1]/s[5]), ratio(s[7]/s[1]), ratio(s[8]/s[1]), ratio(s[3]/s[4]))
+	}
+	t.end(true)
+}
+
+// besideWasmtime is the part of againstNative that compares engines. It compiles each program with LLVM only once.
+func besideWasmtime(all []*guest) {
+	t := newTable("Engines: time as a multiple of native clang -O2", "none", "native", "emterp on llvm", "emterp on wazero", "wasmtime", "with Asyncify")
+	for _, g := range all {
+		if g.long == nil {
+			continue
+		}
+		on := func(options emterp.CompileOptions) trial {
+			return g.onEmterp(g.compile(options), emterp.Config{}, g.long, runToEnd)
+		}
+		s := race(g.onHost(g.long), on(onLLVM), on(emterp.CompileOptions{}), g.onWasmtime(g.forPeers(), "plain", g.long), g.onWasmtimeWithAsyncify(g.long))
+		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]))
 	}
 	t.end(true)
 }

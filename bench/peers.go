@@ -65,11 +65,11 @@ func (g *guest) onWazero(config wazero.RuntimeConfig, args []string) trial {
 	runtime, compiled := plainWazero(config, g.forPeers(), func(context.Context, api.Module, []uint64) {})
 	return func() (time.Duration, string) {
 		var output bytes.Buffer
-		start := time.Now()
+		elapsed := stopwatch()
 		module := must(runtime.InstantiateModule(ctx, compiled, g.wazeroConfig(args, &output)))
 		callStart(module.ExportedFunction("_start"))
 		check(module.Close(ctx))
-		return time.Since(start), lastLine(&output)
+		return elapsed(), lastLine(&output)
 	}
 }
 
@@ -105,9 +105,9 @@ func (g *guest) onWasm3(args []string) trial {
 	}
 	return func() (time.Duration, string) {
 		var output bytes.Buffer
-		start := time.Now()
+		elapsed := stopwatch()
 		check(run(&output))
-		return time.Since(start), lastLine(&output)
+		return elapsed(), lastLine(&output)
 	}
 }
 
@@ -153,7 +153,7 @@ func (g *guest) onAsyncify(module []byte, args []string) trial {
 	})
 	return func() (time.Duration, string) {
 		var output bytes.Buffer
-		start := time.Now()
+		elapsed := stopwatch()
 		m := must(runtime.InstantiateModule(ctx, compiled, g.wazeroConfig(args, &output)))
 		startUnwind, stopRewind = m.ExportedFunction("asyncify_start_unwind"), m.ExportedFunction("asyncify_stop_rewind")
 		main, stopUnwind, startRewind := m.ExportedFunction("_start"), m.ExportedFunction("asyncify_stop_unwind"), m.ExportedFunction("asyncify_start_rewind")
@@ -162,6 +162,6 @@ func (g *guest) onAsyncify(module []byte, args []string) trial {
 			call(startRewind)
 		}
 		check(m.Close(ctx))
-		return time.Since(start), lastLine(&output)
+		return elapsed(), lastLine(&output)
 	}
 }

@@ -44,11 +44,11 @@ func (g *guest) onEmterp(p *emterp.Program, config emterp.Config, args []string,
 	check(p.Prepare(ctx, config))
 	return func() (time.Duration, string) {
 		var output bytes.Buffer
-		start := time.Now()
+		elapsed := stopwatch()
 		in := must(p.Instantiate(g.configure(config, args, &output)))
 		run(in)
 		check(in.Close())
-		return time.Since(start), lastLine(&output)
+		return elapsed(), lastLine(&output)
 	}
 }
 
@@ -57,11 +57,11 @@ func (g *guest) onEmterp(p *emterp.Program, config emterp.Config, args []string,
 func (g *guest) afterRestore(options emterp.CompileOptions, args []string, cold bool) trial {
 	var saved, output bytes.Buffer
 	in := must(g.prepared(options).Instantiate(g.configure(emterp.Config{StopAfter: 1}, args, &output)))
-	start := time.Now()
+	untilSleep := stopwatch()
 	if !errors.Is(in.Run(ctx), emterp.ErrPaused) {
 		return nil
 	}
-	before := time.Since(start)
+	before := untilSleep()
 	check(errors.Join(in.Save(&saved), in.Close()))
 	return func() (time.Duration, string) {
 		if cold {

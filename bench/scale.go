@@ -28,8 +28,10 @@ func command(line string) trial {
 	return timed(func() {
 		cmd := exec.Command(path, strings.Fields(line)...)
 		cmd.Dir = scratch("")
+		var messages strings.Builder
+		cmd.Stderr = &messages
 		if err := cmd.Run(); cmd.ProcessState.ExitCode() != 75 && err != nil {
-			check(fmt.Errorf("emterp %s: %w", line, err))
+			check(fmt.Errorf("emterp %s: %w\n%s", line, err, &messages))
 		}
 	})
 }

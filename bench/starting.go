@@ -12,12 +12,12 @@ import (
 func (g *guest) startOnWazero(cacheDir string, args []string) trial {
 	g.forPeers()
 	return func() (time.Duration, string) {
-		start, config := time.Now(), wazero.NewRuntimeConfig()
+		elapsed, config := stopwatch(), wazero.NewRuntimeConfig()
 		if cacheDir != "" {
 			config = config.WithCompilationCache(must(wazero.NewCompilationCacheWithDir(cacheDir)))
 		}
 		_, output := g.onWazero(config, args)()
-		return time.Since(start), output
+		return elapsed(), output
 	}
 }
 

@@ -1,0 +1,13 @@
+//go:build !unix
+
+package main
+
+import (
+	"log"
+	"time"
+)
+
+func processorTimeSoFar() time.Duration {
+	log.Fatal("-cpu needs a Unix")
+	return 0
+}
