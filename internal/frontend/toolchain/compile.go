@@ -81,7 +81,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 		}
 	}
 
-	guarded := slices.Contains(flags, RedZonesFlag) && isUnoptimised(flags) && (cxx || source.language == "c")
+	guarded := wantsRedZones(source, flags)
 	output, err := b.scratch(stem(source.path) + ".o")
 	if err != nil {
 		return compiled{}, err
@@ -90,11 +90,7 @@ func (b *builder) compile(source item, flags []string) (compiled, error) {
 	input := slices.Concat(flags, b.renaming([]string{path}, flags, sourcedir.Root), []string{"-x", source.language, path})
 	s := &survey{started: time.Now()}
 	run := func(more ...string) ([]byte, error) {
-		stage := []string{"-c"}
-		if guarded {
-			stage = []string{"-S", "-emit-llvm"}
-		}
-		cmd, systemDirs, err := b.compiler(cxx, input, more, []string{"-MD", "-MT", "object", "-MF", rule, "-o", output}, stage)
+		cmd, systemDirs, err := b.compiler(cxx, input, more, []string{"-MD", "-MT", "object", "-MF", rule, "-o", output}, firstStage(guarded))
 		if err != nil {
 			return nil, err
 		}

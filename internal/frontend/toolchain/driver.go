@@ -65,7 +65,7 @@ func (t *Toolchain) Driver(ctx context.Context, tool string, args []string, stdi
 		if err := b.compileOnly(in, stdin, stdout); err != nil {
 			return err
 		}
-		return b.noteOldCFiles(in)
+		return b.amendObjects(in)
 	}
 	return b.compileAndLink(in, stdout)
 }
@@ -171,6 +171,13 @@ func (b *builder) compileOnly(in *invocation, stdin io.Reader, stdout io.Writer)
 		return err
 	}
 	cmd.Stdin, cmd.Stdout = stdin, stdout
+	if slices.Contains(sources, "-") && b.stdin != nil { // amendObjects may need it again
+		text, err := b.stdin()
+		if err != nil {
+			return err
+		}
+		cmd.Stdin = bytes.NewReader(text)
+	}
 	if len(in.depends) == 0 && !in.onlyDependencies() {
 		return b.run("compiling", cmd)
 	}

@@ -1,12 +1,9 @@
 package toolchain
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"slices"
 
-	"github.com/emterp/emterp/internal/sys/atomicfile"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
@@ -48,31 +45,6 @@ func (b *builder) noteOldC(object []byte, source item, flags []string, text []by
 		w.Custom(castsSection, []byte(casts))
 	}
 	return w
-}
-
-// noteOldCFiles is noteOldC for the objects that clang has written for `emterp cc -c`.
-func (b *builder) noteOldCFiles(in *invocation) error {
-	if !in.makesObjects() || slices.ContainsFunc(in.stop, func(flag string) bool { return flag != "-c" }) {
-		return nil
-	}
-	for _, source := range in.items {
-		path := cmp.Or(in.output, stem(source.path)+".o")
-		info, err := os.Stat(path)
-		if !isC(source.language) || path == "-" || err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		object, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		text, _ := os.ReadFile(source.path) // the standard input has been used up
-		if noted := b.noteOldC(object, source, in.compile, text); len(noted) > len(object) {
-			if err := atomicfile.WriteFile(path, noted, 0o666); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // linkOldC links a module, and makes its mismatched calls work. A program without any stays as the linker wrote it.

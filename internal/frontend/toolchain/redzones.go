@@ -115,6 +115,18 @@ func localZone(side string, i int) string {
 	return fmt.Sprintf("  %[1]s = alloca %[2]s, align 1\n  call void @llvm.assume(i1 true) [ \"nonnull\"(%[2]s* %[1]s) ]", fmt.Sprintf("%%.red.%s.%d", side, i), redZone)
 }
 
+func wantsRedZones(source item, flags []string) bool {
+	return slices.Contains(flags, RedZonesFlag) && isUnoptimised(flags) && (isCXX(source.language) || source.language == "c")
+}
+
+// firstStage has the compiler make an object, or else what guardVariables takes.
+func firstStage(guarded bool) []string {
+	if guarded {
+		return []string{"-S", "-emit-llvm"}
+	}
+	return []string{"-c"}
+}
+
 // guardVariables replaces a file of LLVM IR by its object, with red zones.
 func (b *builder) guardVariables(cxx bool, path string, flags []string) error {
 	ir, err := os.ReadFile(path)
