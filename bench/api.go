@@ -16,7 +16,6 @@ import (
 	"github.com/llir/llvm/ir/types"
 
 	"github.com/emterp/emterp/asyncify"
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/wasm"
 	"github.com/emterp/emterp/whitelist"
@@ -110,7 +109,7 @@ type library struct {
 }
 
 func newLibrary() *library {
-	l := &library{guest: &guest{module: must(guests.Build(ctx, "library"))}}
+	l := &library{guest: &guest{module: built("library")}}
 	one := func(int32) int32 { return 1 }
 	l.imports.Func("env", "plain", one)
 	l.imports.Async("env", "async", one)

@@ -136,6 +136,7 @@ func besideEmcc([]*guest) {
 	if *emcc == "" {
 		return
 	}
+	defer useUsualCache()()
 	// These builds also fill the caches of libraries.
 	naps := ownWebProgram("naps", "naps", []string{})
 	ourNaps, theirNaps := naps.withEmterp(".mjs"), naps.withEmcc(".mjs")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -37,16 +38,14 @@ func repeated(count int, format string) string {
 	return text.String()
 }
 
-var sourcesWritten int
-
 // writeSource makes a file that no cache has seen, and returns its name in the scratch folder.
 func writeSource(name, text string) string {
-	sourcesWritten++
-	check(os.WriteFile(scratch(name), fmt.Appendf(nil, "%s%s\nint unseen%d = 1;\n", partHeaders, text, sourcesWritten), 0o644))
+	check(os.WriteFile(scratch(name), fmt.Appendf(nil, "%s%s\nint unseen%s = 1;\n", partHeaders, text, rand.Text()), 0o644))
 	return name
 }
 
 func builds([]*guest) {
+	defer useUsualCache()()
 	const plainCall = "n += part%[1]d(n);"
 	growth("Building from 1, 10 and 100 files", [3]int{1, 10, 100}, func(files int, clock clock) {
 		sources, objects := []string{writeSource("main.c", mainCalling(files, plainCall))}, []string{"main.o"}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 )
 
@@ -20,7 +19,7 @@ func checkpoints([]*guest) {
 	t := newTable("Checkpoints of 70 MB of which a step changes 100 KB", "time 0.1 and size 0.03 of a full snapshot; a restored job 2 MB; the pause 0.05",
 		"against the base", "full", "ratio")
 	share := func(part, whole float64) string { return fmt.Sprintf("%.4f", part/whole) }
-	p := (&guest{module: must(guests.Build(ctx, "stepper"))}).prepared(emterp.CompileOptions{})
+	p := (&guest{module: built("stepper")}).prepared(emterp.CompileOptions{})
 
 	in, base := oneStepFromBase(p, "70", "100")
 	var changes, whole bytes.Buffer
@@ -63,7 +62,7 @@ func memoryOfEach(p *emterp.Program, saved []byte, base *emterp.Base, count int)
 
 func durableRuns([]*guest) {
 	t := newTable("Durable runs beside plain ones", "none", "plain, to a file", "durable, >>", "durable, >", "plain, to a pipe", "durable, to a pipe")
-	p := (&guest{module: must(guests.Build(ctx, "chores"))}).prepared(emterp.CompileOptions{})
+	p := (&guest{module: built("chores")}).prepared(emterp.CompileOptions{})
 	check(p.Prepare(ctx, emterp.Config{Saveable: true, Logged: true}))
 	for _, work := range [][2]string{
 		{"prints 100 MB", "blocks 1600"}, {"prints 20,000 lines", "lines 20000"}, {"reads the clock for each", "dated 20000"},

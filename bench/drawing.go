@@ -3,14 +3,13 @@ package main
 import (
 	"strconv"
 
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 )
 
 func drawing([]*guest) {
 	t := newTable("SDL: a frame of 1280x720, as a multiple of native SDL's software path", "llvm 1.3x, and 16.7 ms",
 		"native", "llvm", "llvm", "wazero", "wazero")
-	g := &guest{name: "blits", source: "blits", module: must(guests.Build(ctx, "blits"))}
+	g := &guest{name: "blits", source: "blits", module: built("blits")}
 	llvm, wazero := g.compile(onLLVM), g.compile(emterp.CompileOptions{})
 	for _, row := range []struct {
 		kind   string

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/durable"
 	"github.com/emterp/emterp/emterp"
 )
@@ -20,7 +19,7 @@ import (
 var sleepers = flag.Int("sleepers", 100_000, "put this many durable jobs to sleep in one store")
 
 func durableJobs([]*guest) {
-	program := must(emterp.Compile(must(guests.Build(ctx, "worker")), nil))
+	program := must(emterp.Compile(built("worker"), nil))
 	defer func() { check(program.Close()) }()
 	check(program.Prepare(ctx, emterp.Config{Saveable: true}))
 	dir := must(os.MkdirTemp("", "emterp-jobs"))

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/image/font/gofont/goregular"
 
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 )
 
@@ -23,7 +22,7 @@ type load struct {
 // loadOf builds a guest when it is first needed.
 func loadOf(source string, flags ...string) func() load {
 	return sync.OnceValue(func() load {
-		g := &guest{name: fmt.Sprint(source, len(flags)), module: must(guests.Build(ctx, source, flags...))}
+		g := &guest{name: fmt.Sprint(source, len(flags)), module: built(source, flags...)}
 		g.file()
 		return load{g.name + ".wasm", g.prepared(emterp.CompileOptions{})}
 	})

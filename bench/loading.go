@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"os"
 	"runtime"
 
 	"github.com/dustin/go-humanize"
@@ -14,8 +13,6 @@ import (
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/wasm"
 )
-
-func clearCache() { check(os.RemoveAll(os.Getenv("EMTERP_CACHE"))) }
 
 // minimalBodies is the size of a module's function bodies with no padding in their numbers.
 func minimalBodies(module []byte) int {

@@ -15,8 +15,6 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-
-	"github.com/emterp/emterp/bench/guests"
 )
 
 var (
@@ -59,10 +57,8 @@ func main() {
 		log.Fatalf("%q is no flag: see -help", flag.Arg(0))
 	}
 	all := slices.DeleteFunc(append(ownGuests(), folderGuests()...), func(g *guest) bool { return !regexp.MustCompile(*programs).MatchString(g.name) })
-	// A cache of its own keeps cold loads cold, and the user's cache as it was.
-	temporary := must(os.MkdirTemp("", "emterp-bench"))
-	defer os.RemoveAll(temporary) //nolint:errcheck // nothing depends on it
-	check(os.Setenv("EMTERP_CACHE", filepath.Join(temporary, "cache")))
+	defer os.RemoveAll(scratch("")) //nolint:errcheck // nothing depends on it
+	useOwnCache()
 	fmt.Printf("%s %s/%s, %d cores, best of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
 	for _, s := range sections {
 		if regexp.MustCompile(*only).MatchString(s.name) {
@@ -81,7 +77,7 @@ func ownGuests() (all []*guest) {
 		{"simd", "vectors", "40", "5000 10", ""},
 	} {
 		all = append(all, &guest{
-			name: g.name, source: g.source, module: must(guests.Build(ctx, g.source)),
+			name: g.name, source: g.source, module: built(g.source),
 			short: arguments(g.short), long: arguments(g.long), frequent: arguments(g.frequent),
 		})
 	}

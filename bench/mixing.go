@@ -3,7 +3,6 @@ package main
 import (
 	"strconv"
 
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 )
 
@@ -11,7 +10,7 @@ func mixing([]*guest) {
 	const periods = 20_000
 	t := newTable("SDL: eight sounds of 1,024 stereo frames, as a multiple of native SDL and SDL_mixer", "llvm 1.3x",
 		"native", "llvm", "llvm", "wazero", "wazero")
-	g := &guest{name: "mixing", source: "mixing", module: must(guests.Build(ctx, "mixing"))}
+	g := &guest{name: "mixing", source: "mixing", module: built("mixing")}
 	llvm, wazero := g.compile(onLLVM), g.compile(emterp.CompileOptions{})
 	config := emterp.Config{VirtualTime: true}
 	for _, kind := range []string{"panned channels", "SDL_MixAudioFormat"} {

@@ -14,8 +14,6 @@ import (
 	"github.com/emterp/emterp/whitelist"
 )
 
-func scratch(name string) string { return filepath.Join(filepath.Dir(os.Getenv("EMTERP_CACHE")), name) }
-
 var binary = sync.OnceValue(func() string {
 	path := scratch("emterp")
 	check(exec.Command("go", "build", "-o", path, "github.com/emterp/emterp/cmd/emterp").Run())

@@ -23,7 +23,7 @@ const (
 func echoServer([]*guest) {
 	t := newTable(fmt.Sprintf("An echo server with %d connections: round trips of %d bytes each second", echoConnections, echoMessageSize),
 		"0.7x of native", "native", "llvm", "wazero", "llvm / native", "wazero / native")
-	g := &guest{name: "echo", module: must(guests.Build(ctx, "echo"))}
+	g := &guest{name: "echo", module: built("echo")}
 	check(guests.BuildNative(ctx, "echo", scratch("echo.native")))
 	native := func(ports io.Writer) error {
 		cmd := exec.Command(scratch("echo.native"))

@@ -20,7 +20,6 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/internal/state/snapshot"
@@ -28,7 +27,7 @@ import (
 	"github.com/emterp/emterp/whitelist"
 )
 
-func sleeper() *guest { return &guest{name: "sleeper", module: must(guests.Build(ctx, "sleeper"))} }
+func sleeper() *guest { return &guest{name: "sleeper", module: built("sleeper")} }
 
 func (g *guest) withList(list string) *emterp.Program {
 	return g.compile(emterp.CompileOptions{Whitelist: must(whitelist.Parse([]byte(list)))})

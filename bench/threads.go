@@ -3,13 +3,12 @@ package main
 import (
 	"fmt"
 
-	"github.com/emterp/emterp/bench/guests"
 	"github.com/emterp/emterp/emterp"
 )
 
 func threadCosts([]*guest) {
 	t := newTable("Threads: time as a multiple of native", "a switch 1.0x of a futex hand-off; a lock 1.5x", "native", "llvm", "llvm", "wazero", "wazero")
-	g := &guest{name: "threads", source: "threads", module: must(guests.Build(ctx, "threads"))}
+	g := &guest{name: "threads", source: "threads", module: built("threads")}
 	llvm, wazero := g.compile(onLLVM), g.compile(emterp.CompileOptions{})
 	for _, c := range []struct {
 		what  string

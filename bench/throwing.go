@@ -24,12 +24,12 @@ func throwsAndJumps(all []*guest) {
 		})
 	}
 	own := func(source, args string) *guest {
-		return &guest{name: source, source: source, module: must(guests.Build(ctx, source)), long: arguments(args)}
+		return &guest{name: source, source: source, module: built(source), long: arguments(args)}
 	}
-	against("C++ that could throw", own("containers", "600"), must(guests.Build(ctx, "containers", "-fno-exceptions")))
+	against("C++ that could throw", own("containers", "600"), built("containers", "-fno-exceptions"))
 	thrower := own("thrower", "100000")
 	compare("a throw through ten frames, against g++", thrower, func(emterp.CompileOptions) trial { return thrower.onHost(thrower.long) })
-	against("setjmp at every level", own("jumper", "37"), must(guests.Build(ctx, "jumper", "-DRETURN_CODES")))
+	against("setjmp at every level", own("jumper", "37"), built("jumper", "-DRETURN_CODES"))
 	for _, g := range all {
 		if g.name == "duktape" {
 			against(g.name, g, must(guests.BuildWithoutSetjmp(ctx, g.source)))
