@@ -28,6 +28,22 @@ func TestThreadsAmongSignalsAndPipes(t *testing.T) {
 	}
 }
 
+// A logged guest tries every wait again, and any other passes over the threads that sleep on.
+func TestSleepingThreadsWakeInOneOrder(t *testing.T) {
+	p := programOf(t, threadsModule(t, "sleepers.c"), nil)
+	for seed := range uint64(3) {
+		run := func(logged bool) string {
+			var output strings.Builder
+			in := kept(t)(p.Instantiate(emterp.Config{VirtualTime: true, ScheduleSeed: seed, Stdout: &output, Logged: logged}))
+			require.NoError(t, in.Run(t.Context()))
+			return output.String()
+		}
+		want := run(true)
+		assert.Regexp(t, `(?s)signalled.*cancelled.*interrupted`, want)
+		assert.Equal(t, want, run(false), "seed %d", seed)
+	}
+}
+
 // passesWithRestores runs a program under several schedules, and restores it at each wait.
 func passesWithRestores(t *testing.T, p *emterp.Program) {
 	t.Helper()

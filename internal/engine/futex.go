@@ -34,7 +34,9 @@ func awaitDeadline(_ host.Service, c *host.Call) host.Status {
 		c.Wait.State[futexDeadline] = c.Env.After(c.Stack[futexTimeout])
 	}
 	if deadline := c.Wait.State[futexDeadline]; c.Env.Now() < deadline {
-		return c.Block(host.Sleep, deadline)
+		c.Block(host.Sleep, deadline)
+		c.Dozes = true
+		return host.Blocked
 	}
 	return c.Return(timedOut)
 }
@@ -83,7 +85,7 @@ func (sc *scheduler) waitForDeadline(s *stack, address uint32) step {
 	case status != host.Blocked:
 		return sc.failInImport(s, sc.endOfImport(s, status))
 	case sc.switchesAt(&p.wait):
-		return sc.giveWay(state.Waiting)
+		return sc.giveWayToWait(s)
 	}
 	sc.await(&p.wait)
 	return sc.stopOr(step{kind: waits})
@@ -128,6 +130,7 @@ func (sc *scheduler) wakeFutex(address, count uint32) uint64 {
 	waking := queue[:min(uint64(count), uint64(len(queue)))]
 	for _, w := range waking {
 		w.stack.pending.wait.State[futexTicket], w.stack.pending.wait.State[futexResult] = 0, woken+1
+		w.thread.doze = doze{}
 		if status := w.thread.status; status == state.Waiting || status == state.Blocked {
 			sc.makeReady(w.thread)
 		}

@@ -114,8 +114,8 @@ func (p *Program) newInstance(config Config, pages uint32, compiled bool) (*Inst
 		return nil, errors.Join(err, in.memory.Release())
 	}
 	store.StackRoom = state.StackRoom(config.MaxMemory)
-	wake := make(chan struct{}, 1)
-	in.Env = host.NewEnv(config.VirtualTime, waker(wake, config.OnWake))
+	wake := &wakeups{pending: make(chan struct{}, 1), notify: config.OnWake}
+	in.Env = host.NewEnv(config.VirtualTime, wake.add)
 	in.Env.Follow(config.Clock)
 	in.store, in.globals.store = store, store
 	in.meter.guest = &in.guest
@@ -153,19 +153,6 @@ func (in *Instance) Backend() string {
 		return ""
 	}
 	return in.crossings.build.backend
-}
-
-// waker holds no pointer to the instance, which background work would keep alive.
-func waker(wake chan struct{}, notify func()) func() {
-	return func() {
-		select {
-		case wake <- struct{}{}:
-		default:
-		}
-		if notify != nil {
-			notify()
-		}
-	}
 }
 
 // Memory returns the guest's memory in place. It never moves, but grows, and is gone after Close.

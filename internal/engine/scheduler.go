@@ -49,7 +49,7 @@ type scheduler struct {
 
 	// blocking says that a wait holds the caller, instead of returning Suspended.
 	blocking bool
-	wake     chan struct{}
+	wake     *wakeups
 	timer    *time.Timer
 	results  []uint64        // of the task that finished last
 	reported map[uint32]bool // the unlisted functions that OnUnlisted has had

@@ -17,6 +17,7 @@ type thread struct {
 	id     uint32
 	status state.ThreadStatus
 	cancel uint32 // as in state.Thread
+	doze   doze
 
 	tasks   []task
 	globals []uint64
@@ -39,6 +40,8 @@ type threads struct {
 	preempted bool
 	// polledAt is the fuel used when all waiting threads were last tried, and resumedAt when the embedder last gave control.
 	polledAt, resumedAt int64
+	// wakeups is their count from before the running thread's turn.
+	wakeups int64
 	// idle is what all threads wait for together, if none has run since they were tried in vain.
 	idle *Wait
 	// viewed is the thread that a debugger looks at, or nil for the running one.
@@ -155,7 +158,7 @@ func (sc *scheduler) addThreadWord(s *stack) step {
 // cancelThread has a thread call a function when it next waits in an import, or at once if it does now.
 func (sc *scheduler) cancelThread(s *stack) step {
 	if th := sc.threads.find(uint32(s.pending.values[0])); th != nil {
-		if th.cancel = uint32(s.pending.values[1]); th.status == state.Waiting {
+		if th.cancel, th.doze = uint32(s.pending.values[1]), (doze{}); th.status == state.Waiting {
 			sc.makeReady(th)
 		}
 	}
@@ -188,7 +191,7 @@ func (sc *scheduler) removeThread() {
 func (sc *scheduler) switchTo(next *thread) {
 	t := sc.threads
 	old := t.current
-	if next.status = state.Running; next == old {
+	if next.status, next.doze = state.Running, (doze{}); next == old {
 		return
 	}
 	store := sc.globals.inGo()

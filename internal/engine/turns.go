@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -72,29 +73,34 @@ func (sc *scheduler) endTurn(fn uint32) bool {
 		}
 		sc.Env.SkipTo(sc.Env.Now() + int64(length*nanosecondsPerFuel))
 	}
-	sc.readyWaiting(sc.mayHaveEnded())
+	sc.readyWaiting(sc.latestToTry())
 	sc.beginTurn()
 	t.preempted = len(t.ready) > 0 && sc.nestedDrives == 0
 	return t.preempted
 }
 
-// mayHaveEnded returns a test for the waits that are worth trying. It passes all if the schedule must not depend on the real clock.
-func (sc *scheduler) mayHaveEnded() func(*host.Wait) bool {
-	all := sc.Env.Virtual || sc.config.Replayable || sc.crossings.hooks.installed
+// isRecorded says that attempts at imports are replayed, so which are made must not depend on the world outside.
+func (sc *scheduler) isRecorded() bool { return sc.config.Replayable || sc.crossings.hooks.installed }
+
+// latestToTry returns the deadline up to which waits may have ended. It takes in all if the schedule must not depend on the real clock.
+func (sc *scheduler) latestToTry() int64 {
+	all := sc.Env.Virtual || sc.isRecorded()
 	select {
-	case <-sc.wake:
+	case <-sc.wake.pending:
 		all = true
 	default:
 	}
-	now := sc.Env.Now()
-	return func(w *host.Wait) bool { return all || w.Until <= now }
+	if all {
+		return host.Forever
+	}
+	return sc.Env.Now()
 }
 
-// readyWaiting lets waiting threads try their imports again.
-func (sc *scheduler) readyWaiting(wanted func(*host.Wait) bool) {
+// readyWaiting lets the threads that wait no longer than a deadline try their imports again.
+func (sc *scheduler) readyWaiting(latest int64) {
 	t := sc.threads
 	for _, th := range t.all {
-		if th.status == state.Waiting && wanted(&sc.pendingOf(th).wait) {
+		if th.status == state.Waiting && (latest == host.Forever || sc.pendingOf(th).wait.Until <= latest) {
 			th.status, t.ready = state.Ready, append(t.ready, th)
 		}
 	}
@@ -128,15 +134,17 @@ func (sc *scheduler) giveWay(status state.ThreadStatus) step {
 func (sc *scheduler) runNextThread() step {
 	t, isIdle := sc.threads, false
 	if len(t.ready) == 0 {
-		wait, anyWaits := sc.jointWait()
-		if !anyWaits {
+		var wait *Wait
+		if isIdle = t.polledAt == sc.meter.fuelUsed(); isIdle {
+			wait = sc.jointWait()
+		}
+		if sc.readyWaiting(host.Forever); len(t.ready) == 0 {
 			return sc.deadlock()
 		}
-		if isIdle = t.polledAt == sc.meter.fuelUsed(); isIdle {
-			t.idle = new(wait)
-		}
-		t.polledAt = sc.meter.fuelUsed()
-		sc.readyWaiting(func(*host.Wait) bool { return true })
+		t.idle, t.polledAt = cmp.Or(wait, t.idle), sc.meter.fuelUsed()
+	}
+	if !isIdle {
+		sc.passOverDozing()
 	}
 	next := t.ready[0]
 	t.ready = t.ready[1:]
@@ -155,22 +163,31 @@ func (sc *scheduler) runNextThread() step {
 }
 
 // jointWait returns the wait that ends first. Virtual time stands still if it does for any of them.
-func (sc *scheduler) jointWait() (joint Wait, anyWaits bool) {
-	transfers := false
+func (sc *scheduler) jointWait() *Wait {
+	var first *thread
+	earliest, transfers := host.Forever, false
 	for _, th := range sc.threads.all {
 		if th.status != state.Waiting {
 			continue
 		}
-		p := sc.pendingOf(th)
-		if transfers = transfers || p.wait.Kind == host.Transfer; !anyWaits || p.wait.Until < joint.Until {
-			joint, anyWaits = Wait{p.fn, p.values[:sc.Program.shape(p.fn).params], p.wait}, true
+		until := th.doze.until
+		if until == 0 {
+			w := &sc.pendingOf(th).wait
+			until, transfers = w.Until, transfers || w.Kind == host.Transfer
+		}
+		if first == nil || until < earliest {
+			first, earliest = th, until
 		}
 	}
+	if first == nil {
+		return nil
+	}
+	p := sc.pendingOf(first)
+	joint := &Wait{p.fn, slices.Clone(p.values[:sc.Program.shape(p.fn).params]), p.wait}
 	if transfers {
 		joint.Kind = host.Transfer
 	}
-	joint.Args = slices.Clone(joint.Args)
-	return joint, anyWaits
+	return joint
 }
 
 // switchesAt reports whether other threads run while this one waits. A slow reader's pipe may have half of a stream's buffer.
@@ -184,5 +201,5 @@ func (sc *scheduler) waitInImport(s *stack) step {
 		s.call.Callback, th.cancel = host.Callback{Pointer: th.cancel}, 0
 		return sc.pushCallback(s)
 	}
-	return sc.giveWay(state.Waiting)
+	return sc.giveWayToWait(s)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/emterp/emterp/internal/host"
@@ -13,6 +14,24 @@ type Wait struct {
 	Func uint32
 	Args []uint64
 	host.Wait
+}
+
+// wakeups takes the calls of Env.Wake. It holds no pointer to the instance, which background work would keep alive.
+type wakeups struct {
+	count   atomic.Int64
+	pending chan struct{}
+	notify  func()
+}
+
+func (w *wakeups) add() {
+	w.count.Add(1)
+	select {
+	case w.pending <- struct{}{}:
+	default:
+	}
+	if w.notify != nil {
+		w.notify()
+	}
 }
 
 // Waiting returns the wait in progress, if the guest is stopped in one. Args is valid until it runs.
@@ -96,7 +115,7 @@ func (sc *scheduler) sleep(ctx context.Context, w *host.Wait) {
 	}
 	select {
 	case <-expired:
-	case <-sc.wake:
+	case <-sc.wake.pending:
 	case <-ctx.Done():
 	}
 }

@@ -67,6 +67,8 @@ type Call struct {
 	Callback Callback
 	ExitCode uint32
 	Err      error
+	// Dozes may be set after Block. It promises that attempts fail and have no effect until Wait.Until or Env.Wake.
+	Dozes bool
 
 	// Env is the instance's.
 	Env *Env
@@ -117,7 +119,7 @@ func (c *Call) Return(result uint64) Status {
 
 // Block reports that the import must be tried again at until, or when the Env is woken.
 func (c *Call) Block(kind WaitKind, until int64) Status {
-	c.Wait.Kind, c.Wait.Until = kind, until
+	c.Wait.Kind, c.Wait.Until, c.Dozes = kind, until, false
 	return Blocked
 }
 

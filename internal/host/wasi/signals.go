@@ -68,7 +68,9 @@ func (s *Service) await(c *host.Call, kind host.WaitKind, until int64) errno {
 	if s.signals.arrived.Load() != 0 || c.Wait.State[stateRound] != s.signals.round {
 		return vfs.EINTR
 	}
-	return block(c, kind, until)
+	c.Block(kind, until)
+	c.Dozes = kind == host.Sleep
+	return blocked
 }
 
 func (s *Service) timerNow(which int) int64 {
@@ -89,6 +91,9 @@ func (s *Service) expire(which int) {
 		return
 	}
 	s.signals.arrived.Or(signalBit(timerSignals[which]))
+	if which != 0 { // no wait has its deadline
+		s.env.Wake()
+	}
 	if late := now - t.due; t.interval > 0 {
 		t.due = later(now, t.interval-late%t.interval)
 	} else {
