@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -51,7 +50,7 @@ func webPrograms() []*webProgram {
 			all = append(all, &webProgram{filepath.Base(dir), must(filepath.Glob(filepath.Join(dir, "*.c"))), []string{"-w"}, strings.Fields(string(must(os.ReadFile(path))))})
 		}
 	}
-	return slices.DeleteFunc(all, func(p *webProgram) bool { return !regexp.MustCompile(*programs).MatchString(p.name) })
+	return slices.DeleteFunc(all, func(p *webProgram) bool { return !isChosen(p.name) })
 }
 
 // processorTime runs a command, and counts its children's time too.
@@ -190,7 +189,7 @@ func (b webBuild) oneSleep(count int) float64 {
 
 // asyncifyOnNode measures as the benchmark of package asyncify does, with its loader.
 func asyncifyOnNode() {
-	if !regexp.MustCompile(*programs).MatchString("duktape") {
+	if !isChosen("duktape") {
 		return
 	}
 	plain, rewritten := scratch("plain.wasm"), scratch("rewritten.wasm")

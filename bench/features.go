@@ -65,7 +65,7 @@ func features([]*guest) {
 		{"Words in a wrapped text", 1000, running(media, "paragraph")},
 		{"Seconds of eight sounds", 20, running(media, "seconds")},
 		{"Sounds at once, for a second", 100, running(media, "channels")},
-		{"Readings of the clock in the log", 10_000, logging(plumbing)},
+		{"Readings of the clock in the log", 5000, logging(plumbing)},
 		{"Heap blocks under the debugger's checks", 20_000, checking(checked)},
 		{"Megabytes in a base, of which 1% changes", 20, againstBase(stepper)},
 	} {

@@ -56,7 +56,7 @@ func main() {
 	if flag.Parse(); flag.NArg() > 0 {
 		log.Fatalf("%q is no flag: see -help", flag.Arg(0))
 	}
-	all := slices.DeleteFunc(append(ownGuests(), folderGuests()...), func(g *guest) bool { return !regexp.MustCompile(*programs).MatchString(g.name) })
+	all := slices.DeleteFunc(append(ownGuests(), folderGuests()...), func(g *guest) bool { return !isChosen(g.name) })
 	defer os.RemoveAll(scratch("")) //nolint:errcheck // nothing depends on it
 	useOwnCache()
 	fmt.Printf("%s %s/%s, %d cores, best of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
@@ -67,6 +67,8 @@ func main() {
 	}
 }
 
+func isChosen(program string) bool { return regexp.MustCompile(*programs).MatchString(program) }
+
 func ownGuests() (all []*guest) {
 	for _, g := range []struct{ name, source, short, long, frequent string }{
 		{"duktape", "javascript", "8 0", "1500 20", "300 1"},
@@ -76,6 +78,9 @@ func ownGuests() (all []*guest) {
 		{"i64", "wide", "50", "3000 10", ""},
 		{"simd", "vectors", "40", "5000 10", ""},
 	} {
+		if !isChosen(g.name) {
+			continue
+		}
 		all = append(all, &guest{
 			name: g.name, source: g.source, module: built(g.source),
 			short: arguments(g.short), long: arguments(g.long), frequent: arguments(g.frequent),

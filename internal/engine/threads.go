@@ -32,6 +32,7 @@ type threads struct {
 	all     []*thread // by ID, so the main one is first
 	current *thread
 	ready   []*thread
+	room    []*thread            // where ready starts again once it is empty
 	futexes map[uint32][]sleeper // by address, oldest first
 	words   []uint32             // as in state.Threads
 	state.Schedule

@@ -138,6 +138,8 @@ func (sc *scheduler) runNextThread() step {
 		if isIdle = t.polledAt == sc.meter.fuelUsed(); isIdle {
 			wait = sc.jointWait()
 		}
+		t.room = slices.Grow(t.room, len(t.all))
+		t.ready = t.room
 		if sc.readyWaiting(host.Forever); len(t.ready) == 0 {
 			return sc.deadlock()
 		}
