@@ -39,3 +39,14 @@ func TestNamesDataAndWaitingSignalsStopAtTheirLimits(t *testing.T) {
 	r.signal("many", "empty", "")
 	assert.ErrorIs(t, r.Signal(ctx, "many", "empty", nil), ErrBacklog)
 }
+
+func TestNoMoreJobsComputeThanThereAreWorkers(t *testing.T) {
+	if testkit.RanCapped(t, 512<<20) {
+		return
+	}
+	r := newRig(t, nil, Options{Workers: 2})
+	for _, id := range []string{"a", "b", "c"} {
+		r.start(id, "l")
+	}
+	require.NoError(t, r.do(t.Context(), nil, func() error { assert.LessOrEqual(t, len(r.steps.running), 2); return nil }))
+}

@@ -125,6 +125,8 @@ func (c *connection) explain(err error) error {
 		return fmt.Errorf("%w (%w)", ErrFull, err)
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
 		return fmt.Errorf("%w (%w)", ErrDamaged, err)
+	case codes.SQLITE_TOOBIG:
+		return fmt.Errorf("a checkpoint, or a program with its warm state, is over the limit of 1 GB: keep less in the job's memory (%w)", err)
 	case codes.SQLITE_BUSY:
 		return ErrInUse
 	case codes.SQLITE_IOERR, codes.SQLITE_CANTOPEN:

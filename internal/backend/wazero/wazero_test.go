@@ -17,13 +17,39 @@ import (
 
 	"github.com/emterp/emterp/internal/backend"
 	"github.com/emterp/emterp/internal/backend/backendtest"
+	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/sys/cache"
 	"github.com/emterp/emterp/internal/tools/testkit"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
+	"github.com/emterp/emterp/whitelist"
 )
 
 func TestBackend(t *testing.T) { backendtest.Run(t, Backend{Cache: cache.Folder(t.TempDir())}) }
+
+func TestCopiesOfLoopsAreBoundedTogether(t *testing.T) {
+	if testkit.RanCapped(t, 256<<20) {
+		return
+	}
+	m := testkit.Module(t, `(module (func (export "spin") (param i32) (loop (br_if 0 (local.get 0)))))`)
+	p := plan.New(callgraph.New(m), plan.Request{List: []whitelist.Mode{whitelist.Hot}, Metering: plan.Estimated})
+	compiled, err := Backend{}.Compile(t.Context(), p)
+	require.NoError(t, err)
+	defer func() { require.NoError(t, compiled.Close()) }()
+	room := &compiled.(*code).copyRoom
+	require.InDelta(t, 4<<20, room.Load(), 16<<10)
+
+	const loopSite = 1 // the first is the entry
+	before := room.Load()
+	_, err = compiled.CompileLoop(t.Context(), 0, loopSite)
+	require.NoError(t, err)
+	room.Store(before - room.Load()) // room for just one more
+	_, err = compiled.CompileLoop(t.Context(), 0, loopSite)
+	require.NoError(t, err)
+	_, err = compiled.CompileLoop(t.Context(), 0, loopSite)
+	require.ErrorContains(t, err, "reached their limit")
+}
 
 // The tests below run wazero alone, and check what this package relies on and wazero does not promise.
 

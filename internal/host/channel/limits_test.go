@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/netip"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -42,13 +44,28 @@ func TestAPairTakesNoMoreThanItHolds(t *testing.T) {
 
 func nthName(n int) string { return fmt.Sprint(n, ".example.org") }
 
+func silent(ctx context.Context, _ string) ([]netip.Addr, error) {
+	<-ctx.Done()
+	return nil, ctx.Err()
+}
+
+func TestALookupIsGivenUpAfterThirtySeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		woken, begun := make(chan struct{}), time.Now()
+		g := NewGroup(Config{Policy: network.Policy{Allow: []string{"*.example.org"}}, Lookup: silent}, 0, func() { close(woken) }, nil)
+		defer g.Close()
+		_, errno := g.Resolve(nthName(0))
+		require.Equal(t, vfs.EAGAIN, errno)
+		<-woken
+		_, errno = g.Resolve(nthName(0))
+		assert.Equal(t, vfs.EIO, errno)
+		assert.Equal(t, 30*time.Second, time.Since(begun))
+	})
+}
+
 func TestLookupsUnderWayAreCounted(t *testing.T) {
 	if testkit.RanCapped(t, 256<<20) {
 		return
-	}
-	silent := func(ctx context.Context, _ string) ([]netip.Addr, error) {
-		<-ctx.Done()
-		return nil, ctx.Err()
 	}
 	g := NewGroup(Config{Policy: network.Policy{Allow: []string{"*.example.org"}}, Lookup: silent}, 0, func() {}, nil)
 	defer g.Close()

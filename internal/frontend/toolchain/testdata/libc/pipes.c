@@ -44,6 +44,9 @@ static void a_loop_wakes_itself(void) {
   FAILS(write(ends[0], text, 1), EBADF);
   FAILS(lseek(ends[0], 1, SEEK_SET), ESPIPE);
 
+  assert(dup2(ends[0], 1023) == 1023 && write(ends[1], "!", 1) == 1 && readable(1023)); // the last that select can watch
+  assert(read(1023, text, 7) == 1 && close(1023) == 0);
+
   int twin = fcntl(ends[1], F_DUPFD_CLOEXEC, 40);
   assert(twin == 40 && fcntl(twin, F_GETFD) == FD_CLOEXEC && close(ends[1]) == 0 && !readable(ends[0]));
   assert(close(twin) == 0 && events(ends[0]) == POLLHUP && readable(ends[0]) && read(ends[0], text, 7) == 0);
