@@ -213,6 +213,8 @@ func TestAnOpenFileOfAnFSMustBeAsItWas(t *testing.T) {
 		var saved bytes.Buffer
 		require.NoError(t, in.Save(&saved))
 		kept(t)(p.Restore(bytes.NewReader(saved.Bytes()), with(text)))
+		_, err = p.Restore(bytes.NewReader(saved.Bytes()), emterp.Config{})
+		assert.ErrorIs(t, err, emterp.ErrChangedFiles, "the mount is gone")
 		_, err = p.Restore(&saved, with(text[1:]+"b"))
 		assert.ErrorContains(t, err, `"/in/text" has other contents`)
 		assert.ErrorIs(t, err, emterp.ErrChangedFiles)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -102,5 +103,29 @@ func TestRestoreErrorsCanBeToldApart(t *testing.T) {
 		for reason := range files {
 			assert.Equal(t, errors.Is(want, reason), errors.Is(err, reason), "%v, tested for %v", err, reason)
 		}
+	}
+}
+
+func TestARestoreSaysWhatItsConfigLacks(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"one", "other"} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(name), 0o600))
+	}
+	lazy := func(name string) []string { return []string{filepath.Join(dir, name) + "@/lazy"} }
+	p := programOf(t, testkit.Wat(t, "(module (memory 2))"), nil)
+	in := kept(t)(p.Instantiate(emterp.Config{LazyFiles: lazy("one")}))
+	require.NoError(t, in.WriteFile("/large", make([]byte, 1<<20)))
+	saved := snapshotOf(t, in).Bytes()
+	for about, c := range map[string]struct {
+		config emterp.Config
+		want   error
+	}{
+		"memory":    {emterp.Config{MaxMemory: 1 << 16}, emterp.ErrMemoryLimit},
+		"files":     {emterp.Config{MaxFileBytes: 1 << 16}, emterp.ErrMemoryLimit},
+		"lazy file": {emterp.Config{LazyFiles: lazy("other")}, emterp.ErrChangedFiles},
+	} {
+		_, err := p.Restore(bytes.NewReader(saved), c.config)
+		assert.ErrorIs(t, err, c.want, about)
+		assert.NotErrorIs(t, err, emterp.ErrDamagedSnapshot, about)
 	}
 }

@@ -65,5 +65,6 @@ func TestAnImportThatReturnsBytesNeedsMallocAtOnce(t *testing.T) {
 	var imports emterp.Imports
 	imports.Async("env", "fetch", func(context.Context) ([]byte, error) { return nil, nil })
 	_, err := p.Instantiate(emterp.Config{Imports: &imports})
-	require.ErrorContains(t, err, "env.fetch returns a string or bytes, and passing strings and bytes needs the export malloc")
+	require.ErrorContains(t, err, "passing strings and bytes needs the export malloc")
+	require.ErrorContains(t, err, "env.fetch returns a string or bytes")
 }

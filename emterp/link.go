@@ -160,7 +160,7 @@ var errNeedsBrowser = errors.New("the program uses EM_ASM, EM_JS, emscripten_run
 // resolve finds every import of the module, or names all that it cannot. An imported memory or table is
 // made for the instance, as a defined one is.
 func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
-	var unknown, mismatched []string
+	var unknown, mismatched, allocating []string
 	imports = cmp.Or(imports, &Imports{})
 	funcs := make([]*provided, m.ImportedFuncs())
 	for fn := range funcs {
@@ -175,7 +175,7 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 		case !fits(funcs[fn].Type, *want):
 			mismatched = append(mismatched, fmt.Sprintf("%s is imported as %s, and provided as %s", name, want, funcs[fn]))
 		case funcs[fn].allocates() && imports.allocator == nil && exportedAllocator(m) == nil:
-			mismatched = append(mismatched, fmt.Sprintf("%s returns a string or bytes, and %v", name, errNeedsExport("malloc", mallocType)))
+			allocating = append(allocating, name.String()+" returns a string or bytes")
 		}
 	}
 	for _, g := range m.Globals {
@@ -195,6 +195,9 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	}
 	if mismatched != nil {
 		problems = append(problems, errors.New("the signatures of these imports do not match:"+quoteAll(mismatched)))
+	}
+	if allocating != nil {
+		problems = append(problems, fmt.Errorf("%w:%s", errNeedsExport("malloc", mallocType), quoteAll(allocating)))
 	}
 	return funcs, errors.Join(problems...)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/emterp/emterp/internal/engine"
-	"github.com/emterp/emterp/internal/host/wasi"
 	"github.com/emterp/emterp/internal/state/pages"
 	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/state/snapshot"
@@ -96,8 +95,11 @@ var (
 	ErrDamagedSnapshot = snapshot.ErrDamaged
 	// ErrNewerSnapshot reports a format that only a later emterp reads.
 	ErrNewerSnapshot = record.ErrNewer
-	// ErrChangedFiles reports mounts or files that are not as the guest left them. Config.AcceptChangedFiles overrides it.
-	ErrChangedFiles = wasi.ErrChanged
+	// ErrChangedFiles reports mounts, files, locks or ports that are not as the guest left them. Config.AcceptChangedFiles
+	// overrides it, unless a bundle or a lazy file differs, or an open file is gone.
+	ErrChangedFiles = record.ErrChanged
+	// ErrMemoryLimit reports a guest that needs more than Config.MaxMemory or Config.MaxFileBytes. Instantiate and Fork also return it.
+	ErrMemoryLimit = record.ErrNoRoom
 
 	ErrOtherProgram = errors.New("the snapshot is of another program, or of another build of this one: give it the file that was run. " +
 		"If that was a source file, compile it to a .emt file with the emterp that saved the snapshot, and resume with that")
@@ -190,7 +192,11 @@ func (in *Instance) restoreService(saved snapshot.Service) error {
 	if i < 0 {
 		return fmt.Errorf("the snapshot holds state of %q, which this emterp does not know: %w", saved.Name, ErrNewerSnapshot)
 	}
-	return in.services[i].Restore(saved.Data)
+	err := in.services[i].Restore(saved.Data)
+	if errors.Is(err, record.ErrDamaged) {
+		return record.Because(ErrDamagedSnapshot, err)
+	}
+	return err
 }
 
 // frozen is what the forks of an instance start from, until it changes.

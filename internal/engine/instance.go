@@ -10,6 +10,7 @@ import (
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/state/record"
 	"github.com/emterp/emterp/internal/sys/cputime"
 	"github.com/emterp/emterp/internal/sys/memory"
 	"github.com/emterp/emterp/internal/wasm"
@@ -96,7 +97,8 @@ func (p *Program) Instantiate(config Config) (*Instance, error) {
 func (p *Program) newInstance(config Config, pages uint32, compiled bool) (*Instance, error) {
 	size, limit := uint64(pages)*wasm.PageSize, config.memoryLimit(p.Module)
 	if size > limit {
-		return nil, fmt.Errorf("the program needs %s of memory, and the limit is %s", humanize.IBytes(size), humanize.IBytes(limit))
+		err := fmt.Errorf("the program needs %s of memory, and the limit is %s", humanize.IBytes(size), humanize.IBytes(limit))
+		return nil, record.Because(record.ErrNoRoom, err)
 	}
 	in := &Instance{guest: guest{Program: p, Bindings: make([]Binding, len(p.intrinsics)), config: config}}
 	store, err := vm.NewStore(p.Module, (*storeOwner)(in), config.Global)

@@ -94,7 +94,7 @@ func (g *Group) Restore(r *record.Reader, limit int) []Channel {
 		}
 	}
 	if g.room -= int64(len(peers)); g.room < 0 {
-		r.Failf("its %d ends of pipes exceed the limit for files in memory", len(peers))
+		r.Fail(record.Because(record.ErrNoRoom, fmt.Errorf("its %d ends of pipes exceed the limit for files in memory", len(peers))))
 	}
 	return channels
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-var errTooLarge = errors.New("the saved files exceed the size limit of the in-memory file system: raise --max-memory")
+var errTooLarge = record.Because(record.ErrNoRoom,
+	errors.New("the saved files exceed the size limit of the in-memory file system: raise --max-memory"))
 
 // Restore replaces the tree of a file system that the guest has not used, mounts again what was
 // mounted, and returns the files that Save was given, of which there may be maxFiles. Contents stay
@@ -60,7 +61,7 @@ func (f *FS) restoreBundles(r *record.Reader) (added []layer) {
 		}
 		i := slices.IndexFunc(rest, func(b *bundle.Bundle) bool { return b.Digest() == bundle.Hash(digest) })
 		if i < 0 {
-			r.Fail(explainChange(named, rest))
+			r.Fail(record.Because(record.ErrChanged, explainChange(named, rest)))
 			return nil
 		}
 		f.bundles = append(f.bundles, rest[i])
@@ -102,7 +103,7 @@ func (f *FS) checkLazyFiles(r *record.Reader) {
 	for range r.Count() {
 		path, saved := r.Text(), r.Bytes(sha256.Size)
 		if identity, ok := identities[path]; ok && !bytes.Equal(identity, saved) {
-			r.Failf("the lazy file %q has changed since the snapshot", path)
+			r.Fail(record.Because(record.ErrChanged, fmt.Errorf("the lazy file %q has changed since the snapshot", path)))
 		}
 	}
 }
@@ -215,7 +216,7 @@ func (f *FS) restoreFile(r *record.Reader, nodes []*node) (file *File) {
 		}
 		var err error
 		if file, err = f.reopen(path, kind, flags); err != nil {
-			r.Fail(err)
+			r.Fail(record.Because(record.ErrChanged, err))
 			return nil
 		}
 	} else if number <= len(nodes) && nodes[number-1].kind != Symlink {

@@ -100,7 +100,7 @@ func (s *Service) settle(o *outside) error {
 	}
 	if !s.acceptChanges {
 		if err := s.checkOutside(o, plan, conflict); err != nil {
-			return changed{fmt.Errorf("%w, or go on regardless with --accept-changed-files", err)}
+			return record.Because(record.ErrChanged, fmt.Errorf("%w, or go on regardless with --accept-changed-files", err))
 		}
 	}
 	if plan != nil {
@@ -233,10 +233,3 @@ func (s *Service) closeLog() error {
 	s.storage.LogTo(nil)
 	return log.Close()
 }
-
-// ErrChanged matches each error that Config.AcceptChanges overrides for the host's files, storage and input.
-var ErrChanged = errors.New("the host's files are not as the snapshot expects")
-
-type changed struct{ error }
-
-func (c changed) Unwrap() []error { return []error{c.error, ErrChanged} }

@@ -55,7 +55,7 @@ func (s *Service) restoreChannels(r *record.Reader) {
 		}
 	}
 	if r.Err == nil && len(channels) > 0 {
-		r.Err = s.group.Reopen(channels, s.acceptChanges)
+		r.Err = record.Because(record.ErrChanged, s.group.Reopen(channels, s.acceptChanges))
 	}
 }
 
@@ -64,7 +64,7 @@ func (s *Service) restoreLocks(r *record.Reader, files []*vfs.File) {
 		if err := files[i].RestoreLocks(r); err != nil && s.acceptChanges {
 			s.warn(err)
 		} else if err != nil {
-			r.Err = fmt.Errorf("%w: try again later, or go on without it with --accept-changed-files", err)
+			r.Err = record.Because(record.ErrChanged, fmt.Errorf("%w: try again later, or go on without it with --accept-changed-files", err))
 		}
 	}
 }

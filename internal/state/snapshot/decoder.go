@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/emterp/emterp/internal/state"
+	"github.com/emterp/emterp/internal/state/record"
 )
 
 var (
@@ -59,7 +60,7 @@ func (d *decoder) fail(err error) {
 // take reports whether size bytes may be allocated.
 func (d *decoder) take(size int) bool {
 	if d.room -= size; d.room < 0 {
-		d.fail(errNoRoom)
+		d.fail(record.Because(record.ErrNoRoom, errNoRoom))
 	}
 	return d.err == nil
 }
@@ -123,7 +124,7 @@ func (d *decoder) serviceData() []byte {
 	n := d.count()
 	d.serviceRoom -= n
 	if d.serviceRoom < 0 {
-		d.fail(errNoRoomForFiles)
+		d.fail(record.Because(record.ErrNoRoom, errNoRoomForFiles))
 	}
 	return d.bytes(n)
 }
