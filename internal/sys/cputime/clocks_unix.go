@@ -3,6 +3,7 @@
 package cputime
 
 import (
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -11,6 +12,9 @@ import (
 const coarseClocks = false
 
 func processorClocks() reading {
+	// Otherwise the goroutine could move between two calls, and give one thread the clock of another.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	return reading{thread: threadID(), ofThread: clock(unix.CLOCK_THREAD_CPUTIME_ID), ofProcess: clock(unix.CLOCK_PROCESS_CPUTIME_ID)}
 }
 

@@ -25,6 +25,8 @@ type Stopwatch struct {
 	anchor reading       // taken at begun, or shortly before
 	// unbroken is the work since the goroutine last lost its turn to others.
 	unbroken time.Duration
+	// busy says that the work had the processor for nearly all the time between the last two readings.
+	busy bool
 }
 
 const (
@@ -86,7 +88,7 @@ func (w *Stopwatch) begin() {
 	}
 	w.timing, w.begun = true, system.wall()
 	if w.begun-w.anchor.wall > anchorLife || w.anchor.wall == 0 {
-		w.anchor = system.read()
+		w.anchor, w.busy = system.read(), false
 		w.begun = w.anchor.wall
 	}
 }
@@ -108,10 +110,14 @@ func (w *Stopwatch) end() {
 func (w *Stopwatch) count() {
 	now := system.wall()
 	work := now - w.begun
-	if work >= brief || now-w.anchor.wall > anchorLife+brief {
+	// A reading after each short stretch would slow it by a tenth, so those that do not wait share one.
+	age := now - w.anchor.wall
+	doubted := work >= brief && (!w.busy || w.TimesAll || age > anchorLife)
+	if doubted || age > anchorLife+brief {
 		next := system.read()
 		if work >= brief {
-			work = min(work, w.usedUntil(next))
+			used := max(w.usedUntil(next), 0)
+			w.busy, work = used >= (next.wall-w.anchor.wall)*7/8, min(work, used)
 		}
 		w.anchor, now = next, next.wall
 	}

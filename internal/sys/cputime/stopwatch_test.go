@@ -1,6 +1,8 @@
 package cputime
 
 import (
+	"runtime"
+	"sync"
 	"testing"
 	"time"
 
@@ -12,13 +14,14 @@ type machine struct {
 	reading
 	waiting int64
 	looks   int
+	reads   int
 }
 
 func simulate(t *testing.T) *machine {
 	m, original := &machine{reading: reading{wall: time.Hour, thread: 1}}, system
 	t.Cleanup(func() { system = original })
 	system.wall = func() time.Duration { m.looks++; return m.wall }
-	system.read = func() reading { return m.reading }
+	system.read = func() reading { m.reads++; return m.reading }
 	system.goroutines = func() (int64, int64) { return 1, m.waiting }
 	return m
 }
@@ -86,6 +89,56 @@ func TestBriefStretchesAreSampled(t *testing.T) {
 	m.compute(time.Second)
 	w.Stop()
 	assert.Equal(t, time.Second, w.Total()-before, "a long one is timed from its first lap")
+}
+
+func TestShortStretchesShareAReadingUnlessTheyWait(t *testing.T) {
+	const count, each = 1000, 30 * time.Microsecond
+	for _, blocked := range []time.Duration{0, 2 * each, 4 * each} {
+		m := simulate(t)
+		var w Stopwatch
+		for range count {
+			w.Start()
+			m.compute(each)
+			m.wall += blocked
+			w.Stop()
+		}
+		assert.InEpsilon(t, count*each, w.Total(), 0.01, blocked)
+		if blocked == 0 {
+			assert.Less(t, m.reads, count/5)
+		}
+	}
+}
+
+func TestTheTotalNeverFalls(t *testing.T) {
+	m := simulate(t)
+	m.ofThread = time.Minute
+	var w Stopwatch
+	w.Start()
+	m.compute(time.Millisecond)
+	m.ofThread = 0 // a new thread has the number of one that has ended
+	w.Stop()
+	assert.Zero(t, w.Total())
+}
+
+func TestAReadingIsOfOneThread(t *testing.T) {
+	var readers sync.WaitGroup
+	end := time.Now().Add(time.Second)
+	for range 4 * runtime.GOMAXPROCS(0) {
+		readers.Go(func() {
+			last := map[int]time.Duration{}
+			for i := 0; time.Now().Before(end); i++ {
+				r := read()
+				if r.thread != 0 && !assert.GreaterOrEqual(t, r.ofThread, last[r.thread]) {
+					return
+				}
+				last[r.thread] = r.ofThread
+				if i%1000 == 0 {
+					runtime.GC() // which moves goroutines between threads
+				}
+			}
+		})
+	}
+	readers.Wait()
 }
 
 func TestTheSystemsClocksAdvance(t *testing.T) {
