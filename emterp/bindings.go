@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -39,7 +38,8 @@ func (in *Instance) bindings() *bindings { return in.services[0].(*bindings) }
 
 func (b *bindings) Close() error {
 	b.dropWhere(func(*Operation) bool { return true })
-	b.handles.values, b.lastContext = nil, nil
+	b.handles.clear()
+	b.lastContext = nil
 	return nil
 }
 
@@ -63,7 +63,7 @@ func (b *bindings) Save() (record.Parts, error) {
 		}
 		whole.Operations = append(whole.Operations, saved)
 	}
-	whole.LastHandle, whole.Handles = b.handles.last, slices.Sorted(maps.Keys(b.handles.values))
+	whole.LastHandle, whole.Handles = b.handles.last, b.handles.values.Keys()
 	w := bindingsFormat.NewWriter()
 	whole.write(w)
 	return w.Parts(), nil
@@ -79,10 +79,10 @@ func (b *bindings) Restore(data []byte) error {
 	if len(decoded.Handles) > MaxHandles || len(decoded.Operations) > state.MaxTasks+state.MaxThreads || !decoded.Driven.fits(b.in.program.engine.Module) {
 		return errBindingsDamaged
 	}
-	b.lastID, b.driven, b.handles.last, b.handles.values = decoded.LastID, decoded.Driven, decoded.LastHandle, map[Handle]any{}
-	b.torn = decoded.Torn
+	b.lastID, b.driven, b.handles.last, b.torn = decoded.LastID, decoded.Driven, decoded.LastHandle, decoded.Torn
+	b.handles.clear()
 	for _, h := range decoded.Handles {
-		b.handles.values[h] = nil
+		b.handles.values.Set(h, nil)
 	}
 	for i := range decoded.Operations {
 		if err := b.restoreOperation(&decoded.Operations[i]); err != nil {

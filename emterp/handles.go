@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"reflect"
-	"slices"
+
+	"github.com/emterp/emterp/internal/sys/sparse"
 )
 
 // Handle stands for a Go value in a guest, as an i32 or an externref. Zero is null.
@@ -28,7 +28,7 @@ var (
 // Snapshots and forks keep the numbers and not the values: each is nil until [Handles.Set] binds it.
 type Handles struct {
 	owner  *Instance
-	values map[Handle]any
+	values sparse.Map[Handle, any]
 	last   Handle
 }
 
@@ -42,21 +42,21 @@ func (t *Handles) Add(value any) (Handle, error) {
 		return 0, nil
 	case t.owner.closed:
 		return 0, ErrClosed
-	case len(t.values) >= MaxHandles:
+	case t.values.Len() >= MaxHandles:
 		return 0, ErrTooManyHandles
-	case t.values == nil:
-		t.values = map[Handle]any{}
 	}
 	t.owner.thaw()
 	for t.last++; t.last == 0 || t.has(t.last); {
 		t.last++
 	}
-	t.values[t.last] = value
+	t.values.Set(t.last, value)
 	return t.last, nil
 }
 
+func (t *Handles) clear() { t.values = sparse.Map[Handle, any]{} }
+
 func (t *Handles) has(h Handle) bool {
-	_, live := t.values[h]
+	_, live := t.values.Get(h)
 	return live
 }
 
@@ -69,7 +69,7 @@ func (t *Handles) check(h Handle) error {
 
 // Get returns a handle's value, which is nil for zero.
 func (t *Handles) Get(h Handle) (any, error) {
-	if value := t.values[h]; value != nil || h == 0 {
+	if value, _ := t.values.Get(h); value != nil || h == 0 {
 		return value, nil
 	}
 	if err := t.check(h); err != nil {
@@ -82,7 +82,7 @@ func (t *Handles) Get(h Handle) (any, error) {
 func (t *Handles) Set(h Handle, value any) error {
 	err := t.check(h)
 	if err == nil {
-		t.values[h] = value
+		t.values.Set(h, value)
 	}
 	return err
 }
@@ -94,15 +94,15 @@ func (t *Handles) Release(h Handle) error {
 	}
 	err := t.check(h)
 	t.owner.thaw()
-	delete(t.values, h)
+	t.values.Delete(h)
 	return err
 }
 
 // All yields the handles in use, in order, with their values.
 func (t *Handles) All() iter.Seq2[Handle, any] {
 	return func(yield func(Handle, any) bool) {
-		for _, h := range slices.Sorted(maps.Keys(t.values)) {
-			if t.has(h) && !yield(h, t.values[h]) {
+		for _, h := range t.values.Keys() {
+			if value, live := t.values.Get(h); live && !yield(h, value) {
 				return
 			}
 		}
