@@ -70,6 +70,7 @@ func (c *checker) checkThreads() {
 	for _, th := range t.all {
 		c.want((th.status == state.Running) == (th == t.current), "exactly the current thread runs")
 		c.want((th.status == state.Ready) == slices.Contains(t.ready, th), "thread %d is queued exactly if it is ready", th.id)
+		c.want((th.status == state.Waiting) == (t.due.at(t.indexOf(th)) != noDeadline), "thread %d has a deadline exactly if it waits", th.id)
 		if th.status == state.Ready {
 			ready++
 		}

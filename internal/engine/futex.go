@@ -130,8 +130,8 @@ func (sc *scheduler) wakeFutex(address, count uint32) uint64 {
 	waking := queue[:min(uint64(count), uint64(len(queue)))]
 	for _, w := range waking {
 		w.stack.pending.wait.State[futexTicket], w.stack.pending.wait.State[futexResult] = 0, woken+1
-		w.thread.doze = doze{}
-		if status := w.thread.status; status == state.Waiting || status == state.Blocked {
+		t.endDoze(w.thread)
+		if status := t.statusOf(w.thread); status == state.Waiting || status == state.Blocked {
 			sc.makeReady(w.thread)
 		}
 	}

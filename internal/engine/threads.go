@@ -18,6 +18,7 @@ type thread struct {
 	status state.ThreadStatus
 	cancel uint32 // as in state.Thread
 	doze   doze
+	index  int // where it was last seen in threads.all
 
 	tasks   []task
 	globals []uint64
@@ -32,7 +33,8 @@ type threads struct {
 	all     []*thread // by ID, so the main one is first
 	current *thread
 	ready   []*thread
-	room    []*thread            // where ready starts again once it is empty
+	sweep   sweep                // comes before ready
+	due     deadlines            // as all: the end of each Waiting thread's doze
 	futexes map[uint32][]sleeper // by address, oldest first
 	words   []uint32             // as in state.Threads
 	state.Schedule
@@ -83,6 +85,13 @@ func (t *threads) find(id uint32) *thread {
 
 func (t *threads) index(id uint32) (int, bool) {
 	return slices.BinarySearchFunc(t.all, id, func(th *thread, id uint32) int { return cmp.Compare(th.id, id) })
+}
+
+func (t *threads) indexOf(th *thread) int {
+	if th.index >= len(t.all) || t.all[th.index] != th {
+		th.index, _ = t.index(th.id)
+	}
+	return th.index
 }
 
 func (sc *scheduler) tasksOf(th *thread) []task {
@@ -159,7 +168,8 @@ func (sc *scheduler) addThreadWord(s *stack) step {
 // cancelThread has a thread call a function when it next waits in an import, or at once if it does now.
 func (sc *scheduler) cancelThread(s *stack) step {
 	if th := sc.threads.find(uint32(s.pending.values[0])); th != nil {
-		if th.cancel, th.doze = uint32(s.pending.values[1]), (doze{}); th.status == state.Waiting {
+		th.cancel = uint32(s.pending.values[1])
+		if sc.threads.endDoze(th); sc.threads.statusOf(th) == state.Waiting {
 			sc.makeReady(th)
 		}
 	}
@@ -183,7 +193,11 @@ func (sc *scheduler) removeThread() {
 	t := sc.threads
 	sc.dropTasks(0)
 	if i, found := t.index(t.current.id); found {
+		t.due.remove(i, len(t.all))
 		t.all = slices.Delete(t.all, i, i+1)
+		if i < t.sweep.next {
+			t.sweep.next--
+		}
 	}
 	t.current.status = state.Blocked
 }
@@ -192,7 +206,8 @@ func (sc *scheduler) removeThread() {
 func (sc *scheduler) switchTo(next *thread) {
 	t := sc.threads
 	old := t.current
-	if next.status, next.doze = state.Running, (doze{}); next == old {
+	t.setStatus(next, state.Running)
+	if next.doze = (doze{}); next == old {
 		return
 	}
 	store := sc.globals.inGo()
@@ -217,6 +232,7 @@ func (sc *scheduler) returnTo(id uint32) {
 	}
 	th := t.find(id)
 	if t.idle = nil; th != t.current {
+		t.settleSweep()
 		t.ready = slices.DeleteFunc(t.ready, func(other *thread) bool { return other == th })
 		if t.current.status == state.Running {
 			t.current.status, t.ready = state.Ready, slices.Insert(t.ready, 0, t.current)

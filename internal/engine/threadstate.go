@@ -17,7 +17,7 @@ func (in *Instance) exportThreads() (*state.Threads, error) {
 	}
 	saved, types := &state.Threads{Schedule: t.Schedule, Words: slices.Clone(t.words)}, in.Program.globalTypes()
 	for _, th := range t.all {
-		one := state.Thread{ID: th.id, Status: th.status, Cancel: th.cancel}
+		one := state.Thread{ID: th.id, Status: t.statusOf(th), Cancel: th.cancel}
 		if th != t.current {
 			tasks, err := in.exportTasks(th.tasks)
 			if err != nil {
@@ -27,7 +27,7 @@ func (in *Instance) exportThreads() (*state.Threads, error) {
 		}
 		saved.All = append(saved.All, one)
 	}
-	for _, th := range t.ready {
+	for _, th := range t.queue() {
 		saved.Ready = append(saved.Ready, th.id)
 	}
 	return saved, nil
@@ -59,6 +59,7 @@ func (in *Instance) restoreThreads(saved *state.Threads) error {
 		if t.all = append(t.all, th); th.status == state.Running {
 			t.current = th
 		}
+		t.setStatus(th, th.status)
 	}
 	if t.current == nil || !t.restoreReady(saved.Ready) || !hasRightTasks(t.current.id, state.Running, sc.tasks) {
 		return errBadThreads
@@ -140,7 +141,7 @@ type Thread struct {
 func (in *Instance) Threads() (list []Thread) {
 	if t := in.scheduler.threads; t != nil {
 		for _, th := range t.all {
-			list = append(list, Thread{th.id, th.status})
+			list = append(list, Thread{th.id, t.statusOf(th)})
 		}
 	}
 	return list

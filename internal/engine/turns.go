@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -47,10 +46,15 @@ func (sc *scheduler) endTurnAt(fuel int64) {
 	sc.meter.startSlice(sc.meter.slice)
 }
 
+func (t *threads) enqueue(th *thread) {
+	t.setStatus(th, state.Ready)
+	t.ready = append(t.ready, th)
+}
+
 // makeReady is for a thread that another has started or woken.
 func (sc *scheduler) makeReady(th *thread) {
 	t := sc.threads
-	th.status, t.ready = state.Ready, append(t.ready, th)
+	t.enqueue(th)
 	if t.Seeded { // races are mostly just after this
 		sc.beginTurn()
 	}
@@ -99,9 +103,11 @@ func (sc *scheduler) latestToTry() int64 {
 // readyWaiting lets the threads that wait no longer than a deadline try their imports again.
 func (sc *scheduler) readyWaiting(latest int64) {
 	t := sc.threads
-	for _, th := range t.all {
-		if th.status == state.Waiting && (latest == host.Forever || sc.pendingOf(th).wait.Until <= latest) {
-			th.status, t.ready = state.Ready, append(t.ready, th)
+	t.settleSweep()
+	due := uint64(max(latest, 0))
+	for i := t.due.next(0, due); i >= 0; i = t.due.next(i+1, due) {
+		if th := t.all[i]; latest == host.Forever || sc.pendingOf(th).wait.Until <= latest {
+			t.enqueue(th)
 		}
 	}
 }
@@ -124,7 +130,7 @@ func (sc *scheduler) preempt() step {
 // giveWay leaves the running thread with a status, and finds another.
 func (sc *scheduler) giveWay(status state.ThreadStatus) step {
 	t := sc.threads
-	if t.current.status = status; status == state.Ready {
+	if t.setStatus(t.current, status); status == state.Ready {
 		t.ready = append(t.ready, t.current)
 	}
 	return sc.runNextThread()
@@ -133,23 +139,20 @@ func (sc *scheduler) giveWay(status state.ThreadStatus) step {
 // runNextThread switches before it stops for the embedder, so that stops do not change the order of imports.
 func (sc *scheduler) runNextThread() step {
 	t, isIdle := sc.threads, false
-	if len(t.ready) == 0 {
-		var wait *Wait
-		if isIdle = t.polledAt == sc.meter.fuelUsed(); isIdle {
-			wait = sc.jointWait()
-		}
-		t.room = slices.Grow(t.room, len(t.all))
-		t.ready = t.room
-		if sc.readyWaiting(host.Forever); len(t.ready) == 0 {
+	t.wakeups = sc.wake.count.Load()
+	next := sc.takeReady()
+	for next == nil {
+		first := t.due.next(0, anyDeadline)
+		if first < 0 {
 			return sc.deadlock()
 		}
-		t.idle, t.polledAt = cmp.Or(wait, t.idle), sc.meter.fuelUsed()
+		isIdle, t.polledAt = t.polledAt == sc.meter.fuelUsed(), sc.meter.fuelUsed()
+		if t.beginSweep(); isIdle {
+			t.idle, next, t.sweep.next = sc.jointWait(), t.all[first], first+1
+		} else {
+			next = sc.takeReady()
+		}
 	}
-	if !isIdle {
-		sc.passOverDozing()
-	}
-	next := t.ready[0]
-	t.ready = t.ready[1:]
 	sc.switchTo(next)
 	result := sc.stopOr(step{kind: waits})
 	switch {
@@ -166,12 +169,12 @@ func (sc *scheduler) runNextThread() step {
 
 // jointWait returns the wait that ends first. Virtual time stands still if it does for any of them.
 func (sc *scheduler) jointWait() *Wait {
+	t := sc.threads
 	var first *thread
 	earliest, transfers := host.Forever, false
-	for _, th := range sc.threads.all {
-		if th.status != state.Waiting {
-			continue
-		}
+	// A thread that does not doze has the deadline zero, so none of those is missed.
+	for i := t.due.next(0, anyDeadline); i >= 0; i = t.due.next(i+1, uint64(max(earliest, 1)-1)) {
+		th := t.all[i]
 		until := th.doze.until
 		if until == 0 {
 			w := &sc.pendingOf(th).wait
@@ -180,9 +183,6 @@ func (sc *scheduler) jointWait() *Wait {
 		if first == nil || until < earliest {
 			first, earliest = th, until
 		}
-	}
-	if first == nil {
-		return nil
 	}
 	p := sc.pendingOf(first)
 	joint := &Wait{p.fn, slices.Clone(p.values[:sc.Program.shape(p.fn).params]), p.wait}
