@@ -18,6 +18,7 @@ import (
 	"github.com/emterp/emterp/asyncify"
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/wasmtype"
 	"github.com/emterp/emterp/whitelist"
 )
 
@@ -32,15 +33,15 @@ func publicCalls(all []*guest) {
 		sizes [3]int
 		tour  tour
 	}{
-		{"modules of 32 KB, 2 MB and 20 MB", [3]int{0, 2, 20}, onModules(sizedModules(small, large))},
-		{"1, 100,000 and a million calls", [3]int{1, 100_000, 1_000_000}, l.manyCalls},
-		{"1 KB, 10 MB and 100 MB of data", [3]int{1e3, 1e7, 1e8}, l.muchData},
-		{"1, 1,000 and 10,000 instances", [3]int{1, 1000, 10_000}, manyInstances(sleeper())},
-		{"stacks of 1, 10,000 and 100,000 frames", [3]int{1, 10_000, 100_000}, deepStacks(sleeper())},
-		{"1, 10,000 and 100,000 files", [3]int{1, 10_000, 100_000}, l.manyFiles},
-		{"1, 10,000 and 100,000 entries", [3]int{1, 10_000, 100_000}, l.manyEntries},
+		{"a module of 2 MB", [3]int{0, 2, 20}, onModules(sizedModules(small, large))},
+		{"100,000 calls", [3]int{1, 100_000, 1_000_000}, l.manyCalls},
+		{"10 MB of data", [3]int{1e3, 1e7, 1e8}, l.muchData},
+		{"1,000 instances", [3]int{1, 1000, 10_000}, manyInstances(sleeper())},
+		{"a stack of 10,000 frames", [3]int{1, 10_000, 100_000}, deepStacks(sleeper())},
+		{"10,000 files", [3]int{1, 10_000, 100_000}, l.manyFiles},
+		{"10,000 entries", [3]int{1, 10_000, 100_000}, l.manyEntries},
 	} {
-		growth("Calls from Go on "+s.input, s.sizes, s.tour)
+		growth("From Go: "+s.input, s.sizes, s.tour)
 	}
 }
 
@@ -58,6 +59,7 @@ func onModules(modules map[int][]byte) tour {
 		var file, saved bytes.Buffer
 		clock("Compile", func() { p = must(emterp.Compile(module, nil)) })
 		clock("Split", func() { p.Split() })
+		clock("Imports and Exports", func() { _, _ = p.Imports(), p.Exports() })
 		clock("WriteTo", func() { must(p.WriteTo(&file)) })
 		check(os.WriteFile(scratch("tour.emt"), file.Bytes(), 0o644))
 		clock("CompileFiles of a .emt", func() { check(must(emterp.CompileFiles(ctx, nil, scratch("tour.emt"))).Close()) })
@@ -136,6 +138,9 @@ func (l *library) manyCalls(count int, clock clock) {
 	clock.each("CallPointer", count, func(i int) { must(in.CallPointer(ctx, pointer, i, 1)) })
 	clock.each("Export, and its call", count, func(i int) { must(must(emterp.Export[adder](in, "add"))(ctx, 1, 1)) })
 	clock.each("FuncPointer, and its call", count, func(i int) { must(must(emterp.FuncPointer[adder](in, pointer))(ctx, 1, 1)) })
+	i32 := []wasmtype.ValType{wasmtype.I32, wasmtype.I32}
+	raw, stack := must(in.RawExport("add", i32, i32[:1])), make([]uint64, 2)
+	clock.each("RawFunc.Call", count, func(int) { check(raw.Call(ctx, stack)) })
 	clock.each("Call with a string", count, func(int) { must(in.Call(ctx, "measure", "banana")) })
 	clock.each("Start, Run and Results", count, func(i int) {
 		check(errors.Join(in.Start("add", i, 1), in.Run(ctx)))

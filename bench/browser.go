@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -142,43 +143,29 @@ func besideEmcc([]*guest) {
 	ownWebProgram("printf", "squares", nil).withEmterp(".mjs")
 
 	all, ours, theirs := webPrograms(), map[*webProgram]webBuild{}, map[*webProgram]webBuild{}
-	t := newTable("Building an ES module: processor time as a multiple of emcc -O2 -sASYNCIFY", "0.5x", "emcc", "emterp", "emterp")
+	t := newTable("Building an ES module, beside emcc -O2 -sASYNCIFY: processor time, and gzipped size", "0.5x; the size only for console programs",
+		"emterp's build", "Emscripten's", "emterp's `.mjs`", "Emscripten's", "emterp's `.html`", "Emscripten's")
 	for _, p := range all {
 		ours[p], theirs[p] = p.withEmterp(".mjs"), p.withEmcc(".mjs")
-		t.row(p.name, seconds(theirs[p].took.Seconds()), seconds(ours[p].took.Seconds()), ratio(ours[p].took.Seconds()/theirs[p].took.Seconds()))
-	}
-	t.end(false)
-
-	t = newTable("A console program's download, gzipped, as a multiple of emcc's", "0.5x", "bytes of .html", ".html", "bytes of .mjs", ".mjs")
-	for _, p := range all {
+		ourPage, theirPage := math.NaN(), math.NaN()
 		if p.args == nil {
-			page, module := p.withEmterp(".html").download(), ours[p].download()
-			t.row(p.name, page, ratio(page/p.withEmcc(".html").download()), module, ratio(module/theirs[p].download()))
+			ourPage, theirPage = p.withEmterp(".html").download(), p.withEmcc(".html").download()
 		}
+		t.row(p.name, seconds(ours[p].took.Seconds()), seconds(theirs[p].took.Seconds()),
+			kilobytes(ours[p].download()), kilobytes(theirs[p].download()), kilobytes(ourPage), kilobytes(theirPage))
 	}
 	t.end(false)
 
-	t = newTable("An interpreter's download as an ES module, gzipped", "none", "bytes of emcc's", "bytes of emterp's", "emterp")
+	t = newTable("On Node: processor time of interpreters that sleep, with compiling, and one sleep by the clock", "0.6x; goal 0.5x",
+		"emterp", "emterp, with a list from a trace", "Emscripten")
 	for _, p := range all {
 		if p.args != nil {
-			t.row(p.name, theirs[p].download(), ours[p].download(), ratio(ours[p].download()/theirs[p].download()))
+			s := race(ours[p].onNode(p.args), p.withTracedList().onNode(p.args), theirs[p].onNode(p.args))
+			t.row(p.name, seconds(s[0]), seconds(s[1]), seconds(s[2]))
 		}
 	}
+	t.row("One `emscripten_sleep(0)`", nanoseconds(ourNaps.oneSleep(200_000)), math.NaN(), seconds(theirNaps.oneSleep(500)))
 	t.end(false)
-
-	t = newTable("Interpreters that sleep, on Node: processor time, with compiling, as a multiple of emcc's", "0.6x; goal 0.5x", "emcc", "default list", "traced list")
-	for _, p := range all {
-		if p.args != nil {
-			s := race(theirs[p].onNode(p.args), ours[p].onNode(p.args), p.withTracedList().onNode(p.args))
-			t.row(p.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]))
-		}
-	}
-	t.end(false)
-
-	t = newTable("One emscripten_sleep(0) on Node, by the clock", "none", "emcc", "emterp")
-	t.row("a sleep", seconds(theirNaps.oneSleep(500)), nanoseconds(ourNaps.oneSleep(200_000)))
-	t.end(false)
-	asyncifyOnNode()
 }
 
 func (b webBuild) oneSleep(count int) float64 {
@@ -188,10 +175,11 @@ func (b webBuild) oneSleep(count int) float64 {
 }
 
 // asyncifyOnNode measures as the benchmark of package asyncify does, with its loader.
-func asyncifyOnNode() {
+func asyncifyOnNode([]*guest) {
 	if !isChosen("duktape") {
 		return
 	}
+	defer useUsualCache()()
 	plain, rewritten := scratch("plain.wasm"), scratch("rewritten.wasm")
 	check(os.WriteFile(plain, must(guests.BuildWithoutSetjmp(ctx, "javascript")), 0o644))
 	processorTime("wasm-opt", plain, "-O2", "-g", "--strip-dwarf", "-o", plain)

@@ -47,7 +47,7 @@ func writeSource(name, text string) string {
 func builds([]*guest) {
 	defer useUsualCache()()
 	const plainCall = "n += part%[1]d(n);"
-	growth("Building from 1, 10 and 100 files", [3]int{1, 10, 100}, func(files int, clock clock) {
+	growth("Building 10 files", [3]int{1, 10, 100}, func(files int, clock clock) {
 		sources, objects := []string{writeSource("main.c", mainCalling(files, plainCall))}, []string{"main.o"}
 		for i := range files {
 			sources, objects = append(sources, writeSource(fmt.Sprint("part", i, ".c"), fmt.Sprintf(part, i))), append(objects, fmt.Sprint("part", i, ".o"))
@@ -68,7 +68,7 @@ func builds([]*guest) {
 		{"calls under setjmp", "whole.c", "{ static jmp_buf b; if (!setjmp(b)) n += part%[1]d(n); }", 20},
 		{"calls under try", "whole.cpp", "try { n += part%[1]d(n); if (!n) throw n; } catch (int) { n++; }", 50},
 	} {
-		title := fmt.Sprintf("Building a main of 1, %d and %d %s", shape.usual, 10*shape.usual, shape.title)
+		title := fmt.Sprintf("Building a main of %d %s", shape.usual, shape.title)
 		growth(title, [3]int{1, shape.usual, 10 * shape.usual}, func(parts int, clock clock) {
 			buildEveryWay(writeSource(shape.file, repeated(parts, part)+mainCalling(parts, shape.statement)), clock)
 		})

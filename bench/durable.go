@@ -24,14 +24,18 @@ func durableJobs([]*guest) {
 	check(program.Prepare(ctx, emterp.Config{Saveable: true}))
 	dir := must(os.MkdirTemp("", "emterp-jobs"))
 	defer func() { check(os.RemoveAll(dir)) }()
-	echo := func(_ context.Context, call durable.Call) ([]byte, error) { return call.Input, nil }
-	store := must(durable.Open(ctx, dir, durable.Definitions{
-		Kinds: map[string]durable.Kind{"worker": {Program: program}},
-		Tools: map[string]durable.Tool{"echo": {Run: echo}},
-	}, durable.Options{OnError: check}))
+	store := openStore(dir, program)
 	defer func() { check(store.Close()) }()
 	durableSteps(store, dir)
 	sleepingJobs(store, dir)
+}
+
+func openStore(dir string, program *emterp.Program) *durable.Store {
+	echo := func(_ context.Context, call durable.Call) ([]byte, error) { return call.Input, nil }
+	return must(durable.Open(ctx, dir, durable.Definitions{
+		Kinds: map[string]durable.Kind{"worker": {Program: program}},
+		Tools: map[string]durable.Tool{"echo": {Run: echo}},
+	}, durable.Options{OnError: check}))
 }
 
 func awaitAndRemove(store *durable.Store, id string) {
@@ -104,4 +108,44 @@ func sleepingJobs(store *durable.Store, dir string) {
 		t.row(fmt.Sprint(count), fmt.Sprintf("%d MB", memory/1e6), fmt.Sprintf("%d MB", size/1e6), seconds(times[woken/2]))
 	}
 	t.end(false)
+}
+
+func storingJobs(build func() load) tour {
+	return func(count int, clock clock) {
+		dir := must(os.MkdirTemp(scratch(""), "store"))
+		store := openStore(dir, build().program)
+		clock("Start", func() {
+			inParallel(0, count, func(id string) { check(store.Start(ctx, id, "worker", []byte("1"))) })
+			check(store.Settle(ctx))
+		})
+		clock("List", func() { expect(len(must(store.List(ctx, durable.Page{Limit: count}))), count) })
+		clock("Compact", func() { check(store.Compact(ctx)) })
+		check(store.Close())
+		clock("Open", func() { store = openStore(dir, build().program) })
+		clock("Signal, Await and Remove", func() {
+			inParallel(0, count, func(id string) {
+				check(store.Signal(ctx, id, "wake", nil))
+				awaitAndRemove(store, id)
+			})
+		})
+		check(store.Close())
+	}
+}
+
+func steppingJob(build func() load) tour {
+	return func(steps int, clock clock) {
+		dir := must(os.MkdirTemp(scratch(""), "store"))
+		store := openStore(dir, build().program)
+		clock("Start, and its steps", func() {
+			check(store.Start(ctx, "one", "worker", fmt.Append(nil, steps)))
+			check(store.Settle(ctx))
+		})
+		check(store.Close())
+		clock("Open, Signal and Await", func() {
+			store = openStore(dir, build().program)
+			check(store.Signal(ctx, "one", "wake", nil))
+			awaitAndRemove(store, "one")
+		})
+		check(store.Close())
+	}
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"sync"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/image/font/gofont/goregular"
 
 	"github.com/emterp/emterp/emterp"
@@ -47,36 +49,35 @@ func features([]*guest) {
 		usual int
 		tour  tour
 	}{
-		{"Threads that wait on one condition", 500, running(crowds, "gate")},
-		{"Threads that sleep ten times", 500, running(crowds, "naps")},
-		{"Threads that each wait on a pipe", 200, running(crowds, "relay")},
-		{"Threads, one after another", 5000, running(crowds, "succession")},
-		{"Pipes", 700, running(plumbing, "pipes")},
-		{"Blocks of 4 KB through a socket pair", 20_000, running(plumbing, "stream")},
+		{"threads that wait on one condition", 500, running(crowds, "gate")},
+		{"threads that sleep ten times", 500, running(crowds, "naps")},
+		{"threads that each wait on a pipe", 200, running(crowds, "relay")},
+		{"threads, one after another", 5000, running(crowds, "succession")},
+		{"pipes", 700, running(plumbing, "pipes")},
+		{"blocks of 4 KB through a socket pair", 20_000, running(plumbing, "stream")},
 		{"TCP connections", 300, running(plumbing, "connections")},
-		{"Frames that each take a longjmp", 3000, running(plumbing, "jumps")},
-		{"Frames that one exception unwinds", 10_000, running(unwinder, "deep")},
-		{"Exceptions, kept and thrown again", 20_000, running(unwinder, "kept")},
-		{"Rows of a PNG, saved and loaded", 400, running(media, "png")},
-		{"Rows of a JPEG, saved and loaded", 400, running(media, "jpeg")},
-		{"Textures", 3000, running(media, "textures")},
-		{"Frames of 640x480", 300, running(media, "frames")},
-		{"Labels of text", 1000, running(media, "labels")},
-		{"Words in a wrapped text", 1000, running(media, "paragraph")},
-		{"Seconds of eight sounds", 20, running(media, "seconds")},
-		{"Sounds at once, for a second", 100, running(media, "channels")},
-		{"Readings of the clock in the log", 5000, logging(plumbing)},
-		{"Heap blocks under the debugger's checks", 20_000, checking(checked)},
-		{"Megabytes in a base, of which 1% changes", 20, againstBase(stepper)},
+		{"frames that each take a longjmp", 3000, running(plumbing, "jumps")},
+		{"frames that one exception unwinds", 10_000, running(unwinder, "deep")},
+		{"exceptions, kept and thrown again", 20_000, running(unwinder, "kept")},
+		{"rows of a PNG, saved and loaded", 400, running(media, "png")},
+		{"rows of a JPEG, saved and loaded", 400, running(media, "jpeg")},
+		{"textures", 3000, running(media, "textures")},
+		{"frames of 640x480", 300, running(media, "frames")},
+		{"labels of text", 1000, running(media, "labels")},
+		{"words in a wrapped text", 1000, running(media, "paragraph")},
+		{"seconds of eight sounds", 20, running(media, "seconds")},
+		{"sounds at once, for a second", 100, running(media, "channels")},
+		{"readings of the clock in the log", 5000, logging(plumbing)},
+		{"lines of a durable run", 2000, runningDurably(loadOf("chores"))},
+		{"jobs in a store", 200, storingJobs(loadOf("errand"))},
+		{"steps of one job", 500, steppingJob(loadOf("errand"))},
+		{"rounds under the profiler", 100, profiling(loadOf("calls", "-g"))},
+		{"files that the host writes and reads", 5000, sharingFiles(plumbing)},
+		{"heap blocks under the debugger's checks", 20_000, checking(checked)},
+		{"megabytes in a base, of which 1% changes", 20, againstBase(stepper)},
 	} {
-		growth(fmt.Sprintf("%s: 1, %d and %d", f.title, f.usual, 10*f.usual), [3]int{1, f.usual, 10 * f.usual}, f.tour)
+		growth(humanize.Comma(int64(f.usual))+" "+f.title, [3]int{1, f.usual, 10 * f.usual}, f.tour)
 	}
-}
-
-// command times emterp with a command line.
-func (c clock) command(name, format string, args ...any) {
-	run := command(fmt.Sprintf(format, args...))
-	c(name, func() { run() })
 }
 
 func running(build func() load, kind string) tour {
@@ -127,6 +128,44 @@ func logging(build func() load) tour {
 		clock("Replay", func() {
 			again := must(p.Replay(&saved, [][]byte{entry}, config))
 			check(errors.Join(again.Run(ctx), again.Close()))
+		})
+		check(in.Close())
+	}
+}
+
+func runningDurably(build func() load) tour {
+	return func(lines int, clock clock) {
+		l, dir := build(), must(os.MkdirTemp(scratch(""), "jobs"))
+		clock.command("emterp run --durable", "run --backend wazero --durable %s/first %s dated %d", dir, l.file, lines)
+		clock.command("emterp inspect", "inspect %s/first", dir)
+		clock("InstantiateDurable, and Run", func() {
+			in := must(l.program.InstantiateDurable(dir+"/second", emterp.Config{Args: []string{"chores", "dated", strconv.Itoa(lines)}, Stdout: io.Discard}))
+			check(errors.Join(in.Run(ctx), in.Close()))
+		})
+	}
+}
+
+func profiling(build func() load) tour {
+	return func(rounds int, clock clock) {
+		l := build()
+		clock.command("emterp run --profile", "run --backend wazero --profile cpu.pprof %s %d", l.file, rounds)
+		in := must(l.program.Instantiate(emterp.Config{Args: []string{"calls", strconv.Itoa(rounds)}, Profile: true}))
+		clock("Run", func() { check(in.Run(ctx)) })
+		clock("WriteProfile", func() { check(in.WriteProfile(io.Discard)) })
+		check(in.Close())
+	}
+}
+
+func sharingFiles(build func() load) tour {
+	return func(count int, clock clock) {
+		in, text := must(build().program.Instantiate(emterp.Config{})), make([]byte, 1000)
+		name := func(i int) string { return "/shared/" + strconv.Itoa(i) }
+		clock.each("WriteFile", count, func(i int) { check(in.WriteFile(name(i), text)) })
+		clock.each("ReadFile", count, func(i int) { must(in.ReadFile(name(i))) })
+		clock("WrittenFiles", func() {
+			for file := range in.WrittenFiles() {
+				must(file.Data.WriteTo(io.Discard))
+			}
 		})
 		check(in.Close())
 	}

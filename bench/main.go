@@ -11,20 +11,20 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 )
 
 var (
 	folder   = flag.String("dir", "", "also run the .wasm files in this `folder`, which they see as /. NAME.args holds up to three lines of\narguments: a short run without sleeps, a long one with 100 or more a second, and, for an\ninterpreter that takes ROUNDS EVERY, one with about 10,000. NAME.native is the program built for this machine, and\nNAME.nojump the module with a setjmp that cannot jump")
-	wasmtime = flag.String("wasmtime", "", "also time the wasmtime at this `path`")
 	only     = flag.String("only", "", "run the sections whose names match this `pattern`")
 	programs = flag.String("programs", "", "run the programs whose names match this `pattern`")
 	runs     = flag.Int("runs", 5, "take the best of this many interleaved runs")
 	cpu      = flag.Bool("cpu", false, "count processor time, which a busy machine disturbs less than the time on the clock")
 	wasm3    = flag.String("wasm3", "", "also time the wasm3 at this `path`")
+	profile  = flag.String("profile", "", "write a CPU profile to this `file`. In tables of growth, the tags step and size say what ran")
 )
 
 var sections = []struct {
@@ -38,7 +38,7 @@ var sections = []struct {
 	{"checkpoints", checkpoints}, {"durable", durableRuns},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls}, {"features", features}, {"builds", builds},
 	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing}, {"jobs", durableJobs},
-	{"browser", besideEmcc},
+	{"browser", besideEmcc}, {"node", asyncifyOnNode},
 }
 
 var ctx = context.Background()
@@ -59,12 +59,17 @@ func main() {
 	all := slices.DeleteFunc(append(ownGuests(), folderGuests()...), func(g *guest) bool { return !isChosen(g.name) })
 	defer os.RemoveAll(scratch("")) //nolint:errcheck // nothing depends on it
 	useOwnCache()
+	if *profile != "" {
+		check(pprof.StartCPUProfile(must(os.Create(*profile))))
+		defer pprof.StopCPUProfile()
+	}
 	fmt.Printf("%s %s/%s, %d cores, best of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *runs)
 	for _, s := range sections {
 		if regexp.MustCompile(*only).MatchString(s.name) {
 			s.run(all)
 		}
 	}
+	summariseGrowth()
 }
 
 func isChosen(program string) bool { return regexp.MustCompile(*programs).MatchString(program) }
@@ -166,62 +171,4 @@ func race(trials ...trial) []float64 {
 		}
 	}
 	return best
-}
-
-// table prints rows under a title and a target.
-type table struct {
-	*tabwriter.Writer
-	ratios [][]float64 // by column
-}
-
-func newTable(title, target string, columns ...string) *table {
-	fmt.Printf("\n%s\ntarget: %s\n", title, target)
-	t := &table{tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight), make([][]float64, len(columns))}
-	fmt.Fprintln(t, "\t"+strings.Join(columns, "\t")+"\t")
-	return t
-}
-
-type (
-	ratio       float64
-	seconds     float64
-	nanoseconds float64 // in seconds too
-)
-
-func (t *table) row(name string, cells ...any) {
-	fmt.Fprint(t, name+"\t")
-	for i, cell := range cells {
-		text := fmt.Sprint(cell)
-		switch value := cell.(type) {
-		case ratio:
-			if text = fmt.Sprintf("%.2fx", value); !math.IsNaN(float64(value)) {
-				t.ratios[i] = append(t.ratios[i], float64(value))
-			}
-		case nanoseconds:
-			text = fmt.Sprintf("%.1f ns", value*1e9)
-		case seconds:
-			text = fmt.Sprintf("%.2f ms", value*1e3)
-		}
-		if strings.HasPrefix(text, "NaN") {
-			text = "-"
-		}
-		fmt.Fprint(t, text+"\t")
-	}
-	fmt.Fprintln(t)
-}
-
-// end prints the table, with the geometric mean of each column of ratios if means is set.
-func (t *table) end(means bool) {
-	if means {
-		cells := slices.Repeat([]any{""}, len(t.ratios))
-		for i, column := range t.ratios {
-			if sum := 0.0; len(column) > 0 {
-				for _, value := range column {
-					sum += math.Log(value)
-				}
-				cells[i] = ratio(math.Exp(sum / float64(len(column))))
-			}
-		}
-		t.row("geometric mean", cells...)
-	}
-	check(t.Flush())
 }

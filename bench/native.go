@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"math"
-	"os"
 	"os/exec"
 	"time"
 
@@ -43,25 +42,10 @@ func (g *guest) onHost(args []string) trial {
 	return g.process(g.executable, args...)
 }
 
-// onWasmtime runs a module that wasmtime has compiled beforehand, where a sleep does nothing.
-func (g *guest) onWasmtime(module []byte, name string, args []string) trial {
-	if *wasmtime == "" || module == nil {
-		return nil
-	}
-	path := scratch(g.name + "-" + name)
-	check(os.WriteFile(path+".wasm", module, 0o644))
-	check(exec.Command(*wasmtime, "compile", path+".wasm", "-o", path+".cwasm").Run())
-	line := []string{"run", "--allow-precompiled", "-Wunknown-imports-default=y"}
-	if g.dir != "" {
-		line = append(line, "--dir="+g.dir+"::/")
-	}
-	return g.process(*wasmtime, append(append(line, path+".cwasm"), args...)...)
-}
-
 func againstNative(all []*guest) {
 	t := newTable("Back ends: time as a multiple of native clang -O2",
-		"llvm 1.25x in the mean, and no slower than wasmtime; restored 1.10x and fuel 1.15x of llvm; wazero 1.08x of plain wazero",
-		"native", "llvm", "saveable", "wazero", "plain wazero", "wasmtime", "with Asyncify", "llvm / wasmtime", "restored / llvm", "fuel / llvm", "wazero / plain")
+		"llvm 1.25x in the mean; restored 1.10x and fuel 1.15x of llvm; wazero 1.08x of plain wazero",
+		"native", "llvm", "saveable", "wazero", "plain wazero", "restored / llvm", "fuel / llvm", "wazero / plain")
 	for _, g := range all {
 		if g.long == nil {
 			continue
@@ -69,35 +53,11 @@ func againstNative(all []*guest) {
 		p := g.compile(onLLVM)
 		s := race(g.onHost(g.long), g.onEmterp(p, emterp.Config{}, g.long, runToEnd), g.onEmterp(p, emterp.Config{Saveable: true}, g.long, runToEnd),
 			g.onEmterp(g.compile(emterp.CompileOptions{}), emterp.Config{}, g.long, runToEnd), g.onWazero(wazero.NewRuntimeConfig(), g.long),
-			g.onWasmtime(g.forPeers(), "plain", g.long), g.onWasmtimeWithAsyncify(g.long),
 			g.afterRestore(onLLVM, g.long, false), g.onEmterp(p, emterp.Config{Fuel: math.MaxInt64}, g.long, runToEnd))
-		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]), ratio(s[5]/s[0]), ratio(s[6]/s[0]),
-			ratio(s[1]/s[5]), ratio(s[7]/s[1]), ratio(s[8]/s[1]), ratio(s[3]/s[4]))
+		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]),
+			ratio(s[5]/s[1]), ratio(s[6]/s[1]), ratio(s[3]/s[4]))
 	}
 	t.end(true)
-}
-
-// besideWasmtime is the part of againstNative that compares engines. It compiles each program with LLVM only once.
-func besideWasmtime(all []*guest) {
-	t := newTable("Engines: time as a multiple of native clang -O2", "none", "native", "emterp on llvm", "emterp on wazero", "wasmtime", "with Asyncify")
-	for _, g := range all {
-		if g.long == nil {
-			continue
-		}
-		on := func(options emterp.CompileOptions) trial {
-			return g.onEmterp(g.compile(options), emterp.Config{}, g.long, runToEnd)
-		}
-		s := race(g.onHost(g.long), on(onLLVM), on(emterp.CompileOptions{}), g.onWasmtime(g.forPeers(), "plain", g.long), g.onWasmtimeWithAsyncify(g.long))
-		t.row(g.name, seconds(s[0]), ratio(s[1]/s[0]), ratio(s[2]/s[0]), ratio(s[3]/s[0]), ratio(s[4]/s[0]))
-	}
-	t.end(true)
-}
-
-func (g *guest) onWasmtimeWithAsyncify(args []string) trial {
-	if *wasmtime == "" {
-		return nil
-	}
-	return g.onWasmtime(g.asyncified(nil), "asyncified", args)
 }
 
 func llvmCompileTimes(all []*guest) {

@@ -16,7 +16,9 @@ import (
 
 var binary = sync.OnceValue(func() string {
 	path := scratch("emterp")
-	check(exec.Command("go", "build", "-o", path, "github.com/emterp/emterp/cmd/emterp").Run())
+	build := exec.Command("go", "build", "-o", path, "github.com/emterp/emterp/cmd/emterp")
+	build.Stderr = os.Stderr
+	check(build.Run())
 	return path
 })
 
