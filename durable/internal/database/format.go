@@ -7,6 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
 	"github.com/emterp/emterp/durable/internal/checked"
 )
 
@@ -66,7 +69,7 @@ func create(dir string) error {
 	plain, draft := filepath.Join(dir, checked.DatabaseName), filepath.Join(dir, draftName)
 	hasJobs, err := settlePlain(plain)
 	if err != nil {
-		return err
+		return blamePlain(err)
 	}
 	defer os.Remove(draft) //nolint:errcheck // it is gone unless something has failed
 	if err := os.WriteFile(draft, checked.Blank(), 0o600); err != nil {
@@ -82,6 +85,7 @@ func create(dir string) error {
 		if err = c.exec("ATTACH ? AS plain", plain); err == nil {
 			err = c.script(copyPlain)
 		}
+		err = blamePlain(err)
 	}
 	if err := errors.Join(err, c.close()); err != nil {
 		return err
@@ -120,6 +124,17 @@ func settlePlain(path string) (hasJobs bool, err error) {
 		return false, damaged(verdict)
 	}
 	return found == plainVersion, c.script("PRAGMA wal_checkpoint(TRUNCATE)")
+}
+
+// blamePlain takes a refused statement for damage. The statements are fixed, so the header, schema or rows are at fault.
+func blamePlain(err error) error {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch cause.Code() & 0xff {
+		case codes.SQLITE_ERROR, codes.SQLITE_CONSTRAINT, codes.SQLITE_MISMATCH:
+			return fmt.Errorf("%w (%w)", ErrDamaged, err)
+		}
+	}
+	return err
 }
 
 func isEmpty(path string) bool {

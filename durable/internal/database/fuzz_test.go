@@ -61,6 +61,8 @@ func FuzzFiles(f *testing.F) {
 
 // FuzzConversion asks less, since the first format has no checksums by which to notice every change.
 func FuzzConversion(f *testing.F) {
+	f.Add(uint8(0), uint32(47), []byte{48}, false) // the schema's format
+	f.Add(uint8(0), uint32(59), []byte{2}, false)  // the encoding of text
 	fuzzFiles(f, "store-v1", []string{"jobs.db", "jobs.db-wal"}, func(t *testing.T, _, _ string, err error) {
 		if err != nil {
 			require.Regexp(t, "the store is damaged|use another folder|use a newer emterp", err.Error())
