@@ -13,8 +13,6 @@ import (
 	"github.com/emterp/emterp/internal/plan"
 	"github.com/emterp/emterp/internal/rewrite"
 	"github.com/emterp/emterp/internal/sys/cache"
-	"github.com/emterp/emterp/internal/wasm"
-	"github.com/emterp/emterp/whitelist"
 )
 
 // Backend compiles with LLVM.
@@ -29,25 +27,6 @@ func (Backend) Name() string { return "llvm" }
 
 // NeedsGuardPages implements [backend.Backend].
 func (Backend) NeedsGuardPages() bool { return true }
-
-// maxInstructions keeps a function's frame well within a stack's guard, and its compile within minutes.
-const maxInstructions = 400_000
-
-// TooCostly implements [backend.Backend].
-func (Backend) TooCostly(m *wasm.Module, list []whitelist.Mode) (fns []uint32) {
-	const manyValues = 16
-	widest := manyValues
-	for _, t := range m.Types {
-		widest = max(widest, len(t.Params)+len(t.Results))
-	}
-	for fn := range m.Funcs {
-		// In a module with wide signatures, any instruction may stand for many values.
-		if list[fn] != whitelist.Bytecode && m.Funcs[fn].Facts.Instructions > maxInstructions/(widest/manyValues) {
-			fns = append(fns, uint32(fn))
-		}
-	}
-	return fns
-}
 
 func rewritten(p *plan.Plan) *rewrite.Module {
 	return rewrite.New(p, rewrite.Target{Signalled: true, Rejoins: true, Jumps: true, NotesMismatch: true})

@@ -1,6 +1,8 @@
 package llvm_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,4 +32,16 @@ func TestAFunctionOfTooManyInstructionsIsLeftToTheVM(t *testing.T) {
 		m.Funcs[0].Facts.Instructions, m.Funcs[1].Facts.Instructions = limit, limit+1
 		assert.Equal(t, []uint32{1}, llvm.Backend{}.TooCostly(m, make([]whitelist.Mode, 2)), values)
 	}
+}
+
+func TestAFunctionOfTooManyLiveLocalsIsLeftToTheVM(t *testing.T) {
+	function := func(live, calls int) string {
+		var reads strings.Builder
+		for local := range live {
+			fmt.Fprintf(&reads, " (drop (local.get %d))", local)
+		}
+		return "(func (local" + strings.Repeat(" i32", 1000) + ")" + strings.Repeat(" (call 0)", calls) + reads.String() + ")"
+	}
+	m := testkit.Module(t, "(module"+function(64, 5000)+function(164, 200)+function(164, 201)+")")
+	assert.Equal(t, []uint32{2}, llvm.Backend{}.TooCostly(m, make([]whitelist.Mode, 3)))
 }
