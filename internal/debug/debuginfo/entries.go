@@ -145,6 +145,9 @@ func (e Entry) Children(tag dwarf.Tag) (children []Entry) {
 	return children
 }
 
+// Unit returns the entry of the compilation unit.
+func (e Entry) Unit() Entry { return e.info.entry(e.node.unit.root) }
+
 // InCXX reports whether the entry's unit is C++.
 func (e Entry) InCXX() bool { return e.node != nil && e.node.unit.isCXX() }
 

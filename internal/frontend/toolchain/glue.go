@@ -24,6 +24,14 @@ func (in *invocation) describeTypes() {
 	in.compile = append(in.compile, typesFlags...)
 }
 
+// Optimised returns flags that optimise at least a little. Only then does clang describe the functions that a source calls.
+func Optimised(flags []string) []string {
+	if isUnoptimised(append([]string{"-O2"}, flags...)) {
+		return append(slices.Clip(flags), "-O1")
+	}
+	return flags
+}
+
 // WithoutTypes takes out of a module what Job.Types has put in, unless the job's flags ask for debug information too.
 func WithoutTypes(module []byte, flags []string) ([]byte, error) {
 	in, err := parseArgs(append([]string{"-O2"}, flags...), false)

@@ -1,0 +1,11 @@
+/* The state of the bindings. Package bind and runtime/binding/binding.js know its layout. */
+#include <stdint.h>
+
+struct {
+  const char *thrown; /* the type of the exception that ended the last call, or null */
+  char *what;
+  uint32_t last_key;
+  void *stopped;
+  const void *trampolines;
+  _Alignas(16) char scratch[16384];
+} __emterp_state;
