@@ -23,29 +23,41 @@ type staticFlags struct {
 
 // write makes the static files that run a program in a browser.
 func (s *staticFlags) write(p *emterp.Program, c *compileFlags, input, output string) error {
-	options, err := c.options()
+	program, err := s.program(p, c, input)
 	if err != nil {
 		return err
+	}
+	return writeStatic(program, output)
+}
+
+func (s *staticFlags) program(p *emterp.Program, c *compileFlags, input string) (*browser.Program, error) {
+	options, err := c.options()
+	if err != nil {
+		return nil, err
 	}
 	program := &browser.Program{
 		Module: p.Source(), Name: strings.TrimSuffix(filepath.Base(input), filepath.Ext(input)), Suspends: p.Suspends,
 		Whitelist: options.Whitelist, Blacklist: options.Blacklist, Debug: c.debug,
 	}
 	if program.Bundles, err = bundlesOf(p); err != nil {
-		return err
+		return nil, err
 	}
 	for _, text := range s.lazyFiles {
 		spec, err := bundle.ParseSpec(text)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		program.LazyFiles = append(program.LazyFiles, spec)
 	}
 	if s.shell != "" {
 		if program.Shell, err = os.ReadFile(s.shell); err != nil {
-			return err
+			return nil, err
 		}
 	}
+	return program, nil
+}
+
+func writeStatic(program *browser.Program, output string) error {
 	files, err := browser.Build(program, filepath.Base(output))
 	if err != nil {
 		return err

@@ -30,6 +30,8 @@ type Program struct {
 	LazyFiles []bundle.Spec
 	// Shell, if not nil, is a page of the user's own.
 	Shell []byte
+	// Bindings, if not nil, are those of a module.
+	Bindings *Bindings
 	// Debug keeps the names of functions in the module, and the JavaScript readable.
 	Debug bool
 }
@@ -78,7 +80,7 @@ func Build(p *Program, name string) (*Output, error) {
 	if b.isPage {
 		err = b.addPage(m, script)
 	} else {
-		b.Files = append(b.Files, File{b.stem + ".d.mts", declarations(m)}, File{name, script})
+		b.Files = append(b.Files, File{b.stem + ".d.mts", b.declarations(m)}, File{name, script})
 	}
 	return &b.Output, err
 }

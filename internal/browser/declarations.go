@@ -8,8 +8,11 @@ import (
 )
 
 // declarations returns the types of an ES module: those of runtime/api.d.ts, with the program's own exports.
-func declarations(m *module) []byte {
+func (b *build) declarations(m *module) []byte {
 	text, _ := runtime.ReadFile("runtime/api.d.ts") // it is embedded
+	if b.Bindings != nil {
+		return append(text, b.Bindings.Declarations...)
+	}
 	text = append(text, "\n/** The program's exported functions. Any of them may sleep. */\nexport interface Exports {\n"...)
 	for _, e := range m.exports {
 		var parameters []string

@@ -42,8 +42,8 @@ const (
 	globalExport = "$"
 )
 
-func (b *build) suspends(module, name string) bool {
-	return b.Suspends(module, name) && !isScriptOf(syncScripts, module, name) || waitsOnlyHere(module, name)
+func (p *Program) suspends(module, name string) bool {
+	return p.Suspends(module, name) && !isScriptOf(syncScripts, module, name) || waitsOnlyHere(module, name)
 }
 
 // waitsOnlyHere is true of the imports at which a trace from emterp run shows no stop, though a browser needs one.

@@ -14,7 +14,7 @@ const turnLength = 200_000
 // They do so through a futex of no size, which runtime/imports/threads.js takes for the end of a turn.
 func withPreemption(source *wasm.Module) (module []byte, hasThreads bool) {
 	wait := slices.IndexFunc(source.Funcs[:source.ImportedFuncs()], func(f wasm.Func) bool { return *f.Import == lowering.FutexWait })
-	if _, starts := source.Export("wasi_thread_start", wasm.ExternFunc); !starts || wait < 0 {
+	if !IsPreempted(source) || wait < 0 {
 		return nil, false
 	}
 	m, inLibrary := source.Clone(), source.LibraryFuncs()

@@ -74,7 +74,9 @@ func (b *build) link(m *module, manifest *manifest) (text string, used []provide
 	scripts := newScripts(m)
 	for _, in := range m.imports {
 		function := scripts.add(in)
-		if p, found := providerOf(in.Import); found {
+		if p, found := b.boundProvider(in.Import); found {
+			function = l.use(p)
+		} else if p, found := providerOf(in.Import); found {
 			function = l.use(p)
 			if p.throwsErrno {
 				function = "withErrno(" + function + ")"
@@ -122,7 +124,8 @@ func (b *build) conditions(m *module, used []provider) map[string]string {
 	values["USES_SCRIPTS"] = strconv.FormatBool(slices.ContainsFunc(m.imports, isScript))
 	values["CAN_WAIT"] = strconv.FormatBool(m.canWait())
 	b.tree.addConditions(values)
-	values["HAS_EXPORTS"] = strconv.FormatBool(len(m.exports) > 0)
+	values["HAS_EXPORTS"] = strconv.FormatBool(len(m.exports) > 0 && b.Bindings == nil)
+	values["HAS_BINDINGS"] = strconv.FormatBool(b.Bindings != nil)
 	defineViews(values)
 	return values
 }
@@ -142,7 +145,7 @@ func (b *build) bundleScript(m *module, manifest *manifest) ([]byte, error) {
 	result := esbuild.Build(esbuild.BuildOptions{
 		EntryPoints: []string{entry}, Bundle: true, Format: esbuild.FormatESModule, Target: esbuild.ES2022, Define: constants,
 		MinifySyntax: true, MinifyWhitespace: !b.Debug, MinifyIdentifiers: !b.Debug, Charset: esbuild.CharsetUTF8,
-		Plugins: []esbuild.Plugin{embeddedFiles(linked)},
+		Plugins: []esbuild.Plugin{embeddedFiles(b.generatedFiles(linked))},
 	})
 	if len(result.Errors) > 0 {
 		return nil, scriptError(result.Errors[0])
@@ -150,7 +153,7 @@ func (b *build) bundleScript(m *module, manifest *manifest) ([]byte, error) {
 	return result.OutputFiles[0].Contents, nil
 }
 
-func embeddedFiles(linked string) esbuild.Plugin {
+func embeddedFiles(generated map[string]string) esbuild.Plugin {
 	const namespace = "emterp"
 	return esbuild.Plugin{Name: namespace, Setup: func(plugin esbuild.PluginBuild) {
 		plugin.OnResolve(esbuild.OnResolveOptions{Filter: "."}, func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
@@ -160,8 +163,8 @@ func embeddedFiles(linked string) esbuild.Plugin {
 			return esbuild.OnResolveResult{Path: path.Join(path.Dir(args.Importer), args.Path), Namespace: namespace, SideEffects: esbuild.SideEffectsFalse}, nil
 		})
 		plugin.OnLoad(esbuild.OnLoadOptions{Filter: ".", Namespace: namespace}, func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
-			if args.Path == buildFile {
-				return esbuild.OnLoadResult{Contents: &linked}, nil
+			if text, found := generated[args.Path]; found {
+				return esbuild.OnLoadResult{Contents: &text}, nil
 			}
 			data, err := runtime.ReadFile(args.Path)
 			if name, isShared := strings.CutPrefix(args.Path, "runtime/shared/"); isShared {

@@ -4,6 +4,7 @@ package model
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/emterp/emterp/internal/wasm"
 )
@@ -214,6 +215,22 @@ func (t *Type) IsNumber() bool { return t.Kind <= Address }
 
 // IsByte reports whether several of t are bytes to the host.
 func (t *Type) IsByte() bool { return t.Kind == Integer && t.Size == 1 && !t.Signed }
+
+// Limit is the most elements that a length of this integer type can count.
+func (t *Type) Limit() uint64 {
+	if t.Signed {
+		return 1<<min(8*t.Size-1, 32) - 1
+	}
+	return 1<<min(8*t.Size, 32) - 1
+}
+
+// Literal writes the value of one of an enum's constants.
+func (t *Type) Literal(value int64) string {
+	if unused := 64 - 8*t.Size; !t.Signed {
+		return strconv.FormatUint(uint64(value)<<unused>>unused, 10)
+	}
+	return strconv.FormatInt(value, 10)
+}
 
 // IsFlat reports whether a value lies wholly in its own bytes.
 func (t *Type) IsFlat() bool {

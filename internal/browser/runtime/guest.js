@@ -21,6 +21,8 @@ export class Exit {
 export class Guest {
   /** @type {any} */
   exports;
+  /** Is set in a program that has bindings. */
+  binding = /** @type {import("./types.js").Binding} */ (/** @type {unknown} */ (undefined));
   /**
    * What the import that is being tried keeps for its next attempt. It is empty at the first.
    * @type {Record<string, any>}

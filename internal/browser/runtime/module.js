@@ -7,3 +7,5 @@ import { loadOnCanvas } from "./screen/attach.js";
 export default function load(options = {}) {
   return (HAS_SCREEN || IMPORTS.sdl_play) && options.canvas ? loadOnCanvas(options.canvas, options) : loadProgram(options);
 }
+
+export * from "./enums.js";

@@ -2,6 +2,7 @@
 /** @import { Options, Program } from "./api.js" */
 /** @import { Stack, State } from "./types.js" */
 import { withCopies } from "./arguments.js";
+import { bind } from "./bound.js";
 import { build, exportNames, finishes, imports, moduleAddress, resumes, starts } from "./build.js";
 import { progressOf, request } from "./download.js";
 import { explain } from "./errors.js";
@@ -17,6 +18,9 @@ import { readFile, writeFile } from "./system/exchange.js";
 
 /** @param {string | Uint8Array} input */
 const toBytes = (input) => (typeof input === "string" ? new TextEncoder().encode(input) : new Uint8Array(input));
+
+/** @param {unknown} reason */
+const asError = (reason) => (reason instanceof Exit ? new Error(`the program has exited with status ${reason.status}`) : reason);
 
 /**
  * @param {Options} options
@@ -55,10 +59,11 @@ export async function loadProgram(options) {
   let isOver = false;
   /** @type {Set<(error: unknown) => void>} */
   const unsettled = new Set();
-  const failure = ended.then((reason) => (reason instanceof Exit ? new Error(`the program has exited with status ${reason.status}`) : reason), (error) => error);
+  const failure = ended.then(asError, (error) => error);
   failure.then((error) => unsettled.forEach((reject) => reject(error)));
   const scheduler = new Scheduler(guest, (reason) => {
     isOver = true;
+    if (HAS_BINDINGS && guest.binding) guest.binding.failure = asError(reason);
     onEnd(reason);
   });
   await Promise.all([instantiate(guest, scheduler), ...starts().map((start) => start(guest))]);
@@ -80,33 +85,38 @@ export async function loadProgram(options) {
     scheduler.betweenSteps(() => resolve(isOver ? failure.then((error) => Promise.reject(error)) : action()));
   });
 
-  /** @type {(stack: Stack) => Promise<any>} */
-  const perform = (stack) => whenStopped(() => new Promise((resolve, reject) => {
+  /** @type {(stack: Stack, take?: (result: unknown) => unknown) => Promise<any>} */
+  const perform = (stack, take) => whenStopped(() => new Promise((resolve, reject) => {
     unsettled.add(reject);
     scheduler.add(stack, (result) => {
       unsettled.delete(reject);
-      resolve(result);
+      resolve(take ? take(result) : result);
     });
     scheduler.drive();
   }));
 
-  /** @type {(entry: string, ...args: unknown[]) => Promise<unknown>} */
-  async function call(entry, ...args) {
-    const result = await perform({ entry, args });
+  /** @type {(entry: string, args: unknown[], take?: (result: unknown) => unknown) => Promise<any>} */
+  async function call(entry, args, take) {
+    const result = await perform({ entry, args }, take);
+    await afterCall();
+    return result;
+  }
+
+  async function afterCall() {
     if (exports.__emterp_flush) await perform({ entry: "__emterp_flush", args: [] });
     // Where there is no main to return into the event loop, callbacks that the call has scheduled still run.
     if (IMPORTS.event_loop && !exports._start && !state.threads.some(({ id, tasks }) => id === 1 && tasks.length)) {
       const index = imports().findIndex(([provider]) => provider === event_loop);
       perform({ args: [], pending: { index, args: [], wait: {} } }).catch(() => {}); // run gives the reason
     }
-    return result;
   }
 
-  /** @type {typeof call} */
-  const callWithCopies = (entry, ...args) => whenStopped(() => withCopies(guest, args, (values) => call(entry, ...values)));
+  /** @type {(entry: string, ...args: unknown[]) => Promise<unknown>} */
+  const callWithCopies = (entry, ...args) => whenStopped(() => withCopies(guest, args, (values) => call(entry, values)));
 
   guest.startClock();
-  if (exports._initialize && !snapshot) await call("_initialize");
+  const bound = HAS_BINDINGS && bind(guest, { whenStopped, call, afterCall, abort: (reason) => scheduler.end(reason) });
+  if (exports._initialize && !snapshot) await call("_initialize", []);
   return {
     memory: exports.memory,
     exports: HAS_EXPORTS ? Object.fromEntries(exportNames.map((name) => [name, callWithCopies.bind(null, name)])) : {},
@@ -137,5 +147,6 @@ export async function loadProgram(options) {
       return save(guest);
     }),
     stop: () => scheduler.betweenSteps(() => scheduler.end(new Error("the program was stopped"))),
+    ...(HAS_BINDINGS && bound),
   };
 }

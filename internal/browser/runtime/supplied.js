@@ -26,12 +26,19 @@ export function callOut(guest, call) {
 }
 
 /**
+ * @param {Guest} guest
+ * @param {string} module
+ * @param {string} name
+ */
+export function suppliedFunction({ options: { imports } }, module, name) {
+  const call = imports?.[`${module}.${name}`] ?? imports?.[name];
+  if (!call) throw new Error(`the program needs ${module}.${name}: give it in the option imports`);
+  return call;
+}
+
+/**
  * @param {string} module
  * @param {string} name
  * @returns {Provider}
  */
-export const supplied = (module, name) => (guest, ...args) => {
-  const { imports } = guest.options, call = imports?.[`${module}.${name}`] ?? imports?.[name];
-  if (!call) throw new Error(`the program needs ${module}.${name}: give it in the option imports`);
-  return callOut(guest, () => call(...args));
-};
+export const supplied = (module, name) => (guest, ...args) => callOut(guest, () => suppliedFunction(guest, module, name)(...args));

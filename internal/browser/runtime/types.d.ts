@@ -11,6 +11,7 @@ declare global {
   const SCANCODES: Record<string, number>;
   /** Whether the program exports functions of its own. */
   const HAS_EXPORTS: boolean;
+  const HAS_BINDINGS: boolean;
   /** Whether any of its imports can wait. */
   const CAN_WAIT: boolean;
   /** Whether it can name a file, and whether it can make a pipe or a socket. */
@@ -102,4 +103,70 @@ export interface Build {
   /** Whether nothing else lies below it. */
   stackFirst: boolean;
   globals: number;
+}
+
+/** How bindings run a program. */
+export interface Driver {
+  /** Does something while the program is stopped, unless it has ended. */
+  whenStopped<T>(action: () => Promise<T>): Promise<T>;
+  /** Calls an export as a task. take runs as soon as it returns. */
+  call<T>(entry: string, args: unknown[], take: (result: unknown) => T): Promise<T>;
+  /** Does what follows such a call: it flushes the streams, and runs the callbacks that have been scheduled. */
+  afterCall(): Promise<void>;
+  abort(reason: unknown): void;
+}
+
+/** What generated code says of its program. */
+export interface Layout {
+  slots: number;
+  /** The export that is C++'s operator new. */
+  allocate: string;
+  /** A std::string begins with its data. */
+  alternate: boolean;
+}
+
+export interface Binding extends Driver, Layout {
+  guest: import("./guest.js").Guest;
+  /** The address of the glue's state. Its scratch memory is free from top to end. */
+  state: number;
+  top: number;
+  end: number;
+  /** What the calls in progress have to do when they end. */
+  undo: (() => unknown)[];
+  mode: number;
+  /** How many vectors are being read or written inside each other. */
+  depth: number;
+  /** Why the program has ended, once it has. */
+  failure: unknown;
+  followingUp?: Promise<void>;
+  lives: Map<number, Life>;
+  callbacks: Map<number, Function | undefined>;
+  kept: (Function | null)[];
+  lastLent: number;
+  classes: Class[];
+}
+
+export type Store = (b: Binding, at: number, value: any) => void;
+
+export interface Class {
+  name: string;
+  size: number;
+  /** Each base's index, and then the steps that lead to it. */
+  bases: [number, ...number[]][];
+  members: object;
+  statics: object;
+  Handle: any;
+}
+
+/** Is shared by all that JavaScript holds of one object. */
+export interface Life {
+  /** How it has ended, once it has. */
+  ended: string;
+  /** The number of calls that use it. */
+  busy: number;
+  /** JavaScript may not destroy it. */
+  borrowed: boolean;
+  /** The life that it ends with, which may be itself. */
+  holder: Life;
+  keys: number[];
 }

@@ -41,6 +41,7 @@ export function futex_wait(guest, address, expected, timeout, size) {
   const { wait } = guest;
   if (!wait.futex) {
     // A size of zero is the end of a turn. The fake clock goes on then, so that a busy thread cannot keep a sleeping one from waking.
+    if (!size && guest.nested) return timedOut; // this call cannot wait, so its turn goes on
     if (!size && guest.options.virtualTime) guest.state.clock += millisecond;
     const value = size === 8 ? guest.view.getBigUint64(address >>> 0, true) : BigInt(guest.u32(address));
     if (size && value !== BigInt.asUintN(8 * size, expected)) return notEqual;
