@@ -116,10 +116,7 @@ func (g *generator) writeCrossing(f *model.Function, l locals) {
 			reload := map[bool]string{true: "LoadAll", false: "Reload"}[p.Passing == model.Slice]
 			arg, reloads = at, append(reloads, fmt.Sprintf("bind.%s(c, %s, %s, %s)", reload, g.codec(p.Type), at, l.of[p]))
 		}
-		if !strings.HasPrefix(arg, "uint64(") {
-			arg = "uint64(" + arg + ")"
-		}
-		args = append(args, arg)
+		args = append(args, widened(arg))
 	}
 	list := strings.Join(args, ", ")
 	if len(args) > 2 {
@@ -144,6 +141,13 @@ func (g *generator) writeCrossing(f *model.Function, l locals) {
 	default:
 		g.line("return %s, nil", g.lift(f.Result, "bits", "", receiver))
 	}
+}
+
+func widened(expression string) string {
+	if strings.HasPrefix(expression, "uint64(") {
+		return expression
+	}
+	return "uint64(" + expression + ")"
 }
 
 // lower returns the expression for an argument of the guest's function.
@@ -252,7 +256,7 @@ func (g *generator) writeImport(module, name string, signature wasm.FuncType, s 
 	if s.HasSlot() {
 		g.line("bind.Give(c, %s, uint32(c.Arg(0)), result)", g.codec(s.Result.Type))
 	} else if s.Result != nil {
-		g.line("c.Return(uint64(%s))", g.lowerDirect(s.Result, "result"))
+		g.line("c.Return(%s)", widened(g.lowerDirect(s.Result, "result")))
 	}
 	g.line("}})")
 }

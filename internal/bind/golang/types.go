@@ -143,7 +143,7 @@ func (g *generator) fromBits(t *model.Type, bits string) string {
 		return "uint8(" + bits + ") != 0"
 	case model.Float:
 		g.usesMath = true
-		return fmt.Sprintf("math.Float%dfrombits(uint%[1]d(%s))", 8*t.Size, bits)
+		return map[uint32]string{4: "math.Float32frombits(uint32(" + bits + "))", 8: "math.Float64frombits(" + bits + ")"}[t.Size]
 	}
 	return g.goType(t) + "(" + bits + ")"
 }

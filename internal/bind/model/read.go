@@ -39,7 +39,8 @@ type reader struct {
 
 	declared   map[string][]entry // functions that a unit only declares, by qualified name
 	paramNames map[string][]string
-	inputs     map[entry]int // by unit
+	sources    map[string][]string // lines, by path
+	inputs     map[entry]int       // by unit
 	markers    []entry
 
 	classes map[string]*Class // by qualified name
@@ -68,7 +69,7 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 	}
 	r := &reader{
 		hints: newHinter(options.Hints), inputOf: options.InputOf, module: m,
-		declared: map[string][]entry{}, paramNames: map[string][]string{}, inputs: map[entry]int{},
+		declared: map[string][]entry{}, paramNames: map[string][]string{}, sources: map[string][]string{}, inputs: map[entry]int{},
 		classes: map[string]*Class{}, types: map[string]*Type{}, opaque: map[string]bool{}, drops: map[string]*Function{},
 	}
 	for e := range info.Entries() {
@@ -179,7 +180,7 @@ func (r *reader) imports() (found []declaration) {
 			continue
 		}
 		d := declaration{Function: &Function{Name: from.Name, Qualified: from.Name, Module: from.Module, Symbol: from.Name, Input: NoInput}, wasm: r.module.FuncType(fn)}
-		d.entry = r.declarationOf(r.module.FuncName(fn))
+		d.entry = r.declarationOf(cmp.Or(r.module.Funcs[fn].Name, from.Name))
 		found = append(found, d)
 	}
 	slices.SortFunc(found, func(a, b declaration) int {
@@ -210,7 +211,7 @@ func (r *reader) readFunction(d declaration) (err error) {
 	case d.entry == entry{} && f.Class == nil:
 		f.Signature, err = signatureOfNumbers(d.wasm)
 	default:
-		f.Signature, err = r.signature(d.entry, site)
+		f.Signature, err = r.signature(d.entry, d.entry, site)
 		f.Declaration = declarationText(f, d.entry)
 	}
 	switch {

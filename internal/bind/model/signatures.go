@@ -5,6 +5,7 @@ import (
 	"debug/dwarf"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/emterp/emterp/internal/wasm"
@@ -41,18 +42,21 @@ func signatureOfNumbers(t *wasm.FuncType) (s Signature, err error) {
 	return s, err
 }
 
-// signature reads a function or a function's type.
-func (r *reader) signature(function entry, at site) (s Signature, err error) {
+// signature reads a function or a function's type. prototype is what has its name in the source.
+func (r *reader) signature(function, prototype entry, at site) (s Signature, err error) {
 	if len(function.Children(dwarf.TagUnspecifiedParameters)) > 0 {
 		return s, errors.New("it has no prototype, or takes a variable number of arguments")
 	}
 	names := r.paramNames[identity(function)]
+	if !slices.ContainsFunc(names, func(name string) bool { return name != "" }) {
+		names = r.namesInSource(prototype, len(parameters(function)))
+	}
 	for i, p := range parameters(function) {
 		name := ""
 		if i < len(names) {
 			name = names[i]
 		}
-		v, err := r.parameter(strip(p.Type()), cmp.Or(name, strconv.Itoa(i+1)), at)
+		v, err := r.parameter(p, cmp.Or(name, strconv.Itoa(i+1)), at)
 		if err != nil {
 			return s, fmt.Errorf("parameter %s is %s: %w", cmp.Or(name, strconv.Itoa(i+1)), describe(p.Type(), 0), err)
 		}
@@ -120,8 +124,8 @@ func (r *reader) object(v *Value, inner bare, at site, isResult bool) (bool, err
 	return true, nil
 }
 
-func (r *reader) parameter(declared bare, name string, at site) (v *Value, err error) {
-	v, inner := newValue(declared)
+func (r *reader) parameter(p entry, name string, at site) (v *Value, err error) {
+	v, inner := newValue(strip(p.Type()))
 	if isObject, err := r.object(v, inner, at, false); isObject {
 		return v, err
 	}
@@ -131,9 +135,9 @@ func (r *reader) parameter(declared bare, name string, at site) (v *Value, err e
 		if !at.thunked {
 			return nil, errNeedsSource
 		}
-		v.Type, err = r.callbackType(Closure, inner, inner.argument(0), name, at)
+		v.Type, err = r.callbackType(Closure, inner, inner.argument(0), p, name, at)
 	case isPointer && inner.target().Tag() == dwarf.TagSubroutineType && !at.incoming:
-		v.Type, err = r.callbackType(Callback, inner, inner.target(), name, at)
+		v.Type, err = r.callbackType(Callback, inner, inner.target(), p, name, at)
 	case isPointer:
 		r.pointerParameter(v, inner.target(), at.name+"."+name)
 	default:
@@ -197,18 +201,21 @@ func (r *reader) result(declared bare, at site) (v *Value, err error) {
 }
 
 // callbackType returns the one Type of a function pointer or a std::function.
-func (r *reader) callbackType(kind Kind, declared, function bare, parameter string, at site) (*Type, error) {
+func (r *reader) callbackType(kind Kind, declared, function bare, prototype entry, parameter string, at site) (*Type, error) {
 	name := at.name + "_" + parameter
 	if len(declared.aliases) > 0 {
 		name = declared.aliases[0].Name()
 	} else if len(function.aliases) > 0 && kind == Callback {
 		name = function.aliases[0].Name()
 	}
+	if aliases := slices.Concat(declared.aliases, function.aliases); len(aliases) > 0 {
+		prototype = aliases[len(aliases)-1]
+	}
 	key := fmt.Sprint("callback ", kind, name, spell(function, 0))
 	if t := r.types[key]; t != nil {
 		return t, nil
 	}
-	s, err := r.signature(function.entry, site{name: name, input: at.input, incoming: true})
+	s, err := r.signature(function.entry, prototype, site{name: name, input: at.input, incoming: true})
 	if err != nil {
 		return nil, err
 	}

@@ -158,12 +158,21 @@ func describe(e entry, depth int) string {
 	case dwarf.TagVolatileType, dwarf.TagRestrictType:
 		return inner()
 	case dwarf.TagSubroutineType:
-		return inner() + " (*)(...)"
+		var params []string
+		for _, p := range parameters(e) {
+			params = append(params, describe(p.Type(), depth+maxDepth/4))
+		}
+		return inner() + " (*)(" + strings.Join(params, ", ") + ")"
+	case dwarf.TagBaseType:
+		return strings.ReplaceAll(e.Name(), "_Bool", "bool")
 	}
 	return cmp.Or(debuginfo.Familiar(e.Qualified()), "an unnamed type")
 }
 
 func declarator(typeText, name string) string {
+	if before, after, isFunction := strings.Cut(typeText, "(*)"); isFunction && strings.HasSuffix(after, ")") {
+		return before + "(*" + name + ")" + after
+	}
 	if name == "" || strings.HasSuffix(typeText, "*") || strings.HasSuffix(typeText, "&") {
 		return typeText + name
 	}

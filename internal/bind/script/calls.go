@@ -51,7 +51,9 @@ func (g *generator) method(f *model.Function) string {
 		}
 	default:
 		call = fmt.Sprintf("let bits;\ntry { bits = e%d(%s); } catch (error) { throw r.trap(b, error); }\n", len(g.direct), args)
-		g.direct = append(g.direct, f.Symbol)
+		if g.direct = append(g.direct, f.Symbol); g.timings[f] == writes {
+			call += fmt.Sprintf("r.callNow(b, %s);\n", quote(flushExport))
+		}
 	}
 	body := o.before.String() + call + o.after.String()
 	if o.needsFrame {

@@ -19,9 +19,12 @@ type timing int
 const (
 	alone     timing = iota // at once, and no JavaScript runs meanwhile
 	callsBack               // at once
+	writes                  // at once, and the streams are flushed afterwards
 	forced                  // at once, though it has a way to wait
 	later                   // as a task, with a promise
 )
+
+const flushExport = model.Prefix + "flush"
 
 // lastResorts reach imports only to report that the program cannot go on, or through pointers that could be to anything.
 var lastResorts = []string{
@@ -42,6 +45,8 @@ func (g *generator) findTimings(target *browser.Program) error {
 			})
 	}
 	waits, leaves := reaching(target.NeedsScheduler), reaching(func(wasm.Import) bool { return true })
+	_, canFlush := m.Export(flushExport, wasm.ExternFunc)
+	prints := reaching(func(from wasm.Import) bool { return canFlush && from.Name == "fd_write" })
 	isPreempted, unused := browser.IsPreempted(m), slices.Clone(g.Sync)
 	g.timings = map[*model.Function]timing{}
 	for _, f := range g.Entries {
@@ -51,6 +56,8 @@ func (g *generator) findTimings(target *browser.Program) error {
 		}
 		unused = slices.DeleteFunc(unused, matches)
 		switch fn, _ := m.Export(f.Symbol, wasm.ExternFunc); {
+		case !waits[fn] && !isPreempted && prints[fn]:
+			g.timings[f] = writes
 		case !waits[fn] && !isPreempted && leaves[fn]:
 			g.timings[f] = callsBack
 		case !waits[fn] && !isPreempted:

@@ -156,15 +156,24 @@ func (e Entry) UnitPath() string {
 	return e.info.file(e.node.unit, e.info.nameOf(e.node.unit.root)).Path
 }
 
-// Position returns the file's base name and the line of a declaration, or "".
-func (e Entry) Position() string {
+// Source returns the path and the line of a declaration, or "".
+func (e Entry) Source() (path string, line int) {
 	index, found := e.Value(dwarf.AttrDeclFile).(int64)
 	if !found && e.Number(dwarf.AttrDeclLine) == 0 {
-		return ""
+		return "", 0
 	}
 	files := e.node.unit.files
 	if index < 0 || index >= int64(len(files)) || files[index] == nil {
+		return "", 0
+	}
+	return files[index].Path, int(e.Number(dwarf.AttrDeclLine))
+}
+
+// Position returns the file's base name and the line of a declaration, or "".
+func (e Entry) Position() string {
+	path, line := e.Source()
+	if path == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", filepath.Base(files[index].Path), e.Number(dwarf.AttrDeclLine))
+	return fmt.Sprintf("%s:%d", filepath.Base(path), line)
 }

@@ -77,8 +77,8 @@ static int (*listener)(int);
 API void listen_to(int (*handler)(int)) { listener = handler; }
 API int fire(int event) { return listener(event); }
 
-EMTERP_IMPORT("lookup") point lookup(const char *key, struct record *found, int *numbers, size_t count);
-EMTERP_IMPORT("title") char *title(struct meters m);
+EMTERP_IMPORT(lookup) point lookup(const char *key, struct record *found, int *numbers, size_t count);
+EMTERP_IMPORT(title) char *title(struct meters m);
 API double consult(void) {
   struct record r = {.name = "old", .note = "same"};
   const char *note = r.note;

@@ -69,7 +69,7 @@ const steps = [1, 2, 3], walks = [c.walk("xyx", steps, twice), c.walk("y", [5], 
 assert.equal(c.echo("meanwhile"), "meanwhile");
 assert.deepEqual([await Promise.all(walks), steps], [[{ x: 8, y: 4 }, { x: 0, y: -5 }], [2, 4, 6]]);
 assert.equal(c.heap_probe(), heapWithStack);
-await c.say("no newline");
+c.say("no newline");
 assert.equal(printed, "no newline");
 c.listen_to(library.keep(3, twice));
 assert.equal(await c.fire(4), 8);
