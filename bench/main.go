@@ -38,7 +38,7 @@ var sections = []struct {
 	{"checkpoints", checkpoints}, {"durable", durableRuns},
 	{"crossings", crossings}, {"start", startUp}, {"scale", scale}, {"api", publicCalls}, {"features", features}, {"builds", builds},
 	{"sockets", echoServer}, {"sdl", drawing}, {"mixing", mixing}, {"jobs", durableJobs},
-	{"browser", besideEmcc}, {"node", asyncifyOnNode},
+	{"browser", besideEmcc}, {"node", asyncifyOnNode}, {"bindings", bindings},
 }
 
 var ctx = context.Background()

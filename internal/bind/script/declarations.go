@@ -188,6 +188,8 @@ func (g *generator) valueText(v *model.Value, isArgument bool) string {
 		text = map[bool]string{false: "readonly "}[v.Mutable] + g.typeText(t) + "[] | " + accessor(t) + "Array"
 	case isSequence:
 		text = g.sequenceText(t)
+	case t.Kind == model.Object && t.Hold == model.Owned && v.Form != model.Unique:
+		text = g.classes[t.Class] // it is returned by value
 	case isBoxed(v):
 		text = "Box<" + text + ">"
 	}

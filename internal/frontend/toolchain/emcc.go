@@ -58,7 +58,7 @@ func (in *invocation) fromEmcc(args []string) (rewritten []string, err error) {
 		case needlessEmccFlags.match(name):
 			replacement = nil
 		case javaScriptFlags.match(name):
-			err = fmt.Errorf("%s: emterp links no JavaScript files; put that code in EM_JS or a shell file, or declare its functions with EMTERP_IMPORT", name)
+			err = fmt.Errorf("%s: emterp links no JavaScript files; put that code in EM_JS or a shell file, or declare its functions with EMTERP_IMPORT. For Embind, use emterp bind", name)
 		case arg == "--no-entry":
 			replacement = []string{"-Wl,--no-entry"}
 		case arg == "-g4" || name == "-gsource-map":

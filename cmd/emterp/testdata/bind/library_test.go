@@ -26,7 +26,9 @@ var libraryImports = library.Imports{
 		found.Big, numbers[2] = 100, 30
 		return library.Point{X: 0.25, Y: 0.5}, nil
 	},
-	Title: func(_ context.Context, m library.Meters) (string, error) { return strings.Repeat("t", int(-m.Value)), nil },
+	Title: func(_ context.Context, m library.Meters) (string, error) {
+		return strings.Repeat("t", int(-m.Value)), nil
+	},
 }
 
 var virtualTime = emterp.Config{VirtualTime: true}

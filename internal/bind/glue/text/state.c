@@ -1,4 +1,4 @@
-/* The state of the bindings. Package bind and runtime/binding/binding.js know its layout. */
+/* The state of the bindings. Package bind and internal/browser/runtime/binding know its layout. */
 #include <stdint.h>
 
 struct {
