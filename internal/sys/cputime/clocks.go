@@ -15,11 +15,12 @@ var origin = time.Now()
 
 // system is what a Stopwatch looks at. Tests replace it.
 var system = struct {
-	wall func() time.Duration
-	read func() reading
+	wall        func() time.Duration
+	read        func() reading
+	threadClock func(thread int) time.Duration
 	// goroutines counts those that have a processor, at least one, and those that wait for one.
 	goroutines func() (running, waiting int64)
-}{wall, read, goroutines}
+}{wall, read, threadClock, goroutines}
 
 func wall() time.Duration { return time.Since(origin) }
 

@@ -20,6 +20,6 @@ func processorClocks() reading {
 
 func clock(id int32) time.Duration {
 	var t unix.Timespec
-	_ = unix.ClockGettime(id, &t) // it fails only for an unknown clock
+	_ = unix.ClockGettime(id, &t) // an unknown clock reads as zero
 	return time.Duration(t.Nano())
 }

@@ -12,7 +12,7 @@ const coarseClocks = true
 func processorClocks() reading {
 	var created, exited, kernel, user windows.Filetime
 	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &kernel, &user) // a process may always ask about itself
-	return reading{ofProcess: span(kernel) + span(user)}
+	return reading{thread: threadID(), ofProcess: span(kernel) + span(user)}
 }
 
 func span(t windows.Filetime) time.Duration {

@@ -144,7 +144,10 @@ func (w *Stopwatch) usedUntil(next reading) time.Duration {
 	switch {
 	case waiting == 0 && sameThread:
 		return ofThread
-	case waiting == 0 || wasShort:
+	case waiting == 0:
+		// Right after a preemption, a processor that only looks for work counts as running. The thread that was left knows better.
+		return max(system.threadClock(w.anchor.thread)-w.anchor.ofThread, ofProcess/time.Duration(running))
+	case wasShort:
 		return ofProcess / time.Duration(running)
 	}
 	// Goroutines have taken turns, and each has had an equal share of the round. The round began with work that is counted already.

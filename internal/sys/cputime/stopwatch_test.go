@@ -12,9 +12,10 @@ import (
 // machine is a simulated process with one processor.
 type machine struct {
 	reading
-	waiting int64
-	looks   int
-	reads   int
+	ofLeftThread      time.Duration
+	waiting, spinning int64
+	looks             int
+	reads             int
 }
 
 func simulate(t *testing.T) *machine {
@@ -22,7 +23,8 @@ func simulate(t *testing.T) *machine {
 	t.Cleanup(func() { system = original })
 	system.wall = func() time.Duration { m.looks++; return m.wall }
 	system.read = func() reading { m.reads++; return m.reading }
-	system.goroutines = func() (int64, int64) { return 1, m.waiting }
+	system.threadClock = func(int) time.Duration { return m.ofLeftThread }
+	system.goroutines = func() (int64, int64) { return 1 + m.spinning, m.waiting }
 	return m
 }
 
@@ -51,6 +53,16 @@ func TestAStretchMayChangeThreads(t *testing.T) {
 	m.thread, m.ofThread, m.wall = 2, time.Minute, m.wall+time.Second
 	w.Stop()
 	assert.Equal(t, 30*time.Millisecond, w.Total())
+}
+
+func TestAnIdleProcessorTakesNoShareAfterAPreemption(t *testing.T) {
+	m := simulate(t)
+	var w Stopwatch
+	w.Start()
+	m.compute(shortestTurn)
+	m.ofLeftThread, m.thread, m.ofThread, m.spinning = m.ofThread, 2, time.Minute, 1
+	w.Stop()
+	assert.Equal(t, shortestTurn, w.Total())
 }
 
 func TestTheTurnsOfOtherGoroutinesDoNotCount(t *testing.T) {
@@ -153,4 +165,7 @@ func TestTheSystemsClocksAdvance(t *testing.T) {
 	assert.LessOrEqual(t, w.Total(), time.Since(begun))
 	running, _ := goroutines()
 	assert.Positive(t, running)
+	if r := read(); r.thread != 0 {
+		assert.GreaterOrEqual(t, threadClock(r.thread), r.ofThread)
+	}
 }
