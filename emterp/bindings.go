@@ -20,6 +20,7 @@ type bindings struct {
 	metered     bool
 	lastContext *importContext
 	handles     Handles
+	wazero      *wazeroModule
 
 	operations []*Operation
 	lastID     uint64

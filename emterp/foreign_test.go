@@ -103,6 +103,44 @@ func TestAHostFunctionOfWazeroIsReused(t *testing.T) {
 	assert.Equal(t, &emterp.ExitError{Code: 7}, err)
 }
 
+func TestAPlainFunctionOfWazeroIsReused(t *testing.T) {
+	var imports emterp.Imports
+	seen := map[api.Module]int{}
+	imports.WazeroFunc("env", "f", func(_ context.Context, m api.Module, x int32) int32 {
+		seen[m]++
+		pages, _ := m.ExportedMemory("memory").Grow(uint32(max(x, 0)))
+		return x - int32(pages)
+	})
+	var given float64
+	imports.WazeroFunc("env", "missing", func(x float64) { given = x })
+	in := withStubs(t, &imports)
+	assert.Equal(t, []any{int32(-6)}, mustCall(t, in, "f", -5))
+	mustCall(t, in, "miss")
+	assert.InDelta(t, 1, given, 0)
+	_, err := in.Call(t.Context(), "f", 1)
+	assert.ErrorContains(t, err, "does not offer wazero's Memory.Grow")
+	assert.Len(t, seen, 1)
+	mustCall(t, withStubs(t, &imports), "f", 0)
+	assert.Len(t, seen, 2, "each instance is one module")
+
+	imports.WazeroFunc("env", "f", func(string) {})
+	imports.WazeroFunc("env", "g", nil)
+	_, err = programOf(t, moduleOf(t, ".wat", foreign), nil).Instantiate(emterp.Config{Imports: &imports})
+	assert.ErrorContains(t, err, "for string, use Func")
+	assert.ErrorContains(t, err, "WazeroFunc needs a function")
+}
+
+func TestAnExitPassesThroughAHostFunctionOfWazero(t *testing.T) {
+	var imports emterp.Imports
+	imports.WazeroFunc("env", "missing", func(ctx context.Context, m api.Module, _ float64) { _ = m.CloseWithExitCode(ctx, 3) })
+	imports.WazeroFunc("env", "f", func(ctx context.Context, m api.Module, _ uint32) uint32 {
+		_, err := m.ExportedFunction("miss").Call(ctx)
+		panic(err)
+	})
+	_, err := withStubs(t, &imports).Call(t.Context(), "f", 0)
+	assert.Equal(t, &emterp.ExitError{Code: 3}, err)
+}
+
 func TestAnAllocatorStandsInForMalloc(t *testing.T) {
 	var freed []uint32
 	imports := withFunc(func(int32) string { return "from Go" }).Imports

@@ -1,19 +1,23 @@
 package emterp
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
 	"math"
+	"reflect"
+	"slices"
 
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/sys"
 
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// Wazero registers a host function that was written for wazero's WithGoModuleFunction. Its module offers Memory, without
-// Grow and Definition, and ExportedFunction, Name, IsClosed and CloseWithExitCode. Any other method is a trap.
+// Wazero registers a host function that was written for wazero's WithGoModuleFunction. Its module is the same value
+// in every call from one instance. Asking that for a global or a definition, or to grow the memory, is a trap.
 func (i *Imports) Wazero(module, name string, fn api.GoModuleFunction, params, results []api.ValueType) {
 	convert := func(types []api.ValueType) (converted []wasm.ValType) {
 		for _, t := range types {
@@ -26,10 +30,13 @@ func (i *Imports) Wazero(module, name string, fn api.GoModuleFunction, params, r
 		return
 	}
 	i.Raw(module, name, convert(params), convert(results), func(ctx context.Context, stack []uint64) (err error) {
-		caller := &wazeroModule{in: Caller(ctx)}
+		caller := Caller(ctx).bindings().asWazeroModule()
 		defer func() {
+			caller.exit = nil
 			switch value := recover().(type) {
 			case nil:
+			case *ExitError: // of a call back into the guest, since a panic is how such a function fails
+				err = value
 			case *sys.ExitError:
 				err = &ExitError{Code: value.ExitCode()}
 			default:
@@ -39,6 +46,92 @@ func (i *Imports) Wazero(module, name string, fn api.GoModuleFunction, params, r
 		fn.Call(ctx, caller, stack)
 		return caller.exit
 	})
+}
+
+// WazeroFunc is [Imports.Wazero] for a function that was written for wazero's WithFunc. It takes a context.Context and an
+// api.Module, only the context, or neither. Its other parameters and its results are numbers of 32 or 64 bits.
+func (i *Imports) WazeroFunc(module, name string, fn any) {
+	f := reflect.ValueOf(fn)
+	if f.Kind() != reflect.Func || f.IsNil() {
+		i.refuse(module, name, fmt.Errorf("WazeroFunc needs a function, and not %T(%[1]v)", fn))
+		return
+	}
+	ins, outs, leading := slices.Collect(f.Type().Ins()), slices.Collect(f.Type().Outs()), 0
+	for _, t := range []reflect.Type{reflect.TypeFor[context.Context](), reflect.TypeFor[api.Module]()} {
+		if leading == len(ins) || ins[leading] != t {
+			break
+		}
+		leading++
+	}
+	params, badParam := wazeroTypes(ins[leading:])
+	results, badResult := wazeroTypes(outs)
+	if err := cmp.Or(badParam, badResult); err != nil {
+		i.refuse(module, name, err)
+		return
+	}
+	i.Wazero(module, name, api.GoModuleFunc(func(ctx context.Context, m api.Module, stack []uint64) {
+		args := []reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf(m)}[:leading]
+		for n, t := range ins[leading:] {
+			args = append(args, fromWazero(stack[n], t))
+		}
+		for n, result := range f.Call(args) {
+			stack[n] = toWazero(result)
+		}
+	}), params, results)
+}
+
+func (i *Imports) refuse(module, name string, problem error) {
+	i.register(&provided{Func: &host.Func{Import: wasm.Import{Module: module, Name: name}}}, problem)
+}
+
+func wazeroTypes(types []reflect.Type) (converted []api.ValueType, err error) {
+	for _, t := range types {
+		switch t.Kind() {
+		case reflect.Int32, reflect.Uint32:
+			converted = append(converted, api.ValueTypeI32)
+		case reflect.Int64, reflect.Uint64:
+			converted = append(converted, api.ValueTypeI64)
+		case reflect.Float32:
+			converted = append(converted, api.ValueTypeF32)
+		case reflect.Float64:
+			converted = append(converted, api.ValueTypeF64)
+		default:
+			return nil, fmt.Errorf("WazeroFunc takes a context, then a module, then numbers of 32 or 64 bits: for %s, use Func", t)
+		}
+	}
+	return converted, nil
+}
+
+func fromWazero(bits uint64, t reflect.Type) reflect.Value {
+	switch t.Kind() {
+	case reflect.Float32:
+		return reflect.ValueOf(api.DecodeF32(bits)).Convert(t)
+	case reflect.Float64:
+		return reflect.ValueOf(api.DecodeF64(bits)).Convert(t)
+	default:
+		return reflect.ValueOf(bits).Convert(t)
+	}
+}
+
+func toWazero(v reflect.Value) uint64 {
+	switch v.Kind() {
+	case reflect.Float32:
+		return api.EncodeF32(float32(v.Float()))
+	case reflect.Float64:
+		return api.EncodeF64(v.Float())
+	case reflect.Int32, reflect.Int64:
+		return uint64(v.Int())
+	default:
+		return v.Uint()
+	}
+}
+
+// asWazeroModule always returns the same module, because host functions keep their state for an instance under it.
+func (b *bindings) asWazeroModule() *wazeroModule {
+	if b.wazero == nil {
+		b.wazero = &wazeroModule{in: b.in}
+	}
+	return b.wazero
 }
 
 // wazero's interfaces can only be implemented by embedding them.
@@ -62,6 +155,50 @@ type (
 func (m *wazeroModule) Name() string       { return "" }
 func (m *wazeroModule) IsClosed() bool     { return m.exit != nil }
 func (m *wazeroModule) Memory() api.Memory { return wazeroMemory{in: m.in} }
+
+func (m *wazeroModule) String() string { return "Module[]" }
+
+func (m *wazeroModule) ExportedMemory(name string) api.Memory {
+	if _, found := m.in.program.engine.Module.Export(name, wasm.ExternMemory); found {
+		return m.Memory()
+	}
+	return nil
+}
+
+// notOffered is a panic that becomes a trap with only this cause.
+func notOffered(method, remedy string) badArgument {
+	return badArgument{fmt.Errorf("emterp does not offer wazero's %s: %s", method, remedy)}
+}
+
+func (m *wazeroModule) ExportedGlobal(string) api.Global {
+	panic(notOffered("ExportedGlobal", "export a function that returns the value"))
+}
+
+func (m *wazeroModule) ExportedFunctionDefinitions() map[string]api.FunctionDefinition {
+	panic(notOffered("ExportedFunctionDefinitions", "use Program.Exports"))
+}
+
+func (m *wazeroModule) ExportedMemoryDefinitions() map[string]api.MemoryDefinition {
+	panic(notOffered("ExportedMemoryDefinitions", "use Program.Exports"))
+}
+
+func (f wazeroFunction) Definition() api.FunctionDefinition {
+	panic(notOffered("Function.Definition", "use Program.Exports"))
+}
+
+func (m wazeroMemory) Definition() api.MemoryDefinition {
+	panic(notOffered("Memory.Definition", "use Size"))
+}
+
+// Grow serves only to ask for the size in pages.
+func (m wazeroMemory) Grow(pages uint32) (uint32, bool) {
+	if pages > 0 {
+		panic(notOffered("Memory.Grow", "call the guest's allocator"))
+	}
+	return uint32(len(m.in.engine.Memory()) / wasm.PageSize), true
+}
+
+func (m *wazeroModule) Close(ctx context.Context) error { return m.CloseWithExitCode(ctx, 0) }
 
 func (m *wazeroModule) CloseWithExitCode(_ context.Context, code uint32) error {
 	m.exit = &ExitError{Code: code}
