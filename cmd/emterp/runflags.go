@@ -80,6 +80,9 @@ func (r *runFlags) check(cmd *cobra.Command) error {
 			return usageError("--%s must be above zero", name)
 		}
 	}
+	isProfile := func(path string) bool {
+		return path != "" && r.profile != "" && filepath.Clean(path) == filepath.Clean(r.profile)
+	}
 	switch {
 	case !slices.Contains([]emterp.Backend{emterp.Auto, emterp.Wazero, emterp.LLVM}, emterp.Backend(r.backend)):
 		return usageError("--backend takes auto, wazero or llvm, not %q", r.backend)
@@ -89,7 +92,7 @@ func (r *runFlags) check(cmd *cobra.Command) error {
 		return usageError("--snapshot and --fuel need the checks that --no-interrupt leaves out")
 	case c.NoInterrupt && r.profile != "":
 		return usageError("--profile needs the checks that --no-interrupt leaves out")
-	case r.profile != "" && (filepath.Clean(r.profile) == filepath.Clean(r.snapshot) || filepath.Clean(r.profile) == filepath.Clean(r.trace)):
+	case isProfile(r.snapshot) || isProfile(r.trace):
 		return usageError("--profile needs a FILE of its own, and %s is written already", r.profile)
 	}
 	return nil
