@@ -170,7 +170,7 @@ func besideEmcc([]*guest) {
 
 func (b webBuild) oneSleep(count int) float64 {
 	sleeps := func(n int) trial { return timed(func() { processorTime("node", b.nodeArgs(fmt.Sprint(n))...) }) }
-	s := race(sleeps(0), sleeps(count))
+	s := raceByTheClock(sleeps(0), sleeps(count))
 	return (s[1] - s[0]) / float64(count)
 }
 

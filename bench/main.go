@@ -142,6 +142,13 @@ func stopwatch() func() time.Duration {
 	return func() time.Duration { return time.Since(start) }
 }
 
+// raceByTheClock is race for work that waits or uses several cores, which -cpu would misjudge.
+func raceByTheClock(trials ...trial) []float64 {
+	defer func(before bool) { *cpu = before }(*cpu)
+	*cpu = false
+	return race(trials...)
+}
+
 // timed makes a trial of work that prints nothing.
 func timed(work func()) trial {
 	return func() (time.Duration, string) {

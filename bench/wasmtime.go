@@ -36,17 +36,17 @@ func besideWasmtime(all []*guest) {
 	}
 	t.end(true)
 
-	t = newTable("A short job, from the process's start to its end", "none", "emterp, empty cache", "wasmtime, empty cache", "emterp, warm cache", "wasmtime, precompiled")
+	t = newTable("A short job, from the process's start to its end, by the clock", "none", "emterp, empty cache", "wasmtime, empty cache", "emterp, warm cache", "wasmtime, precompiled")
 	for _, g := range all {
 		ours := g.process(binary(), append([]string{"run", "--dir=.:/:ro", g.file()}, g.short...)...)
-		cold := race(func() (time.Duration, string) {
+		cold := raceByTheClock(func() (time.Duration, string) {
 			clearCache()
 			return ours()
 		}, g.onWasmtime(precompiled[g]+".wasm", g.short))
 		for range warmingRuns {
 			ours()
 		}
-		warm := race(ours, g.onWasmtime(precompiled[g], g.short))
+		warm := raceByTheClock(ours, g.onWasmtime(precompiled[g], g.short))
 		t.row(g.name, seconds(cold[0]), seconds(cold[1]), seconds(warm[0]), seconds(warm[1]))
 	}
 	t.end(false)
