@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -64,6 +65,7 @@ func bindingsOnNode(root, source string) {
 		s := race(calls(ours, kind[0]), calls(theirs, kind[0]))
 		t.row(kind[1], nanoseconds(s[0]/1e3), nanoseconds(s[1]/1e3), ratio(s[0]/s[1]))
 	}
+	t.row("A bare call of WebAssembly, with no bindings", math.NaN(), nanoseconds(race(calls(theirPlain, "bare"))[0]/1e3), math.NaN())
 	added, addedByEmbind := ours.download()-ourPlain.download(), theirs.download()-theirPlain.download()
 	t.row("Added to the download, gzipped", kilobytes(added), kilobytes(addedByEmbind), ratio(added/addedByEmbind))
 	t.end(false)

@@ -18,6 +18,10 @@ type Call struct {
 	// stack holds the arguments of a call from the guest, and takes its result.
 	stack []uint64
 
+	// register stands in for the first bytes of memory while a struct that is passed as its only scalar is converted.
+	register   [8]byte
+	inRegister bool
+
 	mode   mode
 	depth  int
 	budget int64 // the bytes that may still be read into strings and slices
@@ -48,25 +52,24 @@ type drop struct {
 	at, count, stride uint32
 }
 
-func (g *Guest) begin(ctx context.Context, fn int) *Call {
+func (g *Guest) newCall(ctx context.Context, fn int) *Call {
 	var c *Call
 	if last := len(g.idle) - 1; last >= 0 {
 		c, g.idle = g.idle[last], g.idle[:last]
 	} else {
 		c = &Call{guest: g}
 	}
-	c.ctx, c.fn, c.budget = ctx, fn, 0
-	// Memory that is held across Close must not be read.
-	if _, c.err = g.in.ReadBytes(0, 0); c.err == nil {
-		c.err = g.prepare(ctx)
-	}
-	c.mark, c.failed = g.top, c.err != nil
+	c.ctx, c.fn, c.mark = ctx, fn, g.top
 	return c
 }
 
 // Begin starts a call of one of the guest's functions, or with None some reading and writing. It must be ended.
 func (g *Guest) Begin(ctx context.Context, fn int) *Call {
-	c := g.begin(ctx, fn)
+	c := g.newCall(ctx, fn)
+	// The memory of a closed instance must not be read.
+	if _, err := g.in.ReadBytes(0, 0); c.Fail(err) && fn != None {
+		c.Fail(g.prepare(ctx))
+	}
 	if g.mayStop && fn != None && c.err == nil && ctx.Value(stopKey{g}) == true {
 		c.beginScript()
 	}

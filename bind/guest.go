@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/bind/glue"
@@ -44,29 +45,53 @@ type export struct {
 
 // Open makes a guest from the instance that create returns.
 func Open(d *Description, config emterp.Config, imports []Import, create func(emterp.Config) (*emterp.Instance, error)) (*Guest, error) {
-	if d.Version != Version {
-		return nil, fmt.Errorf("the bindings are of version %d, and this emterp reads %d: run emterp bind again", d.Version, Version)
+	g := newGuest(d, imports, nil)
+	config, err := withImports(d, config, imports, func(context.Context) *Guest { return g })
+	if err == nil {
+		g.in, err = create(config)
 	}
-	g := &Guest{
-		description: d, imports: imports, exports: make([]export, len(d.Funcs)),
+	if err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Serve adds imports to a configuration from which others make the instances.
+func Serve(d *Description, config emterp.Config, imports []Import) (emterp.Config, error) {
+	var latest atomic.Pointer[Guest]
+	return withImports(d, config, imports, func(ctx context.Context) *Guest {
+		g, caller := latest.Load(), emterp.Caller(ctx)
+		if g == nil || g.in != caller {
+			g = newGuest(d, imports, caller)
+			latest.Store(g)
+		}
+		return g
+	})
+}
+
+func newGuest(d *Description, imports []Import, in *emterp.Instance) *Guest {
+	return &Guest{
+		description: d, imports: imports, in: in, exports: make([]export, len(d.Funcs)),
 		lives: map[identity]*life{}, callbacks: map[uint32]any{}, kept: make([]any, d.Slots),
+	}
+}
+
+func withImports(d *Description, config emterp.Config, imports []Import, caller func(context.Context) *Guest) (emterp.Config, error) {
+	if d.Version != Version {
+		return config, fmt.Errorf("the bindings are of version %d, and this emterp reads %d: run emterp bind again", d.Version, Version)
 	}
 	config.Imports = config.Imports.Clone()
 	for _, f := range append(slices.Clip(imports), Import{glue.Module, glue.Release, "i>", (*Call).releaseClosure}) {
 		t := host.Signature(f.Signature)
 		config.Imports.Raw(f.Module, f.Name, t.Params, t.Results, func(ctx context.Context, stack []uint64) (err error) {
-			c := g.begin(ctx, None)
+			c := caller(ctx).newCall(ctx, None)
 			defer c.End(&err)
 			c.stack = stack
 			f.Serve(c)
 			return nil
 		})
 	}
-	var err error
-	if g.in, err = create(config); err != nil {
-		return nil, err
-	}
-	return g, nil
+	return config, nil
 }
 
 // Fork copies the guest. The copy has the same imports and callbacks.
@@ -90,6 +115,9 @@ func (g *Guest) prepare(ctx context.Context) error {
 	find, err := emterp.Export[func(context.Context) (uint32, error)](g.in, glue.StateExport)
 	if err != nil {
 		return errOtherProgram
+	}
+	if _, err := g.in.Call(ctx, glue.ConstructExport); err != nil {
+		return err
 	}
 	state, err := find(ctx)
 	if err == nil {

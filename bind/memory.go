@@ -37,6 +37,9 @@ func (c *Call) read(at, size uint32) []byte {
 	if c.err != nil {
 		return nil
 	}
+	if c.inRegister && end <= uint64(len(c.register)) {
+		return c.register[at:end]
+	}
 	if end > uint64(len(g.memory)) {
 		if g.memory = g.in.Memory(); end > uint64(len(g.memory)) {
 			c.refuse(fmt.Errorf("%w: %d bytes at address %#x", vm.ErrOutOfBounds, size, at))
@@ -59,7 +62,7 @@ func (c *Call) readAll(at uint32, size uint64) []byte {
 
 // readText returns the bytes of a C string.
 func (c *Call) readText(at uint32) []byte {
-	if at == 0 || c.read(at, 1) == nil {
+	if at < uint32(len(c.register)) || c.read(at, 1) == nil { // no string is so near to null
 		return nil
 	}
 	length := bytes.IndexByte(c.guest.memory[at:], 0)
@@ -75,6 +78,9 @@ func (c *Call) readText(at uint32) []byte {
 
 // view returns the guest's memory for writing, or nil if nothing is to be written.
 func (c *Call) view(at, size uint32) []byte {
+	if c.inRegister && uint64(at)+uint64(size) <= uint64(len(c.register)) {
+		return c.read(at, size)
+	}
 	if c.err != nil || c.rehearsing || c.script.isReplaying() {
 		return nil
 	}

@@ -123,13 +123,13 @@ func One[T any](pointer *T) []T {
 
 // Unwrap returns the bits of a struct that is passed as its only scalar.
 func Unwrap[T any](c *Call, t Type[T], value T, signed bool) uint64 {
-	at := c.Reserve(t.Size())
-	if c.fn == None {
-		Give(c, t, at, value)
+	if c.register, c.inRegister = [8]byte{}, true; c.fn == None {
+		Give(c, t, 0, value)
 	} else {
-		t.Store(c, at, value)
+		t.Store(c, 0, value)
 	}
-	bits := c.LoadBits(at, 0, 8*t.Size(), signed)
+	bits := c.LoadBits(0, 0, 8*t.Size(), signed)
+	c.inRegister = false
 	if t.Size() < 8 {
 		return uint64(uint32(bits))
 	}
@@ -138,9 +138,11 @@ func Unwrap[T any](c *Call, t Type[T], value T, signed bool) uint64 {
 
 // Wrap is the reverse of Unwrap.
 func Wrap[T any](c *Call, t Type[T], bits uint64) T {
-	at := c.Reserve(8)
-	Number[uint64]{}.Store(c, at, bits)
-	return t.Load(c, at)
+	c.inRegister = true
+	Number[uint64]{}.Store(c, 0, bits)
+	value := t.Load(c, 0)
+	c.inRegister = false
+	return value
 }
 
 var errNull = errors.New("the pointer is null")

@@ -1,6 +1,7 @@
 package emterp
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -40,6 +41,7 @@ func (p *Program) debug(config Config, options DebugOptions, snapshot io.Reader,
 		if err != nil {
 			return nil, err
 		}
+		in.journalEmbeddersWrites()
 		return in.asGuest(proc.Attach(in.engine, p.engine, interpreted.engine), config.OnGuestEnd)
 	}
 	hasOwnArgs := len(config.Args) > 1
@@ -59,6 +61,21 @@ func (p *Program) debug(config Config, options DebugOptions, snapshot io.Reader,
 		return nil, err
 	}
 	return &Debugger{core}, nil
+}
+
+// journalEmbeddersWrites lets the debugger replay what Go imports write, which does not pass through their host.Call.
+func (in *Instance) journalEmbeddersWrites() {
+	for fn, live := range in.engine.Bindings {
+		if live.Service != in.services[0] {
+			continue
+		}
+		in.engine.Bindings[fn].Call = func(service host.Service, c *host.Call) host.Status {
+			outer := in.debugJournal
+			in.debugJournal = cmp.Or(c.Journal, outer)
+			defer func() { in.debugJournal = outer }()
+			return live.Call(service, c)
+		}
+	}
 }
 
 // interpreted returns the program with every function as bytecode. It has nothing of its own to close.

@@ -26,6 +26,8 @@ type Instance struct {
 	startedFrom *pages.Template
 	log         *observations // nil unless Config.Logged
 	durable     *durableRun
+	// debugJournal takes what the embedder writes during an import that a debugger records.
+	debugJournal *[]host.Range
 	// started says that main has begun, or that the embedder has chosen another call to drive.
 	started, closed bool
 	// ended says that the guest itself ended its last call, rather than a trap or a stop.

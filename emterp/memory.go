@@ -8,6 +8,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/vm"
 )
 
@@ -32,9 +33,17 @@ func (in *Instance) viewBytes(address, length uint32) ([]byte, error) {
 	}
 	data, err := in.view(address, length)
 	if err == nil {
-		in.log.mayWrite(address, length)
+		in.mayWrite(address, length)
 	}
 	return data, err
+}
+
+// mayWrite notes, for whatever is to replay the guest, that the embedder has been given a part of the memory.
+func (in *Instance) mayWrite(address, length uint32) {
+	in.log.mayWrite(address, length)
+	if in.debugJournal != nil {
+		*in.debugJournal = append(*in.debugJournal, host.Range{Start: address, Length: length})
+	}
 }
 
 func (in *Instance) viewString(address uint32) ([]byte, error) {
@@ -65,7 +74,7 @@ func (in *Instance) View(address, length uint32) ([]byte, error) {
 	in.thaw()
 	data, err := in.view(address, length)
 	if err == nil {
-		in.log.mayWrite(address, length)
+		in.mayWrite(address, length)
 	}
 	return data, err
 }

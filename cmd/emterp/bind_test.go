@@ -58,6 +58,7 @@ func TestBindingsForTypeScript(t *testing.T) {
 	_, run := bindingsProject(t)
 	run("emterp", "bind", "--lang", "ts", "--owned", "shout", "guest/library.c", "-o", "web/library.mjs")
 	run("emterp", "bind", "--lang", "ts", "guest/shapes.cpp", "-o", "web/shapes.mjs")
+	run("emterp", "bind", "--lang", "ts", "guest/journey.cpp", "-o", "web/journey.mjs")
 	assert.Equal(t, "all is well\n", run(node, "--disallow-code-generation-from-strings", "web/check.mjs"))
 	run(tsc, "--noEmit", "--strict", "--allowJs", "--checkJs", "--target", "es2023", "--module", "nodenext", "web/check.mjs")
 }

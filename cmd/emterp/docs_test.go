@@ -176,11 +176,12 @@ func runToEnd(t *testing.T, dir, line, input string) string {
 func TestWalkthroughsInTheManual(t *testing.T) {
 	testkit.Tool(t, "clang")
 	pages := manual(t)
-	for _, path := range []string{testkit.Path("README.md"), testkit.Path("docs", "getting-started.md")} {
+	for _, path := range []string{testkit.Path("README.md"), testkit.Path("docs", "getting-started.md"), testkit.Path("docs", "bind.md")} {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			for _, file := range suppliedFile.FindAllStringSubmatch(pages[path], -1) {
+				require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file[1])), 0o700))
 				require.NoError(t, os.WriteFile(filepath.Join(dir, file[1]), []byte(file[2]), 0o600))
 			}
 			blocks := transcript.FindAllStringSubmatch(pages[path], -1)

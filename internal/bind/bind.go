@@ -15,6 +15,7 @@ import (
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/sys/sourcedir"
 	"github.com/emterp/emterp/internal/wasm"
+	"github.com/emterp/emterp/internal/wasm/callgraph"
 )
 
 // Options is what a user can say of a program's bindings.
@@ -33,7 +34,7 @@ type Program struct {
 	// HasGlue is false of a module that was built before.
 	HasGlue bool
 
-	catches bool
+	catches []bool // by function
 }
 
 // Imported reports whether the module has an import of the glue's.
@@ -42,10 +43,16 @@ func (p *Program) Imported(name string) bool {
 }
 
 // Throws reports whether the host must look for an exception after a call.
-func (p *Program) Throws(f *model.Function) bool { return p.catches && f.CanThrow() }
+func (p *Program) Throws(f *model.Function) bool {
+	fn, found := p.Module.Export(f.Symbol, wasm.ExternFunc)
+	return found && f.CanThrow() && p.catches[fn]
+}
 
 // maxBuilds is never reached unless the glue keeps changing the model.
 const maxBuilds = 5
+
+const glueAdvice = "the program builds by itself, so a member that is bound has no definition, or cannot be used in this way: " +
+	"leave out with --skip NAME what the messages name. For \"copying CLASS\", leave out the functions that have the class in a struct or a vector"
 
 // Build compiles sources until the glue fits the model. The glue makes the compiler emit inline members, and
 // so describe their parameters and what they import; that may call for other glue.
@@ -54,6 +61,9 @@ func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, o
 	job.Types, job.Flags = true, toolchain.Optimised(flags)
 	for range maxBuilds {
 		binary, err := tools.Build(ctx, job)
+		if err != nil && job.Glue.Source != "" && ctx.Err() == nil {
+			err = fmt.Errorf("%w\n%s", err, glueAdvice)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -126,6 +136,6 @@ func (p *Program) setModule(binary []byte) (err error) {
 	if err != nil {
 		return fmt.Errorf("invalid module: %w", err)
 	}
-	p.catches = slices.ContainsFunc(p.Module.Funcs, func(f wasm.Func) bool { return f.Name == glue.Catcher })
+	p.catches = callgraph.New(p.Module).Reaching(func(fn uint32) bool { return p.Module.Funcs[fn].Name == glue.Catcher }, nil)
 	return nil
 }

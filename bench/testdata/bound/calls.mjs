@@ -1,7 +1,7 @@
 // Prints the nanoseconds that one kind of call takes: node calls.mjs MODULE KIND.
 const [file, kind] = process.argv.slice(2);
 const loaded = await (await import(file)).default(), isEmbind = !loaded.exports, api = loaded.exports ?? loaded;
-const counter = isEmbind ? new api.Counter(0) : api.Counter.create(0);
+const counter = kind === "bare" ? undefined : isEmbind ? new api.Counter(0) : api.Counter.create(0);
 const a = { x: 1, y: 2 }, b = { x: 3, y: 4 }, long = "long".repeat(250), numbers = Array.from({ length: 100 }, (_, i) => i);
 
 function sumInEmbind() {
@@ -13,6 +13,7 @@ function sumInEmbind() {
 }
 
 const call = {
+  bare: (i) => api.__Z3addii(i, 1),
   numbers: (i) => api.add(i, 1),
   method: () => counter.add(1),
   structs: () => api.midpoint(a, b).x,

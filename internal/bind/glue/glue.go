@@ -17,10 +17,13 @@ const (
 	Release = "release"
 )
 
-// StateExport returns the address of the bindings' state.
-const StateExport = model.Prefix + "bind"
+// StateExport returns the address of the bindings' state. ConstructExport runs the program's constructors, unless they have run.
+const (
+	StateExport     = model.Prefix + "bind"
+	ConstructExport = model.Prefix + "construct"
+)
 
-// Catcher is the function that notes an exception in the state. A module in which no thunk can throw lacks it.
+// Catcher is the function that notes an exception in the state. A thunk that cannot throw does not call it.
 const Catcher = model.Prefix + "caught"
 
 var (

@@ -30,6 +30,7 @@ func thunks(m *model.Model, input int) string {
 		if len(signature.Results) > 0 {
 			body = resultOf(signature) + " __r = 0; " + body + " return __r;"
 		}
+		fmt.Fprintf(&text, "#line 1 %q\n", "<the binding of "+f.Qualified+">") // for the compiler's messages
 		fmt.Fprintf(&text, "__EMTERP_THUNK(%s) %s %[1]s(%[3]s) { %s }\n", f.Symbol, resultOf(signature), strings.Join(params, ", "), body)
 	}
 	return text.String()
@@ -54,8 +55,10 @@ func closureImport(t *model.Type) string {
 func statement(f *model.Function, names []string) string {
 	var object, slot string
 	if f.HasReceiver() {
-		constness := map[bool]string{true: " const"}[f.Const]
-		object, names = fmt.Sprintf("static_cast<%s%s *>((%s *)%s)", f.Owner, constness, f.Class.Spelling, names[0]), names[1:]
+		object, names = "(void *)"+names[0], names[1:]
+		for _, class := range f.Lineage {
+			object = fmt.Sprintf("static_cast<%s%s *>(%s)", class, map[bool]string{true: " const"}[f.Const], object)
+		}
 	}
 	if f.HasSlot() {
 		slot, names = names[0], names[1:]
@@ -88,7 +91,7 @@ func statement(f *model.Function, names []string) string {
 	case model.Method:
 		return store(f.Result, "("+object+"->"+f.Name+")"+list, slot)
 	case model.Static:
-		return store(f.Result, "(::__emterp::type<"+f.Owner+">::"+f.Name+")"+list, slot)
+		return store(f.Result, "(::__emterp::type<"+f.Lineage[len(f.Lineage)-1]+">::"+f.Name+")"+list, slot)
 	}
 	return store(f.Result, "(::"+strings.ReplaceAll(f.Qualified, "(anonymous namespace)::", "")+")"+list, slot)
 }

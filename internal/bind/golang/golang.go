@@ -108,6 +108,11 @@ func Open(config emterp.Config, imports Imports, create func(emterp.Config) (*em
 	return newModule(bind.Open(&description, config, imports.list(), create))
 }
 
+// AddTo returns a configuration with the imports, for where emterp makes the instances, as a debugger does.
+func (imports Imports) AddTo(config emterp.Config) (emterp.Config, error) {
+	return bind.Serve(&description, config, imports.list())
+}
+
 func newModule(guest *bind.Guest, err error) (*Module, error) {
 	if err != nil {
 		return nil, err
@@ -167,7 +172,7 @@ func (g *generator) writeDescription() {
 }
 
 func (g *generator) writeImports() {
-	fields, names := naming.NewScope(), make([]string, len(g.Imports))
+	fields, names := naming.NewScope("AddTo"), make([]string, len(g.Imports))
 	g.line("\n// Imports holds the functions that the program calls. One that is nil must be in Config.Imports.\ntype Imports struct {")
 	for i, f := range g.Imports {
 		names[i] = fields.Take(naming.Upper(f.Name))

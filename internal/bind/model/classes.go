@@ -34,10 +34,10 @@ func (r *reader) readClasses() (members []declaration) {
 		default:
 			c := &Class{
 				Name: record.hostName(), Spelling: spell(record, 0), Size: uint32(record.Number(dwarf.AttrByteSize)),
-				input: r.input(variable), canCopy: traits["has_copy"], canDestruct: traits["has_destructor"],
+				qualified: name, input: r.input(variable), canCopy: traits["has_copy"], canDestruct: traits["has_destructor"],
 			}
-			if len(record.aliases) > 0 {
-				c.Name = record.aliases[0].Name()
+			if marked := r.aliases[markedAt{variable.Unit(), strings.Replace(variable.Name(), "class", "alias", 1)}]; len(marked.aliases) > 0 {
+				c.Name, c.qualified = marked.aliases[0].Name(), marked.aliases[0].Qualified()
 			}
 			r.classes[name], r.Classes, found[c] = c, append(r.Classes, c), marked{record, traits}
 		}
@@ -49,7 +49,7 @@ func (r *reader) readClasses() (members []declaration) {
 		if !traits["is_abstract"] {
 			members = append(members, constructors(c, record, traits["has_default"])...)
 		}
-		members = append(members, r.members(c, record, nil, nil)...)
+		members = append(members, r.members(c, record, nil, nil, nil)...)
 		if c.canDestruct {
 			c.Destructor = r.helper(&Function{Role: Destructor, Qualified: "~" + c.Name, Class: c, Input: c.input}, 1, false)
 		}
@@ -67,15 +67,17 @@ func isCallable(f entry) bool {
 		!f.Flag(dwarf.AttrArtificial) && !f.Flag(dwarf.AttrDeleted) && !f.Flag(dwarf.AttrRvalueReference)
 }
 
-func isConstructor(f entry) bool {
-	class, _, _ := strings.Cut(f.Parent().Name(), "<")
-	return f.Name() == class
+func constructorName(class entry) string {
+	name, _, _ := strings.Cut(class.Name(), "<")
+	return name
 }
+
+func isConstructor(f entry) bool { return f.Name() == constructorName(f.Parent()) }
 
 func constructors(c *Class, record bare, hasDefault bool) (found []declaration) {
 	add := func(f entry) {
 		found = append(found, declaration{entry: f, Function: &Function{
-			Name: c.Name, Qualified: record.named().Qualified() + "::" + c.Name, Role: Constructor, Class: c, Input: c.input,
+			Name: c.Name, Qualified: record.named().Qualified() + "::" + constructorName(record.named()), Role: Constructor, Class: c, Input: c.input,
 		}})
 	}
 	for _, f := range record.Children(dwarf.TagSubprogram) {
@@ -96,10 +98,11 @@ func constructors(c *Class, record bare, hasDefault bool) (found []declaration) 
 }
 
 // members returns those of a class or of its unmarked base, which lies at the end of path. It notes the marked bases.
-func (r *reader) members(c *Class, record bare, path []int32, hidden []string) (found []declaration) {
+func (r *reader) members(c *Class, record bare, path []int32, lineage, hidden []string) (found []declaration) {
+	lineage = append(slices.Clip(lineage), spell(record, 0))
 	names := slices.Clone(hidden)
 	add := func(e entry, role Role) *Function {
-		f := &Function{Name: e.Name(), Qualified: e.Qualified(), Role: role, Class: c, Owner: spell(record, 0), Input: c.input}
+		f := &Function{Name: e.Name(), Qualified: e.Qualified(), Role: role, Class: c, Lineage: lineage, Input: c.input}
 		found = append(found, declaration{Function: f, entry: e})
 		return f
 	}
@@ -129,7 +132,7 @@ func (r *reader) members(c *Class, record bare, path []int32, hidden []string) (
 				c.Bases = append(c.Bases, Base{marked, further})
 			}
 		case base.standardName() == "":
-			inner := r.members(c, base, further, names)
+			inner := r.members(c, base, further, lineage, names)
 			for _, d := range inner {
 				names = append(names, d.Name) // a base that is reached twice is bound once
 			}

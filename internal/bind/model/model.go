@@ -77,8 +77,9 @@ type Type struct {
 	Signature *Signature
 	Index     int
 
-	byReference bool  // C++ never passes it in a register
-	problem     error // why it cannot cross after all
+	qualified   string // Name with its namespaces and classes
+	byReference bool   // C++ never passes it in a register
+	problem     error  // why it cannot cross after all
 }
 
 // Field is a member of a struct. A bit-field has Bits bits, from bit Shift of the byte at Offset.
@@ -174,9 +175,9 @@ type Function struct {
 	Qualified string
 	Role      Role
 	Class     *Class
-	// Owner spells the class that declares a member, which may be a base of Class.
-	Owner string
-	Const bool
+	// Lineage spells Class, and then each base on the way to the one that declares the member.
+	Lineage []string
+	Const   bool
 	// Declaration is the function as a reader of the source knows it.
 	Declaration string
 	Index       int
@@ -199,6 +200,7 @@ type Class struct {
 	// Each of these may be nil.
 	Destructor, Clone, Copy *Function
 
+	qualified            string
 	input                int
 	canCopy, canDestruct bool
 }

@@ -42,6 +42,7 @@ type reader struct {
 	sources    map[string][]string // lines, by path
 	inputs     map[entry]int       // by unit
 	markers    []entry
+	aliases    map[markedAt]bare // the classes as EMTERP_CLASS names them
 
 	classes map[string]*Class // by qualified name
 	types   map[string]*Type
@@ -51,7 +52,12 @@ type reader struct {
 	// pointees are read last, since a struct may point to itself.
 	pointees []pointee
 
-	problems []error
+	problems []problem
+}
+
+type markedAt struct {
+	unit     entry
+	variable string
 }
 
 // declaration is a function that is yet to be read. Its entry is the zero Entry if the DWARF lacks it.
@@ -70,7 +76,7 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 	r := &reader{
 		hints: newHinter(options.Hints), inputOf: options.InputOf, module: m,
 		declared: map[string][]entry{}, paramNames: map[string][]string{}, sources: map[string][]string{}, inputs: map[entry]int{},
-		classes: map[string]*Class{}, types: map[string]*Type{}, opaque: map[string]bool{}, drops: map[string]*Function{},
+		aliases: map[markedAt]bare{}, classes: map[string]*Class{}, types: map[string]*Type{}, opaque: map[string]bool{}, drops: map[string]*Function{},
 	}
 	for e := range info.Entries() {
 		r.index(e)
@@ -86,27 +92,20 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 		}
 	}
 	if len(r.problems) > 0 {
-		return nil, errors.Join(append(r.problems, errors.New("change each declaration, or leave it out with --skip NAME"))...)
+		return nil, r.complaints()
 	}
 	r.readPointees()
 	r.finish()
+	r.qualifyNamesakes()
 	return &r.Model, r.hints.unused()
-}
-
-func (r *reader) complain(e entry, name string, cause error) {
-	err := fmt.Errorf("%s cannot be bound: %w", name, cause)
-	if position := e.Position(); position != "" {
-		err = fmt.Errorf("%s: %w", position, err)
-	}
-	if !slices.ContainsFunc(r.problems, func(known error) bool { return known.Error() == err.Error() }) {
-		r.problems = append(r.problems, err)
-	}
 }
 
 func (r *reader) index(e entry) {
 	switch name := e.Name(); {
 	case e.Tag() == dwarf.TagVariable && strings.HasPrefix(name, Prefix+"class_"):
 		r.markers = append(r.markers, e)
+	case e.Tag() == dwarf.TagVariable && strings.HasPrefix(name, Prefix+"alias_"):
+		r.aliases[markedAt{e.Unit(), name}] = strip(e.Type()).target()
 	case e.Tag() == dwarf.TagVariable && strings.HasPrefix(name, InputMarker):
 		r.inputs[e.Unit()], _ = strconv.Atoi(name[len(InputMarker):])
 	case e.Tag() != dwarf.TagSubprogram || e.Value(dwarf.AttrAbstractOrigin) != nil:
@@ -285,5 +284,27 @@ func (r *reader) finish() {
 	}
 	for _, f := range slices.Concat(r.Entries, r.Imports) {
 		visitAll(&f.Signature)
+	}
+}
+
+// qualifyNamesakes gives the types that share a name their namespaces and classes too.
+func (r *reader) qualifyNamesakes() {
+	type named struct{ name, qualified *string }
+	var all []named
+	for _, c := range r.Classes {
+		all = append(all, named{&c.Name, &c.qualified})
+	}
+	for _, t := range r.Types {
+		all = append(all, named{&t.Name, &t.qualified})
+	}
+	first, shared := map[string]string{}, map[string]bool{}
+	for _, n := range all {
+		first[*n.name] = cmp.Or(first[*n.name], *n.qualified)
+		shared[*n.name] = shared[*n.name] || *n.qualified != "" && *n.qualified != first[*n.name]
+	}
+	for _, n := range all {
+		if shared[*n.name] && *n.qualified != "" {
+			*n.name = *n.qualified
+		}
 	}
 }

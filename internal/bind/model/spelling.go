@@ -153,6 +153,8 @@ func describe(e entry, depth int) string {
 		return declarator(inner(), "&")
 	case dwarf.TagRvalueReferenceType:
 		return declarator(inner(), "&&")
+	case dwarf.TagPtrToMemberType:
+		return "a pointer to a member"
 	case dwarf.TagArrayType:
 		return inner() + "[]"
 	case dwarf.TagVolatileType, dwarf.TagRestrictType:

@@ -44,7 +44,7 @@ func (r *reader) structType(b bare, name string) (*Type, error) {
 	}
 	t := &Type{
 		Kind: Struct, Name: cmp.Or(b.hostName(), name, "unnamed"), Size: uint32(b.Number(dwarf.AttrByteSize)),
-		byReference: b.Number(dwarf.AttrCalling) == passByReference,
+		qualified: b.named().Qualified(), byReference: b.Number(dwarf.AttrCalling) == passByReference,
 	}
 	r.types[key] = t
 	switch err := r.addFields(t, b.entry, 0, 0); {

@@ -60,6 +60,8 @@ func (r *reader) typeOf(b bare, name string) (*Type, error) {
 		return r.pointerType(b.target()), nil
 	case dwarf.TagArrayType:
 		return r.arrayType(b.target(), dimensions(b.entry), name)
+	case dwarf.TagPtrToMemberType:
+		return nil, errors.New("the host has nothing like a pointer to a member")
 	case dwarf.TagUnionType:
 		return nil, errors.New("the host cannot tell which member of a union is in use")
 	case dwarf.TagStructType, dwarf.TagClassType:
@@ -109,6 +111,7 @@ func (r *reader) enumType(b bare) (*Type, error) {
 		return t, err
 	}
 	t.Kind, t.Name, t.Scoped = Enum, b.hostName(), b.Flag(dwarf.AttrEnumClass)
+	t.qualified = b.named().Qualified()
 	for _, e := range b.Children(dwarf.TagEnumerator) {
 		t.Enumerators = append(t.Enumerators, Enumerator{e.Name(), e.Number(dwarf.AttrConstValue)})
 	}
@@ -129,7 +132,7 @@ func (r *reader) pointerType(target bare) *Type {
 	key := "pointer " + target.named().Qualified()
 	t := r.types[key]
 	if t == nil {
-		t = &Type{Kind: Address, Size: 4, Name: target.hostName()}
+		t = &Type{Kind: Address, Size: 4, Name: target.hostName(), qualified: target.named().Qualified()}
 		r.types[key] = t
 		r.pointees = append(r.pointees, pointee{t, target})
 	}
@@ -213,8 +216,14 @@ func (r *reader) recordType(b bare, name string) (*Type, error) {
 		if b.argument(0).isChar() {
 			return &Type{Kind: StringView, Size: 8}, nil
 		}
+	case "function":
+		return nil, errors.New("a std::function crosses only as a parameter of the program's own functions")
+	case "unique_ptr":
+		return nil, errors.New("a std::unique_ptr crosses only as a parameter or a result")
 	case "vector":
-		if element := b.argument(0); b.argument(1).standardName() == "allocator" && element.Name() != "bool" {
+		if element := b.argument(0); element.Name() == "bool" {
+			return nil, errors.New("a std::vector<bool> holds bits, and does not cross: use one of unsigned char")
+		} else if b.argument(1).standardName() == "allocator" {
 			t, err := r.elementType(element, "")
 			return &Type{Kind: Vector, Elem: t, Size: 12}, err
 		}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/emterp/emterp/internal/bind/model"
@@ -50,8 +51,7 @@ func (g *generator) method(f *model.Function) string {
 			call += "r.followUp(b);\n"
 		}
 	default:
-		call = fmt.Sprintf("let bits;\ntry { bits = e%d(%s); } catch (error) { throw r.trap(b, error); }\n", len(g.direct), args)
-		if g.direct = append(g.direct, f.Symbol); g.timings[f] == writes {
+		if call = "let bits;\n" + g.callDirectly("bits = ", f, args); g.timings[f] == writes {
 			call += fmt.Sprintf("r.callNow(b, %s);\n", quote(flushExport))
 		}
 	}
@@ -60,6 +60,14 @@ func (g *generator) method(f *model.Function) string {
 		body = framed(body)
 	}
 	return head + "if (b.failure) throw b.failure;\n" + body + "}"
+}
+
+// callDirectly returns a statement that calls an export with no detour, which the engine can inline.
+func (g *generator) callDirectly(assignment string, f *model.Function, args string) string {
+	if !slices.Contains(g.direct, f.Symbol) {
+		g.direct = append(g.direct, f.Symbol)
+	}
+	return fmt.Sprintf("try { %se%d(%s); } catch (error) { throw r.trap(b, error); }\n", assignment, slices.Index(g.direct, f.Symbol), args)
 }
 
 func (o *outgoing) pass(expression string) string {
@@ -101,7 +109,7 @@ func (o *outgoing) lowerAll() (params []string) {
 	}
 	o.checkException()
 	if f.HasSlot() && f.Result.Drop != nil {
-		o.after.add("r.dropLater(b, %s, slot)", symbol(f.Result.Drop))
+		o.after.WriteString("try {\n") // liftAll ends it
 	}
 	o.after.WriteString(reloads.String())
 	return params
@@ -208,7 +216,14 @@ func (o *outgoing) liftAll() {
 	switch result := o.f.Result; {
 	case result == nil:
 	case o.f.HasSlot():
-		o.after.add("return %s", o.load(result.Type, "slot"))
+		if o.after.add("return %s", o.load(result.Type, "slot")); result.Drop == nil {
+			break
+		}
+		drop := fmt.Sprintf("r.callNow(b, %s, slot);\n", symbol(result.Drop))
+		if o.timings[result.Drop] == alone {
+			drop = o.callDirectly("", result.Drop, "slot")
+		}
+		o.after.WriteString("} finally {\n" + drop + "}\n")
 	default:
 		o.after.add("return %s", o.lift(result, "bits", "", map[bool]string{true: "this", false: "undefined"}[o.f.HasReceiver()]))
 		o.needsFrame = o.needsFrame || result.Freed || result.Passing == model.Unwrapped || result.Passing == model.Pointer && !result.Type.IsFlat()

@@ -117,6 +117,7 @@ export async function loadProgram(options) {
   guest.startClock();
   const bound = HAS_BINDINGS && bind(guest, { whenStopped, call, afterCall, abort: (reason) => scheduler.end(reason) });
   if (exports._initialize && !snapshot) await call("_initialize", []);
+  if (HAS_BINDINGS && exports.__emterp_construct && !snapshot) await call("__emterp_construct", []);
   return {
     memory: exports.memory,
     exports: HAS_EXPORTS ? Object.fromEntries(exportNames.map((name) => [name, callWithCopies.bind(null, name)])) : {},

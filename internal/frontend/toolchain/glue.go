@@ -45,7 +45,7 @@ func WithoutTypes(module []byte, flags []string) ([]byte, error) {
 func (b *builder) addGlue(in *invocation, glue Glue) {
 	for i, it := range in.items {
 		if appendix, found := glue.Appendices[it.path]; found {
-			in.items[i] = item{path: "-", language: it.language, text: appendix, flags: []string{"-w", "-include", b.spelling(it.path)}}
+			in.items[i] = item{path: "-", language: it.language, text: appendix, flags: []string{"-w", "-fno-caret-diagnostics", "-ferror-limit=3", "-include", b.spelling(it.path)}}
 		}
 	}
 	if glue.Source != "" {

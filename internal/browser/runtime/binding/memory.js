@@ -70,7 +70,7 @@ export function drop(b, entry, at, count, size) {
  * @param {string} entry
  * @param {number} at
  */
-export function dropLater(b, entry, at, count = 1, size = 0) {
+function dropLater(b, entry, at, count = 1, size = 0) {
   b.undo.push(() => drop(b, entry, at, count, size));
 }
 

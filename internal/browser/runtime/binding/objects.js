@@ -2,10 +2,8 @@
 /** @import { Binding, Class, Life } from "../types.js" */
 import { checkRange } from "./memory.js";
 
-/** A symbol, so that no member's name can be the same. */
-const core = /* @__PURE__ */ Symbol();
-
 /**
+ * What an object has under the name $, which no member is given.
  * @typedef {object} Core
  * @property {Binding} b
  * @property {number} index of its class
@@ -29,10 +27,10 @@ export function defineClasses(b, classes) {
     c.Handle = Object.defineProperty(class {
       /** @param {Core} value */
       constructor(value) {
-        this[core] = value;
+        this.$ = value;
       }
       address() {
-        return this[core].addresses[index];
+        return this.$.addresses[index];
       }
     }, "name", { value: c.name });
     const members = membersOf(c);
@@ -44,7 +42,7 @@ export function defineClasses(b, classes) {
         checkRange(b, address, address > 0 ? c.size : -1);
         return pointed(b, index, address);
       },
-      [Symbol.hasInstance]: (/** @type {any} */ value) => value?.[core]?.b === b && value[core].addresses[index] > 0,
+      [Symbol.hasInstance]: (/** @type {any} */ value) => value?.$?.b === b && value.$.addresses[index] > 0,
     };
   });
 }
@@ -58,7 +56,7 @@ export function defineClasses(b, classes) {
  */
 export function addressOf(b, index, object) {
   /** @type {Core | undefined} */
-  const found = object?.[core], address = found?.addresses[index];
+  const found = object?.$, address = found?.addresses[index];
   if (address && found.b === b && !found.life.holder.ended) return address;
   const name = b.classes[index]?.name;
   if (!address || found.b !== b) throw new TypeError(`a ${name} of this program is needed`);
@@ -72,7 +70,7 @@ export function addressOf(b, index, object) {
  * @param {any} object
  */
 export function hold(b, index, object) {
-  const address = addressOf(b, index, object), { holder } = /** @type {Core} */ (object[core]).life;
+  const address = addressOf(b, index, object), { holder } = /** @type {Core} */ (object.$).life;
   holder.busy++;
   b.undo.push(() => holder.busy--);
   return address;
@@ -85,7 +83,7 @@ export function hold(b, index, object) {
  * @param {any} object
  */
 export function offer(b, index, object) {
-  const address = hold(b, index, object), { life } = /** @type {Core} */ (object[core]);
+  const address = hold(b, index, object), { life } = /** @type {Core} */ (object.$);
   const why = life.borrowed ? "a part of something else, or a reference" : life.busy > 1 && "in use by a call";
   if (why) throw new Error(`this ${b.classes[index]?.name} is ${why}, so it cannot be destroyed or handed over`);
   return address;
@@ -97,7 +95,7 @@ export function offer(b, index, object) {
  * @param {any} object
  */
 export function handOver(b, object) {
-  if (object) end(b, object[core].life, gone);
+  if (object) end(b, object.$.life, gone);
 }
 
 /**
@@ -172,7 +170,7 @@ export const referenced = (b, index, address, receiver) => wrap(b, index, addres
   if (known) return known;
   fresh.borrowed = true;
   if (receiver === true) b.undo.push(() => end(b, fresh, "was only lent to a callback"));
-  else if (receiver) fresh.holder = receiver[core].life.holder;
+  else if (receiver) fresh.holder = receiver.$.life.holder;
   return fresh;
 });
 
@@ -184,6 +182,6 @@ export const referenced = (b, index, address, receiver) => wrap(b, index, addres
  * @param {any} [receiver]
  */
 export function pointed(b, index, address, receiver) {
-  const outer = receiver?.[core], isPart = outer && (address - outer.addresses[outer.index]) >>> 0 < /** @type {Class} */ (b.classes[outer.index]).size;
+  const outer = receiver?.$, isPart = outer && (address - outer.addresses[outer.index]) >>> 0 < /** @type {Class} */ (b.classes[outer.index]).size;
   return isPart ? referenced(b, index, address, receiver) : wrap(b, index, address, (fresh, known) => known ?? fresh);
 }

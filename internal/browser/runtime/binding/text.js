@@ -45,10 +45,15 @@ export function place(b, at, size) {
  */
 export function decode(b, at, size) {
   checkRange(b, at, size);
-  const { bytes } = b.guest;
-  let text = "", i = 0;
-  if (size <= short / 2) for (let code; i < size && (code = /** @type {number} */ (bytes[at + i])) < 128; i++) text += String.fromCharCode(code);
-  return i === size ? text : decoder.decode(bytes.subarray(at, at + size));
+  const { view } = b.guest, end = at + size;
+  let text = "", i = at;
+  if (size <= short) {
+    for (let word; i + 4 <= end && !((word = view.getInt32(i, true)) & 0x80808080); i += 4) {
+      text += String.fromCharCode(word & 255, (word >> 8) & 255, (word >> 16) & 255, word >> 24);
+    }
+    for (let code; i < end && (code = view.getUint8(i)) < 128; i++) text += String.fromCharCode(code);
+  }
+  return i === end ? text : decoder.decode(b.guest.bytes.subarray(at, end));
 }
 
 /**

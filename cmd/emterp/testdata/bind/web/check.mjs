@@ -1,6 +1,7 @@
-// Uses both programs' bindings. The type checker reads it too.
+// Uses the programs' bindings. The type checker reads it too.
 // @ts-expect-error Node's types are not installed
 import assert from "node:assert/strict";
+import loadJourney from "./journey.mjs";
 import loadLibrary, { color } from "./library.mjs";
 import loadShapes, { Exception, Unit } from "./shapes.mjs";
 
@@ -141,4 +142,16 @@ assert.equal(await counter.notify(), true);
 assert.equal((await loadShapes({ snapshot: await shapes.save() })).exports.Counter.at(counter.address()).add(1), 3);
 await counter.destroy();
 assert.equal(cxx.live_blocks(), 0);
+
+// A program with a main.
+printed = "";
+const journey = await loadJourney({
+  virtualTime: true,
+  stdout: (text) => (printed += text),
+  imports: { advance: (at, wanted) => (at && (at.x += 10 * wanted.length), wanted) },
+});
+assert.equal(journey.exports.retitle(", before"), "a title that a constructor has made, before");
+assert.equal(await journey.run(), 0);
+assert.equal(printed, "a title that a constructor has made, before: 60\n");
+assert.throws(() => journey.exports.retitle(""), /has exited with status 0/);
 console.log("all is well");

@@ -5,8 +5,11 @@
 
 #ifdef __cplusplus
 /* Follows the definition of a class, outside any function: EMTERP_CLASS(Counter); */
-#define EMTERP_CLASS(...) __attribute__((__used__)) static ::__emterp::marker<__VA_ARGS__> __EMTERP_MARKER(__COUNTER__)
-#define __EMTERP_MARKER(number) __EMTERP_JOIN(__emterp_class_, number)
+#define EMTERP_CLASS(...) __EMTERP_CLASS(__COUNTER__, __VA_ARGS__)
+/* The pointer keeps the name of an alias, which a template's argument loses. */
+#define __EMTERP_CLASS(number, ...)                                                                                    \
+  __attribute__((__used__)) static __VA_ARGS__ *__EMTERP_JOIN(__emterp_alias_, number);                                \
+  __attribute__((__used__)) static ::__emterp::marker<__VA_ARGS__> __EMTERP_JOIN(__emterp_class_, number)
 #define __EMTERP_JOIN(a, b) a##b
 
 extern "C++" {
