@@ -1,6 +1,6 @@
 // Package bind is what the packages that emterp bind writes are built on.
 //
-// A user of such a package meets only [Address], [Exception] and the error values. All else is for the generated
+// A user of such a package meets only [Address], [Null], [Exception] and the error values. All else is for the generated
 // code, and may change along with [Version].
 package bind
 
@@ -8,6 +8,9 @@ import "errors"
 
 // Version is that of the contract between generated code and this package.
 const Version = 1
+
+// Null is passed as a null pointer where a C string is expected.
+const Null = "\x00"
 
 // Address is a pointer into the guest's memory that the host does not follow.
 type Address uint32

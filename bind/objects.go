@@ -146,7 +146,7 @@ func (c *Call) HandOver(o *Object) uint32 {
 	case !o.isAlive():
 	case o.life.borrowed:
 		c.refuse(fmt.Errorf("this %s is a part of something else, or a reference, so it cannot be destroyed or handed over", o.className()))
-	case o.life.busy > 0:
+	case o.life.busy > 0 || c.stoppedCallHas(o):
 		c.refuse(fmt.Errorf("this %s is in use by a call, so it cannot be destroyed or handed over now", o.className()))
 	default:
 		c.consumed = append(c.consumed, o.life)

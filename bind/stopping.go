@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/host"
@@ -38,13 +39,26 @@ func (c *Call) beginScript() {
 	}
 	c.script = &script{at: g.word(stateStopped)}
 	if c.script.isReplaying() {
-		c.script.words = LoadSlice(c, Number[uint32]{}, c.script.at+4, uint64(c.loadWord(c.script.at)))
+		c.script.words = c.loadScript(c.script.at)
 		c.stopped = true // until it has proved to be the same call, it may give nothing back
 	}
 	if c.note(uint32(c.fn)); c.err == nil {
 		g.repay(&loans{busy: g.stopped.busy})
 		g.stopped.busy = nil
 	}
+}
+
+// stoppedCallHas reports whether another call, which may have stopped before a fork or a restore, was given an object.
+func (c *Call) stoppedCallHas(o *Object) bool {
+	if c.err != nil || c.script != nil || o.guest != c.guest || c.guest.word(stateStopped) == 0 {
+		return false
+	}
+	size := c.guest.description.Classes[o.whole.class].Size
+	return slices.ContainsFunc(c.loadScript(c.guest.word(stateStopped)), func(word uint32) bool { return word-o.whole.address < size })
+}
+
+func (c *Call) loadScript(at uint32) []uint32 {
+	return LoadSlice(c, Number[uint32]{}, at+4, uint64(c.loadWord(at)))
 }
 
 // note adds to the script something that must be the same when the call is repeated.

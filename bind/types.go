@@ -95,6 +95,9 @@ func (c *Call) TakeText(at uint32) string {
 
 // Text lends the guest a C string.
 func (c *Call) Text(text string) uint32 {
+	if text == Null {
+		return 0
+	}
 	c.checkText(text)
 	return c.Characters(text)
 }
@@ -197,8 +200,11 @@ func (c *Call) LoadBits(at, shift, bits uint32, signed bool) (value uint64) {
 	return value >> (64 - bits)
 }
 
-// StoreBits writes a bit-field. As in C, the bits that do not fit are dropped.
-func (c *Call) StoreBits(at, shift, bits uint32, value uint64) {
+// StoreBits writes a bit-field. A signed value has all its 64 bits.
+func (c *Call) StoreBits(at, shift, bits uint32, signed bool, value uint64) {
+	if rest := int64(value) >> (bits - 1); signed && rest != 0 && rest != -1 || !signed && value>>bits != 0 {
+		c.refuse(fmt.Errorf("%d does not fit in a field of %d bits", int64(value), bits))
+	}
 	data := c.view(at, (shift+bits+7)/8)
 	for bit := uint32(0); bit < bits && data != nil; bit++ {
 		b, place := &data[(shift+bit)/8], (shift+bit)%8

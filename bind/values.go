@@ -80,6 +80,13 @@ func (c *Call) Length(limit uint64, lengths ...int) uint64 {
 	return uint64(lengths[0])
 }
 
+// AtLeast refuses a slice that is shorter than the array which its parameter is declared as.
+func (c *Call) AtLeast(wanted, length int) {
+	if length < wanted {
+		c.refuse(fmt.Errorf("a slice has %d elements, and its parameter is declared with %d", length, wanted))
+	}
+}
+
 // LoadPointee returns a copy of the value at an address, or nil for a null one.
 func LoadPointee[T any](c *Call, t Type[T], at uint32) *T {
 	if at == 0 || c.err != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"go/build"
 	"go/token"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,6 +56,7 @@ func bindCommand() *cobra.Command {
 	flags.StringVar(&b.language, "lang", "", "the `LANGUAGE` of the bindings: go or ts")
 	flags.StringVarP(&b.output, "output", "o", "", "write to `FILE`, NAME.go or NAME.mjs, and the program beside it (default: the first input's name, in this folder)")
 	flags.StringVar(&b.packageName, "package", "", "the `NAME` of the Go package (default: that of the folder)")
+	flags.StringArrayVar(&b.Export, "export", nil, "also bind the function `NAME`, which is not marked. * stands for any text")
 	flags.StringArrayVar(&b.Skip, "skip", nil, "leave out the function, class or CLASS::MEMBER `NAME`, in which * stands for any text")
 	flags.StringArrayVar(&b.Owned, "owned", nil, "free the C string that `FUNCTION` returns")
 	flags.StringArrayVar(&b.Array, "array", nil, "take a pointer for that of several values (`FUNCTION.PARAMETER`)")
@@ -78,6 +80,8 @@ func (b *bindFlags) check(inputs []string) error {
 		return usageError("--callback-slots takes a number from 1 to %d", maxCallbackSlots)
 	case b.language == "go" && (b.script.Sync != nil || b.script.AsyncCallbacks):
 		return usageError("--sync and --async-callbacks are for --lang ts: in Go every call and callback may wait")
+	case slices.ContainsFunc(b.Array, func(name string) bool { return slices.Contains(b.Single, name) }):
+		return usageError("--array and --single name the same parameter")
 	case b.language == "ts" && b.packageName != "":
 		return usageError("--package is for --lang go")
 	case b.language == "go":
@@ -95,6 +99,9 @@ func (b *bindFlags) checkPackage(inputs []string) error {
 	if err != nil {
 		return err
 	}
+	if !isBuiltEverywhere(filepath.Base(b.output)) {
+		return usageError("go gives a meaning to the name %s, and would leave the file out: choose another with -o", filepath.Base(b.output))
+	}
 	existing, _ := build.ImportDir(dir, 0) // the folder may have no package yet
 	if foreign := slices.Concat(existing.CFiles, existing.CXXFiles); len(foreign) > 0 && len(existing.CgoFiles) == 0 {
 		return fmt.Errorf("go builds no package beside %s: move that to a folder of its own, or choose another with -o", filepath.Join(filepath.Dir(b.output), foreign[0]))
@@ -106,6 +113,13 @@ func (b *bindFlags) checkPackage(inputs []string) error {
 		return usageError("%q cannot name a Go package: choose a name with --package", b.packageName)
 	}
 	return nil
+}
+
+// isBuiltEverywhere is false of names such as a_test.go and a_wasm.go.
+func isBuiltEverywhere(name string) bool {
+	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
+	matches, _ := nowhere.MatchFile("", name) // the reader cannot fail
+	return matches && !strings.HasSuffix(name, "_test.go")
 }
 
 func (b *bindFlags) programFile() string { return strings.TrimSuffix(b.output, ".go") + ".emt" }
@@ -128,7 +142,7 @@ func (b *bindFlags) run(ctx context.Context, inputs []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
 	if len(bound.Functions)+len(bound.Classes)+len(bound.Imports) == 0 {
-		return errors.New("the program has nothing to bind: mark its functions with EMSCRIPTEN_KEEPALIVE, and its classes with EMTERP_CLASS")
+		return errors.New("the program has nothing to bind: mark its functions with EMSCRIPTEN_KEEPALIVE, or name them with --export, and mark its classes with EMTERP_CLASS")
 	}
 	if b.language == "ts" {
 		return b.writeModule(bound, p, inputs[0])

@@ -21,6 +21,8 @@ import (
 // Options is what a user can say of a program's bindings.
 type Options struct {
 	model.Hints
+	// Export holds patterns for functions that are bound though nothing marks them.
+	Export []string
 	// Slots is how many C callbacks can be kept, and how many lent at once.
 	Slots int
 }
@@ -59,6 +61,11 @@ const glueAdvice = "the program builds by itself, so a member that is bound has 
 func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, options Options) (*Program, error) {
 	flags := job.Flags
 	job.Types, job.Flags = true, toolchain.Optimised(flags)
+	exports, err := exportFlags(ctx, tools, job, options.Export)
+	if err != nil {
+		return nil, err
+	}
+	flags, job.Flags = slices.Concat(flags, exports), slices.Concat(job.Flags, exports)
 	for range maxBuilds {
 		binary, err := tools.Build(ctx, job)
 		if err != nil && job.Glue.Source != "" && ctx.Err() == nil {
@@ -95,6 +102,8 @@ func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, o
 func Read(binary []byte, options Options) (*Program, error) {
 	p, err := read(binary, nil, options)
 	switch {
+	case len(options.Export) > 0:
+		return nil, errors.New("--export needs sources, objects or archives: a module has its exports already")
 	case err != nil:
 		return nil, err
 	case p.Module.Custom(".debug_info") == nil:

@@ -109,6 +109,9 @@ func (g *generator) writeCrossing(f *model.Function, l locals) {
 		args = append(args, "uint64(slot)")
 	}
 	for _, p := range f.Params {
+		if p.Passing == model.Slice && p.Count > 0 {
+			g.line("c.AtLeast(%d, len(%s))", p.Count, l.of[p])
+		}
 		arg := g.lower(&f.Signature, p, l)
 		if p.Mutable {
 			at := l.Take(l.of[p] + "At")
@@ -237,7 +240,7 @@ func (g *generator) writeImport(module, name string, signature wasm.FuncType, s 
 		if p.Passing == model.Length {
 			continue
 		}
-		g.line("%s := %s", l.of[p], g.lift(p, bits[p], bits[p.Length], "nil"))
+		g.line("%s := %s", l.of[p], g.lift(p, bits[p], cmp.Or(bits[p.Length], fmt.Sprint(p.Count)), "nil"))
 		values := l.of[p]
 		if args = append(args, values); p.Passing != model.Slice {
 			values = "bind.One(" + values + ")"

@@ -112,7 +112,8 @@ func (g *generator) writeCodec(t *model.Type) {
 		f := t.Fields[i]
 		if at := fmt.Sprint("at+", f.Offset); f.Bits > 0 {
 			load += fmt.Sprintf("v.%s = %s\n", name, g.fromBits(f.Type, fmt.Sprintf("c.LoadBits(%s, %d, %d, %t)", at, f.Shift, f.Bits, f.Type.Signed)))
-			store += fmt.Sprintf("c.StoreBits(%s, %d, %d, %s)\n", at, f.Shift, f.Bits, g.toBits(f.Type, "v."+name))
+			conversion := map[bool]string{true: "bind.Bit", false: "uint64"}[f.Type.Kind == model.Bool]
+			store += fmt.Sprintf("c.StoreBits(%s, %d, %d, %t, %s(v.%s))\n", at, f.Shift, f.Bits, f.Type.Signed, conversion, name)
 		} else {
 			load += fmt.Sprintf("v.%s = %s.Load(c, %s)\n", name, g.codec(f.Type), at)
 			store += fmt.Sprintf("%s.Store(c, %s, v.%s)\n", g.codec(f.Type), at, name)

@@ -119,6 +119,8 @@ type Value struct {
 	// IsString marks a Slice of constant characters.
 	IsString bool
 	Length   *Value
+	// Count is how many elements a Slice without a Length has at least, if its declaration says.
+	Count uint32
 	// Freed marks a result of kind Text that the caller has to free.
 	Freed bool
 	// Drop destroys the value in the guest's memory. A parameter that has one is built as a real object.

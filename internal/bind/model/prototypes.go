@@ -4,10 +4,18 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// DWARF names the parameters of definitions only. Those of imports and of function pointers are read from the source.
+// DWARF names the parameters of definitions only, and shows those that are declared as arrays as pointers. The source tells the rest.
+
+// written is a parameter as its source has it.
+type written struct {
+	name    string
+	isArray bool
+	count   uint32 // of an array, if it is given as a number
+}
 
 const (
 	maxSourceSize     = 64 << 20
@@ -17,14 +25,15 @@ const (
 var (
 	commentPattern = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
 	// A parameter's name is in the brackets of a function pointer, or else it ends a declarator that has a type before it.
-	pointerName = regexp.MustCompile(`^[^(<]*\(\s*[*&]\s*(\w+)\s*\)`)
-	lastName    = regexp.MustCompile(`(\w+|>)[\s*&]+([A-Za-z_]\w*)\s*(?:\[[^\]]*\]\s*)*$`)
-	typeWords   = strings.Fields("bool char const double float int long restrict short signed unsigned void volatile")
-	typeOpeners = strings.Fields("class enum struct union")
+	pointerName    = regexp.MustCompile(`^[^(<]*\(\s*[*&]\s*(\w+)\s*\)`)
+	lastName       = regexp.MustCompile(`(\w+|>)[\s*&]+([A-Za-z_]\w*)\s*(?:\[[^\]]*\]\s*)*$`)
+	firstDimension = regexp.MustCompile(`^[^(\[]*\[\s*(?:static\s+)?([^\]]*?)\s*\]`)
+	typeWords      = strings.Fields("bool char const double float int long restrict short signed unsigned void volatile")
+	typeOpeners    = strings.Fields("class enum struct union")
 )
 
-// namesInSource returns the names in the prototype that follows an entry's name. It returns nil unless there are count of them.
-func (r *reader) namesInSource(declared entry, count int) []string {
+// inSource returns the parameters of the prototype that follows an entry's name. Unless there are count of them, they are blank.
+func (r *reader) inSource(declared entry, count int) []written {
 	path, line := declared.Source()
 	lines, isRead := r.sources[path]
 	if !isRead {
@@ -34,17 +43,15 @@ func (r *reader) namesInSource(declared entry, count int) []string {
 		}
 		r.sources[path] = lines
 	}
-	if line < 1 || line > len(lines) || count == 0 {
-		return nil
+	if line >= 1 && line <= len(lines) && count > 0 {
+		if found := readPrototype(strings.Join(lines[line-1:min(line-1+maxPrototypeLines, len(lines))], "\n"), declared.Name()); len(found) == count {
+			return found
+		}
 	}
-	names := prototypeNames(strings.Join(lines[line-1:min(line-1+maxPrototypeLines, len(lines))], "\n"), declared.Name())
-	if len(names) != count {
-		return nil
-	}
-	return names
+	return make([]written, count)
 }
 
-func prototypeNames(text, function string) (names []string) {
+func readPrototype(text, function string) (params []written) {
 	text = commentPattern.ReplaceAllString(text, " ")
 	opening, err := regexp.Compile(`\b` + regexp.QuoteMeta(function) + `\s*\)?\s*\(`)
 	if err != nil {
@@ -62,16 +69,27 @@ func prototypeNames(text, function string) (names []string) {
 		case depth > 0 && strings.IndexByte(")]>", c) >= 0:
 			depth--
 		case depth == 0 && (c == ',' || c == ')'):
-			if names, start = append(names, parameterName(text[start:i])), i+1; c == ')' {
-				return names
+			if params, start = append(params, readParameter(text[start:i])), i+1; c == ')' {
+				return params
 			}
 		}
 	}
 	return nil
 }
 
-func parameterName(declaration string) string {
+func readParameter(declaration string) written {
 	declaration, _, _ = strings.Cut(strings.TrimSpace(declaration), "=")
+	p := written{name: parameterName(declaration)}
+	if found := firstDimension.FindStringSubmatch(declaration); found != nil {
+		count, err := strconv.ParseUint(found[1], 0, 28)
+		if p.isArray = true; err == nil {
+			p.count = uint32(count)
+		}
+	}
+	return p
+}
+
+func parameterName(declaration string) string {
 	if found := pointerName.FindStringSubmatch(declaration); found != nil {
 		return found[1]
 	}

@@ -16,15 +16,24 @@ func TestNamesInPrototypes(t *testing.T) {
 		"void other(int a);\nvoid f(int b);":                                      nil,
 		"void f(int a":                                                            nil,
 	} {
-		assert.Equal(t, want, prototypeNames(text, "f"), text)
+		var names []string
+		for _, p := range readPrototype(text, "f") {
+			names = append(names, p.name)
+		}
+		assert.Equal(t, want, names, text)
 	}
+}
+
+func TestArraysInPrototypes(t *testing.T) {
+	assert.Equal(t, []written{{"a", true, 16}, {"b", true, 0}, {"c", true, 0}, {"d", true, 3}, {"e", false, 0}},
+		readPrototype("void f(float a[0x10][2], int b[], int c[N + 1], int d[static 3], int (*e)[4]);", "f"))
 }
 
 func FuzzPrototypeNames(f *testing.F) {
 	f.Add("int (*f)(void *user, int (*next)(int a), char name[8] = {})", "f")
 	f.Fuzz(func(t *testing.T, text, function string) {
-		for _, name := range prototypeNames(text, function) {
-			assert.Contains(t, text, name)
+		for _, p := range readPrototype(text, function) {
+			assert.Contains(t, text, p.name)
 		}
 	})
 }

@@ -66,6 +66,8 @@ type declaration struct {
 	entry entry
 	// wasm is the signature that an export or an import has.
 	wasm *wasm.FuncType
+	// isCXX marks an import whose types are more than numbers may tell.
+	isCXX bool
 }
 
 // Read makes the model of a module. Its error names every declaration that cannot cross.
@@ -155,7 +157,7 @@ func (r *reader) exports(info *debuginfo.Info) (found []declaration) {
 			f.Name = declared.Name()
 		}
 		if owner := declared.Parent(); !isRecord(owner) {
-			found = append(found, declaration{f, declared, r.module.FuncType(e.Index)})
+			found = append(found, declaration{Function: f, entry: declared, wasm: r.module.FuncType(e.Index)})
 		} else if r.classes[owner.Qualified()] == nil && !r.hints.skips(f.Qualified) {
 			r.complain(declared, f.Qualified, fmt.Errorf("its class is not marked: add EMTERP_CLASS(%s);", owner.Qualified())) //nolint:staticcheck // C++ needs the semicolon
 		}
@@ -180,6 +182,7 @@ func (r *reader) imports() (found []declaration) {
 		}
 		d := declaration{Function: &Function{Name: from.Name, Qualified: from.Name, Module: from.Module, Symbol: from.Name, Input: NoInput}, wasm: r.module.FuncType(fn)}
 		d.entry = r.declarationOf(cmp.Or(r.module.Funcs[fn].Name, from.Name))
+		d.isCXX = strings.Contains(r.module.Funcs[fn].Name, "(")
 		found = append(found, d)
 	}
 	slices.SortFunc(found, func(a, b declaration) int {
@@ -191,8 +194,9 @@ func (r *reader) imports() (found []declaration) {
 // declarationOf finds a function by its name in the module, which in C++ has its parameters too.
 func (r *reader) declarationOf(symbol string) entry {
 	name, _, _ := strings.Cut(symbol, "(")
+	unspaced := func(text string) string { return strings.ReplaceAll(text, " ", "") } // in that, demanglers differ
 	for _, e := range r.declared[name] {
-		if linkage, _ := e.Value(dwarf.AttrLinkageName).(string); name == symbol || demangle.Filter(linkage) == symbol {
+		if linkage, _ := e.Value(dwarf.AttrLinkageName).(string); name == symbol || unspaced(demangle.Filter(linkage, demangle.LLVMStyle)) == unspaced(symbol) {
 			return e
 		}
 	}
@@ -207,6 +211,8 @@ func (r *reader) readFunction(d declaration) (err error) {
 	switch {
 	case f.Role == Getter || f.Role == Setter:
 		err = r.readAccessor(f, d.entry, site)
+	case d.entry == entry{} && d.isCXX:
+		err = errors.New("the debug information does not describe it: declare it extern \"C\", or build with -g and at least -O1")
 	case d.entry == entry{} && f.Class == nil:
 		f.Signature, err = signatureOfNumbers(d.wasm)
 	default:

@@ -47,14 +47,11 @@ func (r *reader) signature(function, prototype entry, at site) (s Signature, err
 	if len(function.Children(dwarf.TagUnspecifiedParameters)) > 0 {
 		return s, errors.New("it has no prototype, or takes a variable number of arguments")
 	}
-	names := r.paramNames[identity(function)]
-	if !slices.ContainsFunc(names, func(name string) bool { return name != "" }) {
-		names = r.namesInSource(prototype, len(parameters(function)))
-	}
+	names, source := r.paramNames[identity(function)], r.inSource(prototype, len(parameters(function)))
 	for i, p := range parameters(function) {
-		name := ""
+		name := source[i].name
 		if i < len(names) {
-			name = names[i]
+			name = cmp.Or(names[i], name)
 		}
 		v, err := r.parameter(p, cmp.Or(name, strconv.Itoa(i+1)), at)
 		if err != nil {
@@ -62,7 +59,7 @@ func (r *reader) signature(function, prototype entry, at site) (s Signature, err
 		}
 		v.Name, s.Params = name, append(s.Params, v)
 	}
-	r.findSlices(&s, parameters(function), at)
+	r.findSlices(&s, parameters(function), source, at)
 	for i, v := range s.Params {
 		if err := r.planDrop(v, at, false); err != nil {
 			return s, fmt.Errorf("parameter %s: %w", cmp.Or(v.Name, strconv.Itoa(i+1)), err)
@@ -168,7 +165,7 @@ func passingOf(v *Value, inner bare, at site, inMemory Passing) Passing {
 func (r *reader) pointerParameter(v *Value, target bare, hintName string) {
 	v.Type, v.isPointer, v.Mutable = r.pointerType(target), true, !target.isConst
 	isHinted := r.hints.match(r.hints.Single, hintName) || r.hints.match(r.hints.Array, hintName)
-	if target.isVoid() || target.isChar() || v.Type.Kind == Object || r.opaque[target.named().Qualified()] && !isHinted {
+	if target.isVoid() || target.isChar() || v.Type.Kind == Object || r.isOpaque(target) && !isHinted {
 		return
 	}
 	if t, err := r.checkedType(target); err == nil {
@@ -192,7 +189,7 @@ func (r *reader) result(declared bare, at site) (v *Value, err error) {
 		return v, nil
 	}
 	v.Freed = v.Type.Kind == Text && r.hints.match(r.hints.Owned, at.name)
-	if target := inner.target(); v.Type.Kind == Address && isRecord(target.entry) && target.isConst && !r.opaque[target.named().Qualified()] {
+	if target := inner.target(); v.Type.Kind == Address && isRecord(target.entry) && target.isConst && !r.isOpaque(target) {
 		if t, err := r.checkedType(target); err == nil {
 			v.Type, v.Passing, v.Nullable = t, Pointer, true
 		}

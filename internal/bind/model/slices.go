@@ -12,6 +12,7 @@ import (
 var (
 	lengthWords = []string{"len", "length", "size", "sz", "bytes", "nbytes", "buflen", "bufsize", "bufsiz", "cap", "capacity"}
 	countWords  = []string{"n", "count", "cnt", "num", "len", "length", "nmemb", "nitems", "argc"}
+	resultWords = []string{"out", "result", "res", "ret"}
 	cookieWords = []string{"user", "userdata", "ctx", "context", "opaque", "arg", "ud", "cookie", "handle", "self"}
 	wordPattern = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
@@ -50,18 +51,22 @@ func (p *pointer) measures(v *Value) bool {
 }
 
 // findSlices pairs pointers with their lengths.
-func (r *reader) findSlices(s *Signature, declared []entry, at site) {
+func (r *reader) findSlices(s *Signature, declared []entry, source []written, at site) {
 	pointers := make([]*pointer, len(s.Params))
 	for i, v := range s.Params {
 		if name := at.name + "." + cmp.Or(v.Name, strconv.Itoa(i+1)); v.isPointer {
 			pointers[i] = &pointer{v, strip(declared[i].Type()).target(), r.hints.match(r.hints.Single, name), r.hints.match(r.hints.Array, name)}
+			if source[i].isArray && !pointers[i].isText() {
+				pointers[i].several, v.Count = true, source[i].count
+			}
 			v.elementSpelling = spell(bare{entry: pointers[i].target.entry, aliases: pointers[i].target.aliases}, 0)
 		}
 	}
 	// A length follows its pointer more often than it comes before.
 	for _, direction := range []int{1, -1} {
 		for i, p := range pointers {
-			if next := i + direction; p.canBeSlice() && p.Length == nil && next >= 0 && next < len(pointers) && p.measures(s.Params[next]) {
+			if next := i + direction; p.canBeSlice() && p.Length == nil && p.Count == 0 && next >= 0 && next < len(pointers) && p.measures(s.Params[next]) &&
+				(direction > 0 || !hasWord(p.Name, resultWords)) {
 				pair(s, pointers, i, direction)
 			}
 		}
@@ -71,8 +76,8 @@ func (r *reader) findSlices(s *Signature, declared []entry, at site) {
 			continue
 		}
 		// The guest's own slices need a length, since the host could not tell where they end.
-		isArray := p.several || p.target.isChar() && p.Mutable || p.Passing == Pointer && !p.Mutable && p.Type.Kind < Enum
-		if p.canBeSlice() && p.Length == nil && isArray && !at.incoming {
+		isArray := p.several || p.target.isChar() && p.Mutable || p.Passing == Pointer && (p.Type.IsByte() || !p.Mutable && p.Type.Kind < Enum)
+		if p.canBeSlice() && p.Length == nil && isArray && (!at.incoming || p.Count > 0) {
 			p.becomeSlice(nil)
 		}
 		p.Mutable = p.Mutable && p.Passing != Direct
@@ -89,7 +94,7 @@ func pair(s *Signature, pointers []*pointer, first, direction int) {
 	p.becomeSlice(length)
 	for i := first - direction; i >= 0 && i < len(pointers); i -= direction {
 		other := pointers[i]
-		if !other.canBeSlice() || other.Length != nil || other.elementSpelling != p.elementSpelling || other.target.isChar() || other.target.isVoid() {
+		if !other.canBeSlice() || other.Length != nil || other.Count > 0 || other.elementSpelling != p.elementSpelling || other.target.isChar() || other.target.isVoid() {
 			break
 		}
 		other.becomeSlice(length)

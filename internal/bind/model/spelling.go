@@ -17,6 +17,8 @@ const maxDepth = 100
 type bare struct {
 	entry
 	isConst bool
+	// isIncomplete marks a struct that its unit only declares, such as FILE.
+	isIncomplete bool
 	// aliases are the typedefs, from the outermost.
 	aliases []entry
 }
@@ -30,7 +32,7 @@ func strip(e entry) (b bare) {
 			b.isConst = true
 		case dwarf.TagVolatileType, dwarf.TagRestrictType:
 		default:
-			b.entry = e.Definition()
+			b.entry, b.isIncomplete = e.Definition(), e.Flag(dwarf.AttrDeclaration)
 			return b
 		}
 		e = e.Type()

@@ -54,6 +54,8 @@ func (r *reader) structType(b bare, name string) (*Type, error) {
 		t.problem = err
 	case len(t.Fields) == 0:
 		t.problem = fmt.Errorf("%s has no members", t.Name)
+	case slices.ContainsFunc(append(dataMembers(b.entry), b.entry), func(e entry) bool { return e.Number(dwarf.AttrAlignment) > maxAlignment }):
+		t.problem = fmt.Errorf("%s is aligned to more than %d bytes", t.Name, maxAlignment)
 	case t.Size > maxSize:
 		t.problem = fmt.Errorf("%s has more than %d bytes", t.Name, maxSize)
 	}
@@ -128,4 +130,8 @@ func (r *reader) noteOpaque(function entry) {
 			note(outer.target())
 		}
 	}
+}
+
+func (r *reader) isOpaque(record bare) bool {
+	return record.isIncomplete || r.opaque[record.named().Qualified()]
 }

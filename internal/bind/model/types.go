@@ -30,6 +30,9 @@ const (
 // maxSize bounds a value that is copied.
 const maxSize = 1 << 28
 
+// maxAlignment is that of the memory which values are copied to.
+const maxAlignment = 16
+
 func objectType(c *Class, hold Hold) *Type {
 	if hold == Embedded {
 		return &Type{Kind: Object, Class: c, Hold: hold, Size: c.Size}
@@ -149,7 +152,7 @@ type pointee struct {
 func (r *reader) readPointees() {
 	for i := 0; i < len(r.pointees); i++ { // it grows meanwhile
 		p := r.pointees[i]
-		if t, err := r.checkedType(p.target); err == nil && !t.contains((*Type).isEmbedded) {
+		if t, err := r.checkedType(p.target); err == nil && !p.target.isIncomplete && !t.contains((*Type).isEmbedded) {
 			p.address.Elem = t
 		}
 	}

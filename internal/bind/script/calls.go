@@ -97,6 +97,9 @@ func (o *outgoing) lowerAll() (params []string) {
 			names[p] = fmt.Sprint("p", len(params))
 			params = append(params, names[p])
 		}
+		if p.Passing == model.Slice && p.Count > 0 {
+			o.before.add("r.atLeast(%d, %s)", p.Count, names[p])
+		}
 		if p.IsString { // its size is known only once it is encoded
 			o.before.add("const %sSize = r.encode(%[1]s), %[1]sAt = r.characters(b, %[1]sSize)", names[p])
 		}

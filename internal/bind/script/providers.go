@@ -23,7 +23,7 @@ func (g *generator) provider(s *model.Signature, find string, mayWait bool) stri
 		if p.Passing == model.Length {
 			continue
 		}
-		name, length := fmt.Sprint("p", i), ""
+		name, length := fmt.Sprint("p", i), fmt.Sprint(p.Count)
 		if p.Length != nil {
 			length = "Number(" + fromWasm(p.Length.Type, bits[p.Length]) + ")"
 		}

@@ -62,6 +62,9 @@ func TestNumbersAndStructs(t *testing.T) {
 			Big: 1 << 41, Low: 7, Middle: -200, Flag: true, Inner: library.RecordInner{Weight: 1.5},
 		}, must(m.Revise(ctx, given)))
 		assert.EqualError(t, failure(m.Revise(ctx, library.Record{Name: "abcdefgh"})), "revise: a string of 8 bytes and its NUL do not fit in char[8]")
+		require.ErrorContains(t, failure(m.Revise(ctx, library.Record{Low: 8})), "8 does not fit in a field of 3 bits")
+		require.ErrorContains(t, failure(m.Revise(ctx, library.Record{Middle: -257})), "-257 does not fit")
+		assert.EqualValues(t, 255, must(m.Revise(ctx, library.Record{Middle: -255})).Middle)
 
 		stack := must(m.StackNew(ctx))
 		require.NoError(t, stack.Write(m, library.Stack{Depth: 1, Items: [4]int32{7}}))
@@ -88,6 +91,11 @@ func TestStringsAndArraysLeakNothing(t *testing.T) {
 		assert.Equal(t, []float32{11, 22}, totals)
 		require.ErrorContains(t, m.Accumulate(ctx, totals, []float32{1}), "slices of 1 and 2 elements share one length")
 		require.ErrorContains(t, m.Accumulate(ctx, make([]float32, 256), make([]float32, 256)), "holds only 255")
+		matrix := make([][2]float32, 2)
+		require.NoError(t, m.Identity(ctx, matrix))
+		assert.Equal(t, [][2]float32{{1, 0}, {0, 1}}, matrix)
+		require.ErrorContains(t, m.Identity(ctx, matrix[1:]), "declared with 2")
+		assert.Equal(t, uint32(math.MaxUint32), must(m.Length(ctx, bind.Null)))
 		require.NoError(t, m.Fill(ctx, data, 7))
 		assert.Equal(t, bytes.Repeat([]byte{7}, 1e5), data)
 		assert.InDelta(t, 0.75+100+30+7+1000, must(m.Consult(ctx)), 0)

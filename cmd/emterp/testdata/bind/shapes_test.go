@@ -132,6 +132,7 @@ func TestAnObjectGoesOnAfterARestore(t *testing.T) {
 			require.NoError(t, m.Instance().Save(&saved))
 			m = closed(t, must(shapes.Open(virtualTime, shapes.Imports{}, func(c emterp.Config) (*emterp.Instance, error) { return p.Restore(&saved, c) })))
 			counter = must(m.CounterAt(counter.Address()))
+			require.ErrorContains(t, counter.Destroy(ctx), "in use by a call")
 		}
 		assert.Equal(t, []string{"a line from before", "reached the number 1", "reached the number 2"}, log)
 		require.ErrorIs(t, failure(counter.Notify(ctx)), bind.ErrNoCallback)

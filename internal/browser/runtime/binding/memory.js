@@ -120,6 +120,14 @@ export function countOf(values, wanted) {
 }
 
 /**
+ * @param {number} wanted
+ * @param {ArrayLike<unknown>} values
+ */
+export function atLeast(wanted, values) {
+  if (countOf(values) < wanted) throw new RangeError(`an array has ${values.length} elements, and its parameter is declared with ${wanted}`);
+}
+
+/**
  * Returns the length that some arrays share.
  * @param {number} limit
  * @param {number} first

@@ -39,7 +39,8 @@ export function defineClasses(b, classes) {
     return {
       ...c.statics,
       at(/** @type {number} */ address) {
-        checkRange(b, address, address > 0 ? c.size : -1);
+        if (!(address > 0)) throw new RangeError(`no ${c.name} is at the address ${address}`);
+        checkRange(b, address, c.size);
         return pointed(b, index, address);
       },
       [Symbol.hasInstance]: (/** @type {any} */ value) => value?.$?.b === b && value.$.addresses[index] > 0,
@@ -59,7 +60,7 @@ export function addressOf(b, index, object) {
   const found = object?.$, address = found?.addresses[index];
   if (address && found.b === b && !found.life.holder.ended) return address;
   const name = b.classes[index]?.name;
-  if (!address || found.b !== b) throw new TypeError(`a ${name} of this program is needed`);
+  if (!address || found.b !== b) throw new TypeError(`an object of this program's class ${name} is needed`);
   throw new Error(`this ${name} ${found.life.holder === found.life ? "" : "belongs to an object that "}${found.life.holder.ended}`);
 }
 

@@ -62,6 +62,7 @@ API void accumulate(float *totals, const float *more, uint8_t n) {
   while (n--) totals[n] += more[n];
 }
 API void fill(void *data, size_t size, int byte) { memset(data, byte, size); }
+API void identity(float matrix[2][2]) { matrix[0][0] = matrix[1][1] = 1; }
 API int total_length(const char *const *words, int count) { return count ? strlen(*words) + total_length(words + 1, count - 1) : 0; }
 
 struct stack {

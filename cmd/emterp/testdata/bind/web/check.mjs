@@ -58,6 +58,10 @@ const totals = [1, 2], data = new Uint8Array(1e5);
 c.accumulate(totals, Float32Array.of(10, 20));
 assert.deepEqual(totals, [11, 22]);
 assert.throws(() => c.accumulate(totals, [1]), /share one length/);
+const matrix = [[0, 0], [0, 0]];
+c.identity(matrix);
+assert.deepEqual(matrix, [[1, 0], [0, 1]]);
+assert.throws(() => c.identity([[0, 0]]), /declared with 2/);
 c.fill(data, 7);
 assert.ok(data.every((byte) => byte === 7));
 
@@ -117,7 +121,7 @@ await assert.rejects(async () => square.destroy(), /has been destroyed/);
 // Ownership.
 const scene = Scene.create(), shape = cxx.make_shape(3);
 // @ts-expect-error it takes a Shape
-assert.throws(() => cxx.area_of(scene), /a Shape of this program is needed/);
+assert.throws(() => cxx.area_of(scene), /class Shape is needed/);
 await scene.adopt(shape);
 assert.throws(() => shape?.area(), /handed over/);
 const { visits } = scene, lent = [scene.at(0)];
