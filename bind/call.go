@@ -66,8 +66,7 @@ func (g *Guest) newCall(ctx context.Context, fn int) *Call {
 // Begin starts a call of one of the guest's functions, or with None some reading and writing. It must be ended.
 func (g *Guest) Begin(ctx context.Context, fn int) *Call {
 	c := g.newCall(ctx, fn)
-	// The memory of a closed instance must not be read.
-	if _, err := g.in.ReadBytes(0, 0); c.Fail(err) && fn != None {
+	if c.Fail(g.checkOpen()) && fn != None {
 		c.Fail(g.prepare(ctx))
 	}
 	if g.mayStop && fn != None && c.err == nil && ctx.Value(stopKey{g}) == true {

@@ -13,6 +13,7 @@ type Description struct {
 	AlternateStrings bool
 	// HasGlue is false of a program that was built before it was bound.
 	HasGlue bool
+	HasMain bool
 }
 
 // None stands for the index of a Func that there is not.
@@ -51,6 +52,7 @@ const (
 	stateLastKey     = 8
 	stateStopped     = 12
 	stateTrampolines = 16
+	stateHasExited   = 20
 	stateScratch     = 32
 	scratchSize      = 16384
 )

@@ -38,9 +38,9 @@ type Guest struct {
 
 // export is resolved on its first call.
 type export struct {
-	raw    *emterp.RawFunc
-	stack  []uint64
-	throws bool
+	raw             *emterp.RawFunc
+	stack           []uint64
+	throws, mayExit bool
 }
 
 // Open makes a guest from the instance that create returns.
@@ -116,8 +116,10 @@ func (g *Guest) prepare(ctx context.Context) error {
 	if err != nil {
 		return errOtherProgram
 	}
-	if _, err := g.in.Call(ctx, glue.ConstructExport); err != nil {
-		return err
+	if g.description.HasMain {
+		if _, err := g.in.Call(ctx, glue.ConstructExport); err != nil {
+			return err
+		}
 	}
 	state, err := find(ctx)
 	if err == nil {
@@ -139,7 +141,7 @@ func (g *Guest) resolve(ctx context.Context, fn int) error {
 		return errOtherProgram
 	}
 	if err = g.prepare(ctx); err == nil {
-		g.exports[fn] = export{raw, make([]uint64, max(len(t.Params), 1)), f.Throws}
+		g.exports[fn] = export{raw, make([]uint64, max(len(t.Params), 1)), f.Throws, g.description.HasMain && g.description.HasGlue}
 	}
 	return err
 }
@@ -150,7 +152,7 @@ func (g *Guest) Call(ctx context.Context, fn int, args ...uint64) (uint64, error
 		return g.callStoppably(ctx, fn, args)
 	}
 	e := &g.exports[fn]
-	if e.raw == nil {
+	if e.raw == nil || e.mayExit {
 		return g.run(ctx, fn, args)
 	}
 	stack := e.stack
@@ -174,11 +176,26 @@ func (g *Guest) run(ctx context.Context, fn int, args []uint64) (uint64, error) 
 			return 0, err
 		}
 	}
+	if e.mayExit && g.hasExited() {
+		return 0, errExited
+	}
 	copy(e.stack, args)
 	if err := e.raw.Call(ctx, e.stack); err != nil {
 		return 0, err
 	}
 	return g.outcome(fn, e.stack[0])
+}
+
+var errExited = errors.New("the program has exited: for functions that stay callable, build it without a main")
+
+func (g *Guest) hasExited() bool {
+	return g.checkOpen() == nil && g.word(stateHasExited) != 0
+}
+
+// checkOpen comes before any reading of memory, which Close takes away.
+func (g *Guest) checkOpen() error {
+	_, err := g.in.ReadBytes(0, 0)
+	return err
 }
 
 func (g *Guest) outcome(fn int, result uint64) (uint64, error) {

@@ -135,6 +135,9 @@ func (c *Call) invokeStoppably(args []uint64) uint64 {
 // start keeps the script and begins the call.
 func (c *Call) start(s *script, args []uint64) {
 	g, f := c.guest, &c.guest.description.Funcs[c.fn]
+	if g.hasExited() {
+		c.Fail(errExited)
+	}
 	at := c.malloc(uint64(4 + 4*len(s.words)))
 	c.storeWords(at, append([]uint32{uint32(len(s.words))}, s.words...)...)
 	values := make([]any, len(args))

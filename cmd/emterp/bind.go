@@ -144,6 +144,11 @@ func (b *bindFlags) run(ctx context.Context, inputs []string) (err error) {
 	if len(bound.Functions)+len(bound.Classes)+len(bound.Imports) == 0 {
 		return errors.New("the program has nothing to bind: mark its functions with EMSCRIPTEN_KEEPALIVE, or name them with --export, and mark its classes with EMTERP_CLASS")
 	}
+	for _, f := range slices.Concat(bound.Functions, bound.Imports) {
+		if f.Declaration == "" {
+			say("warning: %q has no debug information, so it is bound with plain numbers: build it with -g", f.Qualified)
+		}
+	}
 	if b.language == "ts" {
 		return b.writeModule(bound, p, inputs[0])
 	}

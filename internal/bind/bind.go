@@ -51,7 +51,7 @@ func (p *Program) Throws(f *model.Function) bool {
 }
 
 // maxBuilds is never reached unless the glue keeps changing the model.
-const maxBuilds = 5
+const maxBuilds = 12
 
 const glueAdvice = "the program builds by itself, so a member that is bound has no definition, or cannot be used in this way: " +
 	"leave out with --skip NAME what the messages name. For \"copying CLASS\", leave out the functions that have the class in a struct or a vector"
@@ -66,6 +66,7 @@ func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, o
 		return nil, err
 	}
 	flags, job.Flags = slices.Concat(flags, exports), slices.Concat(job.Flags, exports)
+	var instances []model.Instance
 	for range maxBuilds {
 		binary, err := tools.Build(ctx, job)
 		if err != nil && job.Glue.Source != "" && ctx.Err() == nil {
@@ -75,10 +76,19 @@ func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, o
 			return nil, err
 		}
 		p, err := read(binary, job.Inputs, options)
-		if err != nil && !errors.Is(err, model.ErrUnusedHint) {
+		if p == nil || p.Model == nil {
 			return nil, err
 		}
-		needed := glue.Write(p.Model, job.Inputs, options.Slots)
+		known := len(instances)
+		for _, instance := range p.Uninstantiated {
+			if !slices.Contains(instances, instance) {
+				instances = append(instances, instance)
+			}
+		}
+		if err != nil && !errors.Is(err, model.ErrUnusedHint) && len(instances) == known {
+			return nil, err
+		}
+		needed := glue.Write(p.Model, job.Inputs, options.Slots, instances)
 		if needed.Source != job.Glue.Source || !maps.Equal(needed.Appendices, job.Glue.Appendices) {
 			job.Glue = needed
 			continue

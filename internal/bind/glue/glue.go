@@ -17,7 +17,7 @@ const (
 	Release = "release"
 )
 
-// StateExport returns the address of the bindings' state. ConstructExport runs the program's constructors, unless they have run.
+// StateExport returns the address of the bindings' state. In a program with a main, ConstructExport runs the constructors, unless they have run.
 const (
 	StateExport     = model.Prefix + "bind"
 	ConstructExport = model.Prefix + "construct"
@@ -31,6 +31,8 @@ var (
 	state string
 	//go:embed text/prelude.cpp
 	prelude string
+	//go:embed text/main.c
+	aroundMain string
 )
 
 // CallbackImport names the import of a type of callback. It takes the callback's arguments, and then its key.
@@ -45,14 +47,27 @@ func CallbackType(t *model.Type) wasm.FuncType {
 
 // Write returns the glue of a program that is built from inputs. Each type of C callback gets twice as many
 // trampolines as there are slots: the first half for callbacks that are kept, and the rest for those that are lent.
-func Write(m *model.Model, inputs []string, slots int) toolchain.Glue {
+func Write(m *model.Model, inputs []string, slots int, instances []model.Instance) toolchain.Glue {
 	glue := toolchain.Glue{Source: state + trampolines(m, 2*slots), Appendices: map[string]string{}}
+	if m.HasMain {
+		glue.Source += aroundMain
+	}
 	for i, input := range inputs {
-		if thunks := thunks(m, i); thunks != "" {
+		if thunks := instantiations(instances, i) + thunks(m, i); thunks != "" {
 			glue.Appendices[input] = fmt.Sprintf("%s\n__attribute__((__used__)) static char %s%d;\n%s", prelude, model.InputMarker, i, thunks)
 		}
 	}
 	return glue
+}
+
+// instantiations makes the compiler describe some types in full.
+func instantiations(instances []model.Instance, input int) (text string) {
+	for i, instance := range instances {
+		if instance.Input == input {
+			text += fmt.Sprintf("__attribute__((__used__)) static %s *%sinstance_%d[sizeof(%[1]s) > 0];\n", instance.Spelling, model.Prefix, i)
+		}
+	}
+	return text
 }
 
 var cTypes = map[wasm.ValType]string{wasm.I32: "int", wasm.I64: "long long", wasm.F32: "float", wasm.F64: "double"}

@@ -23,6 +23,15 @@ type Model struct {
 	Allocate *Function
 	// AlternateStrings says that a std::string begins with its data, and not with its capacity.
 	AlternateStrings bool
+	HasMain          bool
+	// Uninstantiated are types of the C++ library that the program names, but never needs the members of. Read fails until it does.
+	Uninstantiated []Instance
+}
+
+// Instance is a template's, as an input spells it.
+type Instance struct {
+	Input    int
+	Spelling string
 }
 
 // Kind is what a value is to the host.

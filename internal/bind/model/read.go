@@ -5,6 +5,7 @@ import (
 	"debug/dwarf"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,6 +84,7 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 	for e := range info.Entries() {
 		r.index(e)
 	}
+	_, r.HasMain = m.Export("_start", wasm.ExternFunc)
 	members := r.readClasses()
 	all := slices.DeleteFunc(slices.Concat(r.exports(info), members, r.imports()), func(d declaration) bool { return r.hints.skips(d.Qualified) })
 	for _, d := range all {
@@ -94,7 +96,7 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 		}
 	}
 	if len(r.problems) > 0 {
-		return nil, r.complaints()
+		return &Model{Uninstantiated: r.Uninstantiated}, r.complaints()
 	}
 	r.readPointees()
 	r.finish()
@@ -164,7 +166,9 @@ func (r *reader) exports(info *debuginfo.Info) (found []declaration) {
 	}
 	// Overloads are numbered in the order of the source.
 	slices.SortStableFunc(found, func(a, b declaration) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.entry.Number(dwarf.AttrDeclLine), b.entry.Number(dwarf.AttrDeclLine)), cmp.Compare(a.Symbol, b.Symbol))
+		fileA, lineA := a.entry.Source()
+		fileB, lineB := b.entry.Source()
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(filepath.Base(fileA), filepath.Base(fileB)), cmp.Compare(lineA, lineB), cmp.Compare(a.Symbol, b.Symbol))
 	})
 	return found
 }

@@ -206,6 +206,9 @@ func (r *reader) recordType(b bare, name string) (*Type, error) {
 		return objectType(class, Embedded), nil
 	}
 	if b.Flag(dwarf.AttrDeclaration) {
+		if slices.Contains([]string{"array", "basic_string", "basic_string_view", "pair", "vector"}, b.standardName()) && r.input(b.entry) != NoInput {
+			r.Uninstantiated = append(r.Uninstantiated, Instance{r.input(b.entry), spell(bare{entry: b.entry}, 0)})
+		}
 		return nil, fmt.Errorf("the debug information does not define %s", describe(b.entry, 0))
 	}
 	switch b.standardName() {

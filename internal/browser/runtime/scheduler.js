@@ -71,7 +71,10 @@ export class Scheduler {
     }
     const pending = { index, args, wait: {} }, done = this.#attempt(pending);
     if (done) return done.value;
-    if (!stack || this.#guest.nested) throw new Error("the program tried to wait inside a call that cannot: call it through Program.exports, which gives a promise");
+    if (!stack || this.#guest.nested) {
+      const remedy = HAS_BINDINGS ? "bind it without --sync" : "call it through Program.exports, which gives a promise";
+      throw new Error(`the program tried to wait inside a call that cannot: ${remedy}`);
+    }
     stack.pending = pending;
     this.#unwinder.startUnwind(stack);
     return false; // it converts to a zero of every type
@@ -102,9 +105,11 @@ export class Scheduler {
     const done = pending && this.#attempt(pending);
     if (pending && !done) return;
     stack.pending = undefined;
-    // A new task takes the C stack below those that wait for it.
-    const below = tasks.at(-2)?.stack.sp;
-    stack.sp ??= below ? (below - redZone) & ~15 : thread.id === 1 ? build.stackTop : undefined;
+    if (stack.sp === undefined) {
+      // A new task takes the C stack below those that wait for it, of which some may not have begun.
+      const below = tasks.findLast((other) => other.stack.sp)?.stack.sp;
+      stack.sp = below ? (below - redZone) & ~15 : thread.id === 1 ? build.stackTop : undefined;
+    }
     if (stack.sp) exports.$0.value = stack.sp;
     if (CAN_WAIT && stack.frames) {
       this.#delivery = done;

@@ -30,6 +30,7 @@ func TestCallsBeforeAndDuringMain(t *testing.T) {
 		must(m.Retitle(ctx, " and during"))
 		require.NoError(t, m.Instance().Run(ctx))
 		assert.Equal(t, "a title that a constructor has made, before and during: 60\n", printed.String())
+		assert.ErrorContains(t, failure(m.Retitle(ctx, " and after")), "the program has exited")
 	})
 }
 

@@ -7,12 +7,6 @@ struct {
   uint32_t last_key;
   void *stopped;
   const void *trampolines;
+  uint32_t has_exited;
   _Alignas(16) char scratch[16384];
 } __emterp_state;
-
-/* Only a program with a main has this. A library's constructors run by themselves. */
-__attribute__((__weak__)) void __emterp_before_main(void);
-__attribute__((__export_name__("__emterp_construct"))) void __emterp_construct(void) {
-  if (__emterp_before_main) __emterp_before_main();
-}
-
