@@ -36,6 +36,7 @@ func (String) Load(c *Call, at uint32) string {
 func (String) Store(c *Call, at uint32, value string) {
 	alternate, size := c.guest.description.AlternateStrings, uint32(len(value))
 	if len(value) <= maxShort {
+		witness(c, value)
 		if data := c.view(at, stringSize); data != nil && alternate {
 			clear(data[copy(data, value):])
 			data[stringSize-1] = byte(size)

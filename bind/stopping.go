@@ -27,6 +27,8 @@ type script struct {
 	// at is where it is kept, and next the word that a repeated call has come to.
 	at   uint32
 	next int
+	// digest is that of the values which have been stored.
+	digest uint32
 }
 
 func (s *script) isReplaying() bool { return s != nil && s.at != 0 }
@@ -65,6 +67,13 @@ func (c *Call) loadScript(at uint32) []uint32 {
 func (c *Call) note(word uint32) {
 	if c.script != nil && !c.rehearsing && c.choose(func() uint32 { return word }) != word {
 		c.refuseOtherCall()
+	}
+}
+
+// witness lets a repeated call tell whether it is given the same values. The hash is FNV-1a, written out so that data stays on the stack.
+func witness[T string | []byte](c *Call, data T) {
+	for i := 0; c.script != nil && i < len(data); i++ {
+		c.script.digest = (c.script.digest ^ uint32(data[i])) * 16777619
 	}
 }
 
@@ -107,6 +116,7 @@ func (c *Call) invokeStoppably(args []uint64) uint64 {
 		c.note(uint32(arg >> 32))
 	}
 	g, s := c.guest, c.script
+	c.note(s.digest)
 	if c.script = nil; c.err == nil && !s.isReplaying() {
 		c.start(s, args)
 	}

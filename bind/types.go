@@ -42,8 +42,11 @@ func (n Number[T]) Load(c *Call, at uint32) T {
 }
 
 // Store implements [Type].
-func (n Number[T]) Store(c *Call, at uint32, value T) {
-	copy(c.view(at, n.Size()), bytesOf([]T{value}))
+func (Number[T]) Store(c *Call, at uint32, value T) { c.storeBytes(at, bytesOf([]T{value})) }
+
+func (c *Call) storeBytes(at uint32, data []byte) {
+	witness(c, data)
+	copy(c.view(at, uint32(len(data))), data)
 }
 
 // Bool is the Type of bool.
@@ -130,6 +133,7 @@ func (c *Call) Characters(text string) (at uint32) {
 func (c *Call) LoadCharacters(at uint32, length uint64) string { return string(c.readAll(at, length)) }
 
 func (c *Call) storeText(at uint32, text string) {
+	witness(c, text)
 	if data := c.view(at, uint32(len(text))+1); data != nil {
 		data[copy(data, text)] = 0
 	}
@@ -155,6 +159,7 @@ func (t Chars) Store(c *Call, at uint32, value string) {
 	if c.checkText(value); uint64(len(value)) >= uint64(t) {
 		c.refuse(fmt.Errorf("a string of %d bytes and its NUL do not fit in char[%d]", len(value), t))
 	}
+	witness(c, value)
 	if data := c.view(at, uint32(t)); data != nil {
 		clear(data[copy(data, value):])
 	}
@@ -177,7 +182,7 @@ func LoadAll[T any](c *Call, t Type[T], at uint32, values []T) {
 func StoreAll[T any](c *Call, t Type[T], at uint32, values []T) {
 	size := t.Size()
 	if _, isVerbatim := t.(verbatim); isVerbatim {
-		copy(c.view(at, uint32(len(values))*size), bytesOf(values))
+		c.storeBytes(at, bytesOf(values))
 		return
 	}
 	for i := 0; i < len(values) && c.err == nil; i++ {
@@ -205,6 +210,7 @@ func (c *Call) StoreBits(at, shift, bits uint32, signed bool, value uint64) {
 	if rest := int64(value) >> (bits - 1); signed && rest != 0 && rest != -1 || !signed && value>>bits != 0 {
 		c.refuse(fmt.Errorf("%d does not fit in a field of %d bits", int64(value), bits))
 	}
+	witness(c, bytesOf([]uint64{value}))
 	data := c.view(at, (shift+bits+7)/8)
 	for bit := uint32(0); bit < bits && data != nil; bit++ {
 		b, place := &data[(shift+bit)/8], (shift+bit)%8

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/emterp/emterp/internal/bind/glue"
 	"github.com/emterp/emterp/internal/engine"
 	"github.com/emterp/emterp/internal/host"
 	"github.com/emterp/emterp/internal/host/channel"
@@ -157,6 +158,8 @@ func lookUp(imports *Imports, name wasm.Import) *provided {
 var errNeedsBrowser = errors.New("the program uses EM_ASM, EM_JS, emscripten_run_script or OpenGL, which run only in a browser: " +
 	"build it with emterp compile -o NAME.html, or write those parts in Go and declare them with EMTERP_IMPORT")
 
+var errNeedsBindings = errors.New("it is a callback, which only the package from emterp bind can serve")
+
 // resolve finds every import of the module, or names all that it cannot. An imported memory or table is
 // made for the instance, as a defined one is.
 func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
@@ -166,10 +169,12 @@ func resolve(m *wasm.Module, imports *Imports) ([]*provided, error) {
 	for fn := range funcs {
 		name, want := *m.Funcs[fn].Import, m.FuncType(uint32(fn))
 		switch funcs[fn] = lookUp(imports, name); {
+		case funcs[fn] == nil && name.Module == glue.Module: // a program with bindings can still be run and stepped without them
+			funcs[fn] = stub(name, *want, errNeedsBindings)
 		case funcs[fn] == nil && (strings.HasPrefix(name.Module, "emterp.") || strings.HasPrefix(name.Name, "emterp.")):
 			return nil, errNeedsBrowser
 		case funcs[fn] == nil && imports.stubsUnknown:
-			funcs[fn] = stub(name, *want)
+			funcs[fn] = stub(name, *want, ErrStubbed)
 		case funcs[fn] == nil:
 			unknown = append(unknown, fmt.Sprintf("%s %s", name, want))
 		case !fits(funcs[fn].Type, *want):

@@ -18,9 +18,9 @@ var ErrStubbed = errors.New("it is only a stub: register a function of this name
 // StubUnknown lets a program start although some of the functions that it imports are not provided. Calling one is a trap.
 func (i *Imports) StubUnknown() { i.stubsUnknown = true }
 
-func stub(name wasm.Import, t wasm.FuncType) *provided {
+func stub(name wasm.Import, t wasm.FuncType, cause error) *provided {
 	return &provided{Func: &host.Func{Import: name, Type: t, Call: func(_ host.Service, c *host.Call) host.Status {
-		return c.Trap(&ImportError{name.Module, name.Name, ErrStubbed})
+		return c.Trap(&ImportError{name.Module, name.Name, cause})
 	}}}
 }
 

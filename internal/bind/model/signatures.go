@@ -29,7 +29,7 @@ func signatureOfNumbers(t *wasm.FuncType) (s Signature, err error) {
 	}
 	value := func(from wasm.ValType) *Value {
 		if numbers[from] == nil || len(t.Results) > 1 {
-			err = fmt.Errorf("C has no function of the signature %s", t)
+			err = fmt.Errorf("no C function has the signature %s", t)
 		}
 		return &Value{Type: numbers[from]}
 	}

@@ -142,6 +142,7 @@ func TestACallIsSavedAndForkedAtEachWait(t *testing.T) {
 			assert.Equal(t, "other", must(m.Echo(ctx, "other")))
 			require.ErrorIs(t, failure(m.Add(m.StopAtWaits(ctx), 1, 2)), emterp.ErrOverlap)
 			require.ErrorContains(t, failure(m.Walk(m.StopAtWaits(ctx), "xyx", steps[1:], twice)), "repeat the call of walk, with the same arguments")
+			require.ErrorIs(t, failure(m.Walk(m.StopAtWaits(ctx), "yyy", steps, twice)), emterp.ErrOverlap)
 			if waits == 1 {
 				m = closed(t, must(m.Fork(virtualTime)))
 				continue

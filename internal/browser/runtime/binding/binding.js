@@ -7,6 +7,8 @@ const stateWhat = 4, stateScratch = 32, scratchSize = 16384;
 
 /** Who owns the memory that a stored value points to. Package bind in Go has the same four. */
 export const lend = 0, hand = 1, give = 2, update = 3;
+/** Is lend, and copies no objects. C++ could not destroy half an object, so a real one is rehearsed first. */
+export const rehearse = -1;
 
 /** A C++ exception that has left a function. */
 export class Exception extends Error {
@@ -105,6 +107,7 @@ export function callNow(b, entry, ...args) {
  * @param {number[]} args
  */
 export function make(b, entry, ...args) {
+  if (b.mode === rehearse) return 0;
   const address = callNow(b, entry, ...args) >>> 0;
   if (b.guest.u32(b.state)) throw exception(b, "copying a value");
   return address;

@@ -1,6 +1,6 @@
 // Finds room in the program's memory, and moves arrays in and out.
 /** @import { Binding, Store } from "../types.js" */
-import { callNow, hand, lend, make } from "./binding.js";
+import { callNow, hand, lend, make, rehearse } from "./binding.js";
 
 /**
  * @param {Binding} b
@@ -50,7 +50,7 @@ export function reserveZeroed(b, size) {
  * @param {Binding} b
  * @param {number} size
  */
-export const allocate = (b, size) => (b.mode === lend ? reserve(b, size) : make(b, b.allocate, size));
+export const allocate = (b, size) => (b.mode < hand ? reserve(b, size) : make(b, b.allocate, size));
 
 /**
  * Has a function destroy some values.
@@ -65,16 +65,6 @@ export function drop(b, entry, at, count, size) {
 }
 
 /**
- * Is drop when the call ends.
- * @param {Binding} b
- * @param {string} entry
- * @param {number} at
- */
-function dropLater(b, entry, at, count = 1, size = 0) {
-  b.undo.push(() => drop(b, entry, at, count, size));
-}
-
-/**
  * Puts a value into memory for the call. With a function that drops it, it is a real object.
  * @param {Binding} b
  * @param {Store} store
@@ -82,12 +72,16 @@ function dropLater(b, entry, at, count = 1, size = 0) {
  * @param {unknown} value
  * @param {string} [dropper]
  */
-export function lendValue(b, store, size, value, dropper) {
+export function lendValue(b, store, size, value, dropper, count = 1, stride = 0) {
   const at = reserveZeroed(b, size);
-  b.mode = dropper ? hand : lend;
+  if (dropper) {
+    b.mode = rehearse;
+    store(b, at, value);
+    b.mode = hand;
+  }
   store(b, at, value);
   b.mode = lend;
-  if (dropper) dropLater(b, dropper, at);
+  if (dropper) b.undo.push(() => drop(b, dropper, at, count, stride));
   return at;
 }
 
@@ -101,12 +95,8 @@ export function lendValue(b, store, size, value, dropper) {
  */
 export function lendAll(b, storeAll, size, values, dropper) {
   if (values === null) return 0;
-  const count = countOf(values), at = lendValue(b, (b, at) => {
-    b.mode = dropper ? hand : lend;
-    storeAll(b, at, values);
-  }, (count + 1) * size, values);
-  if (dropper) dropLater(b, dropper, at, count, size);
-  return at;
+  const count = countOf(values);
+  return lendValue(b, storeAll, (count + 1) * size, values, dropper, count, size);
 }
 
 /**

@@ -113,6 +113,8 @@ assert.deepEqual([square.name, square.unit, square.tag(), Square.corners(), cxx.
 assert.deepEqual([square instanceof Shape, square instanceof Tagged, square instanceof Counter], [true, true, false]);
 const unit = Square.unit_square(), copies = await cxx.enlarged([square, unit]);
 assert.deepEqual([...copies, unit].map((each) => each.area()), [25, 4, 1]);
+// @ts-expect-error it takes only squares
+assert.throws(() => cxx.enlarged([square, 5]), /class Square is needed/);
 for (const each of [...copies, unit, square]) await each.destroy();
 assert.throws(() => square.area(), /this Square has been destroyed/);
 assert.throws(() => cxx.area_of(square), /has been destroyed/);
