@@ -23,6 +23,21 @@ int part%[1]d(int n) {
 }
 `
 
+// class is the text of C++ class number %[1]d, with the types that its methods take.
+const class = `
+enum class Mode%[1]d { slow, fast };
+struct Entry%[1]d { std::string name; double weights[3]; Mode%[1]d mode; };
+class Shelf%[1]d {
+public:
+  void add(const Entry%[1]d &entry) { last = entry; }
+  virtual Entry%[1]d newest() const { return last; }
+  virtual ~Shelf%[1]d() {}
+private:
+  Entry%[1]d last;
+};
+EMTERP_CLASS(Shelf%[1]d);
+`
+
 const partHeaders = "#include <emscripten.h>\n#include <setjmp.h>\n#include <stdio.h>\n"
 
 // mainCalling returns a main that runs a statement for each part, whose number is %[1]d.
@@ -55,10 +70,16 @@ func builds([]*guest) {
 		all := strings.Join(sources, " ")
 		clock.command("emterp compile", "compile %s -o parts.emt", all)
 		clock.command("the same again", "compile %s -o parts.emt", all)
+		clock.command("emterp precompile", "precompile --for run parts.emt -o parts.code")
 		clock.each("emterp cc -c, for each", len(sources), func(i int) { command("cc -O2 -c " + sources[i])() })
 		clock.command("emterp ar", "ar rcs libparts%d.a %s", files, strings.Join(objects[1:], " "))
 		clock.command("emterp cc, to link", "cc main.o libparts%d.a -o parts", files)
 		clock.command("emterp cc, to link a page", "cc main.o libparts%d.a -o parts.html", files)
+	})
+	growth("Binding 20 classes", [3]int{1, 20, 200}, func(classes int, clock clock) {
+		source := writeSource("classes.cpp", "#include <emterp/bind.h>\n#include <string>\n"+repeated(classes, class))
+		clock.command("emterp bind --lang go", "bind --lang go %s -o shelves/shelves.go", source)
+		clock.command("then --lang ts", "bind --lang ts %s -o shelves.mjs", source)
 	})
 	for _, shape := range []struct {
 		title, file, statement string
