@@ -63,7 +63,9 @@ func onModules(modules map[int][]byte) tour {
 		clock("WriteTo", func() { must(p.WriteTo(&file)) })
 		check(os.WriteFile(scratch("tour.emt"), file.Bytes(), 0o644))
 		clock("CompileFiles of a .emt", func() { check(must(emterp.CompileFiles(ctx, nil, scratch("tour.emt"))).Close()) })
-		clock("Instantiate, warm cache", func() { in = must(p.Instantiate(config)) })
+		// Otherwise this would happen in the background, and count against later steps.
+		clock("Prepare", func() { check(p.Prepare(ctx, config)) })
+		clock("Instantiate", func() { in = must(p.Instantiate(config)) })
 		clock("Instantiate again", func() { check(must(p.Instantiate(config)).Close()) })
 		clock("Resume to the first sleep", func() { must(in.Resume(ctx)) })
 		clock("Stats", func() { in.Stats() })

@@ -59,7 +59,7 @@ type unit struct {
 // cachedSize is the size from which a module's machine code is worth keeping on disk.
 const cachedSize = 16 << 10
 
-// Compile implements [backend.Backend]. Once wazero's compiler has begun, it cannot be cancelled.
+// Compile implements [backend.Backend]. wazero's compiler heeds ctx only if it has several workers.
 func (b Backend) Compile(ctx context.Context, p *plan.Plan) (backend.Code, error) {
 	c := &code{cache: b.Cache, module: rewrite.New(p, rewrite.Target{Substitute: substitute()})}
 	groups := c.planExports()
@@ -70,7 +70,7 @@ func (b Backend) Compile(ctx context.Context, p *plan.Plan) (backend.Code, error
 	}
 	c.copyRoom.Store(baseCopyRoom + copiesPerByte*int64(len(binary)))
 	err := c.start(ctx, binary, len(binary) >= cachedSize)
-	if err != nil && c.cacheDir != "" {
+	if err != nil && c.cacheDir != "" && ctx.Err() == nil {
 		// The cache may be unreadable.
 		_ = os.RemoveAll(c.cacheDir)
 		c.cacheDir = ""
@@ -102,18 +102,18 @@ func (c *code) encode(out *wasm.Module) []byte {
 }
 
 func (c *code) start(ctx context.Context, binary []byte, cached bool) (err error) {
-	ctx = context.WithoutCancel(ctx)
+	lasting := context.WithoutCancel(ctx)
 	config := lib.NewRuntimeConfig().WithMemoryLimitPages(wasm.MaxPages)
 	if cached {
 		config = c.withCache(config, binary)
 	}
-	c.runtime = lib.NewRuntimeWithConfig(ctx, config)
+	c.runtime = lib.NewRuntimeWithConfig(lasting, config)
 	provided := make(chan error)
-	go func() { provided <- c.provideServices(ctx) }()
+	go func() { provided <- c.provideServices(lasting) }()
 	c.main, err = c.compile(ctx, binary)
 	err = errors.Join(err, <-provided)
 	if err != nil {
-		_ = c.runtime.Close(ctx)
+		_ = c.runtime.Close(lasting)
 	}
 	return err
 }
@@ -138,7 +138,7 @@ func (c *code) compile(ctx context.Context, binary []byte) (u unit, err error) {
 		}
 	}()
 	u.decoded = sync.OnceValues(func() (*wasm.Module, error) { return wasm.Decode(binary) })
-	ctx = experimental.WithCompilationWorkers(context.WithoutCancel(ctx), backend.Workers(ctx))
+	ctx = experimental.WithCompilationWorkers(ctx, backend.Workers(ctx))
 	u.compiled, err = c.runtime.CompileModule(ctx, binary)
 	switch {
 	case c.cacheDir == "":
@@ -199,7 +199,7 @@ func (c *code) CompileLoop(ctx context.Context, fn uint32, site int) (backend.Lo
 	out.Exports = []wasm.Export{{Name: copyName, Index: uint32(len(out.Funcs))}}
 	t := out.AddType(wasm.FuncType{Results: m.Source.FuncType(fn).Results})
 	out.Funcs = append(out.Funcs, wasm.Func{Type: t, Name: copyName, Locals: copied.Locals, Code: copied.Code})
-	compiled, err := c.compile(ctx, c.encode(out))
+	compiled, err := c.compile(context.WithoutCancel(ctx), c.encode(out))
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,15 @@ func TestCopiesOfLoopsAreBoundedTogether(t *testing.T) {
 	require.NoError(t, err)
 	_, err = compiled.CompileLoop(t.Context(), 0, loopSite)
 	require.ErrorContains(t, err, "reached their limit")
+}
+
+func TestACompileOnSeveralCoresIsCancelled(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	m := testkit.Module(t, `(module (func (export "idle")))`)
+	c := &code{module: rewrite.New(plan.New(callgraph.New(m), plan.Request{List: []whitelist.Mode{whitelist.Native}}), rewrite.Target{})}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	require.ErrorIs(t, c.start(ctx, m.Source, false), context.Canceled)
 }
 
 // The tests below run wazero alone, and check what this package relies on and wazero does not promise.
