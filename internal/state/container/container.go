@@ -143,6 +143,9 @@ func (f *File) Write(w io.Writer, further ...Bundle) (int64, error) {
 		header.CustomHeader(filesSection, int(b.Size()))
 		parts = append(parts, bytes.NewReader(header), b)
 	}
+	if buffer, grows := w.(interface{ Grow(int) }); grows { // or it would double, and copy the module, for the small parts after it
+		buffer.Grow(len(f.Source) + len(sections))
+	}
 	var total int64
 	for _, part := range parts {
 		n, err := part.WriteTo(w)
