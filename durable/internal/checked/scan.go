@@ -54,11 +54,12 @@ func CheckPlainLog(path string) error {
 func checkLog(path string, acknowledged *mark) (found contents, err error) {
 	name := filepath.Base(path)
 	f, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) && acknowledged.end > 0 {
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && acknowledged.end > 0:
 		return found, Damaged("%s is missing, and held the last commits", name)
-	} else if errors.Is(err, fs.ErrNotExist) {
+	case errors.Is(err, fs.ErrNotExist):
 		return found, nil
-	} else if err != nil {
+	case err != nil:
 		return found, err
 	}
 	defer f.Close() //nolint:errcheck // only read
