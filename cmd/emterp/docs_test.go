@@ -179,6 +179,9 @@ func TestWalkthroughsInTheManual(t *testing.T) {
 	for _, path := range []string{testkit.Path("README.md"), testkit.Path("docs", "getting-started.md"), testkit.Path("docs", "bind.md")} {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
+			if strings.Contains(pages[path], "throw std::") {
+				testkit.Tool(t, "zig") // for exceptions
+			}
 			dir := t.TempDir()
 			for _, file := range suppliedFile.FindAllStringSubmatch(pages[path], -1) {
 				require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file[1])), 0o700))
