@@ -34,9 +34,10 @@ func (m ownData) Run() int {
 	return m.M.Run()
 }
 
-// scriptParams runs scripts with the shared cases in $CASES, and a command "status N ARG..." that runs emterp.
+// scriptParams runs scripts with the shared cases in $CASES, a command "status N ARG..." that runs emterp,
+// and a command "needs TOOL" that skips the rest of a script where the tool is missing.
 func scriptParams(t *testing.T) testscript.Params {
-	for _, tool := range []string{"clang", "wat2wasm", "node", "make"} {
+	for _, tool := range []string{"clang", "wat2wasm", "make"} {
 		testkit.Tool(t, tool)
 	}
 	cache, err := os.UserCacheDir()
@@ -44,6 +45,7 @@ func scriptParams(t *testing.T) testscript.Params {
 	return testscript.Params{
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			env.Values["test"] = env.T()
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("XDG_DATA_HOME", filepath.Join(env.WorkDir, ".data"))
 			env.Setenv("EMTERP_CACHE", filepath.Join(cache, "emterp"))
@@ -53,6 +55,9 @@ func scriptParams(t *testing.T) testscript.Params {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"needs": func(ts *testscript.TestScript, _ bool, args []string) {
+				testkit.Tool(ts.Value("test").(testing.TB), args[0])
+			},
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {
 				err, got := ts.Exec("emterp", args[1:]...), 0
 				if exit, exited := errors.AsType[*exec.ExitError](err); exited {

@@ -56,6 +56,7 @@ const sharedInput = "a line\n"
 
 func TestProgramsDoTheSameOnBothHosts(t *testing.T) {
 	testkit.Tool(t, "clang")
+	testkit.Tool(t, "node")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/missing" {
 			w.WriteHeader(http.StatusNotFound)
@@ -77,6 +78,7 @@ func TestProgramsDoTheSameOnBothHosts(t *testing.T) {
 }
 
 func compareHosts(t *testing.T, source string, runs [][]string, server *httptest.Server) {
+	testkit.NeedsOf(t, source)
 	program, err := emterp.CompileFiles(t.Context(), nil, source)
 	require.NoError(t, err)
 	defer func() { assert.NoError(t, program.Close()) }()

@@ -31,6 +31,7 @@ import (
 
 func buildC(t testing.TB, path string, flags ...string) []byte {
 	t.Helper()
+	testkit.NeedsOf(t, path)
 	tools, err := toolchain.Named(testkit.Tool(t, "clang-19"))
 	require.NoError(t, err)
 	module, err := tools.Build(t.Context(), toolchain.Job{Inputs: []string{path}, Flags: flags})

@@ -16,6 +16,7 @@ import (
 func build(t testing.TB, path string, flags ...string) *emterp.Program {
 	t.Helper()
 	testkit.Tool(t, "clang")
+	testkit.NeedsOf(t, path)
 	var log bytes.Buffer
 	p, err := emterp.CompileFiles(t.Context(), &emterp.CompileOptions{CFlags: append([]string{"-g", "-O0", "-w"}, flags...), Log: &log}, path)
 	require.NoError(t, err, log.String())

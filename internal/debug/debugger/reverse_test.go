@@ -309,17 +309,19 @@ func TestRunawayRecursionKeepsItsBeginning(t *testing.T) {
 
 func TestSharedCasesRunAndReplay(t *testing.T) {
 	for _, name := range []string{"comparator.c", "exceptions.cpp", "growth.c", "jump.c", "lifecycle.c", "rare.c", "values.c"} {
-		source := testkit.Path("testdata", "cases", name)
-		want, err := os.ReadFile(strings.TrimSuffix(source, filepath.Ext(source)) + ".out")
-		require.NoError(t, err)
-		s := debug(t, build(t, source), emterp.Config{VirtualTime: true}, emterp.DebugOptions{Check: true})
-		stop := s.move(emterp.Continue)
-		require.Equal(t, emterp.StopExit, stop.Reason, "%s: %v", name, stop.Err)
-		end := s.Timeline().Now
-		s.move(emterp.ReverseContinue)
-		s.move(emterp.Continue)
-		assert.Equal(t, end, s.Timeline().Now, name)
-		assert.Equal(t, string(want), s.output.String(), name)
+		t.Run(name, func(t *testing.T) {
+			source := testkit.Path("testdata", "cases", name)
+			want, err := os.ReadFile(strings.TrimSuffix(source, filepath.Ext(source)) + ".out")
+			require.NoError(t, err)
+			s := debug(t, build(t, source), emterp.Config{VirtualTime: true}, emterp.DebugOptions{Check: true})
+			stop := s.move(emterp.Continue)
+			require.Equal(t, emterp.StopExit, stop.Reason, "%s: %v", name, stop.Err)
+			end := s.Timeline().Now
+			s.move(emterp.ReverseContinue)
+			s.move(emterp.Continue)
+			assert.Equal(t, end, s.Timeline().Now, name)
+			assert.Equal(t, string(want), s.output.String(), name)
+		})
 	}
 }
 

@@ -43,7 +43,6 @@ int main() {
 }`
 
 func debugThrower(t *testing.T) session {
-	testkit.Tool(t, "zig")
 	return debug(t, build(t, testkit.File(t, "main.cpp", thrower)), emterp.Config{}, emterp.DebugOptions{})
 }
 

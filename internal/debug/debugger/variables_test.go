@@ -1,6 +1,7 @@
 package debugger_test
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -79,13 +80,15 @@ func TestRedZonesChangeNoSoundProgram(t *testing.T) {
 		if !strings.Contains(path, ".c") {
 			continue
 		}
-		var outputs []string
-		for _, flags := range [][]string{nil, {toolchain.RedZonesFlag}} {
-			s := debug(t, build(t, path, flags...), emterp.Config{VirtualTime: true}, emterp.DebugOptions{Check: true})
-			stop := s.move(emterp.Continue)
-			require.Equal(t, emterp.StopExit, stop.Reason, "%s: %v", path, stop.Err)
-			outputs = append(outputs, s.output.String())
-		}
-		assert.Equal(t, outputs[0], outputs[1], path)
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			var outputs []string
+			for _, flags := range [][]string{nil, {toolchain.RedZonesFlag}} {
+				s := debug(t, build(t, path, flags...), emterp.Config{VirtualTime: true}, emterp.DebugOptions{Check: true})
+				stop := s.move(emterp.Continue)
+				require.Equal(t, emterp.StopExit, stop.Reason, "%s: %v", path, stop.Err)
+				outputs = append(outputs, s.output.String())
+			}
+			assert.Equal(t, outputs[0], outputs[1], path)
+		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"testing"
 
@@ -67,14 +68,29 @@ func Tool(t testing.TB, name string) string {
 	if err != nil {
 		Missing(t, name)
 	}
-	// Debian 12 has older ones of both.
+	// Debian 12 has older ones of these.
 	switch name {
 	case "wasm-opt":
 		atLeast(t, path, "wasm-opt version %d", 121)
-	case "chromium":
-		atLeast(t, Tool(t, "node"), "v%d", 20) // for Playwright, which drives it in the page's test
+	case "node":
+		atLeast(t, path, "v%d", 20)
 	}
 	return path
+}
+
+var usesExceptions = regexp.MustCompile(`\b(throw|try)\b`)
+
+// NeedsOf asks for what a source needs beyond a compiler. C++ with exceptions needs the sources of libc++, which come with zig.
+func NeedsOf(t testing.TB, source string) {
+	t.Helper()
+	if filepath.Ext(source) != ".cpp" {
+		return
+	}
+	text, err := os.ReadFile(source)
+	require.NoError(t, err)
+	if usesExceptions.Match(text) {
+		Tool(t, "zig")
+	}
 }
 
 // RunsLLVM reports whether this system is one for the LLVM back end, which must then have a compiler.
