@@ -94,6 +94,14 @@ func TestFilesOnNodeHoldAGibibyte(t *testing.T) {
 	assert.Equal(t, "within limits\n", string(printed))
 }
 
+func TestOlderNodeIsToldWhichItNeeds(t *testing.T) {
+	dir := t.TempDir()
+	compileModule(t, &emterp.CompileOptions{}, filepath.Join(dir, "empty.mjs"), testkit.File(t, "empty.c", "int main(void) {}"))
+	assert.Equal(t, "Node must be 20.16 or later\n", runScript(t, dir, `import load from "./empty.mjs";
+		delete process.getBuiltinModule;
+		await load().catch((error) => console.log(error.message));`))
+}
+
 func TestSleepWithoutDataCopiesLittle(t *testing.T) {
 	dir := t.TempDir()
 	compileModule(t, &emterp.CompileOptions{}, filepath.Join(dir, "nap.mjs"), testkit.File(t, "nap.c", `#include <emscripten.h>

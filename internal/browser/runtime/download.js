@@ -5,9 +5,10 @@
  * @param {RequestInit} [init]
  */
 export async function request(address, init) {
-  const files = /** @type {any} */ (globalThis).process?.getBuiltinModule?.("fs/promises");
-  if (address.protocol === "file:" && files) return new Response(await files.readFile(address));
+  const node = address.protocol === "file:" && /** @type {any} */ (globalThis).process;
+  if (node?.getBuiltinModule) return new Response(await node.getBuiltinModule("fs/promises").readFile(address));
   const response = await fetch(address, init).catch(() => undefined);
+  if (!response && node) throw new Error("Node must be 20.16 or later");
   if (!response?.ok) throw new Error(`cannot fetch ${address}: ${response ? `status ${response.status}` : "no answer from a web server"}`);
   return response;
 }
