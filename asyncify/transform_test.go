@@ -41,7 +41,7 @@ func TestOptionsChooseTheFunctions(t *testing.T) {
 		{"", "ignore-imports", ""},
 		{exported, sleep, "napper by_table by_other_type top"},
 		{exported, sleep + " fixed-tables", "napper by_table top"},
-		{`(func (param funcref) (table.set (i32.const 1) (local.get 0)))`, "ignore-imports", "by_table by_other_type top"},
+		{`(func (param funcref) (table.set 0 (i32.const 1) (local.get 0)))`, "ignore-imports", "by_table by_other_type top"},
 		{"", sleep + " ignore-indirect", "napper"},
 		{"", sleep + " ignore-indirect addlist@by_table", "napper by_table"},
 		{"", sleep + " ignore-indirect addlist@by_table propagate-addlist", "napper by_table top"},
@@ -193,8 +193,8 @@ func TestRefusals(t *testing.T) {
 	}{
 		{transformed(t, plain), nil, "exports asyncify_start_unwind, so it is already asyncified"},
 		{sleeper(`(func $holds (param externref) (result externref) (call $sleep) (local.get 0))`), nil, `function holds keeps a reference \(externref\)`},
-		{sleeper(`(func $under (result externref) (table.get (i32.const 0)) (loop (call $sleep)))`), nil, "function under keeps a reference"},
-		{sleeper(`(func $looped (loop (table.get (i32.const 0)) (call $sleep) (drop)))`), nil, "function looped keeps a reference"},
+		{sleeper(`(func $under (result externref) (table.get 0 (i32.const 0)) (loop (call $sleep)))`), nil, "function under keeps a reference"},
+		{sleeper(`(func $looped (loop (table.get 0 (i32.const 0)) (call $sleep) (drop)))`), nil, "function looped keeps a reference"},
 		{using("threads", `(module (memory 1 1 shared))`), nil, "threads"},
 		{testkit.Wat(t, `(module (import "asyncify" "start_unwind" (func)))`), nil, "asyncify.start_unwind .* is not one of"},
 		{plain, []string{"onlylist@top", "addlist@top"}, "cannot be combined"},
@@ -209,7 +209,7 @@ func TestRefusals(t *testing.T) {
 	assert.ErrorContains(t, new(asyncify.Options).PassArg("asyncify-only@f", nil), `unknown pass argument "asyncify-only"`)
 
 	dead := transformed(t, sleeper(`(memory (export "memory") 1)
-	  (func (export "f") (param externref) (table.set (i32.const 0) (local.get 0)) (call $sleep))`))
+	  (func (export "f") (param externref) (table.set 0 (i32.const 0) (local.get 0)) (call $sleep))`))
 	h := new(abiHost).load(t, dead)
 	h.mustCall("f", 0)
 	assert.Equal(t, 1, h.unwinds, "a reference that is dead at the call is no obstacle")

@@ -10,7 +10,7 @@ packages=(
   libsdl2-dev libsdl2-mixer-dev libsdl2-image-dev libsdl2-ttf-dev libsdl1.2-dev fonts-dejavu-core vorbis-tools lame sox
 )
 command -v npm >/dev/null || packages+=(nodejs npm)
-# Debian's wabt cannot convert seven of the core tests, its binaryen is too old, and it has neither zig nor golangci-lint.
+# Debian's wabt lacks try_table and cannot convert seven of the core tests, its binaryen is too old, and it has neither zig nor golangci-lint.
 # zig also brings the sources of libc++.
 newer=(wabt binaryen=121 zig=0.15 golangci-lint)
 command -v micromamba >/dev/null || packages+=(wabt)
@@ -54,10 +54,11 @@ if command -v npm >/dev/null && [[ ! node_modules/.package-lock.json -nt package
 fi
 
 absent=()
-for tool in clang clang-14 clang-19 gcc gdb make cmake autoconf pkg-config csmith ldc2 zig chromium firefox-esr wat2wasm wasm-opt qemu-aarch64 temporal; do
+for tool in clang clang-14 clang-19 gcc gdb make cmake autoconf pkg-config csmith ldc2 zig chromium firefox-esr wasm-opt qemu-aarch64 temporal; do
   command -v $tool >/dev/null || absent+=($tool)
 done
 recent_node || absent+=("Node 20 or later")
+[[ $(wat2wasm --version 2>/dev/null) > 1.0.38 ]] || absent+=("wabt 1.0.39 or later")
 [[ -d /usr/share/duktape ]] || absent+=(duktape-dev)
 [[ -d ${EMTERP_SPEC_DIR:-} ]] || absent+=("the WebAssembly 2.0 core tests (set EMTERP_SPEC_DIR to their folder)")
 outcome="are skipped"

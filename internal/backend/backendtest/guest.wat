@@ -33,7 +33,7 @@
     (i32.store (local.get 0) (memory.size)))
   (func $indirect (type $unary) (call_indirect (type $unary) (i32.const 3) (local.get 0)))
   ;; It is never called. Without it a back end may take the table for constant.
-  (func $setsTable (param funcref) (table.set (i32.const 0) (local.get 0)))
+  (func $setsTable (param funcref) (table.set 0 (i32.const 0) (local.get 0)))
 
   (func $quotient (type $unary) (i32.div_s (i32.const 0x80000000) (local.get 0)))
   (func $truncate (type $unary) (i32.trunc_f32_s (f32.reinterpret_i32 (local.get 0))))

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -74,6 +75,8 @@ func Tool(t testing.TB, name string) string {
 		atLeast(t, path, "wasm-opt version %d", 121)
 	case "node":
 		atLeast(t, path, "v%d", 20)
+	case "wast2json":
+		recentWabt(t, path)
 	}
 	return path
 }
@@ -102,12 +105,17 @@ func RunsLLVM(t testing.TB) bool {
 	return true
 }
 
+func recentWabt(t testing.TB, path string) {
+	t.Helper()
+	atLeast(t, path, "1.0.%d", 39)
+}
+
 func atLeast(t testing.TB, path, banner string, oldest int) {
 	t.Helper()
 	version := 0
 	printed, _ := exec.Command(path, "--version").Output()
 	if _, _ = fmt.Sscanf(string(printed), banner, &version); version < oldest {
-		Missing(t, fmt.Sprintf("%s %d or later", filepath.Base(path), oldest))
+		Missing(t, fmt.Sprintf("a recent %s (%s or later)", filepath.Base(path), fmt.Sprintf(banner, oldest)))
 	}
 }
 
@@ -147,6 +155,9 @@ func File(t testing.TB, name, text string) string {
 // Wat assembles a module from the text format, with its names.
 func Wat(t testing.TB, text string) []byte {
 	t.Helper()
+	if strings.Contains(text, "exnref") || strings.Contains(text, "try_table") {
+		recentWabt(t, Tool(t, "wat2wasm"))
+	}
 	return Run(t, "wat2wasm", "--debug-names", "--enable-exceptions", "--enable-tail-call", "--enable-extended-const", "--enable-threads", "--output=-", File(t, "module.wat", text))
 }
 
