@@ -88,15 +88,18 @@ export function exception({ guest, state }, func) {
  * @param {unknown[]} args
  */
 export function callNow(b, entry, ...args) {
-  const { guest } = b, { nested } = guest;
+  const { guest, mode, depth } = b, { nested } = guest;
   if (b.failure) throw b.failure;
   guest.nested = true;
+  b.mode = lend; // it may call back in the middle of a value
   try {
     return guest.exports[entry](...args);
   } catch (error) {
     throw trap(b, error);
   } finally {
     guest.nested = nested;
+    b.mode = mode;
+    b.depth = depth;
   }
 }
 
