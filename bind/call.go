@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/emterp/emterp/emterp"
 )
 
 // Call is one call between the host and the guest, in either direction. Its first failure makes all later steps do nothing.
@@ -31,6 +33,7 @@ type Call struct {
 
 	mark      uint32 // the top of the scratch memory when the call began
 	allocated []uint32
+	parts     []uint32 // of the real object that is being built
 	drops     []drop
 	loans
 	// consumed are the objects that end with the call, and temporary those that the guest only lends.
@@ -67,12 +70,23 @@ func (g *Guest) newCall(ctx context.Context, fn int) *Call {
 func (g *Guest) Begin(ctx context.Context, fn int) *Call {
 	c := g.newCall(ctx, fn)
 	if c.Fail(g.checkOpen()) && fn != None {
-		c.Fail(g.prepare(ctx))
+		c.Fail(g.checkReady(ctx))
 	}
 	if g.mayStop && fn != None && c.err == nil && ctx.Value(stopKey{g}) == true {
 		c.beginScript()
 	}
 	return c
+}
+
+// checkReady refuses a call that could only be cut short, before any object is handed over to it.
+func (g *Guest) checkReady(ctx context.Context) error {
+	if g.in.Torn() {
+		return emterp.ErrTorn
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return g.prepare(ctx)
 }
 
 // End gives back all that the call has held, and stores its error.

@@ -7,8 +7,8 @@ type Description struct {
 	Classes []Class
 	// Slots is how many callbacks can be kept, and how many lent at once.
 	Slots int
-	// Allocate is the Func that is C++'s operator new.
-	Allocate int
+	// Allocate and Deallocate are the Funcs that are C++'s operator new and operator delete.
+	Allocate, Deallocate int
 	// AlternateStrings says that a std::string begins with its data.
 	AlternateStrings bool
 	// HasGlue is false of a program that was built before it was bound.

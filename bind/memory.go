@@ -147,7 +147,11 @@ func (c *Call) allocate(size uint64) uint32 {
 		return c.reserve(size)
 	}
 	c.fits(size)
-	return c.helper(c.guest.description.Allocate, size)
+	at := c.helper(c.guest.description.Allocate, size)
+	if at != 0 && !c.script.isReplaying() {
+		c.parts = append(c.parts, at)
+	}
+	return at
 }
 
 // build stores values in a mode. C++ could not destroy half an object, so a real one is rehearsed first.
@@ -158,5 +162,8 @@ func (c *Call) build(m mode, store func()) {
 		c.rehearsing = false
 	}
 	store()
-	c.mode = lend
+	for i := 0; i < len(c.parts) && c.err != nil; i++ { // the guest has run out of memory
+		c.drops = append(c.drops, drop{c.guest.description.Deallocate, c.parts[i], 1, 0})
+	}
+	c.mode, c.parts = lend, nil
 }

@@ -85,6 +85,32 @@ func (Text) Store(c *Call, at uint32, value string) {
 	}
 }
 
+// OptionalText is Text in a struct, where a null pointer has to survive being read and written back.
+type OptionalText struct{}
+
+// Size implements [Type].
+func (OptionalText) Size() uint32 { return 4 }
+
+// Load implements [Type].
+func (OptionalText) Load(c *Call, at uint32) *string {
+	if c.loadWord(at) == 0 {
+		return nil
+	}
+	return new(Text{}.Load(c, at))
+}
+
+// Store implements [Type].
+func (OptionalText) Store(c *Call, at uint32, value *string) {
+	switch {
+	case value == nil:
+		c.storeWords(at, 0)
+	case c.mode == update && c.loadWord(at) == 0:
+		c.storeWords(at, c.Text(*value))
+	default:
+		Text{}.Store(c, at, *value)
+	}
+}
+
 // LoadText returns the C string at an address.
 func (c *Call) LoadText(at uint32) string { return string(c.readText(at)) }
 

@@ -164,7 +164,7 @@ func Read[T any](g *Guest, t Type[T], at uint32) (value T, err error) {
 	return t.Load(c, at), nil
 }
 
-// Write replaces the value at an address, which must lie wholly in its own bytes.
+// Write replaces the value at an address. The guest owns the C strings that differ from those there.
 func Write[T any](g *Guest, t Type[T], at uint32, value T) (err error) {
 	c := g.Begin(context.Background(), None)
 	defer c.End(&err)

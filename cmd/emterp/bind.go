@@ -61,6 +61,7 @@ func bindCommand() *cobra.Command {
 	flags.StringArrayVar(&b.Owned, "owned", nil, "free the C string that `FUNCTION` returns")
 	flags.StringArrayVar(&b.Array, "array", nil, "take a pointer for that of several values (`FUNCTION.PARAMETER`)")
 	flags.StringArrayVar(&b.Single, "single", nil, "take a pointer for that of one value (`FUNCTION.PARAMETER`)")
+	flags.StringArrayVar(&b.Address, "address", nil, "keep the struct `NAME` in the program, and pass its address")
 	flags.IntVar(&b.Slots, "callback-slots", 16, "let `N` callbacks be kept, and N be lent at once")
 	flags.StringArrayVar(&b.script.Sync, "sync", nil, "in ts, call `NAME` without a promise, though it has a way to wait")
 	flags.BoolVar(&b.script.AsyncCallbacks, "async-callbacks", false, "in ts, let callbacks return promises")

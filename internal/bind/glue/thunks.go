@@ -81,6 +81,8 @@ func statement(f *model.Function, names []string) string {
 		return fmt.Sprintf("::__emterp::drop(*(%s *)%s)", f.Qualified, names[0])
 	case model.Allocate:
 		return fmt.Sprintf("__r = (int)::operator new((unsigned)%s)", names[0])
+	case model.Deallocate:
+		return fmt.Sprintf("::operator delete((void *)%s)", names[0])
 	case model.Getter:
 		return store(f.Result, object+"->"+f.Name, "")
 	case model.Setter:

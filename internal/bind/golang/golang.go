@@ -154,8 +154,8 @@ func index(f *model.Function) string {
 
 func (g *generator) writeDescription() {
 	g.line("\nvar description = bind.Description{")
-	g.line("Version: %d, Slots: %d, Allocate: %s, AlternateStrings: %t, HasGlue: %t, HasMain: %t,",
-		version, g.Slots, index(g.Allocate), g.AlternateStrings, g.HasGlue, g.HasMain)
+	g.line("Version: %d, Slots: %d, Allocate: %s, Deallocate: %s, AlternateStrings: %t, HasGlue: %t, HasMain: %t,",
+		version, g.Slots, index(g.Allocate), index(g.Deallocate), g.AlternateStrings, g.HasGlue, g.HasMain)
 	g.line("Funcs: []bind.Func{")
 	for _, f := range g.Entries {
 		g.line("%d: {Name: %q, Export: %q, Signature: %q, Throws: %t},", f.Index, f.Qualified, f.Symbol, letters(f.Wasm()), g.Throws(f))

@@ -115,8 +115,12 @@ func (g *generator) writeCodec(t *model.Type) {
 			conversion := map[bool]string{true: "bind.Bit", false: "uint64"}[f.Type.Kind == model.Bool]
 			store += fmt.Sprintf("c.StoreBits(%s, %d, %d, %t, %s(v.%s))\n", at, f.Shift, f.Bits, f.Type.Signed, conversion, name)
 		} else {
-			load += fmt.Sprintf("v.%s = %s.Load(c, %s)\n", name, g.codec(f.Type), at)
-			store += fmt.Sprintf("%s.Store(c, %s, v.%s)\n", g.codec(f.Type), at, name)
+			codec := g.codec(f.Type)
+			if f.Type.Kind == model.Text {
+				codec = "bind.OptionalText{}"
+			}
+			load += fmt.Sprintf("v.%s = %s.Load(c, %s)\n", name, codec, at)
+			store += fmt.Sprintf("%s.Store(c, %s, v.%s)\n", codec, at, name)
 		}
 	}
 	g.line("\ntype %s struct{}\n\nfunc (%[1]s) Size() uint32 { return %d }", name, t.Size)
@@ -157,16 +161,23 @@ func (g *generator) writeType(t *model.Type) {
 	case model.Struct:
 		g.line("\n// %s is the struct %s.\ntype %[1]s struct {", name, source)
 		for i, field := range fieldNames(t) {
-			g.line("%s %s", field, g.goType(t.Fields[i].Type))
+			g.line("%s %s%s", field, map[model.Kind]string{model.Text: "*"}[t.Fields[i].Type.Kind], g.goType(t.Fields[i].Type))
 		}
 		g.line("}")
 	case model.Address:
 		g.line("\n// %s is the address of a %s in a module. Zero is null.\ntype %[1]s uint32", name, source)
+		if t.Room > 0 {
+			maker := g.methods.Take("New" + naming.Upper(t.Name))
+			g.line("\n// %s makes a zeroed %s in the module.", maker, source)
+			g.line("func (m *Module) %s(ctx context.Context) (%s, error) {\nat, err := m.Instance().NewBytes(ctx, make([]byte, %d))\nreturn %[2]s(at), err\n}", maker, name, t.Room)
+			g.line("\n// Free gives back what [Module.%s] has made.", maker)
+			g.line("func (p %s) Free(ctx context.Context, m *Module) error { return m.Instance().Free(ctx, uint32(p)) }", name)
+		}
 		if t.Elem != nil {
 			g.line("\n// Read returns a copy of what p points to.")
 			g.line("func (p %s) Read(m *Module) (%s, error) { return bind.Read(m.guest, %s, uint32(p)) }", name, g.goType(t.Elem), g.codec(t.Elem))
 		}
-		if t.Elem != nil && t.Elem.IsFlat() {
+		if t.Elem != nil && t.Elem.IsWritable() {
 			g.line("\n// Write replaces what p points to.")
 			g.line("func (p %s) Write(m *Module, v %s) error { return bind.Write(m.guest, %s, uint32(p), v) }", name, g.goType(t.Elem), g.codec(t.Elem))
 		}

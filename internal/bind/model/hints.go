@@ -14,6 +14,8 @@ type Hints struct {
 	Owned []string
 	// Array and Single name pointers, as FUNCTION.PARAMETER, that point to several values or to one.
 	Array, Single []string
+	// Address names structs that live in the program.
+	Address []string
 }
 
 // hinter notes which hints have matched.
@@ -46,6 +48,7 @@ func (h *hinter) unused() error {
 	}{
 		{"skip", "a function, or CLASS::MEMBER", h.Skip}, {"owned", "a function that returns char *", h.Owned},
 		{"array", "a pointer as FUNCTION.PARAMETER", h.Array}, {"single", "a pointer as FUNCTION.PARAMETER", h.Single},
+		{"address", "a struct that a function takes a pointer to", h.Address},
 	} {
 		for i := range list.patterns {
 			if !h.used[&list.patterns[i]] {

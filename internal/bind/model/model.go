@@ -19,8 +19,8 @@ type Model struct {
 	Callbacks []*Type
 	// Entries is all that the host calls, by Function.Index.
 	Entries []*Function
-	// Allocate is C++'s operator new, if the host has to make objects that C++ destroys.
-	Allocate *Function
+	// Allocate and Deallocate are C++'s operator new and operator delete, if the host has to make objects that C++ destroys.
+	Allocate, Deallocate *Function
 	// AlternateStrings says that a std::string begins with its data, and not with its capacity.
 	AlternateStrings bool
 	HasMain          bool
@@ -74,8 +74,10 @@ type Type struct {
 	Size   uint32
 	Signed bool
 	// Elem is also what an Address points to, if the host can read that.
-	Elem        *Type
-	Count       uint32
+	Elem  *Type
+	Count uint32
+	// Room is the size of what an Address points to, if the host is the one that makes that.
+	Room        uint32
 	Fields      []*Field
 	Enumerators []Enumerator
 	// Scoped marks an enum class.
@@ -176,6 +178,7 @@ const (
 	Copy       // builds at its first address a copy of the object at its second
 	Drop       // destroys the value at an address
 	Allocate
+	Deallocate
 )
 
 // Function is an export, an import or a member of a class.
@@ -248,6 +251,11 @@ func (t *Type) Literal(value int64) string {
 // IsFlat reports whether a value lies wholly in its own bytes.
 func (t *Type) IsFlat() bool {
 	return !t.contains(func(part *Type) bool { return part.Kind == Text || part.Kind > Struct })
+}
+
+// IsWritable reports whether the host can replace a value in place, which takes no C++.
+func (t *Type) IsWritable() bool {
+	return !t.contains(func(part *Type) bool { return part.Kind > Struct })
 }
 
 // ownsMemory reports whether a value has to be destroyed.

@@ -45,11 +45,11 @@ type reader struct {
 	markers    []entry
 	aliases    map[markedAt]bare // the classes as EMTERP_CLASS names them
 
-	classes map[string]*Class // by qualified name
-	types   map[string]*Type
-	opaque  map[string]bool // structs that the program hands out by pointer
-	drops   map[string]*Function
-	depth   int
+	classes   map[string]*Class // by qualified name
+	types     map[string]*Type
+	residents map[string]residence
+	drops     map[string]*Function
+	depth     int
 	// pointees are read last, since a struct may point to itself.
 	pointees []pointee
 
@@ -79,16 +79,18 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 	r := &reader{
 		hints: newHinter(options.Hints), inputOf: options.InputOf, module: m,
 		declared: map[string][]entry{}, paramNames: map[string][]string{}, sources: map[string][]string{}, inputs: map[entry]int{},
-		aliases: map[markedAt]bare{}, classes: map[string]*Class{}, types: map[string]*Type{}, opaque: map[string]bool{}, drops: map[string]*Function{},
+		aliases: map[markedAt]bare{}, classes: map[string]*Class{}, types: map[string]*Type{}, residents: map[string]residence{}, drops: map[string]*Function{},
 	}
 	for e := range info.Entries() {
 		r.index(e)
 	}
 	_, r.HasMain = m.Export("_start", wasm.ExternFunc)
 	members := r.readClasses()
-	all := slices.DeleteFunc(slices.Concat(r.exports(info), members, r.imports()), func(d declaration) bool { return r.hints.skips(d.Qualified) })
+	all := slices.DeleteFunc(slices.Concat(r.exports(info), members, r.imports()), func(d declaration) bool {
+		return r.hints.skips(d.Qualified) || r.hints.skips(d.Qualified+parameterTypes(d.entry, 0))
+	})
 	for _, d := range all {
-		r.noteOpaque(d.entry)
+		r.noteResidents(d.entry, d.Module != "")
 	}
 	for _, d := range all {
 		if err := r.readFunction(d); err != nil {

@@ -165,7 +165,7 @@ func passingOf(v *Value, inner bare, at site, inMemory Passing) Passing {
 func (r *reader) pointerParameter(v *Value, target bare, hintName string) {
 	v.Type, v.isPointer, v.Mutable = r.pointerType(target), true, !target.isConst
 	isHinted := r.hints.match(r.hints.Single, hintName) || r.hints.match(r.hints.Array, hintName)
-	if target.isVoid() || target.isChar() || v.Type.Kind == Object || r.isOpaque(target) && !isHinted {
+	if target.isVoid() || target.isChar() || v.Type.Kind == Object || r.residenceOf(target) != 0 && !isHinted {
 		return
 	}
 	if t, err := r.checkedType(target); err == nil {
@@ -189,7 +189,7 @@ func (r *reader) result(declared bare, at site) (v *Value, err error) {
 		return v, nil
 	}
 	v.Freed = v.Type.Kind == Text && r.hints.match(r.hints.Owned, at.name)
-	if target := inner.target(); v.Type.Kind == Address && isRecord(target.entry) && target.isConst && !r.isOpaque(target) {
+	if target := inner.target(); v.Type.Kind == Address && isRecord(target.entry) && target.isConst && r.residenceOf(target) == 0 {
 		if t, err := r.checkedType(target); err == nil {
 			v.Type, v.Passing, v.Nullable = t, Pointer, true
 		}
@@ -235,6 +235,7 @@ func (r *reader) planDrop(v *Value, at site, isResult bool) error {
 		return errNeedsSource
 	case builds && r.Allocate == nil:
 		r.Allocate = r.helper(&Function{Role: Allocate, Qualified: "operator new", Input: at.input}, 1, true)
+		r.Deallocate = r.helper(&Function{Role: Deallocate, Qualified: "operator delete", Input: at.input}, 1, false)
 	}
 	if destroys {
 		spelling := cmp.Or(v.elementSpelling, v.Base)

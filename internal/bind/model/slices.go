@@ -10,15 +10,20 @@ import (
 
 // C has no type for a pointer to several values, so these rules go by the names of parameters.
 var (
-	lengthWords = []string{"len", "length", "size", "sz", "bytes", "nbytes", "buflen", "bufsize", "bufsiz", "cap", "capacity"}
-	countWords  = []string{"n", "count", "cnt", "num", "len", "length", "nmemb", "nitems", "argc"}
-	resultWords = []string{"out", "result", "res", "ret"}
-	cookieWords = []string{"user", "userdata", "ctx", "context", "opaque", "arg", "ud", "cookie", "handle", "self"}
-	wordPattern = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+	lengthWords  = []string{"len", "length", "size", "sz", "bytes", "nbytes", "buflen", "bufsize", "bufsiz", "cap", "capacity"}
+	countWords   = []string{"n", "count", "cnt", "num", "nmemb", "nitems", "argc"}
+	neutralWords = []string{"max", "n", "num", "buf", "buffer", "data", "str", "string", "text", "in", "input", "array"}
+	resultWords  = []string{"out", "result", "res", "ret"}
+	cookieWords  = []string{"user", "userdata", "ctx", "context", "opaque", "arg", "ud", "cookie", "handle", "self"}
+	wordPattern  = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
+func wordsOf(name string) []string {
+	return strings.Fields(strings.ToLower(strings.Join(wordPattern.FindAllString(name, -1), " ")))
+}
+
 func hasWord(name string, words []string) bool {
-	return slices.ContainsFunc(wordPattern.FindAllString(name, -1), func(word string) bool { return slices.Contains(words, strings.ToLower(word)) })
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
 // pointer is a parameter that may turn out to be a slice.
@@ -43,11 +48,20 @@ func (p *pointer) measures(v *Value) bool {
 	case v.Name == "":
 		return v.isSize || p.several
 	case p.isText(): // repeat(const char *text, int count) is no slice
-		return hasWord(v.Name, lengthWords) || v.isSize && v.Name == "n"
+		return hasWord(v.Name, lengthWords) && p.isNamedIn(v.Name) || v.isSize && v.Name == "n"
 	case p.Type.Kind == Struct: // nor is resize(struct image *, int size)
-		return hasWord(v.Name, countWords) || v.isSize && hasWord(v.Name, lengthWords)
+		return hasWord(v.Name, countWords) || (v.isSize || hasWord(v.Name, []string{"len", "length"})) && hasWord(v.Name, lengthWords) && p.isNamedIn(v.Name)
 	}
 	return hasWord(v.Name, countWords) || hasWord(v.Name, lengthWords)
+}
+
+// isNamedIn reports whether a length's name speaks of nothing but the pointer, unlike that in init(const char *version, int stream_size).
+func (p *pointer) isNamedIn(length string) bool {
+	own := wordsOf(p.Name + "_" + p.Type.Name)
+	return !slices.ContainsFunc(wordsOf(length), func(word string) bool {
+		return !slices.Contains(lengthWords, word) && !slices.Contains(neutralWords, word) &&
+			!slices.ContainsFunc(own, func(other string) bool { return strings.HasPrefix(word, other) || strings.HasPrefix(other, word) })
+	})
 }
 
 // findSlices pairs pointers with their lengths.

@@ -162,15 +162,20 @@ func describe(e entry, depth int) string {
 	case dwarf.TagVolatileType, dwarf.TagRestrictType:
 		return inner()
 	case dwarf.TagSubroutineType:
-		var params []string
-		for _, p := range parameters(e) {
-			params = append(params, describe(p.Type(), depth+maxDepth/4))
-		}
-		return inner() + " (*)(" + strings.Join(params, ", ") + ")"
+		return inner() + " (*)" + parameterTypes(e, depth+maxDepth/4)
 	case dwarf.TagBaseType:
 		return strings.ReplaceAll(e.Name(), "_Bool", "bool")
 	}
 	return cmp.Or(debuginfo.Familiar(e.Qualified()), "an unnamed type")
+}
+
+// parameterTypes writes what tells overloads apart, in brackets.
+func parameterTypes(function entry, depth int) string {
+	var params []string
+	for _, p := range parameters(function) {
+		params = append(params, describe(p.Type(), depth))
+	}
+	return "(" + strings.Join(params, ", ") + ")"
 }
 
 func declarator(typeText, name string) string {

@@ -113,25 +113,3 @@ func (r *reader) addField(t *Type, member entry, offset uint32) error {
 	t.Fields = append(t.Fields, f)
 	return nil
 }
-
-// noteOpaque marks the structs that a function hands out by pointer. Their addresses matter, so they are never copied.
-func (r *reader) noteOpaque(function entry) {
-	note := func(pointer bare) {
-		if target := pointer.target(); pointer.Tag() == dwarf.TagPointerType && !pointer.isConst && !target.isConst && isRecord(target.entry) {
-			r.opaque[target.named().Qualified()] = true
-		}
-	}
-	if function.Tag() != dwarf.TagSubprogram {
-		return
-	}
-	note(strip(function.Type()))
-	for _, p := range parameters(function) {
-		if outer := strip(p.Type()); outer.Tag() == dwarf.TagPointerType || outer.Tag() == dwarf.TagReferenceType {
-			note(outer.target())
-		}
-	}
-}
-
-func (r *reader) isOpaque(record bare) bool {
-	return record.isIncomplete || r.opaque[record.named().Qualified()]
-}

@@ -152,6 +152,9 @@ type pointee struct {
 func (r *reader) readPointees() {
 	for i := 0; i < len(r.pointees); i++ { // it grows meanwhile
 		p := r.pointees[i]
+		if r.residenceOf(p.target) == madeByHost {
+			p.address.Room = uint32(p.target.Number(dwarf.AttrByteSize))
+		}
 		if t, err := r.checkedType(p.target); err == nil && !p.target.isIncomplete && !t.contains((*Type).isEmbedded) {
 			p.address.Elem = t
 		}

@@ -16,6 +16,13 @@ declare const brand: unique symbol;
 export interface Box<T> {
   value: T;
 }
+
+/** Memory that the program can keep a pointer to. Program.bytes gives a view of it. */
+export interface Heap {
+  /** Returns the address of zeroed bytes. */
+  allocate(size: number): number;
+  free(address: number): void;
+}
 `
 
 const exceptionDeclaration = `
@@ -58,6 +65,11 @@ func (g *generator) declarations() string {
 	for _, c := range g.Classes {
 		text.WriteString(g.declareStatics(c))
 	}
+	for _, t := range g.Types {
+		if t.Room > 0 {
+			text.WriteString(g.declareResident(t))
+		}
+	}
 	text.WriteString("}\n\n/** The functions that the program calls. */\nexport interface Imports {\n")
 	for _, f := range g.Imports {
 		key := f.Symbol
@@ -71,7 +83,7 @@ func (g *generator) declarations() string {
 		keep = fmt.Sprintf(keepDeclaration, g.Slots-1)
 	}
 	fmt.Fprintf(&text, "}\n\n/** Fetches the program, and makes an instance of it. */\n"+
-		"export default function load(options?: Omit<Options, \"imports\"> & { imports?: Partial<Imports> }): Promise<Program<Exports>%s>;\n", keep)
+		"export default function load(options?: Omit<Options, \"imports\"> & { imports?: Partial<Imports> }): Promise<Program<Exports> & Heap%s>;\n", keep)
 	return text.String()
 }
 
@@ -134,6 +146,17 @@ func (g *generator) declareStatics(c *model.Class) string {
 	}
 	return text + fmt.Sprintf("    /** Returns the object at an address, as in a program that is restored. */\n    at(address: number): %s;\n"+
 		"    [Symbol.hasInstance](value: unknown): value is %[1]s;\n  };\n", g.classes[c])
+}
+
+func (g *generator) declareResident(t *model.Type) string {
+	members := fmt.Sprintf("    /** Makes a zeroed one. */\n    create(): %s;\n    free(address: %[1]s): void;\n", g.types[t])
+	if t.Elem != nil {
+		members += fmt.Sprintf("    read(address: %s): %s;\n", g.types[t], g.typeText(t.Elem))
+	}
+	if t.Elem != nil && t.Elem.IsWritable() {
+		members += fmt.Sprintf("    write(address: %s, value: %s): void;\n", g.types[t], g.typeText(t.Elem))
+	}
+	return comment("  ", "The struct "+t.Name+", which lives in the program.") + "  " + g.residents[t] + ": {\n" + members + "  };\n"
 }
 
 func (g *generator) declareMethod(indent string, f *model.Function) string {

@@ -14,7 +14,7 @@ const keywords = `arguments await break case catch class const continue debugger
 
 // typesInUse are those of TypeScript, and of the module's other declarations.
 const typesInUse = `any bigint boolean never number object string symbol undefined unknown load brand Argument Array ArrayBuffer ArrayBufferView
-	ArrayLike Box Error Exception Exports Float32Array Frame HTMLCanvasElement Imports InputEvent Object Omit Options Partial Program
+	ArrayLike Box Error Exception Exports Float32Array Frame Heap HTMLCanvasElement Imports InputEvent Object Omit Options Partial Program
 	Promise Readonly Record Symbol Sound URL Uint8ClampedArray WebAssembly Int8Array Int16Array Int32Array BigInt64Array
 	Uint8Array Uint16Array Uint32Array BigUint64Array Float64Array`
 
@@ -26,11 +26,12 @@ type names struct {
 	types     map[*model.Type]string
 	classes   map[*model.Class]string
 	exported  map[*model.Class]string
+	residents map[*model.Type]string
 	functions map[*model.Function]string
 }
 
 func nameAll(m *model.Model) names {
-	n := names{map[*model.Type]string{}, map[*model.Class]string{}, map[*model.Class]string{}, map[*model.Function]string{}}
+	n := names{map[*model.Type]string{}, map[*model.Class]string{}, map[*model.Class]string{}, map[*model.Type]string{}, map[*model.Function]string{}}
 	types, exports := naming.NewScope(keywords, typesInUse), naming.NewScope(specialMembers, "new")
 	for _, f := range m.Functions {
 		n.functions[f] = exports.Take(naming.Plain(f.Name))
@@ -41,6 +42,9 @@ func nameAll(m *model.Model) names {
 	}
 	for _, t := range m.Types {
 		n.types[t] = types.Take(naming.Plain(t.Name) + map[bool]string{true: "Pointer"}[t.Kind == model.Address])
+		if t.Room > 0 {
+			n.residents[t] = exports.Take(naming.Plain(t.Name))
+		}
 	}
 	return n
 }

@@ -54,6 +54,11 @@ func Write(p *bind.Program, target *browser.Program, options Options) (*browser.
 		classes, classNames = append(classes, g.class(c)), append(classNames, fmt.Sprint("c", c.Index))
 		exports = append(exports, fmt.Sprintf("%s: c%d", g.exported[c], c.Index))
 	}
+	for _, t := range p.Types {
+		if t.Room > 0 {
+			exports = append(exports, g.residents[t]+": "+g.resident(t))
+		}
+	}
 	var body strings.Builder
 	fmt.Fprintf(&body, "const b = r.newBinding(guest, driver, { slots: %d, allocate: %s, alternate: %t }), { state } = b;\n", p.Slots, symbol(p.Allocate), p.AlternateStrings)
 	for i, name := range g.direct {
@@ -66,7 +71,7 @@ func Write(p *bind.Program, target *browser.Program, options Options) (*browser.
 	if len(p.Callbacks) > 0 {
 		keep = "keep: r.keep(b), "
 	}
-	bindings.Script = fmt.Sprintf("import * as r from \"./binding/all.js\";\n%s\nexport function bind(guest, driver) {\n%sreturn { %sexports: {\n%s\n} };\n}\n",
+	bindings.Script = fmt.Sprintf("import * as r from \"./binding/all.js\";\n%s\nexport function bind(guest, driver) {\n%sreturn { %sallocate: (size) => r.calloc(b, size), free: (at) => void r.callNow(b, \"free\", at | 0), exports: {\n%s\n} };\n}\n",
 		&g.top, &body, keep, strings.Join(exports, ",\n"))
 	return bindings, nil
 }
@@ -96,6 +101,19 @@ func (g *generator) class(c *model.Class) string {
 	}
 	return fmt.Sprintf("{ name: %s, size: %d, bases: [%s], members: {\n%s\n}, statics: {\n%s\n} }",
 		quote(g.classes[c]), c.Size, strings.Join(bases, ", "), strings.Join(members, ",\n"), strings.Join(statics, ",\n"))
+}
+
+// resident returns the functions for a struct that JavaScript keeps in the program.
+func (g *generator) resident(t *model.Type) string {
+	members := fmt.Sprintf("create: () => r.calloc(b, %d),\nfree: (at) => void r.callNow(b, \"free\", at | 0),\n", t.Room)
+	check := fmt.Sprintf("r.checkAddress(b, at, %d);\n", t.Room)
+	if t.Elem != nil {
+		members += "read(at) {\n" + framed(check+"return "+g.load(t.Elem, "at")+";\n") + "},\n"
+	}
+	if t.Elem != nil && t.Elem.IsWritable() {
+		members += "write(at, value) {\n" + framed(check+"b.mode = r.update;\n"+g.store(t.Elem, "at", "value")+";\n") + "},\n"
+	}
+	return "{\n" + members + "}"
 }
 
 func (g *generator) writeProviders() map[wasm.Import]string {

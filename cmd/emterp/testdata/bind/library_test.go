@@ -58,7 +58,7 @@ func TestNumbersAndStructs(t *testing.T) {
 
 		given := library.Record{Name: "abcdefg", Tint: library.Blue, Digest: [3]byte{1, 2, 3}, Big: 1 << 40, Low: 6, Middle: 200, Inner: library.RecordInner{Weight: 3}}
 		assert.Equal(t, library.Record{
-			Name: "Xbcdefg", Note: "revised", Tint: library.Blue, Corners: [2]library.Point{1: {Y: 1}}, Digest: [3]byte{1, 2, 4},
+			Name: "Xbcdefg", Note: new("revised"), Tint: library.Blue, Corners: [2]library.Point{1: {Y: 1}}, Digest: [3]byte{1, 2, 4},
 			Big: 1 << 41, Low: 7, Middle: -200, Flag: true, Inner: library.RecordInner{Weight: 1.5},
 		}, must(m.Revise(ctx, given)))
 		assert.EqualError(t, failure(m.Revise(ctx, library.Record{Name: "abcdefgh"})), "revise: a string of 8 bytes and its NUL do not fit in char[8]")
@@ -100,6 +100,20 @@ func TestStringsAndArraysLeakNothing(t *testing.T) {
 		assert.Equal(t, bytes.Repeat([]byte{7}, 1e5), data)
 		assert.InDelta(t, 0.75+100+30+7+1000, must(m.Consult(ctx)), 0)
 		assert.Equal(t, before, must(m.HeapProbe(ctx)))
+	})
+}
+
+func TestAStructThatLivesInTheProgram(t *testing.T) {
+	withLibrary(t, func(ctx context.Context, t *testing.T, m *library.Module) {
+		buffer := must(m.NewBuffer(ctx))
+		assert.Nil(t, must(buffer.Read(m)).Text)
+		assert.True(t, must(m.BufferAppend(ctx, buffer, "one", 1)))
+		contents := must(buffer.Read(m))
+		contents.Appended += 10
+		require.NoError(t, buffer.Write(m, contents))
+		assert.True(t, must(m.BufferAppend(m.StopAtWaits(ctx), buffer, " two", 1)))
+		assert.Equal(t, library.Buffer{Text: new("one two"), Self: buffer, Appended: 12}, must(buffer.Read(m)))
+		require.NoError(t, buffer.Free(ctx, m))
 	})
 }
 

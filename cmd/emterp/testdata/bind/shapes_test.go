@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,6 +97,19 @@ func TestOwnership(t *testing.T) {
 		require.ErrorContains(t, failure(closed(t, must(m.Fork(virtualTime))).AreaOf(ctx, first)), "in another instance")
 		require.NoError(t, scene.Destroy(ctx))
 		require.ErrorContains(t, failure(visits.Value(ctx)), "belongs to an object that has been destroyed")
+	})
+}
+
+func TestARefusedCallChangesNothing(t *testing.T) {
+	onEachEngine(t, shapes.Compile, func(t *testing.T, p *emterp.Program) {
+		ctx, m := t.Context(), closed(t, must(shapes.New(p, emterp.Config{MaxMemory: 24 << 20}, shapes.Imports{})))
+		cancelled, cancel := context.WithCancel(ctx)
+		cancel()
+		counter, log := must(m.NewCounter(ctx)), slices.Repeat([]string{strings.Repeat("x", 1<<20)}, 40)
+		require.ErrorIs(t, counter.Destroy(cancelled), context.Canceled)
+		require.ErrorContains(t, failure(counter.CountSlowly(ctx, 0, &log)), "bad_alloc")
+		require.NoError(t, counter.Destroy(ctx))
+		assert.Zero(t, must(m.LiveBlocks(ctx)))
 	})
 }
 

@@ -15,6 +15,16 @@ export function malloc(b, size) {
 
 /**
  * @param {Binding} b
+ * @param {number} size
+ */
+export function calloc(b, size) {
+  const address = malloc(b, size);
+  b.guest.slice(address, size).fill(0);
+  return address;
+}
+
+/**
+ * @param {Binding} b
  * @param {number} address
  */
 export function freeLater(b, address) {
@@ -137,6 +147,17 @@ export function sharedLength(limit, first, ...others) {
  */
 export function checkRange(b, at, size) {
   if (size < 0 || at + size > b.guest.bytes.length) throw new RangeError(`${size} bytes at address ${at} are outside the program's memory`);
+}
+
+/**
+ * Is checkRange for an address that JavaScript gives.
+ * @param {Binding} b
+ * @param {number} at
+ * @param {number} size
+ */
+export function checkAddress(b, at, size) {
+  if (!(at > 0)) throw new RangeError(`${at} is not an address`);
+  checkRange(b, at, size);
 }
 
 /**

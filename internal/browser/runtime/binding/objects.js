@@ -1,6 +1,6 @@
 // C++ objects, and what is known of their lives. bind/objects.go follows the same rules.
 /** @import { Binding, Class, Life } from "../types.js" */
-import { checkRange } from "./memory.js";
+import { checkAddress } from "./memory.js";
 
 /**
  * What an object has under the name $, which no member is given.
@@ -39,8 +39,7 @@ export function defineClasses(b, classes) {
     return {
       ...c.statics,
       at(/** @type {number} */ address) {
-        if (!(address > 0)) throw new RangeError(`no ${c.name} is at the address ${address}`);
-        checkRange(b, address, c.size);
+        checkAddress(b, address, c.size);
         return pointed(b, index, address);
       },
       [Symbol.hasInstance]: (/** @type {any} */ value) => value?.$?.b === b && value.$.addresses[index] > 0,

@@ -71,6 +71,20 @@ struct stack {
 API struct stack *stack_new(void) { return calloc(1, sizeof(struct stack)); }
 API int stack_push(struct stack *s, int item) { return s->items[s->depth] = item, ++s->depth; }
 
+/* It owns memory, and knows its own address. */
+typedef struct buffer {
+  char *text;
+  struct buffer *self;
+  int appended;
+} buffer;
+API bool buffer_append(buffer *b, const char *more, int header_size) {
+  if (!b->self) b->self = b;
+  size_t had = b->text ? strlen(b->text) : 0;
+  strcpy((b->text = realloc(b->text, had + strlen(more) + 1)) + had, more);
+  b->appended += header_size;
+  return b->self == b;
+}
+
 typedef int (*order)(const point *a, const point *b);
 API void sort(point *points, size_t count, order compare) { qsort(points, count, sizeof *points, (int (*)(const void *, const void *))compare); }
 

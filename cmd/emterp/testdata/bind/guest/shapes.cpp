@@ -12,7 +12,10 @@
 #define API EMSCRIPTEN_KEEPALIVE
 
 static int blocks;
-void *operator new(size_t size) { return blocks++, malloc(size); }
+void *operator new(size_t size) {
+  void *block = malloc(size);
+  return block ? (blocks++, block) : throw std::bad_alloc();
+}
 void operator delete(void *block) noexcept { blocks -= !!block, free(block); }
 void operator delete(void *block, size_t) noexcept { operator delete(block); }
 API int live_blocks() { return blocks; }

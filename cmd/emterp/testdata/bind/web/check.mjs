@@ -42,6 +42,12 @@ assert.deepEqual(c.revise(record), {
 assert.throws(() => c.revise({ ...record, name: "abcdefgh" }), /do not fit in char\[8\]/);
 assert.throws(() => c.revise({ ...record, corners: [] }), /an array of 2 elements is needed/);
 assert.equal(c.stack_push(c.stack_new(), 8), 1);
+const buffer = c.buffer.create();
+assert.ok(c.buffer_append(buffer, "one", 1));
+c.buffer.write(buffer, { ...c.buffer.read(buffer), appended: 11 });
+assert.ok(c.buffer_append(buffer, " two", 1));
+assert.deepEqual(c.buffer.read(buffer), { text: "one two", self: buffer, appended: 12 });
+library.free(library.allocate(5));
 
 // Strings and arrays.
 const heapWithStack = c.heap_probe(), long = "é".repeat(1e5);
