@@ -29,6 +29,7 @@ type Call struct {
 	budget int64 // the bytes that may still be read into strings and slices
 	// rehearsing discards what is written, and makes no calls.
 	rehearsing bool
+	outline    []byte  // nil unless Outline is at work
 	script     *script // nil unless the call may stop
 
 	mark      uint32 // the top of the scratch memory when the call began

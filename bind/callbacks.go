@@ -74,7 +74,7 @@ func Closure[F any](c *Call, fn F) uint32 {
 	// The count is the guest's, so that a restored one is never given a key that it still has.
 	key := c.choose(func() uint32 {
 		key := max(g.word(stateLastKey), uint32(2*len(g.kept))) + 1
-		c.storeWords(g.state+stateLastKey, key)
+		copy(c.view(g.state+stateLastKey, 4), bytesOf([]uint32{key})) // a repeated call does not come here, so it is no part of the values
 		return key
 	})
 	if key == 0 {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync/atomic"
 
 	"github.com/emterp/emterp/emterp"
 	"github.com/emterp/emterp/internal/bind/glue"
@@ -58,14 +57,9 @@ func Open(d *Description, config emterp.Config, imports []Import, create func(em
 
 // Serve adds imports to a configuration from which others make the instances.
 func Serve(d *Description, config emterp.Config, imports []Import) (emterp.Config, error) {
-	var latest atomic.Pointer[Guest]
 	return withImports(d, config, imports, func(ctx context.Context) *Guest {
-		g, caller := latest.Load(), emterp.Caller(ctx)
-		if g == nil || g.in != caller {
-			g = newGuest(d, imports, caller)
-			latest.Store(g)
-		}
-		return g
+		caller := emterp.Caller(ctx)
+		return caller.Local(d, func() any { return newGuest(d, imports, caller) }).(*Guest)
 	})
 }
 
@@ -126,7 +120,7 @@ func (g *Guest) prepare(ctx context.Context) error {
 		_, err = g.in.ReadBytes(state, stateScratch+scratchSize)
 	}
 	if err == nil {
-		g.state, g.top, g.memory = state, state+stateScratch, g.in.Memory()
+		g.state, g.top, g.memory = state, state+stateScratch, g.in.MemoryForReading()
 	}
 	return err
 }

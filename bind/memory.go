@@ -41,7 +41,7 @@ func (c *Call) read(at, size uint32) []byte {
 		return c.register[at:end]
 	}
 	if end > uint64(len(g.memory)) {
-		if g.memory = g.in.Memory(); end > uint64(len(g.memory)) {
+		if g.memory = g.in.MemoryForReading(); end > uint64(len(g.memory)) {
 			c.refuse(fmt.Errorf("%w: %d bytes at address %#x", vm.ErrOutOfBounds, size, at))
 			return nil
 		}
@@ -67,7 +67,7 @@ func (c *Call) readText(at uint32) []byte {
 	}
 	length := bytes.IndexByte(c.guest.memory[at:], 0)
 	if length < 0 {
-		c.guest.memory = c.guest.in.Memory()
+		c.guest.memory = c.guest.in.MemoryForReading()
 		if length = bytes.IndexByte(c.guest.memory[at:], 0); length < 0 {
 			c.refuse(fmt.Errorf("%w: the string at address %#x has no end", vm.ErrOutOfBounds, at))
 			return nil
@@ -91,13 +91,7 @@ func (c *Call) view(at, size uint32) []byte {
 
 func (c *Call) loadWord(at uint32) uint32 { return Number[uint32]{}.Load(c, at) }
 
-func (c *Call) storeWords(at uint32, words ...uint32) {
-	if data := c.view(at, uint32(4*len(words))); data != nil {
-		for i, word := range words {
-			binary.LittleEndian.PutUint32(data[4*i:], word)
-		}
-	}
-}
+func (c *Call) storeWords(at uint32, words ...uint32) { c.storeBytes(at, bytesOf(words)) }
 
 // Reserve returns the address of zeroed memory that lasts as long as the call.
 func (c *Call) Reserve(size uint32) uint32 {
@@ -166,4 +160,15 @@ func (c *Call) build(m mode, store func()) {
 		c.drops = append(c.drops, drop{c.guest.description.Deallocate, c.parts[i], 1, 0})
 	}
 	c.mode, c.parts = lend, nil
+}
+
+// witness is shown each value that is stored, for those who must tell later whether it is the same.
+func witness[T string | []byte](c *Call, data T) {
+	if c.outline != nil {
+		c.outline = append(binary.LittleEndian.AppendUint32(c.outline, uint32(len(data))), data...)
+	}
+	// This is FNV-1a, written out so that data stays on the stack.
+	for i := 0; c.script != nil && i < len(data); i++ {
+		c.script.digest = (c.script.digest ^ uint32(data[i])) * 16777619
+	}
 }

@@ -205,7 +205,7 @@ func (c *Call) Owned(class int, address uint32) *Object {
 		return nil
 	}
 	o := c.newObject(class, address, nil)
-	if earlier := o.knownLife(); earlier != nil && earlier.busy == 0 {
+	if earlier := o.knownLife(); earlier != nil {
 		c.guest.end(earlier, "has been destroyed or handed over")
 	}
 	return o.setLife(new(life))

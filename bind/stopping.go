@@ -70,13 +70,6 @@ func (c *Call) note(word uint32) {
 	}
 }
 
-// witness lets a repeated call tell whether it is given the same values. The hash is FNV-1a, written out so that data stays on the stack.
-func witness[T string | []byte](c *Call, data T) {
-	for i := 0; c.script != nil && i < len(data); i++ {
-		c.script.digest = (c.script.digest ^ uint32(data[i])) * 16777619
-	}
-}
-
 func (c *Call) refuseOtherCall() {
 	name, funcs := "a function", c.guest.description.Funcs
 	if words := c.script.words; len(words) > 0 && uint64(words[0]) < uint64(len(funcs)) {

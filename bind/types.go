@@ -179,13 +179,12 @@ func (t Chars) Load(c *Call, at uint32) string {
 
 // Store implements [Type].
 func (t Chars) Store(c *Call, at uint32, value string) {
-	if c.mode == update && t.Load(c, at) == value {
+	if witness(c, value); c.outline != nil || c.mode == update && t.Load(c, at) == value {
 		return
 	}
 	if c.checkText(value); uint64(len(value)) >= uint64(t) {
 		c.refuse(fmt.Errorf("a string of %d bytes and its NUL do not fit in char[%d]", len(value), t))
 	}
-	witness(c, value)
 	if data := c.view(at, uint32(t)); data != nil {
 		clear(data[copy(data, value):])
 	}

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -110,8 +111,21 @@ func Give[T any](c *Call, t Type[T], at uint32, value T) {
 	c.build(give, func() { t.Store(c, at, value) })
 }
 
-// Update stores what a callback has made of the guest's values, after it has dropped them.
-func Update[T any](c *Call, t Type[T], at uint32, values []T, drop int) {
+// Outline returns bytes that differ if the values do.
+func Outline[T any](c *Call, t Type[T], values []T) []byte {
+	c.outline, c.rehearsing = []byte{}, true
+	StoreAll(c, t, 0, values)
+	outline := c.outline
+	c.outline, c.rehearsing = nil, false
+	return outline
+}
+
+// Update stores what a callback has made of the guest's values, after it has dropped them. If their outline is as
+// it was before, the guest's own are left alone: it may have changed or freed them meanwhile.
+func Update[T any](c *Call, t Type[T], at uint32, values []T, drop int, before []byte) {
+	if before != nil && bytes.Equal(before, Outline(c, t, values)) {
+		return
+	}
 	c.build(update, func() {
 		for i := 0; i < len(values) && drop != None; i++ {
 			c.helper(drop, uint64(at+uint32(i)*t.Size()))

@@ -35,6 +35,7 @@ type Instance struct {
 	// unflushed says that a call has returned since flushStreams.
 	unflushed bool
 	warn      func(error)
+	locals    map[any]any
 }
 
 // Instantiate makes an instance. No guest code runs until it is first called; then the module's start
@@ -112,6 +113,22 @@ func (in *Instance) Memory() []byte {
 	in.thaw()
 	in.log.interrupt()
 	return in.engine.Memory()
+}
+
+// MemoryForReading is Memory for a caller that changes nothing, so that a log can go on.
+func (in *Instance) MemoryForReading() []byte { return in.engine.Memory() }
+
+// Local returns the host's own value for this instance under a key, which create makes at the first call.
+// Imports that many instances share keep their state there. It is neither saved nor forked.
+func (in *Instance) Local(key any, create func() any) any {
+	value, found := in.locals[key]
+	if !found {
+		if value = create(); in.locals == nil {
+			in.locals = map[any]any{}
+		}
+		in.locals[key] = value
+	}
+	return value
 }
 
 // Pause makes the running Run or Resume, or else the next one, return [ErrPaused] at the first place

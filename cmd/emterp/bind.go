@@ -22,7 +22,6 @@ import (
 	"github.com/emterp/emterp/internal/bind/golang"
 	"github.com/emterp/emterp/internal/bind/naming"
 	"github.com/emterp/emterp/internal/bind/script"
-	"github.com/emterp/emterp/internal/frontend/llvm"
 	"github.com/emterp/emterp/internal/frontend/toolchain"
 	"github.com/emterp/emterp/internal/sys/atomicfile"
 )
@@ -61,7 +60,7 @@ func bindCommand() *cobra.Command {
 	flags.StringArrayVar(&b.Owned, "owned", nil, "free the C string that `FUNCTION` returns")
 	flags.StringArrayVar(&b.Array, "array", nil, "take a pointer for that of several values (`FUNCTION.PARAMETER`)")
 	flags.StringArrayVar(&b.Single, "single", nil, "take a pointer for that of one value (`FUNCTION.PARAMETER`)")
-	flags.StringArrayVar(&b.Address, "address", nil, "keep the struct `NAME` in the program, and pass its address")
+	flags.StringArrayVar(&b.Address, "address", nil, "pass as a plain address the pointer `NAME`, which is FUNCTION.PARAMETER or FUNCTION.result, or all pointers to the struct NAME")
 	flags.IntVar(&b.Slots, "callback-slots", 16, "let `N` callbacks be kept, and N be lent at once")
 	flags.StringArrayVar(&b.script.Sync, "sync", nil, "in ts, call `NAME` without a promise, though it has a way to wait")
 	flags.BoolVar(&b.script.AsyncCallbacks, "async-callbacks", false, "in ts, let callbacks return promises")
@@ -145,10 +144,8 @@ func (b *bindFlags) run(ctx context.Context, inputs []string) (err error) {
 	if len(bound.Functions)+len(bound.Classes)+len(bound.Imports) == 0 {
 		return errors.New("the program has nothing to bind: mark its functions with EMSCRIPTEN_KEEPALIVE, or name them with --export, and mark its classes with EMTERP_CLASS")
 	}
-	for _, f := range slices.Concat(bound.Functions, bound.Imports) {
-		if f.Declaration == "" {
-			say("warning: %q has no debug information, so it is bound with plain numbers: build it with -g", f.Qualified)
-		}
+	for _, warning := range bound.Warnings {
+		say("warning: %s", warning)
 	}
 	if b.language == "ts" {
 		return b.writeModule(bound, p, inputs[0])
@@ -168,7 +165,7 @@ func (b *bindFlags) run(ctx context.Context, inputs []string) (err error) {
 
 // build takes a module as it is, and builds anything else with glue.
 func (b *bindFlags) build(ctx context.Context, inputs []string, options *emterp.CompileOptions) (*bind.Program, *emterp.Program, error) {
-	if extension := filepath.Ext(inputs[0]); extension == ".wasm" || extension == ".emt" || slices.ContainsFunc(inputs, llvm.IsIR) {
+	if extension := filepath.Ext(inputs[0]); extension == ".wasm" || extension == ".emt" {
 		p, err := emterp.CompileFiles(ctx, options, inputs...)
 		if err != nil {
 			return nil, nil, err

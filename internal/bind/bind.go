@@ -61,11 +61,14 @@ const glueAdvice = "the program builds by itself, so a member that is bound has 
 func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, options Options) (*Program, error) {
 	flags := job.Flags
 	job.Types, job.Flags = true, toolchain.Optimised(flags)
-	exports, err := exportFlags(ctx, tools, job, options.Export)
+	exports, err := findExports(ctx, tools, job, options.Export)
 	if err != nil {
 		return nil, err
 	}
-	flags, job.Flags = slices.Concat(flags, exports), slices.Concat(job.Flags, exports)
+	flags, job.Flags = slices.Clone(flags), slices.Clone(job.Flags)
+	for _, symbol := range slices.Sorted(maps.Keys(exports)) {
+		flags, job.Flags = append(flags, "-Wl,--export="+symbol), append(job.Flags, "-Wl,--export="+symbol)
+	}
 	var instances []model.Instance
 	for range maxBuilds {
 		binary, err := tools.Build(ctx, job)
@@ -75,7 +78,7 @@ func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, o
 		if err != nil {
 			return nil, err
 		}
-		p, err := read(binary, job.Inputs, options)
+		p, err := read(binary, job.Inputs, exports, options)
 		if p == nil || p.Model == nil {
 			return nil, err
 		}
@@ -110,7 +113,7 @@ func Build(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, o
 
 // Read makes the model of a module that is built already, and so can have no glue.
 func Read(binary []byte, options Options) (*Program, error) {
-	p, err := read(binary, nil, options)
+	p, err := read(binary, nil, nil, options)
 	switch {
 	case len(options.Export) > 0:
 		return nil, errors.New("--export needs sources, objects or archives: a module has its exports already")
@@ -127,7 +130,7 @@ func Read(binary []byte, options Options) (*Program, error) {
 	return p, err
 }
 
-func read(binary []byte, inputs []string, options Options) (*Program, error) {
+func read(binary []byte, inputs []string, optional map[string]bool, options Options) (*Program, error) {
 	p := &Program{Slots: options.Slots}
 	if err := p.setModule(binary); err != nil {
 		return nil, err
@@ -137,7 +140,7 @@ func read(binary []byte, inputs []string, options Options) (*Program, error) {
 		where.Root = sourcedir.Of(inputs[0])
 	}
 	var err error
-	p.Model, err = model.Read(p.Module, debuginfo.Read(p.Module, where), model.Options{Hints: options.Hints, InputOf: func(path string) int {
+	p.Model, err = model.Read(p.Module, debuginfo.Read(p.Module, where), model.Options{Hints: options.Hints, Optional: optional, InputOf: func(path string) int {
 		unit, _ := os.Stat(path)
 		return slices.IndexFunc(inputs, func(input string) bool {
 			source, _ := os.Stat(input)

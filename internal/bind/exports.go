@@ -14,8 +14,9 @@ import (
 	"github.com/emterp/emterp/internal/wasm"
 )
 
-// exportFlags returns the linker's flags that export the functions which match some patterns. It finds them in a build that exports all.
-func exportFlags(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, patterns []string) (flags []string, err error) {
+// findExports returns the symbols of the functions that match some patterns, and for each whether only a * does.
+// It finds them in a build that exports all.
+func findExports(ctx context.Context, tools *toolchain.Toolchain, job toolchain.Job, patterns []string) (map[string]bool, error) {
 	if len(patterns) == 0 {
 		return nil, nil
 	}
@@ -28,18 +29,20 @@ func exportFlags(ctx context.Context, tools *toolchain.Toolchain, job toolchain.
 	if err != nil {
 		return nil, err
 	}
+	symbols := map[string]bool{}
 	for _, pattern := range patterns {
-		before := len(flags)
+		found, isWild := false, strings.Contains(pattern, "*")
 		for _, e := range m.Exports {
 			if matches, _ := path.Match(pattern, demangle.Filter(e.Name, demangle.NoParams)); matches && e.Kind == wasm.ExternFunc {
-				flags = append(flags, "-Wl,--export="+e.Name)
+				wasWild, isKnown := symbols[e.Name]
+				found, symbols[e.Name] = true, isWild && (wasWild || !isKnown)
 			}
 		}
-		if len(flags) == before && !strings.ContainsAny(pattern, "*:") {
-			flags = append(flags, "-Wl,--export="+pattern) // it may be in an archive, from which nothing else is taken
-		} else if len(flags) == before {
+		if !found && strings.ContainsAny(pattern, "*:") {
 			return nil, fmt.Errorf("--export %s %w: name a function that is not static, in a source or an object", pattern, model.ErrUnusedHint)
+		} else if !found {
+			symbols[pattern] = false // it may be in an archive, from which nothing else is taken
 		}
 	}
-	return flags, nil
+	return symbols, nil
 }

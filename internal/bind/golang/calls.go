@@ -220,6 +220,8 @@ func (g *generator) lift(v *model.Value, bits, length, receiver string) string {
 		return "c.LoadText(" + at + ")"
 	case t.Kind != model.Object:
 		return g.fromBits(t, bits)
+	case v.Form == model.Unique: // the host may know the object already
+		return fmt.Sprintf("wrap%s(c.Pointed(%d, %s, nil))", g.classNames[t.Class], t.Class.Index, at)
 	case t.Hold == model.Owned:
 		return fmt.Sprintf("wrap%s(c.Owned(%d, %s))", g.classNames[t.Class], t.Class.Index, at)
 	}
@@ -246,7 +248,12 @@ func (g *generator) writeImport(module, name string, signature wasm.FuncType, s 
 			values = "bind.One(" + values + ")"
 		}
 		if p.Mutable {
-			updates += fmt.Sprintf("bind.Update(c, %s, uint32(%s), %s, %s)\n", g.codec(p.Type), bits[p], values, index(p.Drop))
+			before := "nil"
+			if !p.Type.HoldsObjects() {
+				before = l.Take(l.of[p] + "Before")
+				g.line("%s := bind.Outline(c, %s, %s)", before, g.codec(p.Type), values)
+			}
+			updates += fmt.Sprintf("bind.Update(c, %s, uint32(%s), %s, %s, %s)\n", g.codec(p.Type), bits[p], values, index(p.Drop), before)
 		}
 	}
 	g.line("if !c.OK() {\nreturn\n}")

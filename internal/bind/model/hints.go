@@ -14,7 +14,7 @@ type Hints struct {
 	Owned []string
 	// Array and Single name pointers, as FUNCTION.PARAMETER, that point to several values or to one.
 	Array, Single []string
-	// Address names structs that live in the program.
+	// Address names structs that live in the program, and pointers that cross as addresses.
 	Address []string
 }
 
@@ -48,7 +48,7 @@ func (h *hinter) unused() error {
 	}{
 		{"skip", "a function, or CLASS::MEMBER", h.Skip}, {"owned", "a function that returns char *", h.Owned},
 		{"array", "a pointer as FUNCTION.PARAMETER", h.Array}, {"single", "a pointer as FUNCTION.PARAMETER", h.Single},
-		{"address", "a struct that a function takes a pointer to", h.Address},
+		{"address", "a struct, or a pointer as FUNCTION.PARAMETER or FUNCTION.result", h.Address},
 	} {
 		for i := range list.patterns {
 			if !h.used[&list.patterns[i]] {

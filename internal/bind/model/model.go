@@ -24,6 +24,7 @@ type Model struct {
 	// AlternateStrings says that a std::string begins with its data, and not with its capacity.
 	AlternateStrings bool
 	HasMain          bool
+	Warnings         []string
 	// Uninstantiated are types of the C++ library that the program names, but never needs the members of. Read fails until it does.
 	Uninstantiated []Instance
 }
@@ -257,6 +258,9 @@ func (t *Type) IsFlat() bool {
 func (t *Type) IsWritable() bool {
 	return !t.contains(func(part *Type) bool { return part.Kind > Struct })
 }
+
+// HoldsObjects reports whether a value has objects in place, which cross as copies.
+func (t *Type) HoldsObjects() bool { return t.contains((*Type).isEmbedded) }
 
 // ownsMemory reports whether a value has to be destroyed.
 func (t *Type) ownsMemory() bool {

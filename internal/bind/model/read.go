@@ -27,6 +27,8 @@ const InputMarker = Prefix + "input_"
 // Options is what the DWARF does not say.
 type Options struct {
 	Hints
+	// Optional are the exports that are left out, with a warning, if they cannot cross.
+	Optional map[string]bool
 	// InputOf returns the number of the input that a path names, or NoInput.
 	InputOf func(path string) int
 }
@@ -34,9 +36,10 @@ type Options struct {
 // reader is the state of one Read.
 type reader struct {
 	Model
-	hints   *hinter
-	inputOf func(path string) int
-	module  *wasm.Module
+	hints    *hinter
+	inputOf  func(path string) int
+	optional map[string]bool
+	module   *wasm.Module
 
 	declared   map[string][]entry // functions that a unit only declares, by qualified name
 	paramNames map[string][]string
@@ -77,7 +80,7 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 		return nil, info.Damage
 	}
 	r := &reader{
-		hints: newHinter(options.Hints), inputOf: options.InputOf, module: m,
+		hints: newHinter(options.Hints), inputOf: options.InputOf, optional: options.Optional, module: m,
 		declared: map[string][]entry{}, paramNames: map[string][]string{}, sources: map[string][]string{}, inputs: map[entry]int{},
 		aliases: map[markedAt]bare{}, classes: map[string]*Class{}, types: map[string]*Type{}, residents: map[string]residence{}, drops: map[string]*Function{},
 	}
@@ -93,7 +96,9 @@ func Read(m *wasm.Module, info *debuginfo.Info, options Options) (*Model, error)
 		r.noteResidents(d.entry, d.Module != "")
 	}
 	for _, d := range all {
-		if err := r.readFunction(d); err != nil {
+		if err := r.readFunction(d); err != nil && d.Module == "" && r.optional[d.Symbol] {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s is left out: %v", d.Qualified, err))
+		} else if err != nil {
 			r.complain(d.entry, d.Qualified, err)
 		}
 	}
@@ -162,7 +167,7 @@ func (r *reader) exports(info *debuginfo.Info) (found []declaration) {
 		}
 		if owner := declared.Parent(); !isRecord(owner) {
 			found = append(found, declaration{Function: f, entry: declared, wasm: r.module.FuncType(e.Index)})
-		} else if r.classes[owner.Qualified()] == nil && !r.hints.skips(f.Qualified) {
+		} else if r.classes[owner.Qualified()] == nil && !r.hints.skips(f.Qualified) && !r.optional[e.Name] {
 			r.complain(declared, f.Qualified, fmt.Errorf("its class is not marked: add EMTERP_CLASS(%s);", owner.Qualified())) //nolint:staticcheck // C++ needs the semicolon
 		}
 	}
@@ -221,6 +226,7 @@ func (r *reader) readFunction(d declaration) (err error) {
 		err = errors.New("the debug information does not describe it: declare it extern \"C\", or build with -g and at least -O1")
 	case d.entry == entry{} && f.Class == nil:
 		f.Signature, err = signatureOfNumbers(d.wasm)
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%q has no debug information, so it is bound with plain numbers: build it with -g", f.Qualified))
 	default:
 		f.Signature, err = r.signature(d.entry, d.entry, site)
 		f.Declaration = declarationText(f, d.entry)

@@ -89,6 +89,17 @@ func newValue(declared bare) (*Value, bare) {
 	return v, inner
 }
 
+// isSaidToBeAddress fills in a pointer that a hint keeps the host from following.
+func (r *reader) isSaidToBeAddress(v *Value, inner bare, hintName string) bool {
+	if inner.Tag() != dwarf.TagPointerType || v.Form != Plain || !r.hints.match(r.hints.Address, hintName) {
+		return false
+	}
+	if v.Type = r.pointerType(inner.target()); v.Type.Kind != Address {
+		v.Type = addressType
+	}
+	return true
+}
+
 // uniqueClass returns the marked class that a std::unique_ptr holds.
 func (r *reader) uniqueClass(b bare) *Class {
 	if b.standardName() != "unique_ptr" || b.argument(1).standardName() != "default_delete" {
@@ -123,6 +134,9 @@ func (r *reader) object(v *Value, inner bare, at site, isResult bool) (bool, err
 
 func (r *reader) parameter(p entry, name string, at site) (v *Value, err error) {
 	v, inner := newValue(strip(p.Type()))
+	if r.isSaidToBeAddress(v, inner, at.name+"."+name) {
+		return v, nil
+	}
 	if isObject, err := r.object(v, inner, at, false); isObject {
 		return v, err
 	}
@@ -175,6 +189,9 @@ func (r *reader) pointerParameter(v *Value, target bare, hintName string) {
 
 func (r *reader) result(declared bare, at site) (v *Value, err error) {
 	v, inner := newValue(declared)
+	if r.isSaidToBeAddress(v, inner, at.name+".result") {
+		return v, nil
+	}
 	if isObject, err := r.object(v, inner, at, true); isObject {
 		return v, err
 	}
@@ -226,7 +243,7 @@ func (r *reader) planDrop(v *Value, at site, isResult bool) error {
 		return nil
 	}
 	// The host builds a real object where C++ may change it or take it over, and where a likeness will not do.
-	builds := at.incoming && isResult || !isResult && (v.Mutable || !at.incoming && v.Type.contains((*Type).isEmbedded))
+	builds := at.incoming && isResult || !isResult && (v.Mutable || !at.incoming && v.Type.HoldsObjects())
 	destroys := builds && !isResult || !at.incoming && v.Passing == Slot
 	switch {
 	case !builds && !destroys:

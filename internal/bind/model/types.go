@@ -155,7 +155,7 @@ func (r *reader) readPointees() {
 		if r.residenceOf(p.target) == madeByHost {
 			p.address.Room = uint32(p.target.Number(dwarf.AttrByteSize))
 		}
-		if t, err := r.checkedType(p.target); err == nil && !p.target.isIncomplete && !t.contains((*Type).isEmbedded) {
+		if t, err := r.checkedType(p.target); err == nil && !p.target.isIncomplete && !t.HoldsObjects() {
 			p.address.Elem = t
 		}
 	}

@@ -44,7 +44,7 @@ func (g *generator) method(f *model.Function) string {
 	var call string
 	switch g.timings[f] {
 	case later:
-		return fmt.Sprintf("%sreturn r.callLater(b, %s, () => {\n%sreturn [[%s], (bits) => {\n%s}];\n});\n}", head, symbol(f), &o.before, args, &o.after)
+		return fmt.Sprintf("%sreturn r.callLater(b, %s, %s, () => {\n%sreturn [[%s], (bits) => {\n%s}];\n});\n}", head, symbol(f), quote(f.Qualified), &o.before, args, &o.after)
 	case forced:
 		call = fmt.Sprintf("const bits = r.callNow(b, %s, %s);\n", symbol(f), args)
 		if prefix == "" {
@@ -258,6 +258,8 @@ func (g *generator) lift(v *model.Value, bits, length, receiver string) string {
 		return "r.loadText(b, " + at + ")"
 	case t.Kind != model.Object:
 		return fromWasm(t, bits)
+	case v.Form == model.Unique: // JavaScript may know the object already
+		return fmt.Sprintf("r.pointed(b, %d, %s)", t.Class.Index, at)
 	case t.Hold == model.Pointed && receiver == "true":
 		receiver = "undefined"
 	}

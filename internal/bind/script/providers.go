@@ -29,7 +29,13 @@ func (g *generator) provider(s *model.Signature, find string, mayWait bool) stri
 		}
 		before.add("const %s = %s", name, g.lift(p, bits[p], length, "true"))
 		if args = append(args, name); p.Mutable {
-			g.update(&after, p, name, "("+bits[p]+" >>> 0)", length)
+			isChanged := bits[p]
+			if !p.Type.HoldsObjects() { // the program may change or free meanwhile what the function only reads
+				before.add("const %sBefore = %s", name, g.lift(p, bits[p], length, "true"))
+				isChanged += fmt.Sprintf(" && r.differs(%s, %[1]sBefore)", name)
+			}
+			after.add("b.mode = r.update")
+			after.add("if (%s) %s", isChanged, g.update(p, name, "("+bits[p]+" >>> 0)", length))
 		}
 	}
 	g.giveResult(&after, s.Result)
@@ -40,16 +46,15 @@ func (g *generator) provider(s *model.Signature, find string, mayWait bool) stri
 	if s.Result == nil { // nothing depends on a promise that it returns
 		call = "void " + call
 	}
-	body := fmt.Sprintf("%sconst result = r.settled(b, %s);\n%s", &before, call, &after)
+	body := fmt.Sprintf("%sb.impatient++;\nconst result = r.settled(b, %s);\n%s", &before, call, &after)
 	if !s.HasOnlyNumbers() {
 		body = framed(body)
 	}
 	return head + "{\nconst b = guest.binding;\n" + body + "}"
 }
 
-// update stores what the function has made of one of the guest's values.
-func (g *generator) update(c *code, p *model.Value, name, at, length string) {
-	c.add("b.mode = r.update")
+// update returns an expression that stores what the function has made of one of the guest's values.
+func (g *generator) update(p *model.Value, name, at, length string) string {
 	store := g.store(p.Type, at, name+map[bool]string{true: ".value"}[isBoxed(p)])
 	if p.Passing == model.Slice {
 		store = fmt.Sprintf("r.countOf(%s, %s), %s(b, %s, %[1]s)", name, length, g.storeAll(p.Type), at)
@@ -59,7 +64,7 @@ func (g *generator) update(c *code, p *model.Value, name, at, length string) {
 	if p.Drop != nil {
 		store = fmt.Sprintf("r.drop(b, %s, %s, %s, %d), %s", symbol(p.Drop), at, length, p.Type.Size, store)
 	}
-	c.add("if (%s) %s", at, store)
+	return store
 }
 
 func (g *generator) giveResult(c *code, v *model.Value) {

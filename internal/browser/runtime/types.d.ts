@@ -143,6 +143,8 @@ export interface Binding extends Driver, Layout {
   callbacks: Map<number, Function | undefined>;
   kept: (Function | null)[];
   lastLent: number;
+  /** The number of callbacks in progress for which the program cannot wait. */
+  impatient: number;
   classes: Class[];
 }
 

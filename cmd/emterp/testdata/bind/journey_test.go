@@ -46,3 +46,12 @@ func TestSteppingBackOverAnImport(t *testing.T) {
 	assert.Equal(t, []string{"11", "32", "63", "32", "11", "32"}, seen)
 	assert.Equal(t, 3, calls)
 }
+
+func TestImportsGoIntoTheLog(t *testing.T) {
+	ctx, p := t.Context(), closed(t, must(journey.Compile(nil)))
+	in := closed(t, must(p.Instantiate(must(journeyImports(new(int)).AddTo(emterp.Config{VirtualTime: true, Logged: true})))))
+	require.False(t, must(in.Resume(ctx)))
+	must(in.Checkpoint(nil))
+	require.False(t, must(in.Resume(ctx)))
+	assert.NotEmpty(t, must(in.LogEntry()))
+}

@@ -38,6 +38,7 @@ func TestStandardTypes(t *testing.T) {
 		require.EqualError(t, m.Append(ctx, nil, ""), "append: nil is given for a C++ reference")
 		assert.Equal(t, []int32{2, -4}, must(m.Doubled(ctx, []int32{1, -2})))
 		assert.Empty(t, must(m.Doubled(ctx, nil)))
+		assert.Equal(t, "meanwhile", must(m.Show(ctx, func(ctx context.Context, _ *shapes.Tree) error { return m.Relabel(ctx, "meanwhile") })))
 		leaf := shapes.Tree{Label: "a leaf with a long name", Children: []shapes.Tree{{Label: "bud"}}, Span: [2]int32{1, 2}}
 		assert.Equal(t, shapes.Tree{Label: "above " + leaf.Label, Children: []shapes.Tree{leaf}, Span: [2]int32{2, 1}}, must(m.Wrap(ctx, leaf)))
 		leaf.Children[0].Children = leaf.Children
@@ -86,6 +87,12 @@ func TestOwnership(t *testing.T) {
 		assert.InDelta(t, 9, must(first.Area(ctx)), 0)
 		assert.EqualValues(t, 12, must(visits.Add2(ctx, "12")))
 		require.ErrorContains(t, visits.Destroy(ctx), "a part of something else")
+
+		require.NoError(t, scene.Adopt(ctx, must(m.MakeShape(ctx, 5))))
+		last, released := must(scene.Last(ctx)), must(scene.ReleaseLast(ctx))
+		assert.InDelta(t, 25, must(last.Area(ctx)), 0)
+		require.NoError(t, released.Destroy(ctx))
+		require.ErrorIs(t, last.Destroy(ctx), bind.ErrDestroyed)
 
 		var lent *shapes.Shape
 		require.NoError(t, scene.Each(ctx, func(ctx context.Context, shape *shapes.Shape) error {

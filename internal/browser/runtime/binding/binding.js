@@ -34,7 +34,7 @@ export function newBinding(guest, driver, layout) {
   const state = guest.exports.__emterp_bind?.() ?? 0, top = state + stateScratch;
   return (guest.binding = {
     guest, ...driver, ...layout, state, top, end: state && top + scratchSize, undo: [], mode: lend, depth: 0, failure: undefined,
-    lives: new Map(), callbacks: new Map(), kept: [], lastLent: 0, classes: [],
+    lives: new Map(), callbacks: new Map(), kept: [], lastLent: 0, impatient: 0, classes: [],
   });
 }
 
@@ -146,20 +146,25 @@ export function inTwoParts(b, start) {
  * Calls a function that may wait. Its results are read before anything else runs.
  * @param {Binding} b
  * @param {string} entry
+ * @param {string} func its name in the source
  * @param {() => [unknown[], (result: any) => unknown]} lower gives the arguments, and what takes the result
  */
-export const callLater = (b, entry, lower) => b.whenStopped(async () => {
-  const [args, lift] = inTwoParts(b, lower);
-  const outcome = await b.call(entry, args, (result) => {
-    try {
-      return { value: lift(result) };
-    } catch (error) {
-      return { error };
-    }
+export function callLater(b, entry, func, lower) {
+  // It would run only after the callback's caller had gone on.
+  if (b.impatient && !b.failure) throw new Error(`${func} gives a promise, which a callback cannot wait for: bind with --sync ${func}, or with --async-callbacks`);
+  return b.whenStopped(async () => {
+    const [args, lift] = inTwoParts(b, lower);
+    const outcome = await b.call(entry, args, (result) => {
+      try {
+        return { value: lift(result) };
+      } catch (error) {
+        return { error };
+      }
+    });
+    if ("error" in outcome) throw outcome.error;
+    return outcome.value;
   });
-  if ("error" in outcome) throw outcome.error;
-  return outcome.value;
-});
+}
 
 /**
  * Follows a call that was made at once, and may have left output or work behind. One turn serves many calls.

@@ -78,11 +78,12 @@ export function callback(b, key) {
 }
 
 /**
- * Refuses the promise of a function for which the program cannot wait.
+ * Follows a callback for which the program cannot wait. One that throws has ended the program.
  * @param {Binding} b
  * @param {unknown} result
  */
 export function settled(b, result) {
+  b.impatient--;
   if (b.failure) throw b.failure;
   if (result instanceof Promise) throw new Error("a callback has returned a promise: bind the program with --async-callbacks");
   return result;
@@ -101,4 +102,17 @@ export function serve(guest, start) {
   });
   if (b.failure) throw b.failure;
   return /** @type {(() => unknown) | undefined} */ (done)?.();
+}
+
+/**
+ * Compares a value with one that has been loaded.
+ * @param {any} value
+ * @param {any} loaded
+ * @returns {boolean}
+ */
+export function differs(value, loaded) {
+  if (!value || !loaded || typeof loaded !== "object") return !Object.is(value, loaded);
+  if (loaded.$) return value.$?.life !== loaded.$.life;
+  if (!Array.isArray(loaded) && !(loaded instanceof Uint8Array)) return Object.keys(loaded).some((key) => differs(value[key], loaded[key]));
+  return value.length !== loaded.length || loaded.some((element, i) => differs(value[i], element));
 }

@@ -155,7 +155,7 @@ function wrap(b, index, address, choose) {
  * @param {number} address
  */
 export const owned = (b, index, address) => wrap(b, index, address, (fresh, known) => {
-  if (known && !known.busy) end(b, known, gone);
+  if (known) end(b, known, gone);
   return fresh;
 });
 

@@ -81,6 +81,11 @@ class Scene {
 public:
   void adopt(std::unique_ptr<geo::Shape> shape) { shapes.push_back(std::move(shape)); }
   geo::Shape &at(size_t i) { return *shapes.at(i); }
+  std::unique_ptr<geo::Shape> release_last() {
+    auto last = std::move(shapes.back());
+    return shapes.pop_back(), std::move(last);
+  }
+  geo::Shape *last() { return shapes.back().get(); }
   void each(std::function<void(geo::Shape &)> visit) {
     for (auto &shape : shapes) visit(*shape);
   }
@@ -115,6 +120,10 @@ API std::string edited(std::function<std::vector<std::string>(std::string &)> ed
   for (const auto &word : edit(text)) text += word;
   return text;
 }
+
+static Tree shown;
+API void relabel(const std::string &label) { shown.label = label; }
+API std::string show(std::function<void(Tree &)> look) { return look(shown), shown.label; }
 
 struct Oops {};
 API void raise_one(int kind) {

@@ -82,6 +82,10 @@ assert.deepEqual([await Promise.all(walks), steps], [[{ x: 8, y: 4 }, ...[-5, -6
 assert.equal(c.heap_probe(), heapWithStack);
 c.say("no newline");
 assert.equal(printed, "no newline");
+c.sort([origin, origin], () => {
+  assert.throws(() => c.walk("", [], twice), /bind with --sync walk/);
+  return 0;
+});
 c.listen_to(library.keep(3, twice));
 assert.equal(await c.fire(4), 8);
 const restored = await loadLibrary({ snapshot: await library.save() });
@@ -109,6 +113,7 @@ assert.equal(await cxx.edited((text) => {
   text.value = text.value.toUpperCase();
   return [",", " and a further long one"];
 }), "A TEXT THAT IS LONG ENOUGH, and a further long one");
+assert.equal(await cxx.show(() => cxx.relabel("meanwhile")), "meanwhile");
 
 // Classes.
 const square = Square.create2(2, "a square with a name");
