@@ -135,7 +135,7 @@ func (g *Guest) resolve(ctx context.Context, fn int) error {
 		return errOtherProgram
 	}
 	if err = g.prepare(ctx); err == nil {
-		g.exports[fn] = export{raw, make([]uint64, max(len(t.Params), 1)), f.Throws, g.description.HasMain && g.description.HasGlue}
+		g.exports[fn] = export{raw, make([]uint64, max(len(t.Params), 1)), f.Throws, g.state != 0 && (g.description.HasMain || g.hasExited())}
 	}
 	return err
 }
@@ -154,7 +154,7 @@ func (g *Guest) Call(ctx context.Context, fn int, args ...uint64) (uint64, error
 		stack[i] = arg
 	}
 	if err := e.raw.Call(ctx, stack); err != nil {
-		return 0, err
+		return 0, g.noteExit(err)
 	}
 	if e.throws && g.word(stateThrown) != 0 {
 		return 0, g.exception(fn)
@@ -175,12 +175,23 @@ func (g *Guest) run(ctx context.Context, fn int, args []uint64) (uint64, error) 
 	}
 	copy(e.stack, args)
 	if err := e.raw.Call(ctx, e.stack); err != nil {
-		return 0, err
+		return 0, g.noteExit(err)
 	}
 	return g.outcome(fn, e.stack[0])
 }
 
-var errExited = errors.New("the program has exited: for functions that stay callable, build it without a main")
+var errExited = errors.New("the program has exited, so its data is destroyed: use a fresh instance, or a library that never exits")
+
+// noteExit sets the flag that a program with a main sets itself, and has each later call look at it.
+func (g *Guest) noteExit(err error) error {
+	if _, exited := errors.AsType[*emterp.ExitError](err); exited && g.state != 0 {
+		for fn := range g.exports {
+			g.exports[fn].mayExit = true
+		}
+		_ = g.in.WriteBytes(g.state+stateHasExited, []byte{1}) // prepare has checked the address
+	}
+	return err
+}
 
 func (g *Guest) hasExited() bool {
 	return g.checkOpen() == nil && g.word(stateHasExited) != 0

@@ -199,29 +199,21 @@ func (o *Object) setLife(l *life) *Object {
 	return o
 }
 
-// Owned returns an object that has just been made.
-func (c *Call) Owned(class int, address uint32) *Object {
-	if address == 0 || c.err != nil {
-		return nil
-	}
-	o := c.newObject(class, address, nil)
-	if earlier := o.knownLife(); earlier != nil {
-		c.guest.end(earlier, "has been destroyed or handed over")
-	}
-	return o.setLife(new(life))
+func (o *Object) contains(address uint32) bool {
+	return o != nil && address-o.whole.address < o.guest.description.Classes[o.whole.class].Size
 }
 
-// Pointed returns an object that the guest gives by pointer. receiver is that of the method, or nil.
+// Pointed returns an object that the guest gives by pointer, or has made for the host. receiver is that of the method, or nil.
 func (c *Call) Pointed(class int, address uint32, receiver *Object) *Object {
-	if receiver != nil && address-receiver.whole.address < c.guest.description.Classes[receiver.whole.class].Size {
+	if receiver.contains(address) {
 		return c.Referenced(class, address, receiver)
 	}
-	return c.find(class, address, func() *life { return new(life) })
+	return c.find(class, address, nil, func() *life { return new(life) })
 }
 
 // Referenced returns an object that the guest gives by reference.
 func (c *Call) Referenced(class int, address uint32, receiver *Object) *Object {
-	return c.find(class, address, func() *life {
+	return c.find(class, address, receiver, func() *life {
 		l := &life{borrowed: true}
 		if receiver != nil {
 			l.owner = receiver.life.holder()
@@ -232,12 +224,12 @@ func (c *Call) Referenced(class int, address uint32, receiver *Object) *Object {
 	})
 }
 
-func (c *Call) find(class int, address uint32, newLife func() *life) *Object {
+func (c *Call) find(class int, address uint32, receiver *Object, newLife func() *life) *Object {
 	if address == 0 || c.err != nil {
 		return nil
 	}
 	o := c.newObject(class, address, nil)
-	if known := o.knownLife(); known != nil {
+	if known := o.knownLife(); known != nil && (!receiver.contains(address) || known == receiver.life) {
 		return o.setLife(known)
 	}
 	return o.setLife(newLife())
@@ -255,7 +247,7 @@ func (g *Guest) At(class int, address Address) (o *Object, err error) {
 
 // Clone returns a copy of the object at an address.
 func (c *Call) Clone(class int, at uint32) *Object {
-	return c.Owned(class, c.helper(c.guest.description.Classes[class].Clone, uint64(at)))
+	return c.Pointed(class, c.helper(c.guest.description.Classes[class].Clone, uint64(at)), nil)
 }
 
 // Copy builds a copy of an object at an address.

@@ -55,8 +55,7 @@ func (c *Call) stoppedCallHas(o *Object) bool {
 	if c.err != nil || c.script != nil || o.guest != c.guest || c.guest.word(stateStopped) == 0 {
 		return false
 	}
-	size := c.guest.description.Classes[o.whole.class].Size
-	return slices.ContainsFunc(c.loadScript(c.guest.word(stateStopped)), func(word uint32) bool { return word-o.whole.address < size })
+	return slices.ContainsFunc(c.loadScript(c.guest.word(stateStopped)), o.contains)
 }
 
 func (c *Call) loadScript(at uint32) []uint32 {

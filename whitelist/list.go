@@ -69,6 +69,15 @@ func Parse(data []byte) (*List, error) {
 	return newList(entries), nil
 }
 
+// With returns a list that also has the functions of these exact names.
+func (l *List) With(names ...string) *List {
+	entries := slices.Clone(l.entries)
+	for _, name := range names {
+		entries = append(entries, entry{text: name, quoted: true})
+	}
+	return newList(entries)
+}
+
 func newList(entries []entry) *List {
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.text, b.text) })
 	list := &List{}

@@ -148,7 +148,7 @@ func (b *bindFlags) run(ctx context.Context, inputs []string) (err error) {
 		say("warning: %s", warning)
 	}
 	if b.language == "ts" {
-		return b.writeModule(bound, p, inputs[0])
+		return b.writeModule(bound, p, options, inputs[0])
 	}
 	source, err := golang.Write(bound, b.packageName, filepath.Base(b.programFile()))
 	if err == nil {
@@ -184,6 +184,9 @@ func (b *bindFlags) build(ctx context.Context, inputs []string, options *emterp.
 	if err != nil {
 		return nil, nil, err
 	}
+	if options.Whitelist != nil {
+		options.Whitelist = options.Whitelist.With(bound.GlueAboveImports()...)
+	}
 	// A callback blocks in Go, and returns at once in JavaScript, so what calls one can stay native.
 	options.Imports = new(emterp.Imports)
 	for _, f := range bound.Module.Funcs[:bound.Module.ImportedFuncs()] {
@@ -197,8 +200,8 @@ func (b *bindFlags) build(ctx context.Context, inputs []string, options *emterp.
 	return bound, p, err
 }
 
-func (b *bindFlags) writeModule(bound *bind.Program, p *emterp.Program, input string) error {
-	target, err := new(staticFlags).program(p, &b.compileFlags, input)
+func (b *bindFlags) writeModule(bound *bind.Program, p *emterp.Program, options *emterp.CompileOptions, input string) error {
+	target, err := new(staticFlags).program(p, options, b.debug, input)
 	if err == nil {
 		target.Bindings, err = script.Write(bound, target, b.script)
 	}

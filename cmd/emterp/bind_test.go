@@ -47,7 +47,9 @@ func TestBindingsForGo(t *testing.T) {
 
 	elsewhere, runElsewhere := bindingsProject(t)
 	runElsewhere("emterp", "bind", "--lang", "go", "guest/shapes.cpp", "-o", "shapes/shapes.go")
-	for _, name := range []string{"shapes/shapes.go", "shapes/shapes.emt"} {
+	runElsewhere("emterp", "bind", "--lang", "go", "--owned", "shout", "guest/library.c", "-o", "library/library.go")
+	// shapes.emt is not among them, because clang lays out the code for exceptions differently from run to run.
+	for _, name := range []string{"shapes/shapes.go", "library/library.go", "library/library.emt"} {
 		run("cmp", name, filepath.Join(elsewhere, name))
 	}
 }

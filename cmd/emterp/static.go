@@ -23,21 +23,21 @@ type staticFlags struct {
 
 // write makes the static files that run a program in a browser.
 func (s *staticFlags) write(p *emterp.Program, c *compileFlags, input, output string) error {
-	program, err := s.program(p, c, input)
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	program, err := s.program(p, options, c.debug, input)
 	if err != nil {
 		return err
 	}
 	return writeStatic(program, output)
 }
 
-func (s *staticFlags) program(p *emterp.Program, c *compileFlags, input string) (*browser.Program, error) {
-	options, err := c.options()
-	if err != nil {
-		return nil, err
-	}
-	program := &browser.Program{
+func (s *staticFlags) program(p *emterp.Program, options *emterp.CompileOptions, debug bool, input string) (program *browser.Program, err error) {
+	program = &browser.Program{
 		Module: p.Source(), Name: strings.TrimSuffix(filepath.Base(input), filepath.Ext(input)), Suspends: p.Suspends,
-		Whitelist: options.Whitelist, Blacklist: options.Blacklist, Debug: c.debug,
+		Whitelist: options.Whitelist, Blacklist: options.Blacklist, Debug: debug,
 	}
 	if program.Bundles, err = bundlesOf(p); err != nil {
 		return nil, err

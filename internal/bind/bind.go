@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/emterp/emterp/internal/bind/glue"
 	"github.com/emterp/emterp/internal/bind/model"
@@ -48,6 +49,17 @@ func (p *Program) Imported(name string) bool {
 func (p *Program) Throws(f *model.Function) bool {
 	fn, found := p.Module.Export(f.Symbol, wasm.ExternFunc)
 	return found && f.CanThrow() && p.catches[fn]
+}
+
+// GlueAboveImports names the functions of the glue that can be on the stack at an import, which no list of the user's can know.
+func (p *Program) GlueAboveImports() (names []string) {
+	reaches := callgraph.New(p.Module).Reaching(func(fn uint32) bool { return p.Module.Funcs[fn].Import != nil }, nil)
+	for fn, f := range p.Module.Funcs {
+		if reaches[fn] && f.Import == nil && strings.Contains(f.Name, model.Prefix) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 // maxBuilds is never reached unless the glue keeps changing the model.

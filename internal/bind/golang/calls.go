@@ -220,12 +220,10 @@ func (g *generator) lift(v *model.Value, bits, length, receiver string) string {
 		return "c.LoadText(" + at + ")"
 	case t.Kind != model.Object:
 		return g.fromBits(t, bits)
-	case v.Form == model.Unique: // the host may know the object already
-		return fmt.Sprintf("wrap%s(c.Pointed(%d, %s, nil))", g.classNames[t.Class], t.Class.Index, at)
 	case t.Hold == model.Owned:
-		return fmt.Sprintf("wrap%s(c.Owned(%d, %s))", g.classNames[t.Class], t.Class.Index, at)
+		receiver = "nil"
 	}
-	hold := map[model.Hold]string{model.Pointed: "Pointed", model.Referenced: "Referenced"}[t.Hold]
+	hold := map[bool]string{true: "Referenced", false: "Pointed"}[t.Hold == model.Referenced]
 	return fmt.Sprintf("wrap%s(c.%s(%d, %s, %s))", g.classNames[t.Class], hold, t.Class.Index, at, receiver)
 }
 

@@ -112,6 +112,8 @@ func (r *reader) uniqueClass(b bare) *Class {
 func (r *reader) object(v *Value, inner bare, at site, isResult bool) (bool, error) {
 	class, unique := r.classOf(inner), r.uniqueClass(inner)
 	switch {
+	case inner.standardName() != "" && inner.Flag(dwarf.AttrDeclaration):
+		return true, r.undefined(inner)
 	case unique != nil && v.Form != Reference && at.thunked:
 		v.Type, v.Form = objectType(unique, Owned), Unique
 	case inner.standardName() == "unique_ptr":

@@ -209,10 +209,7 @@ func (r *reader) recordType(b bare, name string) (*Type, error) {
 		return objectType(class, Embedded), nil
 	}
 	if b.Flag(dwarf.AttrDeclaration) {
-		if slices.Contains([]string{"array", "basic_string", "basic_string_view", "pair", "vector"}, b.standardName()) && r.input(b.entry) != NoInput {
-			r.Uninstantiated = append(r.Uninstantiated, Instance{r.input(b.entry), spell(bare{entry: b.entry}, 0)})
-		}
-		return nil, fmt.Errorf("the debug information does not define %s", describe(b.entry, 0))
+		return nil, r.undefined(b)
 	}
 	switch b.standardName() {
 	case "", "pair":
@@ -242,6 +239,15 @@ func (r *reader) recordType(b bare, name string) (*Type, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s does not cross; of the C++ library, string, string_view, vector, array, pair, function and unique_ptr do", describe(b.entry, 0))
+}
+
+// undefined is the error for a type that is only declared. A further build can mend that, if it is of the library.
+func (r *reader) undefined(b bare) error {
+	mendable := []string{"array", "basic_string", "basic_string_view", "function", "pair", "unique_ptr", "vector"}
+	if slices.Contains(mendable, b.standardName()) && r.input(b.entry) != NoInput {
+		r.Uninstantiated = append(r.Uninstantiated, Instance{r.input(b.entry), spell(bare{entry: b.entry}, 0)})
+	}
+	return fmt.Errorf("the debug information does not define %s", describe(b.entry, 0))
 }
 
 // stringType finds out which of libc++'s two layouts the program has.

@@ -258,11 +258,9 @@ func (g *generator) lift(v *model.Value, bits, length, receiver string) string {
 		return "r.loadText(b, " + at + ")"
 	case t.Kind != model.Object:
 		return fromWasm(t, bits)
-	case v.Form == model.Unique: // JavaScript may know the object already
-		return fmt.Sprintf("r.pointed(b, %d, %s)", t.Class.Index, at)
-	case t.Hold == model.Pointed && receiver == "true":
+	case t.Hold == model.Owned || t.Hold == model.Pointed && receiver == "true":
 		receiver = "undefined"
 	}
-	hold := map[model.Hold]string{model.Owned: "owned", model.Pointed: "pointed", model.Referenced: "referenced"}[t.Hold]
+	hold := map[bool]string{true: "referenced", false: "pointed"}[t.Hold == model.Referenced]
 	return fmt.Sprintf("r.%s(b, %d, %s, %s)", hold, t.Class.Index, at, receiver)
 }

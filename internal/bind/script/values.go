@@ -100,7 +100,7 @@ func (g *generator) load(t *model.Type, at string) string {
 		return g.define("load "+g.identity(t), func() string { return g.loadStruct(t) }) + "(b, " + at + ")"
 	case model.Object:
 		if t.Hold == model.Embedded {
-			return fmt.Sprintf("r.owned(b, %d, r.make(b, %s, %s))", t.Class.Index, symbol(t.Class.Clone), at)
+			return fmt.Sprintf("r.pointed(b, %d, r.make(b, %s, %s))", t.Class.Index, symbol(t.Class.Clone), at)
 		}
 		return fmt.Sprintf("r.pointed(b, %d, b.guest.u32(%s))", t.Class.Index, at)
 	}

@@ -1,8 +1,11 @@
 package toolchain
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/emterp/emterp/internal/sys/sourcedir"
 )
 
 // Glue is code that is built with a program, and that no file of the user's holds.
@@ -45,7 +48,10 @@ func WithoutTypes(module []byte, flags []string) ([]byte, error) {
 func (b *builder) addGlue(in *invocation, glue Glue) {
 	for i, it := range in.items {
 		if appendix, found := glue.Appendices[it.path]; found {
-			in.items[i] = item{path: "-", language: it.language, text: appendix, flags: []string{"-w", "-fno-caret-diagnostics", "-ferror-limit=3", "-include", b.spelling(it.path)}}
+			name, _ := filepath.Rel(b.root, filepath.Join(sourcedir.Of(it.path), filepath.Base(it.path))) // by which a debugger finds the sources
+			in.items[i] = item{path: "-", language: it.language, text: appendix, flags: []string{
+				"-w", "-fno-caret-diagnostics", "-ferror-limit=3", "-Xclang", "-main-file-name", "-Xclang", filepath.ToSlash(name), "-include", b.spelling(it.path),
+			}}
 		}
 	}
 	if glue.Source != "" {

@@ -175,6 +175,9 @@ func TestAClosedModuleRefusesCalls(t *testing.T) {
 		stack := must(m.StackNew(ctx))
 		var trap *emterp.TrapError
 		require.ErrorAs(t, m.Crash(ctx), &trap)
+		require.EqualValues(t, 3, must(m.Add(ctx, 1, 2)))
+		require.Equal(t, &emterp.ExitError{Code: 3}, m.Quit(ctx, 3))
+		require.ErrorContains(t, failure(m.Add(ctx, 1, 2)), "has exited")
 		require.NoError(t, m.Close())
 		require.ErrorIs(t, failure(m.StackNew(ctx)), emterp.ErrClosed)
 		require.ErrorIs(t, failure(m.Echo(ctx, "text")), emterp.ErrClosed)

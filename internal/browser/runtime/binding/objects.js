@@ -149,15 +149,12 @@ function wrap(b, index, address, choose) {
 }
 
 /**
- * Returns an object that has just been made.
  * @param {Binding} b
- * @param {number} index
+ * @param {Core | undefined} outer
  * @param {number} address
  */
-export const owned = (b, index, address) => wrap(b, index, address, (fresh, known) => {
-  if (known) end(b, known, gone);
-  return fresh;
-});
+const contains = (b, outer, address) =>
+  outer && (address - /** @type {number} */ (outer.addresses[outer.index])) >>> 0 < /** @type {Class} */ (b.classes[outer.index]).size;
 
 /**
  * Returns an object that the program gives by reference. receiver is that of the method, or true in a callback.
@@ -167,7 +164,7 @@ export const owned = (b, index, address) => wrap(b, index, address, (fresh, know
  * @param {any} [receiver]
  */
 export const referenced = (b, index, address, receiver) => wrap(b, index, address, (fresh, known) => {
-  if (known) return known;
+  if (known && (!contains(b, receiver?.$, address) || known === receiver.$.life)) return known;
   fresh.borrowed = true;
   if (receiver === true) b.undo.push(() => end(b, fresh, "was only lent to a callback"));
   else if (receiver) fresh.holder = receiver.$.life.holder;
@@ -175,13 +172,12 @@ export const referenced = (b, index, address, receiver) => wrap(b, index, addres
 });
 
 /**
- * Returns an object that the program gives by pointer.
+ * Returns an object that the program gives by pointer, or has made for JavaScript.
  * @param {Binding} b
  * @param {number} index
  * @param {number} address
  * @param {any} [receiver]
  */
 export function pointed(b, index, address, receiver) {
-  const outer = receiver?.$, isPart = outer && (address - outer.addresses[outer.index]) >>> 0 < /** @type {Class} */ (b.classes[outer.index]).size;
-  return isPart ? referenced(b, index, address, receiver) : wrap(b, index, address, (fresh, known) => known ?? fresh);
+  return contains(b, receiver?.$, address) ? referenced(b, index, address, receiver) : wrap(b, index, address, (fresh, known) => known ?? fresh);
 }

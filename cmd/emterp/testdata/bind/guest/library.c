@@ -117,6 +117,7 @@ API point walk(const char *route, int *steps, size_t count, int (*stride)(int)) 
 }
 
 API void say(const char *text) { printf("%s", text); }
+API void quit(int status) { exit(status); }
 API void crash(void) { __builtin_trap(); }
 /* It is the same after any number of calls that leak nothing. */
 API uintptr_t heap_probe(void) {
