@@ -2,12 +2,15 @@ package emterp_test
 
 import (
 	"fmt"
+	"go/ast"
 	"go/importer"
+	"go/parser"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,7 +103,7 @@ func (h *hiddenTypes) visit(where string, t types.Type) {
 		}
 	case *types.Struct:
 		for field := range t.Fields() {
-			if field.Exported() || field.Embedded() {
+			if reachable(field) {
 				h.visit(where+"."+field.Name(), field.Type())
 			}
 		}
@@ -112,6 +115,22 @@ func (h *hiddenTypes) visit(where string, t types.Type) {
 			h.visit(where+"."+method.Name(), method.Type())
 		}
 	}
+}
+
+// reachable reports whether a user can name a field, or a field or method that it promotes.
+func reachable(field *types.Var) bool {
+	if field.Exported() || !field.Embedded() {
+		return field.Exported()
+	}
+	for _, t := range []types.Type{field.Type(), types.NewPointer(field.Type())} {
+		for method := range types.NewMethodSet(t).Methods() {
+			if method.Obj().Exported() {
+				return true
+			}
+		}
+	}
+	fields, isStruct := field.Type().Underlying().(*types.Struct)
+	return !isStruct || slices.ContainsFunc(slices.Collect(fields.Fields()), reachable)
 }
 
 func TestPublicAPIMentionsNoInternalType(t *testing.T) {
@@ -131,4 +150,21 @@ func TestInternalTypesAreFound(t *testing.T) {
 	assert.Contains(t, found, "callgraph.New mentions "+module)
 	assert.Contains(t, found, "callgraph.Graph.Module mentions "+module)
 	assert.Contains(t, found, "callgraph.Graph.Decoded mentions "+module)
+}
+
+func TestEmbeddedTypesCountIfTheyPromoteAName(t *testing.T) {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "p.go", `package p
+		type (
+			private struct{ n int }
+			fields  struct{ N int }
+			nested  struct{ fields }
+			methods struct{}
+			T       struct{ private; nested; methods }
+		)
+		func (*methods) M() {}`, 0)
+	require.NoError(t, err)
+	p, err := new(types.Config).Check("p", files, []*ast.File{file}, nil)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"p.T.nested mentions p.nested", "p.T.methods mentions p.methods"}, findHiddenTypes(p))
 }
