@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -97,5 +98,17 @@ func TestScripts(t *testing.T) {
 func TestEveryCommandHasAnExample(t *testing.T) {
 	for _, cmd := range newRoot().Commands() {
 		require.Contains(t, cmd.Example, "emterp "+cmd.Name())
+	}
+}
+
+// Otherwise a script passes here, and fails where Node is old or missing.
+func TestScriptsAskForNodeBeforeUsingIt(t *testing.T) {
+	paths, err := filepath.Glob(filepath.Join("testdata", "script", "*.txtar"))
+	require.NoError(t, err)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		before, _, usesNode := strings.Cut(string(text), "exec node ")
+		require.True(t, !usesNode || strings.Contains(before, "needs node\n"), "%s lacks the line: needs node", path)
 	}
 }
