@@ -59,7 +59,7 @@ func (g *generator) method(f *model.Function) string {
 	if o.needsFrame {
 		body = framed(body)
 	}
-	return head + "if (b.failure) throw b.failure;\n" + body + "}"
+	return head + "if (b.failure !== undefined) throw b.failure;\n" + body + "}"
 }
 
 // callDirectly returns a statement that calls an export with no detour, which the engine can inline.

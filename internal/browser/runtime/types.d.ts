@@ -163,7 +163,7 @@ export interface Class {
 /** Is shared by all that JavaScript holds of one object. */
 export interface Life {
   /** How it has ended, once it has. */
-  ended: string;
+  ended: string | null;
   /** The number of calls that use it. */
   busy: number;
   /** JavaScript may not destroy it. */

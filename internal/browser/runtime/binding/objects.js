@@ -57,10 +57,20 @@ export function defineClasses(b, classes) {
 export function addressOf(b, index, object) {
   /** @type {Core | undefined} */
   const found = object?.$, address = found?.addresses[index];
-  if (address && found.b === b && !found.life.holder.ended) return address;
+  if (address !== undefined && found?.b === b && found.life.holder.ended === null) return address;
+  throw refusal(b, index, found);
+}
+
+/**
+ * Is apart from addressOf so that the engine inlines that.
+ * @param {Binding} b
+ * @param {number} index
+ * @param {Core | undefined} found
+ */
+function refusal(b, index, found) {
   const name = b.classes[index]?.name;
-  if (!address || found.b !== b) throw new TypeError(`an object of this program's class ${name} is needed`);
-  throw new Error(`this ${name} ${found.life.holder === found.life ? "" : "belongs to an object that "}${found.life.holder.ended}`);
+  if (!found?.addresses[index] || found.b !== b) return new TypeError(`an object of this program's class ${name} is needed`);
+  return new Error(`this ${name} ${found.life.holder === found.life ? "" : "belongs to an object that "}${found.life.holder.ended}`);
 }
 
 /**
@@ -138,7 +148,7 @@ function wrap(b, index, address, choose) {
     keys.push(key);
     known ??= b.lives.get(key);
   }
-  const fresh = /** @type {Life} */ (/** @type {unknown} */ ({ ended: "", busy: 0, borrowed: false, keys: [], holder: undefined }));
+  const fresh = /** @type {Life} */ (/** @type {unknown} */ ({ ended: null, busy: 0, borrowed: false, keys: [], holder: undefined }));
   const life = choose((fresh.holder = fresh), known);
   for (const key of keys) {
     if (life.borrowed || (life === known && b.lives.get(key) === life)) continue;
