@@ -32,7 +32,7 @@ func change(t testing.TB, find func(string) (Path, bool), l *Log) {
 	link, _ := find("/link")
 	if l != nil {
 		l.TookInput()
-		require.NoError(t, l.Write(file, 1, []byte("ther")))
+		require.NoError(t, l.Write(file, 1, []byte("other"[1:])))
 		require.NoError(t, l.SetMode(file))
 		require.NoError(t, l.Name(link, "file"))
 	}

@@ -22,7 +22,7 @@ func (m *Memory) Resident() int {
 	if err != nil {
 		return m.size
 	}
-	defer pagemap.Close()
+	defer pagemap.Close() //nolint:errcheck // it was only read
 	const entrySize, entriesAtOnce = 8, 8192
 	pageSize, resident := os.Getpagesize(), 0
 	buffer := make([]byte, entrySize*min(m.size/pageSize, entriesAtOnce))
