@@ -126,13 +126,18 @@ func (g *guest) hop(t testing.TB) {
 // by the given percentage, and at some of its suspensions.
 func (g *guest) finish(t testing.TB, growth int64) error {
 	t.Helper()
-	for fuel := int64(4); ; {
+	// A check walks the whole stack, so outside a sweep only some of a long run's stops get one.
+	const alwaysChecked, checkEvery = 1000, 61
+	for fuel, stops := int64(4), 0; ; stops++ {
 		if g.config.Metered {
 			g.SetFuel(g.random.Int64N(fuel))
 		}
 		outcome, err := g.Resume(context.Background())
-		require.NoError(t, g.Check())
-		if err != nil || outcome == engine.Finished {
+		ended := err != nil || outcome == engine.Finished
+		if ended || stops < alwaysChecked || stops%testkit.Sweep(checkEvery, 1) == 0 {
+			require.NoError(t, g.Check())
+		}
+		if ended {
 			return err
 		}
 		if outcome == engine.OutOfFuel {
