@@ -117,17 +117,16 @@ func (c *Call) reserve(size uint64) uint32 {
 	return at
 }
 
-// fits reports whether the guest could have room for size bytes.
-func (c *Call) fits(size uint64) bool {
+// noteSize refuses a size that the guest could have no room for.
+func (c *Call) noteSize(size uint64) {
 	if size > math.MaxInt32 {
 		c.refuse(fmt.Errorf("%w: a value needs %d bytes", emterp.ErrOutOfMemory, size))
 	}
 	c.note(uint32(size))
-	return c.err == nil
 }
 
 func (c *Call) malloc(size uint64) uint32 {
-	c.fits(size)
+	c.noteSize(size)
 	return c.choose(func() uint32 {
 		at, err := c.guest.in.Allocate(c.ctx, uint32(size))
 		c.refuse(err)
@@ -140,7 +139,7 @@ func (c *Call) allocate(size uint64) uint32 {
 	if c.mode == lend {
 		return c.reserve(size)
 	}
-	c.fits(size)
+	c.noteSize(size)
 	at := c.helper(c.guest.description.Allocate, size)
 	if at != 0 && !c.script.isReplaying() {
 		c.parts = append(c.parts, at)

@@ -40,9 +40,6 @@ func (g *Guest) end(l *life, how string) {
 	l.ended, l.identities = how, nil
 }
 
-// Guest returns the guest that the object is in.
-func (o *Object) Guest() *Guest { return o.guest }
-
 // Address returns where the object is. That of nil is zero.
 func (o *Object) Address() Address {
 	if o == nil {

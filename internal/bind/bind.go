@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -153,11 +152,7 @@ func read(binary []byte, inputs []string, optional map[string]bool, options Opti
 	}
 	var err error
 	p.Model, err = model.Read(p.Module, debuginfo.Read(p.Module, where), model.Options{Hints: options.Hints, Optional: optional, InputOf: func(path string) int {
-		unit, _ := os.Stat(path)
-		return slices.IndexFunc(inputs, func(input string) bool {
-			source, _ := os.Stat(input)
-			return os.SameFile(unit, source)
-		})
+		return slices.IndexFunc(inputs, func(input string) bool { return toolchain.SameFile(path, input) })
 	}})
 	return p, err
 }

@@ -18,6 +18,12 @@ type Hints struct {
 	Address []string
 }
 
+// Matches reports whether a hint's pattern names something. A name matches itself, whatever characters it has.
+func Matches(pattern, name string) bool {
+	matches, _ := path.Match(pattern, name)
+	return matches || pattern == name
+}
+
 // hinter notes which hints have matched.
 type hinter struct {
 	Hints
@@ -28,7 +34,7 @@ func newHinter(hints Hints) *hinter { return &hinter{hints, map[*string]bool{}} 
 
 func (h *hinter) match(patterns []string, name string) (found bool) {
 	for i, pattern := range patterns {
-		if matches, _ := path.Match(pattern, name); matches || pattern == name {
+		if Matches(pattern, name) {
 			h.used[&patterns[i]], found = true, true
 		}
 	}

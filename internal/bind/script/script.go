@@ -5,6 +5,7 @@ package script
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/emterp/emterp/internal/bind"
@@ -150,14 +151,7 @@ func (g *generator) enums() string {
 	return text.String() + "export {};\n"
 }
 
-func (g *generator) throws() bool {
-	for _, f := range g.Entries {
-		if g.Throws(f) {
-			return true
-		}
-	}
-	return false
-}
+func (g *generator) throws() bool { return slices.ContainsFunc(g.Entries, g.Throws) }
 
 // enumerators returns each name and value, with a sign between them.
 func enumerators(t *model.Type, sign string) (list []string) {

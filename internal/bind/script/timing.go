@@ -2,7 +2,6 @@ package script
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -50,10 +49,7 @@ func (g *generator) findTimings(target *browser.Program) error {
 	isPreempted, unused := browser.IsPreempted(m), slices.Clone(g.Sync)
 	g.timings = map[*model.Function]timing{}
 	for _, f := range g.Entries {
-		matches := func(pattern string) bool {
-			found, _ := path.Match(pattern, f.Qualified)
-			return found || pattern == f.Qualified
-		}
+		matches := func(pattern string) bool { return model.Matches(pattern, f.Qualified) }
 		unused = slices.DeleteFunc(unused, matches)
 		switch fn, _ := m.Export(f.Symbol, wasm.ExternFunc); {
 		case !waits[fn] && !isPreempted && prints[fn]:
